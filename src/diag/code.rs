@@ -1,0 +1,79 @@
+//! The stable names of everything that can be reported. A released name is never changed or reused.
+
+macro_rules! codes {
+    ($($variant:ident $name:literal,)*) => {
+        /// The kind of a diagnostic.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Code { $($variant,)* }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    // Files
+    UnreadableFile "unreadable-file",
+    OutsideRoot "outside-root",
+    NetworkNotAllowed "network-not-allowed",
+    BadEncoding "bad-encoding",
+    BadArchive "bad-archive",
+    BadIr "bad-ir",
+    LimitExceeded "limit-exceeded",
+    // YAML
+    YamlSyntax "yaml-syntax",
+    RepairedYaml "repaired-yaml",
+    DuplicateKey "duplicate-key",
+    // Grammar
+    UnknownVersion "unknown-version",
+    UnknownKeyname "unknown-keyname",
+    MissingKeyname "missing-keyname",
+    WrongShape "wrong-shape",
+    // Names
+    UnknownType "unknown-type",
+    UnknownInput "unknown-input",
+    UnknownNode "unknown-node",
+    UnknownProperty "unknown-property",
+    UnknownAttribute "unknown-attribute",
+    UnknownCapability "unknown-capability",
+    UnknownRequirement "unknown-requirement",
+    UnknownOperation "unknown-operation",
+    UnknownArtifact "unknown-artifact",
+    UnknownCondition "unknown-condition",
+    UnknownFunction "unknown-function",
+    // Values
+    AmbiguousCall "ambiguous-call",
+    BadArgument "bad-argument",
+    BadPath "bad-path",
+    BadPattern "bad-pattern",
+    TypeMismatch "type-mismatch",
+    ConstraintViolated "constraint-violated",
+    MissingProperty "missing-property",
+    MissingInput "missing-input",
+    InputAlreadyBound "input-already-bound",
+    ValueCycle "value-cycle",
+    YaqlSyntax "yaql-syntax",
+    YaqlFailed "yaql-failed",
+    // Topology
+    DependencyCycle "dependency-cycle",
+    UnmatchedRequirement "unmatched-requirement",
+    DisabledNode "disabled-node",
+    RecursiveTemplate "recursive-template",
+    NoSubstitute "no-substitute",
+    UnexpandedNode "unexpanded-node",
+    BrokenAssumption "broken-assumption",
+    BadState "bad-state",
+    // TOSCA
+    // HOT
+}
+
+impl Code {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.name() == name)
+    }
+}

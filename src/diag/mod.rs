@@ -1,0 +1,72 @@
+//! Diagnostics as plain data. Each is worded where its check is made, and rendered far from here.
+
+mod code;
+mod nearest;
+mod sink;
+
+pub use code::Code;
+pub use nearest::{did_you_mean, listed, nearest};
+pub use sink::{Policy, Sink};
+
+use crate::limits::Exceeded;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Warning,
+    /// Forbidden by the specification, yet accepted by tools in the field: an error only under `--strict`.
+    Lenient,
+    Error,
+}
+
+/// A short lower-case message at the smallest span, with advice kept apart. Users' words stand in backticks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+    /// Other places that explain this one.
+    pub labels: Vec<(Span, String)>,
+    /// The nodes through which a nested unit was reached, innermost first.
+    pub trail: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self { severity, code, span, message: message.into(), help: None, labels: Vec::new(), trail: Vec::new() }
+    }
+
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, span, message)
+    }
+
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, span, message)
+    }
+
+    pub fn lenient(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Lenient, code, span, message)
+    }
+
+    pub fn exceeded(exceeded: Exceeded, span: Span) -> Self {
+        Self::error(Code::LimitExceeded, span, exceeded.to_string())
+            .help(format!("if this is meant, raise it with `--limit {}=N`", exceeded.limit.name()))
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.help_if(Some(help.into()))
+    }
+
+    /// Sets the advice if there is any, and otherwise keeps what was set before.
+    pub fn help_if(mut self, help: Option<String>) -> Self {
+        self.help = help.or(self.help);
+        self
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push((span, text.into()));
+        self
+    }
+}

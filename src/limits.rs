@@ -1,0 +1,80 @@
+//! The bounds on what one run may spend. Each lies well above what real templates need.
+
+macro_rules! limits {
+    ($($variant:ident $name:literal $default:literal $meaning:literal,)*) => {
+        /// One bound on a run.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Limit { $(#[doc = $meaning] $variant,)* }
+
+        impl Limit {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name that `--limit NAME=N` takes.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+
+            pub fn default_value(self) -> u64 {
+                match self { $(Self::$variant => $default,)* }
+            }
+        }
+    };
+}
+
+limits! {
+    FileSize "file-size" 268_435_456 "bytes in one source file",
+    ArchiveSize "archive-size" 536_870_912 "bytes unpacked from one archive",
+    Depth "depth" 200 "levels of lists and maps in a file or a value",
+    AliasSize "alias-size" 67_108_864 "bytes that YAML aliases add to one file",
+    ValueSize "value-size" 67_108_864 "bytes in one computed value",
+    Work "work" 1_073_741_824 "bytes of values that all functions together compute",
+    Nesting "nesting" 64 "levels of nested units",
+    Units "units" 100_000 "nested units in all",
+    GroupSize "group-size" 20_000 "members of one group",
+    YaqlSteps "yaql-steps" 10_000_000 "steps of one yaql expression",
+    Backtracking "backtracking" 1_000_000 "backtracking steps of one pattern match",
+    Diagnostics "diagnostics" 1_000 "diagnostics reported",
+}
+
+impl Limit {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|limit| limit.name() == name)
+    }
+}
+
+/// The value of every [`Limit`] in a run.
+#[derive(Clone, Debug)]
+pub struct Limits([u64; Limit::ALL.len()]);
+
+impl Limits {
+    pub fn get(&self, limit: Limit) -> u64 {
+        self.0[limit as usize]
+    }
+
+    pub fn set(&mut self, limit: Limit, value: u64) {
+        self.0[limit as usize] = value;
+    }
+
+    pub fn check(&self, limit: Limit, amount: u64) -> Result<(), Exceeded> {
+        let bound = self.get(limit);
+        if amount <= bound { Ok(()) } else { Err(Exceeded { limit, bound }) }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self(std::array::from_fn(|index| Limit::ALL[index].default_value()))
+    }
+}
+
+/// A limit that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the limit `{}` is exceeded: more than {bound} {}", limit.name(), limit.meaning())]
+pub struct Exceeded {
+    pub limit: Limit,
+    pub bound: u64,
+}

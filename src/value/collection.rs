@@ -1,0 +1,79 @@
+//! Lists and maps. Each measures itself once, so that asking never walks a shared value.
+
+use std::ops::Deref;
+
+use indexmap::{Equivalent, IndexMap};
+use rustc_hash::FxBuildHasher;
+
+use super::{SCALAR_SIZE, Value};
+
+/// The entries of a map, in the order in which they were written.
+pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    pub size: u64,
+    pub depth: u32,
+    pub known: bool,
+}
+
+impl Extent {
+    fn of<'a>(parts: impl Iterator<Item = &'a Value>) -> Self {
+        parts.fold(Self { size: SCALAR_SIZE, depth: 1, known: true }, |sum, part| Self {
+            size: sum.size.saturating_add(part.size()),
+            depth: sum.depth.max(part.depth() + 1),
+            known: sum.known && part.is_known(),
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct List {
+    items: Vec<Value>,
+    pub(super) extent: Extent,
+}
+
+impl List {
+    pub(super) fn new(items: Vec<Value>) -> Self {
+        Self { extent: Extent::of(items.iter()), items }
+    }
+}
+
+impl Deref for List {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.items
+    }
+}
+
+#[derive(Debug)]
+pub struct Map {
+    entries: Entries,
+    pub(super) extent: Extent,
+}
+
+impl Map {
+    pub(super) fn new(entries: Entries) -> Self {
+        Self { extent: Extent::of(entries.iter().flat_map(|(key, value)| [key, value])), entries }
+    }
+
+    /// The entry under a string key.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.entries.get(name)
+    }
+}
+
+impl Deref for Map {
+    type Target = Entries;
+
+    fn deref(&self) -> &Entries {
+        &self.entries
+    }
+}
+
+impl Equivalent<Value> for str {
+    fn equivalent(&self, key: &Value) -> bool {
+        key.as_str() == Some(self)
+    }
+}

@@ -1,0 +1,74 @@
+//! What can be told of a value before it is known.
+
+/// The outer shape of a value.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Any,
+    Null,
+    Boolean,
+    Integer,
+    Float,
+    /// An integer or a float.
+    Number,
+    String,
+    /// Text in base64.
+    Bytes,
+    Timestamp,
+    Version,
+    /// A quantity with a unit.
+    Scalar,
+    /// A list of two bounds, of which the upper may be `UNBOUNDED`.
+    Range,
+    List,
+    Map,
+}
+
+impl Kind {
+    /// The kind with its article, for a message.
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Any => "a value",
+            Self::Null => "null",
+            Self::Boolean => "a boolean",
+            Self::Integer => "an integer",
+            Self::Float => "a float",
+            Self::Number => "a number",
+            Self::String => "a string",
+            Self::Bytes => "bytes in base64",
+            Self::Timestamp => "a timestamp",
+            Self::Version => "a version",
+            Self::Scalar => "a number with a unit",
+            Self::Range => "a range",
+            Self::List => "a list",
+            Self::Map => "a map",
+        }
+    }
+}
+
+/// An index into `schemas`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+pub struct SchemaId(pub u32);
+
+/// An index into the evaluator's table of what unknowns wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaitId(pub u32);
+
+/// It carries no expression, so nothing half-known is ever pasted from one scope into another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unknown {
+    pub kind: Kind,
+    /// The declared type, where the value comes straight from a declaration.
+    pub schema: Option<SchemaId>,
+    /// Filled in by the evaluator. A function moves unknowns as they are, and leaves this empty in new ones.
+    pub waits: Option<WaitId>,
+}
+
+impl Unknown {
+    pub const fn of(kind: Kind) -> Self {
+        Self { kind, schema: None, waits: None }
+    }
+}
