@@ -1,6 +1,8 @@
 //! Values as the evaluator sees them: cheap to clone, and possibly known only in part.
 
 mod collection;
+pub mod pattern;
+pub mod python;
 mod quantity;
 mod unknown;
 
@@ -9,6 +11,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use collection::{Entries, List, Map};
+pub use pattern::Pattern;
 pub use quantity::{Number, Quantity, Units};
 pub use unknown::{Kind, SchemaId, Unknown, WaitId};
 
