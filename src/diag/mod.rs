@@ -1,6 +1,7 @@
 //! Diagnostics as plain data. Each is worded where its check is made, and rendered far from here.
 
 mod code;
+mod load;
 mod nearest;
 mod sink;
 

@@ -1,0 +1,46 @@
+//! The one door to all that lies outside the compiler.
+
+use std::io::Read;
+
+use super::{LoadError, Location, Root};
+
+/// How far a listing goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    Children,
+    Descendants,
+}
+
+impl Depth {
+    /// Whether a listing of `folder` holds `file`.
+    pub fn reaches(self, folder: &Location, file: &Location) -> bool {
+        file.below(folder).is_some_and(|rest| self == Self::Descendants || !rest.contains('/'))
+    }
+}
+
+/// Gives the files of a run, and decides which may be read.
+pub trait Loader {
+    /// The one location by which the file or folder at `at` is known, however it was reached. Fails if there is none.
+    fn identify(&self, at: &Location) -> Result<Location, LoadError>;
+
+    fn read(&self, at: &Location) -> Result<Box<dyn Read + '_>, LoadError>;
+
+    /// The files in `folder`, sorted. What cannot be listed is left out.
+    fn list(&self, folder: &Location, depth: Depth) -> Vec<Location>;
+
+    /// How diagnostics name `at`.
+    fn spell(&self, at: &Location) -> String;
+
+    /// The `-I` folders, in order.
+    fn include_folders(&self) -> Vec<Location>;
+
+    /// The folder from which a TOSCA import `/x` starts.
+    fn top(&self) -> Location {
+        Location::new(Root::ENTRY, "")
+    }
+
+    /// The location of an absolute path.
+    fn absolute(&self, path: &str) -> Result<Location, LoadError> {
+        Ok(self.top().join(path))
+    }
+}
