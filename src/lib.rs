@@ -4,3 +4,4 @@ mod diag;
 mod limits;
 mod source;
 mod value;
+mod yaml;

@@ -1,0 +1,103 @@
+//! Nodes read as plain data, by a dialect's rules.
+
+use saphyr_parser::ScalarStyle;
+
+use super::{Dialect, Document, Node, Shape, scalar};
+use crate::diag::{Code, Diagnostic};
+use crate::value::{Entries, Text, Value};
+
+/// The tags that PyYAML's safe loader turns into something that JSON can hold.
+const HEAT_TAGS: &[&str] =
+    &["!", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!timestamp", "!!seq", "!!map", "!!omap", "!!pairs"];
+
+impl Node<'_> {
+    pub fn is_null(self) -> bool {
+        match self.tag() {
+            None => self.is_plain() && self.text().is_some_and(|text| scalar::is_null(text)),
+            Some(_) => self.scalar(Dialect::Tosca).is_null(),
+        }
+    }
+
+    /// A scalar's value; `Invalid` for a list or a map. A tag that forces no type is passed over.
+    pub fn scalar(self, dialect: Dialect) -> Value {
+        let Some(text) = self.text() else { return Value::Invalid };
+        let typed = match self.tag().map(Text::as_str) {
+            Some("!!str" | "!!timestamp" | "!!binary") => None,
+            Some("!") if dialect == Dialect::Tosca => None,
+            Some(tag @ ("!!int" | "!!float" | "!!bool" | "!!null")) => self.forced(tag, text, dialect),
+            _ if self.record().style == ScalarStyle::Plain => self.resolved(text, dialect),
+            _ => None,
+        };
+        typed.unwrap_or_else(|| text.into())
+    }
+
+    /// The value as a map's key. In Heat that is text, or `Invalid` for a list or a map: see [`Document::faults`].
+    pub fn key(self, dialect: Dialect) -> Value {
+        match dialect {
+            Dialect::Tosca => self.to_value(dialect),
+            Dialect::Heat => scalar::json_key(self.scalar(dialect)),
+        }
+    }
+
+    /// The whole subtree as data, in which no map is a call. What the file shares by an alias, the values share too.
+    pub fn to_value(self, dialect: Dialect) -> Value {
+        if self.shape() == Shape::Scalar {
+            return self.scalar(dialect);
+        }
+        match self.document.shared.get(&self.id()) {
+            Some(values) => values[dialect as usize].get_or_init(|| self.collection(dialect)).clone(),
+            None => self.collection(dialect),
+        }
+    }
+
+    fn collection(self, dialect: Dialect) -> Value {
+        if self.shape() == Shape::List {
+            return Value::list(self.items().map(|item| item.to_value(dialect)));
+        }
+        let entries: Entries = self.entries().map(|(key, value)| (key.key(dialect), value.to_value(dialect))).collect();
+        if entries.keys().all(Value::is_known) { entries.into() } else { Value::Invalid }
+    }
+
+    fn resolved(self, text: &str, dialect: Dialect) -> Option<Value> {
+        if dialect == Dialect::Heat && !self.document.is_json { scalar::pyyaml(text) } else { scalar::core(text) }
+    }
+
+    /// Nothing if the text does not fit the tag.
+    fn forced(self, tag: &str, text: &str, dialect: Dialect) -> Option<Value> {
+        match (tag, self.resolved(text, dialect)) {
+            ("!!null", _) => Some(Value::Null),
+            ("!!bool", value @ Some(Value::Bool(_))) | ("!!int", value @ Some(Value::Int(_))) => value,
+            ("!!float", _) => Some(scalar::core(text).or_else(|| scalar::pyyaml(text))?.as_number()?.as_f64().into()),
+            _ => None,
+        }
+    }
+
+    fn tag_fault(self, dialect: Dialect) -> Option<Diagnostic> {
+        let tag = self.tag()?;
+        if dialect == Dialect::Heat && !HEAT_TAGS.contains(&tag.as_str()) {
+            let fault = Diagnostic::error(Code::YamlSyntax, self.span(), format!("Heat does not read the tag `{tag}`"));
+            return Some(fault.help("write a function as a map, and put text that starts with `!` in quotes"));
+        }
+        let forces_type = matches!(tag.as_str(), "!!int" | "!!float" | "!!bool");
+        let fits = self.text().and_then(|text| self.forced(tag, text, dialect)).is_some();
+        (forces_type && !fits).then(|| {
+            Diagnostic::error(Code::YamlSyntax, self.span(), format!("this value does not fit its tag `{tag}`"))
+        })
+    }
+}
+
+impl Document {
+    /// The errors that show once the dialect is known, which each reader of a document reports: a value that does
+    /// not fit its tag and, in Heat, an unknown tag or a key that is no scalar.
+    pub fn faults(&self, dialect: Dialect) -> Vec<Diagnostic> {
+        let keys = self.collection_keys.iter().filter(|_| dialect == Dialect::Heat).map(|&id| {
+            let key = self.node(id);
+            Diagnostic::error(Code::WrongShape, key.span(), format!("a key cannot be {}", key.described()))
+                .help("if this is meant as text, such as `{{ name }}`, put it in quotes")
+        });
+        let mut faults: Vec<_> =
+            self.tags.keys().filter_map(|&id| self.node(id).tag_fault(dialect)).chain(keys).collect();
+        faults.sort_by_key(|fault| fault.span);
+        faults
+    }
+}
