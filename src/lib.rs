@@ -1,7 +1,11 @@
 //! A compiler from TOSCA and OpenStack HOT to one normalized JSON IR.
 
 mod diag;
+mod eval;
 mod limits;
+mod program;
+mod request;
+mod session;
 mod source;
 mod value;
 mod yaml;

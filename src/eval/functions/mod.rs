@@ -1,0 +1,39 @@
+//! The pure functions: values in, a value out.
+//!
+//! Each dialect has `fn apply(&Function, &[Value], &mut Context) -> Result<Value, Problem>`. Arguments may hold
+//! unknown and invalid values at any depth, and their number is not checked beforehand. A function folds what it soundly
+//! can and otherwise gives an unknown of its result's kind. It fails only if it would fail whatever the unknowns turn
+//! out to be, or if an unknown's kind cannot fit.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::problem::Problem;
+use crate::diag::{Code, Severity};
+use crate::limits::Limits;
+use crate::value::pattern::Pattern;
+use crate::value::{Text, Value};
+
+/// What functions share within a run.
+pub struct Context {
+    /// A function that can build far more than it was given checks `Limit::ValueSize` before it does.
+    pub limits: Limits,
+    patterns: FxHashMap<Text, Result<Rc<Pattern>, String>>,
+}
+
+impl Context {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, patterns: FxHashMap::default() }
+    }
+
+    /// A compiled pattern. One that does not compile gives a warning, and the call's result is then unknown.
+    pub fn pattern(&mut self, text: &Text) -> Result<Rc<Pattern>, Problem> {
+        let compiled =
+            self.patterns.entry(text.clone()).or_insert_with(|| Pattern::new(text, &self.limits).map(Rc::new));
+        compiled.clone().map_err(|why| {
+            let message = format!("the pattern {} cannot be checked: {why}", Value::from(text).quoted());
+            Problem::new(Code::BadPattern, message).severity(Severity::Warning)
+        })
+    }
+}

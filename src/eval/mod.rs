@@ -1,0 +1,4 @@
+//! The evaluator.
+
+mod functions;
+mod problem;

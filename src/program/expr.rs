@@ -1,0 +1,121 @@
+//! Expressions, and the places that hold them.
+
+use std::sync::Arc;
+
+use super::Op;
+use crate::diag::Diagnostic;
+use crate::source::Span;
+use crate::value::{Entries, Kind, SchemaId, Value};
+
+/// Clones in constant time. A part without calls is always one `Const`, if built with [`Expr::list`] and [`Expr::map`].
+#[derive(Clone, Debug)]
+pub enum Expr {
+    /// Wholly known, or holding `Value::Invalid` where a fault was already reported.
+    Const(Value),
+    /// A constant that derives from a revealed secret. Only evaluation makes these.
+    Secret(Value),
+    List(Arc<[Expr]>),
+    Map(Arc<[(Expr, Expr)]>),
+    Call(Arc<Call>),
+}
+
+/// A function with its arguments. A function that takes a map has it as its only argument, and a lone scalar argument
+/// is a list of one.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    /// The span of the function's *argument* as the YAML tree has it, so that a fault can be traced to a part of it;
+    /// for a call without arguments, that of its name.
+    pub at: Span,
+    /// What evaluation has found out about the result.
+    pub kind: Kind,
+    /// Only in an IR: the check that the slot around this call still owes. See [`Slot`].
+    pub(super) owed: Option<(SchemaId, Span)>,
+}
+
+impl Expr {
+    pub const INVALID: Self = Self::Const(Value::Invalid);
+
+    pub fn constant(value: impl Into<Value>) -> Self {
+        Self::Const(value.into())
+    }
+
+    pub fn call(op: impl Into<Op>, args: Vec<Expr>, at: Span) -> Self {
+        Self::typed_call(op.into(), args, at, Kind::Any)
+    }
+
+    pub fn typed_call(op: Op, args: Vec<Expr>, at: Span, kind: Kind) -> Self {
+        Self::Call(Arc::new(Call { op, args, at, kind, owed: None }))
+    }
+
+    /// An error that is reported only if evaluation reaches it.
+    pub fn fault(error: Diagnostic) -> Self {
+        let words = [error.code.name().to_owned(), error.message].into_iter().chain(error.help);
+        Self::call(Op::Fault, words.map(Self::constant).collect(), error.span)
+    }
+
+    pub fn list(items: Vec<Expr>) -> Self {
+        if items.iter().all(|item| item.as_const().is_some()) {
+            Self::Const(Value::list(items.into_iter().filter_map(Self::into_const)))
+        } else {
+            Self::List(items.into())
+        }
+    }
+
+    /// Constant keys must differ from each other.
+    pub fn map(entries: Vec<(Expr, Expr)>) -> Self {
+        if entries.iter().all(|(key, value)| key.as_const().is_some_and(Value::is_known) && value.as_const().is_some())
+        {
+            let pairs = entries.into_iter().filter_map(|(key, value)| key.into_const().zip(value.into_const()));
+            Self::constant(pairs.collect::<Entries>())
+        } else {
+            Self::Map(entries.into())
+        }
+    }
+
+    pub fn as_const(&self) -> Option<&Value> {
+        if let Self::Const(value) = self { Some(value) } else { None }
+    }
+
+    fn into_const(self) -> Option<Value> {
+        if let Self::Const(value) = self { Some(value) } else { None }
+    }
+
+    pub fn as_call(&self) -> Option<&Call> {
+        if let Self::Call(call) = self { Some(call) } else { None }
+    }
+
+    /// Whether a call lies anywhere in it.
+    pub fn has_calls(&self) -> bool {
+        match self {
+            Self::Const(_) | Self::Secret(_) => false,
+            Self::List(items) => items.iter().any(Self::has_calls),
+            Self::Map(entries) => entries.iter().any(|(key, value)| key.has_calls() || value.has_calls()),
+            Self::Call(_) => true,
+        }
+    }
+}
+
+/// A place for one value: a property, an attribute, an input of an operation, an output, a condition.
+///
+/// The evaluator converts the value to `schema` and checks it there, so a front end only has to read each scalar as
+/// the expected type asks (the text `1.10` for a version), and to fill in those defaults of a data type's fields that
+/// hold calls. A fault is traced from `at` into the YAML tree, so `at` must be the span of the value's own node.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    pub expr: Expr,
+    pub schema: Option<SchemaId>,
+    pub at: Span,
+}
+
+impl Slot {
+    pub fn new(expr: Expr, schema: Option<SchemaId>, at: Span) -> Self {
+        Self { expr, schema, at }
+    }
+
+    /// A slot that takes any value.
+    pub fn untyped(expr: Expr, at: Span) -> Self {
+        Self::new(expr, None, at)
+    }
+}

@@ -1,0 +1,31 @@
+//! The JSON form of what serde cannot derive: values, expressions, slots and positions.
+//!
+//! A slot is written as its bare value. If that holds calls and must still be checked, the first of them carries the
+//! `check`, so that known values stay plain JSON.
+
+mod read;
+mod schema;
+mod write;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::source::Span;
+use crate::value::SchemaId;
+
+/// What the whole property, input or output around this call must fit once it is known.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct OwedCheck {
+    schema: SchemaId,
+    at: Span,
+}
+
+/// An error that does not count yet.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Fault {
+    code: String,
+    message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+    at: Span,
+}

@@ -1,0 +1,58 @@
+//! A service standing in for a node, seen from either side.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Named, Slot, is_default};
+use crate::value::{Text, Value};
+
+/// The services that could stand in for a node.
+// Evaluation chooses if the node's `directives` hold `substitute`, so a front end adds that for `--substitute`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Substitution {
+    /// Their files.
+    pub candidates: Vec<Text>,
+    /// For a node to substitute: each candidate's filter, if it has one. `SELF` is the node.
+    // Constants under the mapping's `properties` are part of it. `--substitute NODE=FILE` leaves this empty.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub filters: Named<Slot>,
+    /// The candidate that was compiled into `nested`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<Text>,
+    /// Whether the defaults of open inputs chose `file`. Inputs that choose another need a new `compile`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assumed: bool,
+    /// What each filter asks, in words, for the message that lists the choices.
+    #[serde(skip)]
+    pub demands: Named<Text>,
+    /// Whether `--substitute` named the node, which makes it an error to leave it abstract.
+    #[serde(skip)]
+    pub demanded: bool,
+}
+
+/// How a service shows itself as a node.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Mappings {
+    pub node_type: Text,
+    /// As written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub substitution_filter: Option<Value>,
+    /// For a property of the node, the input that takes it. One with an input's name needs no entry.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub properties: Named<Text>,
+    /// Properties that are mapped to something other than an input, such as a constant, as written.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub other_properties: Named<Value>,
+    /// For an attribute of the node, the output that gives it.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub attributes: Named<Text>,
+    /// For a capability of the node: `[node, capability]`, or the values as written.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub capabilities: Named<Value>,
+    /// For a requirement of the node, what it is mapped to, as written: `[node, requirement]` or several such.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<(Value, Value)>,
+    /// For an interface of the node, the workflow behind each operation.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub interfaces: Named<Named<Text>>,
+}

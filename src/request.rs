@@ -1,0 +1,25 @@
+//! What the user asks of a run, beside its entry. Files are named by locations, so nothing here knows of a disk.
+
+use crate::source::Location;
+use crate::value::Text;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// `--inputs`, in order. `inputs` wins over them.
+    pub input_files: Vec<Location>,
+    /// `--input NAME=VALUE`.
+    pub inputs: Vec<(Text, Text)>,
+    /// `-e`, in order.
+    pub environments: Vec<Location>,
+    pub defaults: bool,
+    pub reveal: bool,
+    /// `--secret NAME`.
+    pub secrets: Vec<Text>,
+    /// `--substitute NODE[=FILE]`.
+    pub substitutes: Vec<(Text, Option<Location>)>,
+    pub resource_types: Vec<Location>,
+    /// `--state`, merged in order.
+    pub state: Vec<Location>,
+    /// Whether an open required input is an error.
+    pub complete: bool,
+}

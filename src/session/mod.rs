@@ -1,0 +1,75 @@
+//! The state that all passes of one run share, and what a front end hands to the evaluator.
+
+mod handover;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use handover::{Bindings, Expand, Given, Lowered, Place};
+
+use crate::diag::{Diagnostic, Policy, Sink};
+use crate::limits::Limits;
+use crate::program::Catalog;
+use crate::source::{FileId, Loader, Location, Role, Sources, Span};
+use crate::yaml::{self, Document};
+
+pub struct Session<'l> {
+    pub sources: Sources<'l>,
+    pub sink: Sink,
+    pub limits: Limits,
+    pub catalog: Catalog,
+    /// From each use of a name to its definition. Only an editor asks for them, by setting this before the run.
+    pub links: Option<Vec<(Span, Span)>>,
+    documents: FxHashMap<FileId, Option<Arc<Document>>>,
+}
+
+impl<'l> Session<'l> {
+    pub fn new(loader: &'l dyn Loader, policy: Policy, limits: Limits) -> Self {
+        Self {
+            sources: Sources::new(loader, &limits),
+            sink: Sink::new(policy, &limits),
+            limits,
+            catalog: Catalog::default(),
+            links: None,
+            documents: FxHashMap::default(),
+        }
+    }
+
+    /// A file's tree, or nothing after a syntax error. What is wrong with its YAML goes to `out` the first time only.
+    pub fn parse(&mut self, file: FileId, out: &mut Vec<Diagnostic>) -> Option<Arc<Document>> {
+        let parse = || yaml::parse(&self.sources.text(file), file, &self.limits, out).map(Arc::new);
+        self.documents.entry(file).or_insert_with(parse).clone()
+    }
+
+    /// A file's tree, if it was parsed.
+    pub fn document(&self, file: FileId) -> Option<&Arc<Document>> {
+        self.documents.get(&file)?.as_ref()
+    }
+
+    /// Loads and parses a file that is named at `named_at`, and reports why if that fails.
+    pub fn open(&mut self, at: &Location, role: Role, named_at: Span) -> Option<(FileId, Arc<Document>)> {
+        let mut found = Vec::new();
+        let opened = match self.sources.load(at, role) {
+            Ok(file) => self.parse(file, &mut found).map(|document| (file, document)),
+            Err(error) => {
+                found.push(Diagnostic::unloadable(&error, named_at));
+                None
+            }
+        };
+        self.sink.extend(found);
+        opened
+    }
+
+    pub fn link(&mut self, used_at: Span, defined_at: Span) {
+        if let Some(links) = &mut self.links {
+            links.push((used_at, defined_at));
+        }
+    }
+
+    /// The place for what a flag says, which has no file of its own.
+    pub fn flag_span(&mut self, text: &str) -> Span {
+        let file = self.sources.add("<command line>", text, Role::Data);
+        Span { len: text.chars().count() as u32, ..Span::start_of(file) }
+    }
+}
