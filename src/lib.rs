@@ -2,6 +2,7 @@
 
 mod diag;
 mod eval;
+mod grammar;
 mod limits;
 mod program;
 mod request;
