@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use super::{Depth, FileId, LoadError, Location, Root, Sources};
+use super::{FileId, LoadError, Location, Root, Sources};
 
 /// What a path that starts with `/` means.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Sources<'_> {
     pub(super) fn identify(&self, at: &Location) -> Result<Location, LoadError> {
         self.loader.identify(at).map_err(|mut error| {
             if let LoadError::NotFound { siblings, .. } = &mut error {
-                let files = self.loader.list(&at.folder(), Depth::Children);
+                let files = self.files_in(&at.folder());
                 *siblings = files.iter().map(|file| file.file_name().to_owned()).collect();
             }
             error

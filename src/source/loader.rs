@@ -1,8 +1,11 @@
 //! The one door to all that lies outside the compiler.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use super::{LoadError, Location, Root};
+
+/// Takes as much of a stream as it needs.
+pub type Consumer<'a> = &'a mut dyn FnMut(&mut dyn Read) -> io::Result<()>;
 
 /// How far a listing goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +26,8 @@ pub trait Loader {
     /// The one location by which the file or folder at `at` is known, however it was reached. Fails if there is none.
     fn identify(&self, at: &Location) -> Result<Location, LoadError>;
 
-    fn read(&self, at: &Location) -> Result<Box<dyn Read + '_>, LoadError>;
+    /// Lends the file's content to `consume`, so that a file of any size can be read.
+    fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError>;
 
     /// The files in `folder`, sorted. What cannot be listed is left out.
     fn list(&self, folder: &Location, depth: Depth) -> Vec<Location>;

@@ -1,16 +1,16 @@
 //! Files that exist only in memory.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::sync::Arc;
 
-use super::{Depth, LoadError, Loader, Location, Root};
+use super::{Consumer, Depth, LoadError, Loader, Location, Root, UrlMap};
 
 /// Files by their path from the entry's folder, or by their URL.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryLoader {
     files: BTreeMap<Location, Arc<[u8]>>,
     include_folders: Vec<Location>,
+    urls: UrlMap,
 }
 
 impl MemoryLoader {
@@ -27,6 +27,11 @@ impl MemoryLoader {
     pub fn include(&mut self, folder: &str) {
         self.include_folders.push(Self::location(folder));
     }
+
+    /// Reads URLs that start with `prefix` from `folder`, as `--map-url` does.
+    pub fn map_url(&mut self, prefix: &str, folder: &str) {
+        self.urls.insert(prefix, Self::location(folder));
+    }
 }
 
 impl<N: AsRef<str>, C: AsRef<[u8]>> FromIterator<(N, C)> for MemoryLoader {
@@ -39,6 +44,7 @@ impl<N: AsRef<str>, C: AsRef<[u8]>> FromIterator<(N, C)> for MemoryLoader {
 
 impl Loader for MemoryLoader {
     fn identify(&self, at: &Location) -> Result<Location, LoadError> {
+        let at = &self.urls.apply(at);
         if self.files.contains_key(at) || self.files.keys().any(|file| file.below(at).is_some()) {
             Ok(at.clone())
         } else if at.root().is_none() {
@@ -48,9 +54,10 @@ impl Loader for MemoryLoader {
         }
     }
 
-    fn read(&self, at: &Location) -> Result<Box<dyn Read + '_>, LoadError> {
+    fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError> {
         let content = self.files.get(&self.identify(at)?);
-        Ok(Box::new(&**content.ok_or_else(|| LoadError::other(at.name(), "it is a folder"))?))
+        let mut content = &**content.ok_or_else(|| LoadError::other(at.name(), "it is a folder"))?;
+        consume(&mut content).map_err(|error| LoadError::other(at.name(), error))
     }
 
     fn list(&self, folder: &Location, depth: Depth) -> Vec<Location> {
@@ -58,7 +65,7 @@ impl Loader for MemoryLoader {
     }
 
     fn spell(&self, at: &Location) -> String {
-        at.name()
+        self.urls.apply(at).name()
     }
 
     fn include_folders(&self) -> Vec<Location> {

@@ -1,5 +1,6 @@
 //! Source files, how one names another, and places in them. Nothing here touches the disk.
 
+mod digest;
 mod error;
 mod find;
 mod loader;
@@ -7,10 +8,13 @@ mod location;
 mod memory;
 mod sources;
 mod span;
+mod url_map;
 
+pub use digest::Algorithm;
 pub use error::LoadError;
-pub use loader::{Depth, Loader};
+pub use loader::{Consumer, Depth, Loader};
 pub use location::{Location, Root, is_url};
 pub use memory::MemoryLoader;
 pub use sources::{Role, Sources};
 pub use span::{FileId, Span};
+pub use url_map::UrlMap;

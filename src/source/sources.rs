@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Depth, FileId, LoadError, Loader, Location, Span};
+use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span};
 use crate::limits::{Limit, Limits};
 
 /// What a file is to the run.
@@ -31,11 +31,18 @@ pub struct Sources<'l> {
     /// By `Role`.
     files: [Vec<File>; 2],
     loaded: FxHashMap<(Location, Role), Result<FileId, LoadError>>,
+    digests: FxHashMap<(Location, Algorithm), Result<String, LoadError>>,
 }
 
 impl<'l> Sources<'l> {
     pub fn new(loader: &'l dyn Loader, limits: &Limits) -> Self {
-        Self { loader, limits: limits.clone(), files: Default::default(), loaded: FxHashMap::default() }
+        Self {
+            loader,
+            limits: limits.clone(),
+            files: Default::default(),
+            loaded: FxHashMap::default(),
+            digests: FxHashMap::default(),
+        }
     }
 
     /// Reads and decodes a file, unless it was loaded before under any name.
@@ -67,17 +74,24 @@ impl<'l> Sources<'l> {
     /// A file's content, which is neither decoded nor remembered.
     pub fn bytes(&self, at: &Location) -> Result<Vec<u8>, LoadError> {
         let mut bytes = Vec::new();
-        let mut reader = self.open(at)?.take(self.limits.get(Limit::FileSize).saturating_add(1));
-        reader.read_to_end(&mut bytes).map_err(|error| LoadError::other(self.loader.spell(at), error))?;
+        let enough = self.limits.get(Limit::FileSize).saturating_add(1);
+        self.loader.read(at, &mut |content| content.take(enough).read_to_end(&mut bytes).map(drop))?;
         match self.limits.check(Limit::FileSize, bytes.len() as u64) {
             Ok(()) => Ok(bytes),
             Err(exceeded) => Err(LoadError::TooLarge { name: self.loader.spell(at), exceeded }),
         }
     }
 
-    /// A file of any size as a stream.
-    pub fn open(&self, at: &Location) -> Result<Box<dyn Read + 'l>, LoadError> {
-        self.loader.read(at)
+    /// The digest of a file of any size, in lower-case hexadecimal. It is worked out once.
+    pub fn digest(&mut self, at: &Location, algorithm: Algorithm) -> Result<String, LoadError> {
+        let loader = self.loader;
+        let known = self.digests.entry((self.identify(at)?, algorithm));
+        known.or_insert_with(|| algorithm.digest(loader, at)).clone()
+    }
+
+    /// The files that lie directly in `folder`, sorted.
+    pub fn files_in(&self, folder: &Location) -> Vec<Location> {
+        self.loader.list(folder, Depth::Children)
     }
 
     /// Numbers text that is embedded or was given directly.

@@ -1,0 +1,28 @@
+//! Local folders that stand in for URLs.
+
+use percent_encoding::percent_decode_str;
+
+use super::Location;
+
+/// URL prefixes, each with the folder that holds what follows it.
+#[derive(Clone, Debug, Default)]
+pub struct UrlMap(Vec<(String, Location)>);
+
+impl UrlMap {
+    pub fn insert(&mut self, prefix: &str, folder: Location) {
+        self.0.push((prefix.to_owned(), folder));
+    }
+
+    /// The local copy of `url`, by the longest prefix that fits.
+    pub fn get(&self, url: &str) -> Option<Location> {
+        let fitting = self.0.iter().filter_map(|(prefix, folder)| Some((url.strip_prefix(prefix)?, folder)));
+        let (rest, folder) = fitting.min_by_key(|(rest, _)| rest.len())?;
+        let path = rest.split_once('?').map_or(rest, |(path, _)| path);
+        Some(folder.join(&percent_decode_str(path).decode_utf8_lossy()))
+    }
+
+    /// The local copy of `at` if it is a mapped URL, and otherwise `at`.
+    pub fn apply(&self, at: &Location) -> Location {
+        at.url().and_then(|url| self.get(&url)).unwrap_or_else(|| at.clone())
+    }
+}
