@@ -29,6 +29,7 @@ codes! {
     YamlSyntax "yaml-syntax",
     RepairedYaml "repaired-yaml",
     DuplicateKey "duplicate-key",
+    SuspiciousCharacter "suspicious-character",
     // Grammar
     UnknownVersion "unknown-version",
     UnknownKeyname "unknown-keyname",

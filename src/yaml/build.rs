@@ -7,10 +7,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use super::draft::{Draft, Place};
+use super::draft::{BREAKS, Draft, Place};
+use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
 use super::within::{after_properties, quoted_len};
-use super::{Document, NodeId, Shape, entries};
+use super::{Document, Node, NodeId, Shape, characters, entries};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::{Limit, Limits};
 use crate::source::Span;
@@ -23,14 +24,6 @@ pub(super) enum Failure {
     Syntax(SyntaxError),
     /// The text is well-formed, but cannot be taken.
     Refused(Box<Diagnostic>),
-}
-
-/// An error in saphyr's words, with how far the tree had come.
-pub(super) struct SyntaxError {
-    pub message: String,
-    pub at: Place,
-    /// All before this index lies in scalars that were read and brackets that were closed.
-    pub understood: usize,
 }
 
 /// The extent of a subtree with its aliases written out.
@@ -65,6 +58,7 @@ struct Builder<'a> {
     end: usize,
     /// The scalar with which the file ends, if that is a block.
     final_block: Option<NodeId>,
+    warnings: Vec<Diagnostic>,
 }
 
 type Step = Result<(), Box<Diagnostic>>;
@@ -72,7 +66,8 @@ type Step = Result<(), Box<Diagnostic>>;
 /// The number of a node's anchor, which is 0 if it has none, and its tag.
 type Properties<'t> = (usize, Option<&'t Tag>);
 
-pub(super) fn build(draft: &Draft<'_>, limits: &Limits) -> Result<Document, Failure> {
+/// The document, with the warnings about it.
+pub(super) fn build(draft: &Draft<'_>, limits: &Limits) -> Result<(Document, Vec<Diagnostic>), Failure> {
     let mut builder = Builder {
         draft,
         limits,
@@ -83,6 +78,7 @@ pub(super) fn build(draft: &Draft<'_>, limits: &Limits) -> Result<Document, Fail
         aliased_size: 0,
         end: 0,
         final_block: None,
+        warnings: Vec::new(),
     };
     for event in Parser::new_from_str(draft.text()) {
         let (event, span) = event.map_err(|error| builder.syntax_error(&error))?;
@@ -97,20 +93,26 @@ impl Builder<'_> {
             Event::Scalar(text, style, anchor, tag) => self.scalar(&text, style, (anchor, tag.as_deref()), start, end),
             Event::SequenceStart(anchor, tag) => {
                 let first = if start.index == end { self.first_dash(start) } else { start };
-                return self.begin(Content::List(0..0), (anchor, tag.as_deref()), first, start.index..end);
+                self.begin(Content::List(0..0), (anchor, tag.as_deref()), first, start.index..end)
             }
             Event::MappingStart(anchor, tag) => {
-                return self.begin(Content::Map(0..0), (anchor, tag.as_deref()), start, start.index..end);
+                self.begin(Content::Map(0..0), (anchor, tag.as_deref()), start, start.index..end)
             }
-            Event::SequenceEnd | Event::MappingEnd => return self.close(start.index),
-            Event::Alias(anchor) => return self.alias(anchor, start, end),
-            Event::DocumentEnd => return self.end_document(),
-            Event::Nothing | Event::StreamStart | Event::StreamEnd | Event::DocumentStart(_) => {}
+            Event::SequenceEnd | Event::MappingEnd => self.close(start.index),
+            Event::Alias(anchor) => self.alias(anchor, start, end),
+            Event::DocumentEnd => self.end_document(),
+            Event::Nothing | Event::StreamStart | Event::StreamEnd | Event::DocumentStart(_) => Ok(()),
         }
-        Ok(())
     }
 
-    fn scalar(&mut self, mut text: &str, style: ScalarStyle, (anchor, tag): Properties<'_>, start: Place, end: usize) {
+    fn scalar(
+        &mut self,
+        text: &str,
+        style: ScalarStyle,
+        (anchor, tag): Properties<'_>,
+        start: Place,
+        end: usize,
+    ) -> Step {
         let is_absent = style == ScalarStyle::Plain && text.is_empty() && anchor == 0 && tag.is_none();
         let span = if is_absent {
             self.absent_span(start)
@@ -118,24 +120,37 @@ impl Builder<'_> {
             self.end = self.scalar_end(style, start.index, end);
             self.draft.span(start, self.end)
         };
-        if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
-            // saphyr makes up a line break where the file ends without one.
-            if self.draft.from(end).is_empty() && self.lacks_final_break(text) {
-                text = text.strip_suffix('\n').unwrap_or(text);
+        let text = match style {
+            ScalarStyle::Literal | ScalarStyle::Folded => self.block(text, end),
+            ScalarStyle::Plain if !self.draft.is_ascii() && !text.is_ascii() => {
+                let follows_key = self.waiting_key().is_some_and(|key| key.span().line == span.line);
+                self.warnings.extend(characters::check_plain(text, span, follows_key)?);
+                text
             }
-            if self.draft.from(end).trim_ascii_start().is_empty() {
-                self.final_block = Some(self.next_id());
-            }
-        }
+            _ => text,
+        };
         let id = self.add(Content::Scalar(text.into()), style, tag, span);
         self.attach(id, anchor, Extent { size: NODE_SIZE + text.len() as u64, depth: 0 });
+        Ok(())
     }
 
-    fn lacks_final_break(&self, block: &str) -> bool {
-        let last_line = self.draft.text().rsplit(['\n', '\r']).next().unwrap_or_default();
-        let ends_in_own_blanks = block.ends_with(" \n") && !last_line.is_empty() && last_line.ends_with(' ');
-        !last_line.trim_ascii().is_empty()
-            || ends_in_own_blanks && block.trim_end_matches([' ', '\n']).len() + 1 < block.len()
+    /// A block scalar's text, without the line break that saphyr makes up where the file ends without one.
+    fn block<'t>(&mut self, text: &'t str, end: usize) -> &'t str {
+        let rest = self.draft.from(end);
+        if rest.trim_ascii_start().is_empty() {
+            self.final_block = Some(self.next_id());
+        }
+        let Some(shorter) = text.strip_suffix('\n').filter(|_| rest.is_empty()) else { return text };
+        let last_line = self.draft.text().rsplit(BREAKS).next().unwrap_or_default();
+        let is_content = !last_line.trim_ascii().is_empty() || !last_line.is_empty() && shorter.ends_with("\n ");
+        if is_content { shorter } else { text }
+    }
+
+    /// The key whose value comes next.
+    fn waiting_key(&self) -> Option<Node<'_>> {
+        let parent = self.open.last().filter(|parent| self.is_map(parent))?;
+        let (_, unpaired) = self.pending[parent.first_child..].as_chunks::<2>();
+        unpaired.first().map(|&key| self.document.node(key))
     }
 
     fn scalar_end(&self, style: ScalarStyle, start: usize, end: usize) -> usize {
@@ -153,10 +168,9 @@ impl Builder<'_> {
     /// A value that is left out borrows its key's span, and an item its dash.
     fn absent_span(&mut self, at: Place) -> Span {
         let Some(parent) = self.open.last() else { return Span::start_of(self.draft.file()) };
-        let is_value = self.is_map(parent) && (self.pending.len() - parent.first_child) % 2 == 1;
-        if let Some(&key) = self.pending.last().filter(|key| is_value && key.0 + 1 == self.next_id().0) {
+        if let Some(span) = self.waiting_key().filter(|key| key.id().0 + 1 == self.next_id().0).map(Node::span) {
             self.end += usize::from(self.draft.from(self.end).starts_with(':'));
-            return self.document.node(key).span();
+            return span;
         }
         let dash = if self.is_map(parent) { None } else { self.dash_before(at) };
         self.end = self.end.max(dash.map_or(0, |dash| dash.index + 1));
@@ -239,7 +253,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn finish(mut self) -> Document {
+    fn finish(mut self) -> (Document, Vec<Diagnostic>) {
         self.document.root = self.pending.pop().unwrap_or_else(|| {
             self.add(Content::Scalar(Text::default()), ScalarStyle::Plain, None, Span::start_of(self.draft.file()))
         });
@@ -250,7 +264,7 @@ impl Builder<'_> {
             *text = text.trim_end().into();
         }
         self.document.duplicates.sort_unstable();
-        self.document
+        (self.document, self.warnings)
     }
 
     fn next_id(&self) -> NodeId {
@@ -289,7 +303,12 @@ impl Builder<'_> {
     }
 
     fn syntax_error(&self, error: &saphyr_parser::ScanError) -> Failure {
-        let understood = self.open.iter().find(|open| open.in_brackets).map_or(self.end, |open| open.start.index);
-        Failure::Syntax(SyntaxError { message: error.info().into(), at: (*error.marker()).into(), understood })
+        let mut brackets = self.open.iter().filter(|open| open.in_brackets).map(|open| open.start);
+        Failure::Syntax(SyntaxError {
+            message: error.info().into(),
+            at: (*error.marker()).into(),
+            understood: brackets.clone().next().map_or(self.end, |outermost| outermost.index),
+            bracket: brackets.next_back(),
+        })
     }
 }

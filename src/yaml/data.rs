@@ -4,7 +4,7 @@ use saphyr_parser::ScalarStyle;
 
 use super::{Dialect, Document, Node, Shape, scalar};
 use crate::diag::{Code, Diagnostic};
-use crate::value::{Entries, Text, Value};
+use crate::value::{Entries, Text, Value, python};
 
 /// The tags that PyYAML's safe loader turns into something that JSON can hold.
 const HEAT_TAGS: &[&str] =
@@ -35,7 +35,8 @@ impl Node<'_> {
     pub fn key(self, dialect: Dialect) -> Value {
         match dialect {
             Dialect::Tosca => self.to_value(dialect),
-            Dialect::Heat => scalar::json_key(self.scalar(dialect)),
+            Dialect::Heat if self.shape() == Shape::Scalar => python::json_key(&self.scalar(dialect)).into(),
+            Dialect::Heat => Value::Invalid,
         }
     }
 

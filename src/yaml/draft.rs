@@ -10,6 +10,8 @@ use serde::de::IgnoredAny;
 
 use crate::source::{FileId, Span};
 
+pub(super) const BREAKS: [char; 2] = ['\n', '\r'];
+
 /// A place in the draft, counted in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Place {
@@ -40,37 +42,61 @@ pub(super) struct Edit {
     pub inserted: String,
 }
 
-/// One round of edits, as the stretches of the result that were inserted.
+impl Edit {
+    pub fn insert(index: usize, text: &str) -> Self {
+        Self { index, removed: 0, inserted: text.into() }
+    }
+}
+
+/// A stretch of the draft that an edit inserted.
 struct Shift {
     start: usize,
     end: usize,
-    /// The index that `end` had before the round.
-    end_before: usize,
+    /// The index in the file that `end` stands for.
+    end_in_file: usize,
 }
 
 pub(super) struct Draft<'t> {
+    file_text: &'t str,
     text: Cow<'t, str>,
     file: FileId,
     is_ascii: bool,
     is_json: bool,
     /// The last index that was asked for, with its byte offset. The next one is never far from it.
     cursor: Cell<(usize, usize)>,
-    rounds: Vec<Vec<Shift>>,
+    shifts: Vec<Shift>,
 }
 
 impl<'t> Draft<'t> {
     pub fn new(text: &'t str, file: FileId) -> Self {
         let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok();
         let is_ascii = text.is_ascii();
-        Self { text: text.into(), file, is_ascii, is_json, cursor: Cell::default(), rounds: Vec::new() }
+        Self {
+            file_text: text,
+            text: text.into(),
+            file,
+            is_ascii,
+            is_json,
+            cursor: Cell::default(),
+            shifts: Vec::new(),
+        }
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// The text without any edit.
+    pub fn file_text(&self) -> &str {
+        self.file_text
+    }
+
     pub fn file(&self) -> FileId {
         self.file
+    }
+
+    pub fn is_ascii(&self) -> bool {
+        self.is_ascii
     }
 
     pub fn is_json(&self) -> bool {
@@ -95,33 +121,53 @@ impl<'t> Draft<'t> {
         Span { file: self.file, line: start.line as u32, column: column as u32, len: len as u32 }
     }
 
-    /// Makes edits that are in order and do not overlap.
+    /// The place at a byte offset. It reads all that lies before, so it is for errors only.
+    pub fn place(&self, offset: usize) -> Place {
+        let before = &self.text[..offset];
+        Place {
+            index: before.chars().count(),
+            line: 1 + before.matches(BREAKS).count() - before.matches("\r\n").count(),
+            column: before.chars().rev().take_while(|character| !BREAKS.contains(character)).count(),
+        }
+    }
+
+    /// The span of the one character at a byte offset.
+    pub fn character_at(&self, offset: usize) -> Span {
+        let place = self.place(offset);
+        self.span(place, place.index + 1)
+    }
+
+    /// Makes edits that are in order, and overlap neither each other nor earlier ones.
     pub fn edit(&mut self, edits: &[Edit]) {
-        let mut text =
-            String::with_capacity(self.text.len() + edits.iter().map(|edit| edit.inserted.len()).sum::<usize>());
-        let (mut copied, mut written) = (0, 0);
+        let mut text = String::with_capacity(self.text.len());
         let mut shifts = Vec::new();
-        for edit in edits {
+        let mut earlier = self.shifts.iter().peekable();
+        let (mut copied, mut written) = (0, 0);
+        for edit in edits.iter().map(Some).chain([None]) {
+            let moved = |index| index - copied + written;
+            while let Some(shift) = earlier.next_if(|shift| edit.is_none_or(|edit| shift.start < edit.index)) {
+                shifts.push(Shift { start: moved(shift.start), end: moved(shift.end), ..*shift });
+            }
+            let Some(edit) = edit else { break };
             text += self.between(copied, edit.index);
             text += &edit.inserted;
-            let start = written + edit.index - copied;
+            let start = moved(edit.index);
             (copied, written) = (edit.index + edit.removed, start + edit.inserted.len());
-            shifts.push(Shift { start, end: written, end_before: copied });
+            shifts.push(Shift { start, end: written, end_in_file: self.original(copied) });
         }
         text += self.from(copied);
-        self.text = text.into();
+        (self.text, self.shifts) = (text.into(), shifts);
         self.cursor.take();
-        self.rounds.push(shifts);
     }
 
-    fn original(&self, index: usize) -> usize {
-        self.rounds.iter().rev().fold(index, |index, shifts| {
-            let passed = &shifts[..shifts.partition_point(|shift| shift.start < index)];
-            passed.last().map_or(index, |shift| shift.end_before + index.saturating_sub(shift.end))
-        })
+    /// The index in the file that an index of the draft stands for.
+    pub fn original(&self, index: usize) -> usize {
+        let passed = &self.shifts[..self.shifts.partition_point(|shift| shift.start < index)];
+        passed.last().map_or(index, |shift| shift.end_in_file + index.saturating_sub(shift.end))
     }
 
-    fn offset(&self, index: usize) -> usize {
+    /// The byte offset of an index.
+    pub fn offset(&self, index: usize) -> usize {
         if self.is_ascii {
             return index.min(self.text.len());
         }

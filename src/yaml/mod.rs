@@ -4,16 +4,23 @@
 //! Aliases are bounded in depth and size and cannot form a cycle, so a reader of the tree may recurse freely.
 
 mod build;
+mod characters;
 mod data;
 mod draft;
 mod entries;
+mod json;
+mod repair;
 mod scalar;
+mod syntax;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod within;
 
 pub use tree::{Document, Node, NodeId, Shape};
 
-use crate::diag::{Code, Diagnostic};
+use self::draft::Draft;
+use crate::diag::Diagnostic;
 use crate::limits::Limits;
 use crate::source::FileId;
 
@@ -30,14 +37,14 @@ pub enum Dialect {
 ///
 /// What depends on the dialect is left to [`Document::duplicate_keys`] and [`Document::faults`].
 pub fn parse(text: &str, file: FileId, limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<Document> {
-    let draft = draft::Draft::new(text, file);
-    let diagnostic = match build::build(&draft, limits) {
-        Ok(document) => return Some(document),
-        Err(build::Failure::Refused(diagnostic)) => *diagnostic,
-        Err(build::Failure::Syntax(error)) => {
-            Diagnostic::error(Code::YamlSyntax, draft.span(error.at, error.at.index + 1), error.message)
+    match repair::read(Draft::new(text.trim_start_matches('\u{feff}'), file), limits) {
+        Ok((document, mut warnings)) => {
+            out.append(&mut warnings);
+            Some(document)
         }
-    };
-    out.push(diagnostic);
-    None
+        Err(error) => {
+            out.push(*error);
+            None
+        }
+    }
 }

@@ -123,21 +123,3 @@ fn pyyaml_float(text: &str) -> Option<Value> {
     };
     Some(Value::Float(f64::from(sign) * magnitude))
 }
-
-/// A key as Python's `json.dumps` spells it.
-pub(super) fn json_key(key: Value) -> Value {
-    match key {
-        Value::Str(_) | Value::Invalid => key,
-        Value::Float(number) => json_float(number).into(),
-        _ => key.to_string().into(),
-    }
-}
-
-fn json_float(number: f64) -> String {
-    // Rust and Python turn to an exponent at the same sizes, but Python gives it a sign and two digits.
-    let spelt = format!("{number:?}").replace("inf", "Infinity");
-    match spelt.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((digits, power)) => format!("{digits}e{power:+03}"),
-        None => spelt,
-    }
-}
