@@ -137,6 +137,8 @@ vocabulary! {
 
 vocabulary! {
     /// Heat's pure functions. `args` holds the items of a list argument, or else the one argument.
+    ///
+    /// `digest`, `map_replace` and `str_split` take a lone argument for their whole list, which a call may compute.
     HeatFn {
         /// From 2015-10-15: several lists, whose items may be lists and maps.
         ListJoin "list_join",
@@ -155,11 +157,17 @@ vocabulary! {
         RepeatLists "repeat" "lists",
         Digest "digest",
         MapMerge "map_merge",
+        /// Where a call stands in place of the whole list, as in `map_merge: {repeat: …}`: `[maps]`.
+        MapMergeComputed "map_merge" "computed",
         MapReplace "map_replace",
         Filter "filter",
         MakeUrl "make_url",
         ListConcat "list_concat",
+        /// Where a call stands in place of the whole list: `[lists]`.
+        ListConcatComputed "list_concat" "computed",
         ListConcatUnique "list_concat_unique",
+        /// Where a call stands in place of the whole list: `[lists]`.
+        ListConcatUniqueComputed "list_concat_unique" "computed",
         Contains "contains" "heat",
         Equals "equals",
         Select "Fn::Select",
