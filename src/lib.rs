@@ -8,5 +8,6 @@ mod program;
 mod request;
 mod session;
 mod source;
+mod tosca;
 mod value;
 mod yaml;

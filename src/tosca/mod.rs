@@ -1,0 +1,3 @@
+//! The TOSCA front end.
+
+mod normative;
