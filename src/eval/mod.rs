@@ -1,4 +1,5 @@
 //! The evaluator.
 
+mod conform;
 mod functions;
 mod problem;

@@ -1,19 +1,24 @@
 //! Values as the evaluator sees them: cheap to clone, and possibly known only in part.
 
 mod collection;
+mod measure;
 pub mod pattern;
 pub mod python;
 mod quantity;
+pub mod timestamp;
 mod unknown;
+mod version;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use collection::{Entries, List, Map};
+pub use measure::Unreadable;
 pub use pattern::Pattern;
 pub use quantity::{Number, Quantity, Units};
 pub use unknown::{Kind, SchemaId, Unknown, WaitId};
+pub use version::Version;
 
 /// Immutable text that clones in constant time.
 pub type Text = smol_str::SmolStr;

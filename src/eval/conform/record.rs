@@ -1,0 +1,109 @@
+//! Maps with fixed keys: TOSCA's data types with properties, and the nested properties of Heat's resource types.
+
+use super::{Changed, Judge, Walk, is_tosca};
+use crate::diag::{Code, Severity, listed, nearest};
+use crate::eval::problem::Problem;
+use crate::program::{Conversion, Field, Named, Schema};
+use crate::value::{Entries, Map, SchemaId, Text, Value};
+
+impl<J: Judge> Walk<'_, J> {
+    pub(super) fn record(&mut self, map: &Map, id: SchemaId, schema: &Schema, fields: &Named<Field>) -> Changed {
+        let mut copy: Option<Entries> = None;
+        let mut set = |key: Value, value| copy.get_or_insert_with(|| Entries::clone(map)).insert(key, value);
+        let mut meant = Vec::new();
+        for (key, value) in map.iter() {
+            let changed = match key.as_str().and_then(|name| fields.get_full(name)) {
+                Some((index, _, field)) => self.field(key, value, (id, index), schema, field),
+                None if matches!(value, Value::Invalid) => {
+                    self.faults += 1;
+                    None
+                }
+                None => {
+                    let unset = fields.keys().filter(|name| map.field(name).is_none());
+                    let near = key.as_str().and_then(|name| nearest(name, unset));
+                    meant.extend(near);
+                    Some(self.fail(undeclared(key, near, schema, fields)))
+                }
+            };
+            if let Some(value) = changed {
+                set(key.clone(), value);
+            }
+        }
+        let is_set = |name: &Text| map.field(name).is_some_and(|value| is_tosca(schema) || !value.is_null());
+        for (index, (name, field)) in fields.iter().enumerate() {
+            let filled = match &field.default {
+                _ if is_set(name) || field.formerly.as_ref().is_some_and(is_set) => continue,
+                _ if meant.contains(&name) => Value::Invalid,
+                Some(_) if is_tosca(schema) => self.default(&name.into(), (id, index), field),
+                None if field.required => self.fail(missing(name, schema)),
+                _ => continue,
+            };
+            set(name.into(), filled);
+        }
+        copy.map(Value::from)
+    }
+
+    fn field(&mut self, key: &Value, value: &Value, at: (SchemaId, usize), owner: &Schema, field: &Field) -> Changed {
+        // In 2.0 only `nil` may be null, but reading an unset property gives null, and that leaves this one unset.
+        if value.is_null() && owner.conversion == Conversion::Tosca2 && !field.required {
+            return None;
+        }
+        let changed = self.within(value, field.schema, |problem| problem.under(key.clone()));
+        let converted = changed.as_ref().unwrap_or(value);
+        if field.fixed && converted.is_known() {
+            let fixed = self.default(key, at, field);
+            if fixed.is_known() && fixed != *converted {
+                let message = format!("{} has the fixed value {}", key.quoted(), fixed.quoted());
+                let problem = Problem::new(Code::ConstraintViolated, message).help("leave it out");
+                return Some(self.fail(problem.under(key.clone())));
+            }
+        }
+        changed
+    }
+
+    /// A field's default, converted. Its leniencies belong to its declaration and are not repeated.
+    fn default(&mut self, key: &Value, at: (SchemaId, usize), field: &Field) -> Value {
+        match (self.defaults.get(&at), &field.default) {
+            (_, None) => Value::Invalid,
+            (Some(Some(known)), _) => {
+                self.faults += usize::from(matches!(known, Value::Invalid));
+                known.clone()
+            }
+            (Some(None), _) => {
+                let message = format!("the default of {} holds itself, and would never end", key.quoted());
+                self.fail(Problem::new(Code::ValueCycle, message))
+            }
+            (None, Some(expr)) => {
+                self.defaults.insert(at, None);
+                let (value, before, faults) = (self.judge.default(expr), self.problems.len(), self.faults);
+                // Defaults may nest as deep as there are types.
+                let changed = stacker::maybe_grow(64 << 10, 1 << 20, || {
+                    self.within(&value, field.schema, |problem| problem.under(key.clone()))
+                });
+                let found = self.problems.split_off(before);
+                self.problems.extend(found.into_iter().filter(|it| it.diagnostic.severity == Severity::Error));
+                let value = if self.faults > faults { Value::Invalid } else { changed.unwrap_or(value) };
+                self.defaults.insert(at, Some(value.clone()));
+                value
+            }
+        }
+    }
+}
+
+fn owner(schema: &Schema) -> String {
+    if is_tosca(schema) && !schema.name.is_empty() { format!("`{}`", schema.name) } else { "this map".to_owned() }
+}
+
+fn undeclared(key: &Value, near: Option<&Text>, schema: &Schema, fields: &Named<Field>) -> Problem {
+    let help = match near {
+        Some(name) => Some(format!("did you mean `{name}`?")),
+        None => (!fields.is_empty()).then(|| format!("its properties are {}", listed(fields.keys()))),
+    };
+    Problem::new(Code::UnknownProperty, format!("{} has no property {}", owner(schema), key.quoted()))
+        .help_if(help)
+        .at_key(key.clone())
+}
+
+fn missing(name: &str, schema: &Schema) -> Problem {
+    Problem::new(Code::MissingProperty, format!("{} requires the property `{name}`", owner(schema)))
+}

@@ -1,0 +1,133 @@
+//! The outer conversion of a value to one of TOSCA's built-in types (1.3 §3.3, 2.0 §9.1).
+
+use std::sync::Arc;
+
+use base64::Engine;
+
+use super::{Changed, described, mismatch};
+use crate::diag::{Code, Severity, did_you_mean, listed};
+use crate::eval::problem::Problem;
+use crate::program::{Conversion, Schema};
+use crate::value::{Kind, Quantity, Text, Units, Unreadable, Value, Version, timestamp};
+
+/// The value itself is neither unknown nor invalid, though its parts may be. The caller converts those parts.
+pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) -> Result<Changed, Problem> {
+    let is_v1 = schema.conversion == Conversion::Tosca1;
+    let wrong = || mismatch(value, schema.kind, &schema.name);
+    match (schema.kind, value) {
+        (Kind::Any, _) | (Kind::Number, Value::Int(_) | Value::Float(_)) => Ok(None),
+        (Kind::Float, Value::Int(number)) => Ok(Some(Value::Float(*number as f64))),
+        (Kind::String, Value::Version(text) | Value::Timestamp(text)) => Ok(Some(text.into())),
+        (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) if is_v1 => {
+            let text = Value::from(value.to_string());
+            let converted = convert(&text, schema, &mut Vec::new())?;
+            leniencies.push(wrong().severity(Severity::Lenient).help("put it in quotes"));
+            Ok(converted.or(Some(text)))
+        }
+        (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) | (Kind::String, Value::Bool(_)) => {
+            Err(wrong().help("put it in quotes"))
+        }
+        (Kind::Version, Value::Str(text)) => version(text, is_v1, leniencies).map(Some),
+        (Kind::Timestamp, Value::Str(text)) => instant(text, is_v1).map(Some),
+        (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| None),
+        (Kind::Range, Value::List(bounds)) => range(value, bounds).map(|()| None),
+        (Kind::Scalar, _) => match &schema.units {
+            Some(units) => quantity(value, schema, units, leniencies),
+            None => Ok(None),
+        },
+        (expected, _) if expected == value.kind() => Ok(None),
+        (expected, Value::Str(text)) => Err(wrong().help_if(unquoted(text, expected))),
+        _ => Err(wrong()),
+    }
+}
+
+/// Advice for text that is close to a number or a boolean.
+fn unquoted(text: &str, expected: Kind) -> Option<String> {
+    let advice = match expected {
+        Kind::Boolean => "write `true` or `false`, without quotes",
+        Kind::Integer if text.parse::<i64>().is_ok() => "write it without quotes",
+        Kind::Float if text.parse().is_ok_and(f64::is_finite) => "write it without quotes",
+        _ => return None,
+    };
+    Some(advice.to_owned())
+}
+
+fn malformed(text: &Text, what: &str) -> Problem {
+    Problem::new(Code::TypeMismatch, format!("{} is not {what}", Value::from(text).quoted()))
+}
+
+fn version(text: &Text, is_v1: bool, leniencies: &mut Vec<Problem>) -> Result<Value, Problem> {
+    let problem = || malformed(text, "a version").help("write `major.minor[.fix[.qualifier[-build]]]`");
+    Version::parse(text).ok_or_else(problem)?;
+    // 1.x has a bare zero for "no version".
+    match (text.contains('.'), is_v1) {
+        (false, false) => return Err(problem()),
+        (false, true) if text != "0" => leniencies.push(problem().severity(Severity::Lenient)),
+        _ => {}
+    }
+    Ok(Value::Version(text.clone()))
+}
+
+fn instant(text: &Text, is_v1: bool) -> Result<Value, Problem> {
+    if timestamp::instant(text).is_some() && (is_v1 || timestamp::is_rfc_3339(text)) {
+        return Ok(Value::Timestamp(text.clone()));
+    }
+    Err(malformed(text, "a timestamp").help("write it as in RFC 3339: `2025-04-12` or `2025-04-12T23:20:50Z`"))
+}
+
+/// RFC 2045 lets base64 run over several lines.
+fn bytes(text: &Text) -> Result<(), Problem> {
+    let packed: String = text.split_ascii_whitespace().collect();
+    base64::engine::general_purpose::STANDARD.decode(packed).map(drop).map_err(|_| malformed(text, "base64"))
+}
+
+fn range(value: &Value, bounds: &[Value]) -> Result<(), Problem> {
+    let refuse = |why: &str| Problem::new(Code::TypeMismatch, format!("{} is not a range: {why}", value.quoted()));
+    let may_be_integer = |bound: &Value| matches!(bound.kind(), Kind::Integer | Kind::Number | Kind::Any);
+    let may_be_unbounded =
+        |bound: &Value| bound.kind() == Kind::String && bound.as_str().is_none_or(|text| text == "UNBOUNDED");
+    match bounds {
+        [Value::Int(lower), Value::Int(upper)] if lower > upper => Err(refuse("the lower bound must come first")),
+        [lower, _] if !may_be_integer(lower) => Err(refuse("the lower bound must be an integer").at_index(0)),
+        [_, upper] if may_be_integer(upper) || may_be_unbounded(upper) => Ok(()),
+        [_, _] => Err(refuse("the upper bound must be an integer or `UNBOUNDED`").at_index(1)),
+        _ => Err(refuse("it must have two bounds")),
+    }
+}
+
+fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Problem>) -> Result<Changed, Problem> {
+    let choices = || format!("the units are {}", listed(units.factors.keys()));
+    match value {
+        Value::Quantity(quantity) if quantity.unit == units.canonical => {
+            Ok(quantity.units.is_none().then(|| Quantity { units: Some(units.clone()), ..(**quantity).clone() }.into()))
+        }
+        Value::Str(text) => {
+            let (quantity, proper) = units.read(text).map_err(|why| {
+                let help = match why {
+                    Unreadable::NoNumber => format!("write a number and a unit, as in `1 {}`", units.canonical),
+                    Unreadable::NoUnit => format!("add a unit: {}", choices()),
+                    Unreadable::NoSpace => "put a space before the unit".to_owned(),
+                    Unreadable::UnknownUnit(unit) => did_you_mean(unit, units.factors.keys()).unwrap_or_else(choices),
+                    Unreadable::NotWhole => "the number must be an integer".to_owned(),
+                    Unreadable::TooLarge => format!("in `{}`, it does not fit into 64 bits", units.canonical),
+                };
+                malformed(text, &format!("a value of type `{}`", schema.name)).help(help)
+            })?;
+            // 1.3 §3.3.6.4.3 frees the letter case of sizes only.
+            if let Some(unit) = proper.filter(|_| units.canonical != "B") {
+                let message = format!("the unit of {} is in the wrong letter case", value.quoted());
+                out.push(
+                    Problem::new(Code::TypeMismatch, message)
+                        .severity(Severity::Lenient)
+                        .help(format!("write `{unit}`")),
+                );
+            }
+            Ok(Some(quantity.into()))
+        }
+        Value::Quantity(_) => {
+            let message = format!("expected {}, but found {}", described(schema.kind, &schema.name), value.quoted());
+            Err(Problem::new(Code::TypeMismatch, message).help(choices()))
+        }
+        _ => Err(mismatch(value, schema.kind, &schema.name).help(choices())),
+    }
+}
