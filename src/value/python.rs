@@ -188,6 +188,52 @@ pub fn truthy(value: &Value) -> bool {
     }
 }
 
+/// `items[index]`, which counts from the end if the index is negative.
+pub fn item<T>(items: &[T], index: i64) -> Option<&T> {
+    items.get(usize::try_from(if index < 0 { index + items.len() as i64 } else { index }).ok()?)
+}
+
+/// `int(value)`, which reads text and cuts a fraction off.
+pub fn int(value: &Value) -> Option<i64> {
+    match number(value) {
+        Some(Number::Int(int)) => Some(int),
+        Some(Number::Float(float)) => float.is_finite().then_some(float as i64),
+        None => parse_int(value.as_str()?),
+    }
+}
+
+/// A number, or text that `int` or else `float` can read.
+pub fn read_number(value: &Value) -> Option<Number> {
+    let read = |text| parse_int(text).map(Number::Int).or_else(|| parse_float(text).map(Number::Float));
+    number(value).or_else(|| read(value.as_str()?))
+}
+
+/// OpenStack's `bool_from_string(str(value), strict=True)`.
+pub fn read_bool(value: &Value) -> Option<bool> {
+    match str(value).trim_matches(is_space).to_lowercase().as_str() {
+        "1" | "t" | "true" | "on" | "y" | "yes" => Some(true),
+        "0" | "f" | "false" | "off" | "n" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+/// `json.loads(text)`, for standard JSON. An integer beyond 64 bits becomes a float. The error quotes nothing.
+pub fn from_json(text: &str) -> Result<Value, serde_json::Error> {
+    fn converted(json: serde_json::Value) -> Value {
+        match json {
+            serde_json::Value::Null => Value::Null,
+            serde_json::Value::Bool(truth) => truth.into(),
+            serde_json::Value::Number(number) => {
+                number.as_i64().map_or_else(|| number.as_f64().unwrap_or(f64::NAN).into(), Value::Int)
+            }
+            serde_json::Value::String(text) => text.into(),
+            serde_json::Value::Array(items) => Value::list(items.into_iter().map(converted)),
+            serde_json::Value::Object(map) => Value::map(map.into_iter().map(|(key, value)| (key, converted(value)))),
+        }
+    }
+    serde_json::from_str(text).map(converted)
+}
+
 /// `character.isspace()`.
 pub fn is_space(character: char) -> bool {
     character.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&character)

@@ -5,6 +5,8 @@
 //! can and otherwise gives an unknown of its result's kind. It fails only if it would fail whatever the unknowns turn
 //! out to be, or if an unknown's kind cannot fit.
 
+pub mod heat;
+
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;

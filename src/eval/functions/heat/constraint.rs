@@ -1,0 +1,73 @@
+//! The constraints of parameters and properties. Each sees a value that is already converted to its type.
+//!
+//! A value that a constraint cannot be asked about, such as a number for `length`, does not meet it.
+
+use super::list::{all, is_among};
+use super::{Argument, Context, Outcome, SOME_BOOLEAN, verdict};
+use crate::value::{Number, Value, python};
+
+/// Runs a test on `[value, setting]`, once the value's outer shape and the whole setting are known.
+pub fn test(args: &Argument, meets: fn(&Value, &Value) -> Option<bool>) -> Outcome {
+    let [value, setting] = args.exactly(["value", "setting"])?.map(|argument| argument.value);
+    Ok(if value.is_opaque() || !setting.is_known() { SOME_BOOLEAN } else { verdict(meets(value, setting)) })
+}
+
+pub fn length(value: &Value, bounds: &Value) -> Option<bool> {
+    let length = match value {
+        Value::List(list) => Some(list.len()),
+        Value::Map(map) => Some(map.len()),
+        _ => value.as_str().map(|text| text.chars().count()),
+    };
+    Some(length.is_some_and(|length| is_within(Number::Int(length as i64), bounds)))
+}
+
+pub fn range(value: &Value, bounds: &Value) -> Option<bool> {
+    Some(python::read_number(value).is_some_and(|number| is_within(number, bounds)))
+}
+
+/// NaN lies beyond no bound.
+fn is_within(number: Number, bounds: &Value) -> bool {
+    let bound = |name| bounds.field(name).and_then(python::number);
+    !bound("min").is_some_and(|min| number < min) && !bound("max").is_some_and(|max| number > max)
+}
+
+pub fn modulo(value: &Value, setting: &Value) -> Option<bool> {
+    let [step, offset] = ["step", "offset"].map(|name| setting.field(name).and_then(python::int).map(i128::from));
+    let whole = python::read_number(value).and_then(|number| match number {
+        Number::Int(int) => Some(i128::from(int)),
+        Number::Float(float) => (float.fract() == 0.0).then_some(float as i128),
+    });
+    // The offset has the sign of the step and is smaller, so it is the remainder exactly when this holds.
+    let (step, offset) = step.zip(offset)?;
+    Some(whole.and_then(|whole| whole.checked_sub(offset)?.checked_rem(step)) == Some(0))
+}
+
+/// The allowed values are converted to the value's type, but the items of a list are compared as they are.
+pub fn allowed_values(value: &Value, allowed: &Value) -> Option<bool> {
+    let allowed = allowed.as_list()?;
+    let converted = |other| match value {
+        Value::Str(_) => Some(python::str(other).into()),
+        Value::Bool(_) => python::read_bool(other).map(Value::from),
+        Value::Int(_) | Value::Float(_) => python::read_number(other).map(Value::from),
+        _ => Some(Value::clone(other)),
+    };
+    match value.as_list() {
+        Some(items) => all(items.iter().map(|item| is_among(item, allowed))),
+        None => allowed
+            .iter()
+            .map(converted)
+            .collect::<Option<Vec<_>>>()
+            .map_or(Some(false), |allowed| is_among(value, &allowed)),
+    }
+}
+
+/// Heat takes the first match at the start and wants it to reach the end, so `a|ab` does not allow `ab`.
+pub fn allowed_pattern(args: &Argument, context: &mut Context) -> Outcome {
+    let [value, pattern] = args.exactly(["value", "pattern"])?;
+    let Some(pattern) = pattern.text("its pattern")?.filter(|_| !value.value.is_opaque()) else {
+        return Ok(SOME_BOOLEAN);
+    };
+    let Some(text) = value.value.as_str() else { return Ok(false.into()) };
+    let groups = context.pattern(pattern)?.captures(text, 0)?;
+    Ok(groups.is_some_and(|groups| groups.first() == Some(&Some(0..text.len()))).into())
+}
