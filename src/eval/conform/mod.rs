@@ -4,7 +4,7 @@
 //! nothing and finds no error, even if the result went through the IR in between.
 
 mod fit;
-mod heat;
+pub mod heat;
 mod record;
 #[cfg(test)]
 mod tests;
