@@ -8,7 +8,7 @@ use super::{Changed, described, mismatch};
 use crate::diag::{Code, Severity, did_you_mean, listed};
 use crate::eval::problem::Problem;
 use crate::program::{Conversion, Schema};
-use crate::value::{Kind, Quantity, Text, Units, Unreadable, Value, Version, timestamp};
+use crate::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, timestamp};
 
 /// The value itself is neither unknown nor invalid, though its parts may be. The caller converts those parts.
 pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) -> Result<Changed, Problem> {
@@ -99,7 +99,14 @@ fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Pr
     let choices = || format!("the units are {}", listed(units.factors.keys()));
     match value {
         Value::Quantity(quantity) if quantity.unit == units.canonical => {
-            Ok(quantity.units.is_none().then(|| Quantity { units: Some(units.clone()), ..(**quantity).clone() }.into()))
+            // 2.0 §10.2.5.4 lets a quotient be cut to the type's integers.
+            let magnitude = match quantity.magnitude {
+                Number::Float(float) if units.whole => Number::decimal(float.trunc()),
+                magnitude => magnitude,
+            };
+            let is_changed = quantity.units.is_none() || magnitude != quantity.magnitude;
+            Ok(is_changed
+                .then(|| Quantity { magnitude, unit: quantity.unit.clone(), units: Some(units.clone()) }.into()))
         }
         Value::Str(text) => {
             let (quantity, proper) = units.read(text).map_err(|why| {

@@ -6,6 +6,7 @@
 //! out to be, or if an unknown's kind cannot fit.
 
 pub mod heat;
+pub mod tosca;
 
 use std::rc::Rc;
 

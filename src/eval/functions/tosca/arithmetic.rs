@@ -1,0 +1,141 @@
+//! Arithmetic on numbers and quantities (2.0 §10.2.5). Integers stay exact, and overflow is a fault.
+
+use super::Outcome;
+use super::args::{Args, INTEGER, NUMBERS, Wanted, found};
+use super::compare::{magnitude, units};
+use crate::eval::problem::Problem;
+use crate::value::{Kind, Number, Quantity, Value};
+
+const NUMBER: Wanted = Wanted("a number", &[NUMBERS]);
+const AMOUNT: Wanted = Wanted("a number or a scalar", &[NUMBERS, &[Kind::Scalar]]);
+/// A string beside a quantity is read as one.
+const QUANTITY: Wanted = Wanted("a number with a unit", &[&[Kind::Scalar, Kind::String]]);
+
+type Exact = fn(i64, i64) -> Option<i64>;
+type Inexact = fn(f64, f64) -> f64;
+
+/// A sum or a difference, of numbers or of quantities of one type.
+pub fn add(args: Args, exact: Exact, inexact: Inexact) -> Outcome {
+    let has = |kind| args.values.iter().any(|value| value.kind() == kind);
+    if !(has(Kind::Scalar) || has(Kind::String) && has(Kind::Any)) {
+        let is_open = args.values.iter().all(|value| value.kind() == Kind::Any);
+        return if is_open { Ok(Value::UNKNOWN) } else { numbers(args, exact, inexact) };
+    }
+    args.each(QUANTITY)?;
+    let quantities = args.values.iter().filter_map(quantity);
+    let Some(like) = quantities.min_by_key(|it| it.units.is_none()) else { return Ok(Value::unknown(Kind::Scalar)) };
+    let units = args.values.iter().find_map(units);
+    let is_known = args.values.iter().all(Value::is_known);
+    let mut terms = Vec::new();
+    for (index, term) in args.values.iter().enumerate() {
+        match magnitude(term, like, units) {
+            Some(magnitude) => terms.push(magnitude),
+            // The units may yet come with an unknown.
+            None if term.is_opaque() || (units.is_none() && !is_known) => {}
+            None => {
+                let message =
+                    format!("`{}` needs an amount of `{}` here, but found {}", args.name, like.unit, found(term));
+                return Err(Problem::argument(message).at_index(index));
+            }
+        }
+    }
+    match terms.into_iter().reduce(|a, b| measured(a, b, exact, inexact)) {
+        Some(total) if is_known => in_unit(args, like, total),
+        _ => Ok(Value::unknown(Kind::Scalar)),
+    }
+}
+
+pub fn product(args: Args) -> Outcome {
+    let (exact, inexact): (Exact, Inexact) = (i64::checked_mul, |a, b| a * b);
+    match args.get(0, AMOUNT)?.kind() {
+        Kind::Scalar | Kind::Any if args.values.len() == 2 => scaled(args, NUMBER, exact, inexact),
+        _ => numbers(args, exact, inexact),
+    }
+}
+
+pub fn quotient(args: Args) -> Outcome {
+    divisor(args, NUMBER)?;
+    let dividend = args.get(0, AMOUNT)?;
+    if !NUMBERS.contains(&dividend.kind()) {
+        let exact = |a: i64, b| a.checked_div(b).filter(|_| a.checked_rem(b) == Some(0));
+        return scaled(args, NUMBER, exact, |a, b| a / b);
+    }
+    let operands = dividend.as_number().zip(args.values[1].as_number());
+    Ok(operands.map_or(Value::unknown(Kind::Float), |(a, b)| Value::Float(a.as_f64() / b.as_f64())))
+}
+
+/// It has the sign of the dividend.
+pub fn remainder(args: Args) -> Outcome {
+    divisor(args, INTEGER)?;
+    let (exact, inexact): (Exact, Inexact) = (|a, b| Some(a.wrapping_rem(b)), |a, b| a % b);
+    match args.get(0, Wanted("an integer or a scalar", &[&[Kind::Integer, Kind::Number, Kind::Scalar]]))?.kind() {
+        Kind::Scalar | Kind::Any => scaled(args, INTEGER, exact, inexact),
+        _ if args.values.iter().all(Value::is_known) => numbers(args, exact, inexact),
+        _ => Ok(Value::unknown(Kind::Integer)),
+    }
+}
+
+pub fn whole(args: Args, round: fn(f64) -> f64) -> Outcome {
+    match *args.get(0, NUMBER)? {
+        Value::Int(number) => Ok(number.into()),
+        Value::Float(number) if (i64::MIN as f64..i64::MAX as f64).contains(&number) => {
+            Ok(Value::Int(round(number) as i64))
+        }
+        Value::Float(_) => Err(overflow(args)),
+        _ => Ok(Value::unknown(Kind::Integer)),
+    }
+}
+
+/// Folds numbers from the left: exactly if all are integers, and otherwise as floats.
+fn numbers(args: Args, exact: Exact, inexact: Inexact) -> Outcome {
+    args.each(NUMBER)?;
+    let kinds = args.values.iter().map(Value::kind);
+    let Some(operands) = args.values.iter().map(Value::as_number).collect::<Option<Vec<_>>>() else {
+        return Ok(Value::unknown(match kinds.clone().find(|kind| *kind == Kind::Float) {
+            Some(float) => float,
+            None if kinds.clone().all(|kind| kind == Kind::Integer) => Kind::Integer,
+            None => Kind::Number,
+        }));
+    };
+    match args.values.iter().map(Value::as_int).collect::<Option<Vec<_>>>() {
+        Some(integers) => integers[1..]
+            .iter()
+            .try_fold(integers[0], |a, b| exact(a, *b))
+            .map(Value::Int)
+            .ok_or_else(|| overflow(args)),
+        None => Ok(Value::Float(operands[1..].iter().fold(operands[0].as_f64(), |a, b| inexact(a, b.as_f64())))),
+    }
+}
+
+/// Applies a number to a first argument that is, or may turn out to be, a quantity.
+fn scaled(args: Args, factor: Wanted, exact: Exact, inexact: Inexact) -> Outcome {
+    match (quantity(&args.values[0]), args.get(1, factor)?.as_number()) {
+        (Some(like), Some(factor)) => in_unit(args, like, measured(like.magnitude, factor, exact, inexact)),
+        _ => Ok(Value::unknown(args.values[0].kind())),
+    }
+}
+
+/// A magnitude is an integer merely because it is whole, so it goes on as a float where integers fail.
+fn measured(a: Number, b: Number, exact: Exact, inexact: Inexact) -> Number {
+    let integer = if let (Number::Int(a), Number::Int(b)) = (a, b) { exact(a, b) } else { None };
+    integer.map_or_else(|| Number::decimal(inexact(a.as_f64(), b.as_f64())), Number::Int)
+}
+
+fn in_unit(args: Args, like: &Quantity, magnitude: Number) -> Outcome {
+    if magnitude.as_f64().is_finite() { Ok(Quantity { magnitude, ..like.clone() }.into()) } else { Err(overflow(args)) }
+}
+
+fn quantity(value: &Value) -> Option<&Quantity> {
+    if let Value::Quantity(quantity) = value { Some(quantity) } else { None }
+}
+
+fn divisor(args: Args, wanted: Wanted) -> Result<(), Problem> {
+    if args.get(1, wanted)?.as_number() == Some(Number::Int(0)) {
+        return Err(Problem::argument(format!("`{}` cannot divide by zero", args.name)).at_index(1));
+    }
+    Ok(())
+}
+
+fn overflow(args: Args) -> Problem {
+    Problem::argument(format!("the result of `{}` does not fit into 64 bits", args.name))
+}
