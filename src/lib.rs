@@ -1,8 +1,10 @@
 //! A compiler from TOSCA and OpenStack HOT to one normalized JSON IR.
 
+mod csar;
 mod diag;
 mod eval;
 mod grammar;
+mod host;
 mod limits;
 mod program;
 mod request;

@@ -27,7 +27,7 @@ macro_rules! limits {
 
 limits! {
     FileSize "file-size" 268_435_456 "bytes in one source file",
-    ArchiveSize "archive-size" 536_870_912 "bytes unpacked from one archive",
+    ArchiveSize "archive-size" 536_870_912 "bytes that unpacking adds to one archive",
     Depth "depth" 200 "levels of lists and maps in a file or a value",
     AliasSize "alias-size" 67_108_864 "bytes that YAML aliases add to one file",
     ValueSize "value-size" 67_108_864 "bytes in one computed value",

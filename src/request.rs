@@ -17,6 +17,8 @@ pub struct Request {
     pub secrets: Vec<Text>,
     /// `--substitute NODE[=FILE]`.
     pub substitutes: Vec<(Text, Option<Location>)>,
+    /// A CSAR's `Other-Definitions`: services that are candidates for substitution though nothing imports them.
+    pub other_definitions: Vec<Location>,
     pub resource_types: Vec<Location>,
     /// `--state`, merged in order.
     pub state: Vec<Location>,

@@ -23,6 +23,9 @@ codes! {
     NetworkNotAllowed "network-not-allowed",
     BadEncoding "bad-encoding",
     BadArchive "bad-archive",
+    BadCsar "bad-csar",
+    DigestMismatch "digest-mismatch",
+    UnverifiedFile "unverified-file",
     BadIr "bad-ir",
     LimitExceeded "limit-exceeded",
     // YAML

@@ -57,8 +57,8 @@ impl Sources<'_> {
         }
     }
 
-    /// The loader's answer, with the names to choose from if there is no such file.
-    pub(super) fn identify(&self, at: &Location) -> Result<Location, LoadError> {
+    /// The one location by which the file at `at` is known, or the names to choose from if there is none.
+    pub fn identify(&self, at: &Location) -> Result<Location, LoadError> {
         self.loader.identify(at).map_err(|mut error| {
             if let LoadError::NotFound { siblings, .. } = &mut error {
                 let files = self.files_in(&at.folder());

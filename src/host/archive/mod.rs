@@ -1,0 +1,225 @@
+//! A zip file or tarball as a tree of files. Nothing is unpacked to the disk, so no member's name can do harm.
+
+mod tarball;
+mod zipped;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Read, SeekFrom};
+use std::sync::Arc;
+
+use self::tarball::Tarball;
+use self::zipped::Zipped;
+use super::{Given, Store};
+use crate::diag::{Code, Diagnostic};
+use crate::limits::{Exceeded, Limit, Limits};
+use crate::source::{Consumer, Depth, LoadError, Location, Root, Span};
+
+const MOST_LINKS: usize = 8;
+
+/// Why an archive, or a member of it, cannot be read.
+#[derive(Debug)]
+pub enum Unpackable {
+    Damaged(String),
+    Compression(&'static str),
+    TooLarge(Exceeded),
+}
+
+impl From<io::Error> for Unpackable {
+    fn from(error: io::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+impl Unpackable {
+    pub fn diagnostic(&self, span: Span) -> Diagnostic {
+        match self {
+            Self::Damaged(reason) => {
+                Diagnostic::error(Code::BadArchive, span, format!("the archive is damaged: {reason}"))
+                    .help("if it was cut off on its way, fetch it again")
+            }
+            Self::Compression(method) => {
+                Diagnostic::error(Code::BadArchive, span, format!("the archive is compressed with {method}"))
+                    .help("pack it as a zip file, or as a tarball with gzip or no compression")
+            }
+            Self::TooLarge(exceeded) => Diagnostic::exceeded(*exceeded, span),
+        }
+    }
+}
+
+/// A fault in the packing that reading gets past.
+pub enum Oddity {
+    Escapes(String),
+    /// A zip file does not tell which name it repeats.
+    Repeated(Option<String>),
+    Wrapped(String),
+}
+
+impl Oddity {
+    pub fn diagnostic(&self, span: Span) -> Diagnostic {
+        let warning = |message| Diagnostic::warning(Code::BadArchive, span, message);
+        match self {
+            Self::Escapes(name) => warning(format!("the member `{name}` leads out of the archive, and is ignored")),
+            Self::Repeated(name) => {
+                let member = name.as_ref().map_or("a member".to_owned(), |name| format!("`{name}`"));
+                warning(format!("the archive holds {member} more than once; the last one counts"))
+            }
+            Self::Wrapped(name) => {
+                Diagnostic::lenient(Code::BadArchive, span, format!("the whole CSAR lies in the folder `{name}`"))
+                    .help("pack the folder's content rather than the folder")
+            }
+        }
+    }
+}
+
+enum Member {
+    Held(Arc<[u8]>),
+    /// Read on demand, by its number in the archive.
+    Packed(usize),
+    Link(Location),
+}
+
+/// A format that can unpack one member.
+trait Packing {
+    fn unpack(&mut self, index: usize, consume: Consumer) -> Result<(), Unpackable>;
+}
+
+/// Bounds what an archive unpacks to beyond its own size: a bomb is refused, and a package of large images is not.
+struct Allowance {
+    limits: Limits,
+    packed_size: u64,
+}
+
+impl Allowance {
+    fn check(&self, unpacked: u64) -> Result<(), Unpackable> {
+        self.limits.check(Limit::ArchiveSize, unpacked.saturating_sub(self.packed_size)).map_err(Unpackable::TooLarge)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.limits.get(Limit::ArchiveSize).saturating_add(self.packed_size)
+    }
+}
+
+/// An archive's table of contents.
+#[derive(Default)]
+struct Contents {
+    members: BTreeMap<Location, Member>,
+    oddities: Vec<Oddity>,
+}
+
+/// The location of a member. Archivers on Windows separate folders with `\`.
+fn member_location(name: &str) -> Location {
+    Location::new(Root::ENTRY, &name.replace('\\', "/"))
+}
+
+fn escapes(at: &Location) -> bool {
+    at.path().split('/').next() == Some("..")
+}
+
+impl Contents {
+    fn insert(&mut self, name: &str, member: Member) {
+        let at = member_location(name);
+        let is_litter =
+            at.path().starts_with("__MACOSX/") || at.file_name().starts_with("._") || at.file_name() == ".DS_Store";
+        if escapes(&at) {
+            self.oddities.push(Oddity::Escapes(name.to_owned()));
+        } else if !is_litter && self.members.insert(at, member).is_some() {
+            self.oddities.push(Oddity::Repeated(Some(name.to_owned())));
+        }
+    }
+
+    /// The folder that holds every member, if a folder was packed instead of its content.
+    fn wrapper(&self) -> Option<Location> {
+        let (name, _) = self.members.keys().next()?.path().split_once('/')?;
+        let folder = Location::new(Root::ENTRY, name);
+        (name != "TOSCA-Metadata" && self.members.keys().all(|at| at.below(&folder).is_some())).then_some(folder)
+    }
+}
+
+pub struct Archive {
+    name: String,
+    /// The folder in the archive at which the CSAR starts.
+    top: Location,
+    members: BTreeMap<Location, Member>,
+    packing: RefCell<Box<dyn Packing>>,
+}
+
+type Opened = Result<(Archive, Vec<Oddity>), Unpackable>;
+
+impl Archive {
+    /// Nothing if the first bytes of `file` are not those of an archive.
+    pub fn open(file: &Given, limits: &Limits) -> io::Result<Option<Opened>> {
+        let mut content = file.open()?;
+        let mut head = Vec::new();
+        content.by_ref().take(512).read_to_end(&mut head)?;
+        let allowance = Allowance { limits: limits.clone(), packed_size: content.seek(SeekFrom::End(0))? };
+        let mut contents = Contents::default();
+        let packing = match head.as_slice() {
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Zipped::open(content, allowance, &mut contents),
+            [0x1f, 0x8b, ..] => Tarball::gzipped(content).open(&allowance, &mut contents),
+            [b'B', b'Z', b'h', _, 0x31, 0x41, ..] => Err(Unpackable::Compression("bzip2")),
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => Err(Unpackable::Compression("xz")),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Err(Unpackable::Compression("zstd")),
+            _ if tarball::starts_with_header(&head) => Tarball::plain(content).open(&allowance, &mut contents),
+            _ => return Ok(None),
+        };
+        Ok(Some(packing.map(|packing| {
+            let wrapper = contents.wrapper();
+            contents.oddities.extend(wrapper.iter().map(|folder| Oddity::Wrapped(folder.name())));
+            let top = wrapper.unwrap_or_else(|| Location::new(Root::ENTRY, ""));
+            (
+                Self { name: file.name(), top, members: contents.members, packing: RefCell::new(packing) },
+                contents.oddities,
+            )
+        })))
+    }
+
+    /// The members below `folder`, by their path from it.
+    fn below(&self, folder: &Location) -> impl Iterator<Item = &str> {
+        let folder = self.top.join(folder.path());
+        let same_start = self.members.range(folder.clone()..).map(|(at, _)| at);
+        let start = folder.clone();
+        same_start.take_while(move |at| at.path().starts_with(start.path())).filter_map(move |at| at.below(&folder))
+    }
+}
+
+impl Store for Archive {
+    fn identify(&self, at: &Location) -> Result<Location, LoadError> {
+        if escapes(at) {
+            let (name, boundary) = (at.name(), "the archive".to_owned());
+            Err(LoadError::OutsideRoot { name, boundary, advice: "pack the file into the archive" })
+        } else if self.members.contains_key(&self.top.join(at.path())) || self.below(at).next().is_some() {
+            Ok(at.clone())
+        } else {
+            Err(LoadError::not_found(self.spell(at)))
+        }
+    }
+
+    fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError> {
+        let mut member = self.members.get(&self.top.join(self.identify(at)?.path()));
+        for _ in 0..MOST_LINKS {
+            let Some(Member::Link(target)) = member else { break };
+            member = self.members.get(target);
+        }
+        let outcome = match member {
+            Some(Member::Held(content)) => consume(&mut &**content).map_err(Unpackable::from),
+            Some(Member::Packed(index)) => self.packing.borrow_mut().unpack(*index, consume),
+            _ => return Err(LoadError::other(self.spell(at), "it is a folder, or a link to no file in the archive")),
+        };
+        outcome.map_err(|error| match error {
+            Unpackable::TooLarge(exceeded) => LoadError::TooLarge { name: self.spell(at), exceeded },
+            _ => LoadError::other(self.spell(at), error.diagnostic(Span::default()).message),
+        })
+    }
+
+    fn list(&self, folder: &Location, depth: Depth) -> Vec<Location> {
+        self.below(folder).map(|path| folder.join(path)).filter(|file| depth.reaches(folder, file)).collect()
+    }
+
+    fn spell(&self, at: &Location) -> String {
+        match self.top.join(at.path()).path() {
+            "" => self.name.clone(),
+            member => format!("{}/{member}", self.name),
+        }
+    }
+}

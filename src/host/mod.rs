@@ -1,0 +1,165 @@
+//! The loader for real files: folders, archives and URLs. With the command line, it is all that reaches outside.
+
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reading files is this module's job")]
+
+mod archive;
+mod disk;
+mod given;
+mod network;
+mod paths;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use archive::Unpackable;
+pub use given::Given;
+
+use self::archive::Archive;
+use self::disk::{Disk, Use};
+use self::network::Network;
+use crate::limits::Limits;
+use crate::source::{Consumer, Depth, LoadError, Loader, Location, Root, UrlMap};
+
+/// What an entry turned out to be.
+pub enum Entry {
+    Template(Location),
+    /// A CSAR whose top is [`Root::ENTRY`], and what is odd about its packing.
+    Package(Vec<archive::Oddity>),
+    Broken(Unpackable),
+}
+
+/// The files that one run may read.
+pub struct Host {
+    disk: Disk,
+    /// Stands in for the disk at [`Root::ENTRY`].
+    archive: Option<Archive>,
+    network: Network,
+    urls: UrlMap,
+    include_folders: Vec<Location>,
+    top: Location,
+}
+
+impl Host {
+    /// A host for a run that has no entry, and reads only the files that it is [given](Self::admit).
+    pub fn detached() -> Self {
+        Self {
+            disk: Disk::default(),
+            archive: None,
+            network: Network::default(),
+            urls: UrlMap::default(),
+            include_folders: Vec::new(),
+            top: Location::new(Root::ENTRY, ""),
+        }
+    }
+
+    /// Tells by its content what `entry` is, and makes its surroundings readable unless the user chose the `root`.
+    pub fn open(entry: &Given, has_root: bool, limits: &Limits) -> io::Result<(Self, Entry)> {
+        let mut host = Self::detached();
+        let found = if entry.is_folder() {
+            host.disk = Disk::around(entry.path(), has_root)?;
+            Entry::Package(Vec::new())
+        } else if let Some(opened) = Archive::open(entry, limits)? {
+            opened.map_or_else(Entry::Broken, |(archive, oddities)| {
+                host.archive = Some(archive);
+                Entry::Package(oddities)
+            })
+        } else {
+            host.disk = Disk::around(entry.folder(), has_root)?;
+            Entry::Template(host.disk.admit(Root::ENTRY, entry)?)
+        };
+        Ok((host, found))
+    }
+
+    /// `--root`. It is also where a TOSCA import `/x` starts, except in a CSAR.
+    pub fn set_root(&mut self, folder: &Path, entry: &Entry) -> io::Result<()> {
+        let root = self.disk.add_folder(folder, Use::Boundary)?;
+        if let Entry::Template(_) = entry {
+            self.top = Location::new(root, "");
+        }
+        Ok(())
+    }
+
+    pub fn include(&mut self, folder: &Path) -> io::Result<()> {
+        self.include_folders.push(Location::new(self.disk.add_folder(folder, Use::Library)?, ""));
+        Ok(())
+    }
+
+    pub fn map_url(&mut self, prefix: &str, folder: &Path) -> io::Result<()> {
+        self.urls.insert(prefix, Location::new(self.disk.add_folder(folder, Use::Library)?, ""));
+        Ok(())
+    }
+
+    pub fn allow_network(&mut self, limits: &Limits) {
+        self.network = Network::allowed(limits);
+    }
+
+    /// Makes one file readable, wherever it lies.
+    pub fn admit(&mut self, file: &Given) -> io::Result<Location> {
+        let root = self.disk.add_folder(file.folder(), Use::Holder)?;
+        self.disk.admit(root, file)
+    }
+
+    /// Makes a file readable, and its folder too.
+    pub fn admit_with_folder(&mut self, file: &Given) -> io::Result<Location> {
+        let root = self.disk.add_folder(file.folder(), Use::Readable)?;
+        self.disk.admit(root, file)
+    }
+
+    /// Reads `content` in place of the file at `path`, which need not exist: an editor's unsaved text.
+    pub fn overlay(&mut self, path: &Path, content: Arc<[u8]>) {
+        self.disk.overlay(path, content);
+    }
+
+    /// The part that holds `at`, and the location that it has there.
+    fn route(&self, at: &Location) -> (&dyn Store, Location) {
+        let at = self.urls.apply(at);
+        match (at.root(), &self.archive) {
+            (None, _) => (&self.network, at),
+            (Some(Root::ENTRY), Some(archive)) => (archive, at),
+            (Some(_), _) => (&self.disk, at),
+        }
+    }
+}
+
+/// The part of a [`Loader`] that differs between a disk, an archive and the network.
+trait Store {
+    fn identify(&self, at: &Location) -> Result<Location, LoadError>;
+    fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError>;
+    fn list(&self, folder: &Location, depth: Depth) -> Vec<Location>;
+    fn spell(&self, at: &Location) -> String;
+}
+
+impl Loader for Host {
+    fn identify(&self, at: &Location) -> Result<Location, LoadError> {
+        let (store, at) = self.route(at);
+        store.identify(&at)
+    }
+
+    fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError> {
+        let (store, at) = self.route(at);
+        store.read(&at, consume)
+    }
+
+    fn list(&self, folder: &Location, depth: Depth) -> Vec<Location> {
+        let (store, folder) = self.route(folder);
+        store.list(&folder, depth)
+    }
+
+    fn spell(&self, at: &Location) -> String {
+        let (store, at) = self.route(at);
+        store.spell(&at)
+    }
+
+    fn include_folders(&self) -> Vec<Location> {
+        self.include_folders.clone()
+    }
+
+    fn top(&self) -> Location {
+        self.top.clone()
+    }
+
+    fn absolute(&self, path: &str) -> Result<Location, LoadError> {
+        self.urls.get(&format!("file://{path}")).map_or_else(|| self.disk.absolute(path), Ok)
+    }
+}

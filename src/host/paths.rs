@@ -1,0 +1,45 @@
+//! Arithmetic on machine paths.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+/// `path` without `.`, and with each `..` taken out along with the name before it.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match (component, tidy.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
+            _ => tidy.push(component),
+        }
+    }
+    tidy
+}
+
+/// The way from `folder` to `target`, with `/` between the names. Both are absolute and tidy.
+pub fn relative(folder: &Path, target: &Path) -> String {
+    let shared = folder.components().zip(target.components()).take_while(|(left, right)| left == right).count();
+    let up = folder.components().skip(shared).map(|_| "..".into());
+    let down = target.components().skip(shared).map(|name| name.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
+/// A folder's absolute path, free of links. The empty path is the current folder.
+pub fn real_folder(folder: &Path) -> io::Result<PathBuf> {
+    let real = Path::new(".").join(folder).canonicalize()?;
+    if real.is_dir() { Ok(real) } else { Err(io::ErrorKind::NotADirectory.into()) }
+}
+
+/// `path` with the links among its folders followed. A file that is a link keeps its own name and neighbours.
+pub fn in_real_folder(path: &Path) -> PathBuf {
+    let followed =
+        path.parent().zip(path.file_name()).and_then(|(folder, name)| Some(real_folder(folder).ok()?.join(name)));
+    followed.unwrap_or_else(|| path.to_owned())
+}
+
+/// What may be read when no `--root` is given: the git work tree, else the current folder, else the entry's.
+pub fn default_root(entry_folder: &Path) -> PathBuf {
+    let work_tree = entry_folder.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
+    let current = || real_folder(Path::new("")).ok().filter(|current| entry_folder.starts_with(current));
+    work_tree.or_else(current).unwrap_or_else(|| entry_folder.to_owned())
+}
