@@ -4,6 +4,7 @@ mod csar;
 mod diag;
 mod eval;
 mod grammar;
+mod graph;
 mod host;
 mod limits;
 mod program;

@@ -1,0 +1,77 @@
+//! What follows from an evaluated unit's nodes and edges: Heat's implicit edges, the order, and TOSCA's workflows.
+//!
+//! Evaluates nothing, and works all of it out anew on each run. An edge to a node that is absent orders nothing.
+
+mod cycles;
+mod implicit;
+#[cfg(test)]
+mod tests;
+mod topology;
+mod workflow;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::topology::Topology;
+use crate::diag::{Diagnostic, Sink};
+use crate::program::{EdgeKind, Family, Node, Unit};
+use crate::source::Span;
+use crate::value::Text;
+
+/// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
+pub fn arrange(unit: &mut Unit, dialect: Family, sink: &mut Sink) {
+    Walk { dialect, sink, parents: Vec::new(), shared: FxHashMap::default() }.unit(unit, true);
+}
+
+struct Walk<'s> {
+    dialect: Family,
+    sink: &'s mut Sink,
+    /// The nodes around the current unit, outermost first.
+    parents: Vec<(Span, Text)>,
+    /// Each unit that several nodes share, before and after. Holding the first keeps its address from being reused.
+    shared: FxHashMap<(*const Unit, bool), [Arc<Unit>; 2]>,
+}
+
+impl Walk<'_> {
+    /// `is_taken` says that no undecided node and no member to copy lies around the unit.
+    fn unit(&mut self, unit: &mut Unit, is_taken: bool) {
+        unit.edges.retain(|edge| edge.kind != EdgeKind::Implicit);
+        if self.dialect == Family::Hot {
+            let implicit = implicit::edges(unit);
+            unit.edges.extend(implicit);
+        }
+        let topology = Topology::of(unit, |_| true);
+        for diagnostic in cycles::diagnostics(unit, &topology, self.dialect, is_taken) {
+            let trail = self.parents.iter().rev().map(|(at, name)| (*at, name.to_string())).collect();
+            self.sink.push(Diagnostic { trail, ..diagnostic });
+        }
+        let names = |nodes: &[usize]| nodes.iter().map(|&node| topology::name(unit, node).clone()).collect();
+        let order = topology.waves().iter().map(|wave| names(wave)).collect();
+        let cycles = topology.cycles().iter().map(|cycle| names(&cycle.nodes)).collect();
+        (unit.order, unit.cycles) = (order, cycles);
+        if self.dialect == Family::Tosca {
+            workflow::generate(unit, &topology);
+        }
+        for (name, node) in &mut unit.nodes {
+            self.nested(name, node, is_taken && node.condition.is_none());
+        }
+        if let Some(member) = &mut unit.member {
+            self.nested(&"member".into(), member, false);
+        }
+    }
+
+    fn nested(&mut self, name: &Text, node: &mut Node, is_taken: bool) {
+        let Some(nested) = &mut node.nested else { return };
+        let key = (Arc::as_ptr(nested), is_taken);
+        if let Some([_, arranged]) = self.shared.get(&key) {
+            *nested = Arc::clone(arranged);
+            return;
+        }
+        let before = (Arc::strong_count(nested) > 1).then(|| Arc::clone(nested));
+        self.parents.push((node.at, name.clone()));
+        self.unit(Arc::make_mut(nested), is_taken);
+        self.parents.pop();
+        self.shared.extend(before.map(|before| (key, [before, Arc::clone(nested)])));
+    }
+}
