@@ -6,6 +6,7 @@ mod eval;
 mod grammar;
 mod graph;
 mod host;
+mod hot;
 mod limits;
 mod program;
 mod request;

@@ -74,6 +74,12 @@ codes! {
     BadState "bad-state",
     // TOSCA
     // HOT
+    BadConstraint "bad-constraint",
+    BadMerge "bad-merge",
+    BadProvider "bad-provider",
+    Deprecated "deprecated",
+    DuplicateName "duplicate-name",
+    UnusedDefault "unused-default",
 }
 
 impl Code {

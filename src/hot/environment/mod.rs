@@ -1,0 +1,90 @@
+//! Reads the environment files of a run, in order, into one.
+
+mod merge;
+mod registry;
+mod unused;
+
+pub use registry::{Provider, Registry, is_template_name};
+
+use super::keynames::ENVIRONMENT;
+use super::{Version, reading};
+use crate::diag::{Code, Diagnostic};
+use crate::grammar;
+use crate::program::Named;
+use crate::session::{Given, Session};
+use crate::source::{Location, Role, Sources};
+use crate::value::Text;
+use crate::yaml::{Dialect, Node};
+use merge::{Strategies, Strategy};
+
+/// What one file says of one parameter.
+struct Setting {
+    given: Given,
+    strategy: Strategies,
+}
+
+#[derive(Default)]
+pub struct Environment {
+    /// Each parameter's settings, in the order of the files.
+    parameters: Named<Vec<Setting>>,
+    defaults: Named<Vec<Setting>>,
+    pub registry: Registry,
+    /// Whether a file could not be read, so that no type can be called unknown.
+    pub incomplete: bool,
+}
+
+impl Environment {
+    pub fn read(session: &mut Session<'_>, files: &[Location]) -> Self {
+        let mut environment = Self::default();
+        for at in files {
+            let flag = format!("-e {}", session.sources.display_name_of(at));
+            let named_at = session.flag_span(&flag);
+            let Some((_, document)) = session.open(at, Role::Data, named_at) else {
+                environment.incomplete = true;
+                continue;
+            };
+            let mut found = reading::yaml_faults(&document);
+            environment.add(&session.sources, document.root(), &mut found);
+            session.sink.extend(found);
+        }
+        environment
+    }
+
+    fn add(&mut self, sources: &Sources<'_>, root: Node<'_>, out: &mut Vec<Diagnostic>) {
+        let fields = grammar::read(&ENVIRONMENT, Version::LATEST, root.span(), root, out);
+        reading::refuse_empty(&ENVIRONMENT, root, out);
+        let strategies = Strategy::read(fields.entries("parameter_merge_strategies"), out);
+        for (section, settings) in [("parameters", &mut self.parameters), ("parameter_defaults", &mut self.defaults)] {
+            for (key, value) in fields.entries(section).filter(|(_, value)| !value.is_null()) {
+                let name = reading::name(key);
+                let strategy = Strategies::of(&name, &strategies);
+                let given = Given { value: value.to_value(Dialect::Heat), name_at: key.span(), value_at: value.span() };
+                settings.entry(name).or_default().push(Setting { given, strategy });
+            }
+        }
+        self.incomplete |= fields.is_broken("resource_registry");
+        if let Some(registry) = fields.get("resource_registry") {
+            self.registry.add(sources, registry, out);
+        }
+        for sink in fields.items("event_sinks").filter(|sink| sink.get("type").is_none()) {
+            let error = Diagnostic::error(Code::MissingKeyname, sink.span(), "an event sink needs `type`");
+            out.push(error.help("write `{type: zaqar-queue, target: QUEUE}`"));
+        }
+    }
+
+    /// The parameters that it sets or gives a default.
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.parameters.keys().chain(self.defaults.keys())
+    }
+
+    /// The parameters that it gives a default.
+    pub fn defaulted(&self) -> impl Iterator<Item = &Text> {
+        self.defaults.keys()
+    }
+
+    /// Keeps the values of a parameter out of quoted source lines.
+    pub fn conceal(&self, sources: &mut Sources<'_>, name: &str) {
+        let settings = self.parameters.get(name).into_iter().chain(self.defaults.get(name)).flatten();
+        settings.for_each(|setting| sources.conceal(setting.given.value_at));
+    }
+}

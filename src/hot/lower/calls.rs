@@ -1,0 +1,106 @@
+//! Lowers a map that is known to be a call.
+
+use base64::Engine;
+
+use super::Lowering;
+use super::values::Guard;
+use crate::diag::{Code, Diagnostic};
+use crate::hot::functions::{Form, Function, Meaning};
+use crate::program::{Expr, HeatFn, Op, ToscaFn};
+use crate::value::Text;
+use crate::yaml::{Node, Shape};
+
+/// The bytes that make one line of MIME's base64.
+const BYTES_A_LINE: usize = 57;
+
+impl Lowering<'_, '_> {
+    pub(super) fn call(&mut self, function: &Function, argument: Node<'_>) -> Expr {
+        if let Err(error) = self.check_argument(function, argument) {
+            // Heat looks at the argument of these only when it evaluates the call.
+            let is_late = matches!(function.form, Form::Name | Form::ListOrCall(..));
+            let spared_by = match (is_late, self.in_definition) {
+                (true, false) => Guard::Unvalidated,
+                _ => Guard::Unparsed,
+            };
+            return self.fault(spared_by, *error);
+        }
+        let op = match &function.meaning {
+            Meaning::File => return self.file(argument),
+            Meaning::Ref if argument.text().is_some_and(|name| self.declared.resources.contains_key(name)) => {
+                Op::GetResource
+            }
+            Meaning::Ref => Op::GetParam,
+            Meaning::Op(Op::Heat(function)) if argument.shape() == Shape::Map => computed(function).into(),
+            Meaning::Op(op) => op.clone(),
+        };
+        self.link_name(&op, argument);
+        let args = self.arguments(&op, argument);
+        Expr::call(op, args, argument.span())
+    }
+
+    fn arguments(&mut self, op: &Op, argument: Node<'_>) -> Vec<Expr> {
+        match op {
+            Op::If => {
+                let mut items = argument.items();
+                let mut args = Vec::from_iter(items.next().map(|condition| self.condition(condition)));
+                self.guarded(Guard::Unparsed, |this| args.extend(items.map(|branch| this.value(branch))));
+                args
+            }
+            Op::And | Op::Or => argument.items().map(|item| self.condition(item)).collect(),
+            Op::Tosca(ToscaFn::Not) => vec![self.condition(argument)],
+            Op::ResourceFacade => vec![Expr::constant(match argument.text().map_or("", Text::as_str) {
+                "Metadata" => "metadata",
+                "DeletionPolicy" => "deletion_policy",
+                "UpdatePolicy" => "update_policy",
+                part => part,
+            })],
+            _ if argument.shape() == Shape::List => argument.items().map(|item| self.value(item)).collect(),
+            _ => vec![self.value(argument)],
+        }
+    }
+
+    fn link_name(&mut self, op: &Op, argument: Node<'_>) {
+        let declared = match op {
+            _ if self.session.links.is_none() => return,
+            Op::GetParam => &self.declared.parameters,
+            Op::GetResource | Op::GetAttr | Op::GetAttrThenSelect => &self.declared.resources,
+            _ => return,
+        };
+        let name = argument.items().next().unwrap_or(argument);
+        if let Some(&declared_at) = name.text().and_then(|name| declared.get(name)) {
+            self.session.link(name.span(), declared_at);
+        }
+    }
+
+    /// Heat's client sends the files before any condition is decided, so no guard spares a fault here.
+    fn file(&mut self, argument: Node<'_>) -> Expr {
+        let at = argument.span();
+        let Some(path) = argument.text() else {
+            let error = Diagnostic::error(Code::BadArgument, at, "`get_file` takes a path that is written out");
+            return self.fault(Guard::Unvalidated, error.help("choose among several `get_file` calls with `if`"));
+        };
+        let sources = &self.session.sources;
+        match sources.find(at.file, path).and_then(|file| sources.bytes(&file)) {
+            Ok(bytes) => Expr::constant(String::from_utf8(bytes).unwrap_or_else(|binary| encoded(binary.as_bytes()))),
+            Err(error) => {
+                self.found.push(Diagnostic::unloadable(&error, at));
+                Expr::INVALID
+            }
+        }
+    }
+}
+
+/// The variant for a call in place of the list of arguments, where that could be taken for a list of one.
+fn computed(function: &HeatFn) -> HeatFn {
+    match function {
+        HeatFn::MapMerge => HeatFn::MapMergeComputed,
+        HeatFn::ListConcat => HeatFn::ListConcatComputed,
+        HeatFn::ListConcatUnique => HeatFn::ListConcatUniqueComputed,
+        other => other.clone(),
+    }
+}
+
+/// How Heat's client sends a file that is not UTF-8.
+fn encoded(bytes: &[u8]) -> String {
+    bytes.chunks(BYTES_A_LINE).map(|line| base64::prelude::BASE64_STANDARD.encode(line) + "\n").collect()
+}

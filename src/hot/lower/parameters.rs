@@ -1,0 +1,119 @@
+//! Lowers parameters and their groups.
+
+use super::Lowering;
+use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
+use crate::grammar::{self, Fields};
+use crate::hot::keynames::{PARAMETER, PARAMETER_GROUP};
+use crate::hot::reading;
+use crate::program::{Conversion, Expr, Input, Named, Rule, Schema, Slot, Unit};
+use crate::source::Span;
+use crate::value::{Entries, Kind, SchemaId, Text, Value, python};
+use crate::yaml::{Dialect, Node};
+
+const TYPES: [(&str, Kind); 5] = [
+    ("string", Kind::String),
+    ("number", Kind::Number),
+    ("comma_delimited_list", Kind::List),
+    ("json", Kind::Any),
+    ("boolean", Kind::Boolean),
+];
+/// What authors write for those types, coming from other languages.
+const MISNOMERS: &[(&[&str], &str)] = &[
+    (&["str", "text"], "string"),
+    (&["int", "integer", "float"], "number"),
+    (&["list", "array"], "comma_delimited_list"),
+    (&["map", "dict", "object"], "json"),
+    (&["bool"], "boolean"),
+];
+const PSEUDO_PARAMETERS: [&str; 3] = ["OS::stack_name", "OS::stack_id", "OS::project_id"];
+
+impl Lowering<'_, '_> {
+    pub(super) fn parameters(&mut self, template: &Fields<'_>, unit: &mut Unit) {
+        for (key, declaration) in template.entries("parameters") {
+            unit.inputs.insert(reading::name(key), self.parameter(key, declaration));
+        }
+        let schema = Some(self.parameter_schema(TYPES[0], Vec::new()));
+        let pseudo = Input { type_name: Some(TYPES[0].0.into()), schema, pseudo: true, ..Input::default() };
+        for name in PSEUDO_PARAMETERS {
+            unit.inputs.entry(Text::new_static(name)).or_insert_with(|| pseudo.clone());
+        }
+    }
+
+    fn parameter(&mut self, key: Node<'_>, declaration: Node<'_>) -> Input {
+        let fields = self.read(&PARAMETER, key.span(), declaration);
+        let schema = fields.get("type").and_then(|written| self.parameter_type(written)).map(|declared| {
+            let rules = fields.items("constraints").filter_map(|it| self.constraint(it, declared)).collect();
+            self.parameter_schema(declared, rules)
+        });
+        let default = fields.get("default").filter(|default| !default.is_null());
+        let hidden = fields.get("hidden").is_some_and(|hidden| python::truthy(&hidden.to_value(Dialect::Heat)));
+        if let Some(default) = default.filter(|_| hidden) {
+            self.session.sources.conceal(default.span());
+        }
+        let details: Entries = ["label", "tags", "immutable"]
+            .into_iter()
+            .filter_map(|name| Some((name.into(), fields.get(name)?.to_value(Dialect::Heat))))
+            .collect();
+        Input {
+            type_name: fields.text("type"),
+            description: reading::prose(fields.get("description")),
+            default: default.map(|it| Slot::new(Expr::Const(it.to_value(Dialect::Heat)), schema, it.span())),
+            schema,
+            hidden,
+            details: (!details.is_empty()).then(|| details.into()),
+            at: key.span(),
+            ..Input::default()
+        }
+    }
+
+    fn parameter_type(&mut self, node: Node<'_>) -> Option<(&'static str, Kind)> {
+        let written = node.text()?.as_str();
+        let declared = TYPES.into_iter().find(|(name, _)| *name == written);
+        if declared.is_none() {
+            let names = TYPES.map(|(name, _)| name);
+            let meant = MISNOMERS.iter().find(|(others, _)| others.contains(&written));
+            let message = format!("a parameter cannot have the type `{written}`");
+            let error = Diagnostic::error(Code::UnknownType, node.span(), message)
+                .help(format!("the types are {}", listed(names)))
+                .help_if(did_you_mean(written, names))
+                .help_if(meant.map(|(_, meant)| format!("did you mean `{meant}`?")));
+            self.found.push(error);
+        }
+        declared
+    }
+
+    fn parameter_schema(&mut self, (name, kind): (&'static str, Kind), rules: Vec<Rule>) -> SchemaId {
+        let (name, conversion) = (Text::new_static(name), Conversion::HeatParameter);
+        let schema = Schema { name, kind, conversion, rules, ..Schema::default() };
+        self.providers.schemas.add(&mut self.session.catalog, schema)
+    }
+
+    pub(super) fn parameter_groups(&mut self, groups: Node<'_>) -> Value {
+        let mut grouped = Named::default();
+        for group in groups.items() {
+            let mut found = Vec::new();
+            let fields = grammar::read(&PARAMETER_GROUP, self.version, group.span(), group, &mut found);
+            // Heat asks a group only for its `parameters`.
+            let is_ignored = |it: &Diagnostic| it.code == Code::UnknownKeyname && group.get("parameters").is_some();
+            found.iter_mut().filter(|it| is_ignored(it)).for_each(|it| it.severity = Severity::Lenient);
+            self.found.append(&mut found);
+            fields.items("parameters").for_each(|member| self.group_member(member, &mut grouped));
+        }
+        groups.to_value(Dialect::Heat)
+    }
+
+    fn group_member(&mut self, member: Node<'_>, grouped: &mut Named<Span>) {
+        let (name, at) = (reading::name(member), member.span());
+        if let Some(&declared_at) = self.declared.parameters.get(&name) {
+            self.session.link(at, declared_at);
+        } else if !PSEUDO_PARAMETERS.contains(&name.as_str()) {
+            let error = Diagnostic::error(Code::UnknownInput, at, format!("no parameter is named `{name}`"))
+                .help("declare it under `parameters`, or remove it from the group");
+            return self.found.push(error.help_if(did_you_mean(&name, self.declared.parameters.keys())));
+        }
+        if let Some(first) = grouped.insert(name.clone(), at) {
+            let error = Diagnostic::error(Code::DuplicateName, at, format!("`{name}` is already in a group"));
+            self.found.push(error.label(first, "it is listed here").help("list each parameter once"));
+        }
+    }
+}

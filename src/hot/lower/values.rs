@@ -1,0 +1,195 @@
+//! Lowers values and conditions, and decides whether a map is a call or a literal.
+//!
+//! As in Heat, that depends on the map's only key, the version, and whether it stands in a condition; on nothing else.
+
+use super::Lowering;
+use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::grammar::Version as _;
+use crate::hot::functions::{self, FUNCTIONS, Function, Standing};
+use crate::hot::reading;
+use crate::program::{Expr, Named, Op, Slot};
+use crate::value::Value;
+use crate::yaml::{Dialect, Node, Shape};
+
+/// What Heat leaves undone to a part of a template if a condition rules that part out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Guard {
+    Unguarded,
+    /// A resource is parsed, but not validated.
+    Unvalidated,
+    /// A branch of `if` and an output are not even parsed.
+    Unparsed,
+}
+
+/// The shortest name of a function that a key is taken to be a slip for. Shorter ones are everyday words.
+const SHORTEST_MISSPELT: usize = 8;
+
+impl Lowering<'_, '_> {
+    pub(super) fn guarded<T>(&mut self, guard: Guard, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.guard;
+        self.guard = outer.max(guard);
+        let lowered = lower(self);
+        self.guard = outer;
+        lowered
+    }
+
+    /// Reports an error now, or leaves it to evaluation if a guard as strong as `spared_by` may rule it out.
+    pub(super) fn fault(&mut self, spared_by: Guard, error: Diagnostic) -> Expr {
+        if self.guard >= spared_by {
+            return Expr::fault(error);
+        }
+        self.found.push(error);
+        Expr::INVALID
+    }
+
+    pub(super) fn slot(&mut self, node: Node<'_>) -> Slot {
+        Slot::untyped(self.value(node), node.span())
+    }
+
+    pub(super) fn value(&mut self, node: Node<'_>) -> Expr {
+        match node.shape() {
+            Shape::Scalar => Expr::Const(node.scalar(Dialect::Heat)),
+            Shape::List => Expr::list(node.items().map(|item| self.value(item)).collect()),
+            Shape::Map => self.call_in(node).unwrap_or_else(|| self.map(node)),
+        }
+    }
+
+    pub(super) fn map(&mut self, node: Node<'_>) -> Expr {
+        let entries: Named<Expr> = node.entries().map(|(key, value)| (reading::name(key), self.value(value))).collect();
+        Expr::map(entries.into_iter().map(|(key, value)| (Expr::constant(key), value)).collect())
+    }
+
+    /// Whether Heat reads a node as a call, sound or not.
+    pub(super) fn is_call(&self, node: Node<'_>) -> bool {
+        let name = node.single().and_then(|(key, _)| key.text());
+        name.is_some_and(|name| match functions::standing(name, self.version) {
+            Standing::Function(function) => function.in_values || self.in_condition,
+            Standing::Removed(_) => true,
+            Standing::Later(_) | Standing::Data => false,
+        })
+    }
+
+    /// The call that a map is, if it is one.
+    pub(super) fn call_in(&mut self, map: Node<'_>) -> Option<Expr> {
+        let Some((key, argument)) = map.single() else {
+            self.warn_of_siblings(map);
+            return None;
+        };
+        let (name, at) = (key.text()?, key.span());
+        match functions::standing(name, self.version) {
+            Standing::Function(function) if self.in_condition && !self.may_decide(function) => {
+                let help = match function.in_conditions {
+                    Some(since) => format!("it can from {} on", since.described()),
+                    None => "a condition compares parameters, with `get_param`, `equals`, `not`, `and` and `or`".into(),
+                };
+                let error = Diagnostic::error(Code::UnknownFunction, at, format!("a condition cannot call `{name}`"));
+                return Some(self.fault(Guard::Unparsed, error.help(help)));
+            }
+            Standing::Function(function) if function.in_values || self.in_condition => {
+                return Some(self.call(function, argument));
+            }
+            Standing::Removed(function) => {
+                let message = format!("{} no longer has the function `{name}`", self.version.described());
+                let help = function.successor.map(|successor| format!("use {successor}"));
+                let error = Diagnostic::error(Code::UnknownFunction, at, message).help_if(help);
+                return Some(self.fault(Guard::Unvalidated, error));
+            }
+            Standing::Later(function) if function.in_values => {
+                let message = format!("`{name}` is plain data in {}", self.version.described());
+                let help = format!("to call it, raise `heat_template_version` to {}", function.since.date());
+                self.found.push(Diagnostic::warning(Code::AmbiguousCall, at, message).help(help));
+            }
+            Standing::Data => self.warn_of_slip(name, key),
+            Standing::Function(_) | Standing::Later(_) => {}
+        }
+        None
+    }
+
+    fn may_decide(&self, function: &Function) -> bool {
+        function.in_conditions.is_some_and(|since| since <= self.version)
+    }
+
+    fn warn_of_slip(&mut self, name: &str, key: Node<'_>) {
+        let is_near = |other: &&str| {
+            other.len() >= SHORTEST_MISSPELT
+                && other.len().abs_diff(name.len()) <= 1
+                && (other.as_bytes().first() == name.as_bytes().first()
+                    || other.ends_with(&name[name.ceil_char_boundary(2)..]))
+                && strsim::osa_distance(other, name) == 1
+        };
+        let current = FUNCTIONS.iter().filter(|it| (it.since..=it.until).contains(&self.version));
+        if let Some(meant) = current.map(|function| function.name).find(is_near) {
+            let message = format!("no function is named `{name}`, so this map is plain data");
+            let help = format!("did you mean `{meant}`?");
+            self.found.push(Diagnostic::warning(Code::UnknownFunction, key.span(), message).help(help));
+        }
+    }
+
+    fn warn_of_siblings(&mut self, map: Node<'_>) {
+        for (key, _) in map.entries() {
+            if let Some(name @ ("get_param" | "get_attr" | "get_resource")) = key.text().map(|name| name.as_str()) {
+                let message = format!("`{name}` is plain data here, as its map has other keys");
+                let help = "a call is a map with just one key; check the indentation";
+                self.found.push(Diagnostic::warning(Code::AmbiguousCall, key.span(), message).help(help));
+            }
+        }
+    }
+
+    /// An entry of the section `conditions`. Heat evaluates one only if it is used.
+    pub(super) fn definition(&mut self, node: Node<'_>) -> Expr {
+        if matches!(node.scalar(Dialect::Heat), Value::Str(_) | Value::Null) {
+            let error = no_condition(node).help("write `true`, `false`, or a call such as `equals: [A, B]`");
+            return self.fault(Guard::Unparsed, error);
+        }
+        self.test(node, true)
+    }
+
+    /// A condition where it is used: by name, or written out.
+    pub(super) fn condition(&mut self, node: Node<'_>) -> Expr {
+        self.test(node, false)
+    }
+
+    fn test(&mut self, node: Node<'_>, is_definition: bool) -> Expr {
+        let outer = (self.in_condition, self.in_definition);
+        (self.in_condition, self.in_definition) = (true, is_definition || self.in_definition);
+        let test = match node.scalar(Dialect::Heat) {
+            Value::Null => Expr::constant(true),
+            Value::Bool(truth) => Expr::constant(truth),
+            Value::Str(name) => self.named_condition(&name, node),
+            _ if self.is_call(node) => self.value(node),
+            _ => self.fault(Guard::Unparsed, self.misshapen_condition(node)),
+        };
+        (self.in_condition, self.in_definition) = outer;
+        test
+    }
+
+    fn named_condition(&mut self, name: &str, node: Node<'_>) -> Expr {
+        if let Some(&declared_at) = self.declared.conditions.get(name) {
+            self.session.link(node.span(), declared_at);
+            return Expr::call(Op::Condition, vec![Expr::constant(name)], node.span());
+        }
+        if self.declared.lacks_conditions {
+            return Expr::INVALID;
+        }
+        let as_parameter = format!("to test the parameter, write `{{get_param: {name}}}`");
+        let error = Diagnostic::error(Code::UnknownCondition, node.span(), format!("no condition is named `{name}`"))
+            .help("declare it under `conditions`")
+            .help_if(self.declared.parameters.contains_key(name).then_some(as_parameter))
+            .help_if(did_you_mean(name, self.declared.conditions.keys()));
+        self.fault(if self.in_definition { Guard::Unguarded } else { Guard::Unparsed }, error)
+    }
+
+    fn misshapen_condition(&self, node: Node<'_>) -> Diagnostic {
+        let usable = || FUNCTIONS.iter().filter(|function| self.may_decide(function)).map(|function| function.name);
+        let error = no_condition(node).help("write a condition's name, `true`, `false`, or one call");
+        let Some(name) = node.single().and_then(|(key, _)| key.text()) else { return error };
+        let since = FUNCTIONS.iter().find(|function| function.name == name).and_then(|function| function.in_conditions);
+        Diagnostic { message: format!("a condition has no function `{name}`"), code: Code::UnknownFunction, ..error }
+            .help_if(did_you_mean(name, usable()))
+            .help_if(since.map(|since| format!("it came with {}", since.described())))
+    }
+}
+
+fn no_condition(node: Node<'_>) -> Diagnostic {
+    Diagnostic::error(Code::WrongShape, node.span(), format!("this must be a condition, but is {}", node.described()))
+}

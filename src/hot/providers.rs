@@ -1,0 +1,127 @@
+//! Finds what provides each resource's type, and words the error if nothing does.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::environment::{Environment, Provider, is_template_name};
+use super::resource_types::{ResourceType, ResourceTypes};
+use super::schemas::Schemas;
+use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::program::{Behaviour, Catalog, Named, Node, TypeInfo, Unit};
+use crate::session::Session;
+use crate::source::{FileId, Location, Span};
+use crate::value::Text;
+
+/// Where a template is used, as far as the registry cares.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    /// The names of the resources that lead to it.
+    pub path: &'a [Text],
+    /// The nested templates on that path.
+    pub templates: &'a [Location],
+}
+
+/// What all templates of a run are lowered against.
+pub struct Providers {
+    pub environment: Environment,
+    pub schemas: Schemas,
+    types: ResourceTypes,
+    /// Each template that a node has as its `provider`, by that name, with the first place that names it.
+    pub templates: Named<(Location, Span)>,
+    names: FxHashMap<Location, Text>,
+}
+
+impl Providers {
+    pub fn new(environment: Environment, types: ResourceTypes) -> Self {
+        let (schemas, templates, names) = Default::default();
+        Self { environment, schemas, types, templates, names }
+    }
+
+    /// What the registry makes of the type of the resource `name`.
+    pub fn registered(&self, type_name: &Text, name: &Text, around: Surroundings<'_>) -> Provider {
+        let path = [around.path, std::slice::from_ref(name)].concat();
+        self.environment.registry.provider(type_name, &path, around.templates, &|name| self.types.contains(name))
+    }
+
+    /// The provider of a type that is a file's name, written at `at`.
+    pub fn named_file(session: &Session<'_>, type_name: &Text, at: Span) -> Option<Provider> {
+        let from = if at.file.is_data() { FileId::ENTRY } else { at.file };
+        is_template_name(type_name).then(|| match session.sources.find(from, type_name) {
+            Ok(file) => Provider::Template(file, at),
+            Err(error) => Provider::Unavailable(Box::new(Diagnostic::unloadable(&error, at))),
+        })
+    }
+
+    /// Tells a node, whose type is written at `at`, what provides it. Gives the resource type, if that is one.
+    pub fn equip(
+        &mut self,
+        session: &mut Session<'_>,
+        node: &mut Node,
+        provider: Provider,
+        at: Span,
+    ) -> Option<Rc<ResourceType>> {
+        match provider {
+            Provider::Plugin(name) => {
+                let plugin = self.types.get(&name, &mut self.schemas, &mut session.catalog)?;
+                node.provider = Some(name).filter(|name| *name != node.type_name);
+                (node.behaviour, node.schema) = (plugin.behaviour, plugin.properties);
+                node.faults.extend(plugin.outdated(at));
+                return Some(plugin);
+            }
+            Provider::Template(file, named_at) => {
+                node.provider = Some(self.template_name(session, file, named_at));
+                node.behaviour = Behaviour::Template;
+            }
+            Provider::Unavailable(error) => node.faults.push(*error),
+            Provider::Nothing(_) if self.environment.incomplete || self.types.incomplete => {}
+            Provider::Nothing(mapped) => node.faults.push(self.unknown_type(&node.type_name, mapped, at)),
+        }
+        None
+    }
+
+    /// What keeps a template from providing a node's type, if that is also the name of a resource type.
+    pub fn facade_faults(&mut self, catalog: &mut Catalog, node: &Node, template: &Unit) -> Vec<Diagnostic> {
+        let facade = self.types.get(&node.type_name, &mut self.schemas, catalog).filter(|_| !template.broken);
+        let has_default = |name: &str| self.environment.defaulted().any(|other| other == name);
+        facade.map(|facade| facade.differences(template, has_default, node.at)).unwrap_or_default()
+    }
+
+    /// The file's name in the IR. Files under different `-I` folders may share one, and are then numbered.
+    fn template_name(&mut self, session: &mut Session<'_>, file: Location, named_at: Span) -> Text {
+        if let Some(name) = self.names.get(&file) {
+            return name.clone();
+        }
+        let plain = session.sources.ir_name_of(&file);
+        let (mut name, mut number) = (Text::from(&plain), 1);
+        while self.templates.contains_key(&name) {
+            number += 1;
+            name = format!("{plain}#{number}").into();
+        }
+        session.catalog.types.insert(name.clone(), Arc::new(TypeInfo { any_attribute: true, ..TypeInfo::default() }));
+        self.templates.insert(name.clone(), (file.clone(), named_at));
+        self.names.insert(file, name.clone());
+        name
+    }
+
+    fn unknown_type(&self, written: &Text, mapped: Option<(Text, Span)>, at: Span) -> Diagnostic {
+        let name = mapped.as_ref().map_or(written, |(name, _)| name);
+        let advice = if [".yml", ".json", ".hot"].iter().any(|ending| name.ends_with(ending)) {
+            "Heat takes a file for a template only if its name ends in `.yaml` or `.template`"
+        } else {
+            "map it in the `resource_registry` of an environment (`-e`), or describe it with `--resource-types`"
+        };
+        let known = self.environment.registry.names().chain(self.types.names());
+        let error = Diagnostic::error(Code::UnknownType, at, format!("no resource type is named `{written}`"))
+            .help(advice)
+            .help_if(did_you_mean(name, known));
+        match mapped {
+            Some((name, mapped_at)) => Diagnostic {
+                message: format!("the type `{written}` is mapped to `{name}`, which nothing provides"),
+                ..error.label(mapped_at, "it is mapped here")
+            },
+            None => error,
+        }
+    }
+}

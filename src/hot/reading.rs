@@ -1,0 +1,37 @@
+//! What reading a template and reading an environment have in common.
+
+use super::Version;
+use crate::diag::{Code, Diagnostic};
+use crate::grammar::{Keyname, Presence, Table};
+use crate::value::{Text, python};
+use crate::yaml::{Dialect, Document, Node};
+
+/// What Heat makes of a key: text, in which `yes` has become `true`.
+pub fn name(key: Node<'_>) -> Text {
+    key.key(Dialect::Heat).as_text().cloned().unwrap_or_default()
+}
+
+/// A description, which Heat takes in any shape.
+pub fn prose(node: Option<Node<'_>>) -> Option<Text> {
+    node.filter(|node| !node.is_null()).map(|node| python::str(&node.to_value(Dialect::Heat)))
+}
+
+/// What is wrong with a document that parsed. The first of two equal keys is not quoted, as its value may be a secret.
+pub fn yaml_faults(document: &Document) -> Vec<Diagnostic> {
+    let duplicates = document.duplicate_keys().iter().map(|(later, first, key)| {
+        Diagnostic::warning(Code::DuplicateKey, *later, format!("`{key}` is written twice, and this one wins"))
+            .help(format!("remove it here or on line {}", first.line))
+    });
+    duplicates.chain(document.faults(Dialect::Heat)).collect()
+}
+
+/// Reports each keyname without a value, in an entity where Heat refuses that.
+pub fn refuse_empty(table: &Table<Version>, entity: Node<'_>, out: &mut Vec<Diagnostic>) {
+    for (key, _) in entity.entries().filter(|(_, value)| value.is_null()) {
+        let is_its_row = |row: &&Keyname<Version>| key.text().is_some_and(|name| name == row.name);
+        if let Some(row) = table.rows.iter().filter(|row| row.presence == Presence::Optional).find(is_its_row) {
+            let error = Diagnostic::error(Code::WrongShape, key.span(), format!("`{}` has no value", row.name));
+            out.push(error.help(format!("give it {}, or remove it", row.shape.described())));
+        }
+    }
+}

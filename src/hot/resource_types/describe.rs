@@ -1,0 +1,114 @@
+//! Turns a resource type's facts into what the evaluator checks values against.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::facts::{PropertyFacts, TypeFacts};
+use crate::hot::schemas::{self, Schemas};
+use crate::program::{Behaviour, Catalog, Conversion, Expr, Field, Named, Rule, Schema, TypeInfo};
+use crate::value::{Kind, SchemaId, Text};
+
+pub struct ResourceType {
+    pub name: Text,
+    pub behaviour: Behaviour,
+    /// Nothing where anything goes.
+    pub properties: Option<SchemaId>,
+    pub update_policy: Option<SchemaId>,
+    pub may_snapshot: bool,
+    pub(super) facts: Rc<TypeFacts>,
+}
+
+impl ResourceType {
+    /// Of a type that is not Heat's own, nothing is known about policies.
+    pub(super) fn describe(
+        name: &Text,
+        facts: Rc<TypeFacts>,
+        is_heats: bool,
+        schemas: &mut Schemas,
+        catalog: &mut Catalog,
+    ) -> Self {
+        let mut builder = Builder { schemas, catalog };
+        let info = builder.info(&facts);
+        builder.catalog.types.insert(name.clone(), Arc::new(info));
+        let is_checked = !facts.placeholder;
+        Self {
+            name: name.clone(),
+            behaviour: behaviour(name, &facts),
+            properties: is_checked.then(|| builder.record(name, &facts.properties)),
+            update_policy: (is_checked && is_heats).then(|| builder.record("update_policy", &facts.update_policy)),
+            may_snapshot: facts.snapshots || !is_checked || !is_heats,
+            facts,
+        }
+    }
+}
+
+fn behaviour(name: &str, facts: &TypeFacts) -> Behaviour {
+    match name {
+        "OS::Heat::Value" => Behaviour::Value,
+        "OS::Heat::ResourceGroup" => Behaviour::Group,
+        "OS::Heat::ResourceChain" => Behaviour::Chain,
+        "OS::Heat::AutoScalingGroup" => Behaviour::ScalingGroup,
+        _ if facts.placeholder => Behaviour::None,
+        _ => Behaviour::Runtime,
+    }
+}
+
+struct Builder<'a> {
+    schemas: &'a mut Schemas,
+    catalog: &'a mut Catalog,
+}
+
+impl Builder<'_> {
+    /// Heat does not hold an attribute to its declared type, so that only names its schema.
+    fn info(&mut self, facts: &TypeFacts) -> TypeInfo {
+        let attributes = facts.attributes.iter().map(|(name, attribute)| {
+            (name.clone(), self.add(plain(attribute.kind.as_deref().unwrap_or("any"), Kind::Any)))
+        });
+        TypeInfo { attributes: attributes.collect(), any_attribute: facts.any_attribute, ..TypeInfo::default() }
+    }
+
+    fn record(&mut self, name: &str, properties: &Named<PropertyFacts>) -> SchemaId {
+        let fields = Some(self.fields(properties));
+        self.add(Schema { fields, ..plain(name, Kind::Map) })
+    }
+
+    fn fields(&mut self, properties: &Named<PropertyFacts>) -> Named<Field> {
+        let fields = properties.iter().map(|(name, facts)| {
+            let field = Field {
+                schema: self.property(facts),
+                required: facts.required && !facts.translated,
+                default: facts.default.clone().map(Expr::Const),
+                fixed: false,
+                formerly: facts.formerly.clone(),
+            };
+            (name.clone(), field)
+        });
+        fields.collect()
+    }
+
+    fn property(&mut self, facts: &PropertyFacts) -> SchemaId {
+        let (name, kind) = facts.kind.named();
+        let mut schema = plain(name, kind);
+        if facts.unimplemented {
+            let demand = "be left out, as Heat does not implement it".into();
+            schema.rules.push(Rule { test: Expr::constant(false), demand, description: None, at: None });
+        } else if !facts.translated {
+            schema.rules.extend(facts.constraints.iter().flatten().filter_map(|(keyname, argument)| {
+                Some(schemas::rule(schemas::constraint(keyname)?, argument.clone(), None))
+            }));
+            match &facts.schema {
+                Some(items) if kind == Kind::List => schema.entry = items.get("*").map(|item| self.property(item)),
+                keys => schema.fields = keys.as_ref().map(|keys| self.fields(keys)),
+            }
+        }
+        self.add(schema)
+    }
+
+    fn add(&mut self, schema: Schema) -> SchemaId {
+        self.schemas.add(self.catalog, schema)
+    }
+}
+
+fn plain(name: &str, kind: Kind) -> Schema {
+    Schema { name: name.into(), kind, conversion: Conversion::HeatProperty, ..Schema::default() }
+}
