@@ -117,15 +117,15 @@ fn a_nested_cycle_is_an_error_only_where_its_unit_is_taken() {
         outer,
         Family::Hot,
         expect![[r#"
-        order [[taken, open]]
-        cycles []
-        1: Error: `a` waits for itself
-          1: taken
-        1: Warning: `b` waits for itself
-          1: open
-        1: Warning: `c` waits for itself
-          1: member
-    "#]],
+            order [[taken, open]]
+            cycles []
+            1: Error: `a` waits for itself
+              1: node `taken`
+            1: Warning: `b` waits for itself
+              1: node `open`
+            1: Warning: `c` waits for itself
+              1: node `member`
+        "#]],
     );
 }
 

@@ -7,10 +7,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use super::draft::{BREAKS, Draft, Place};
+use super::draft::{Draft, Place};
 use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
-use super::within::{after_properties, quoted_len};
+use super::within::{after_properties, has_made_up_break, quoted_len};
 use super::{Document, Node, NodeId, Shape, characters, entries};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::{Limit, Limits};
@@ -140,10 +140,8 @@ impl Builder<'_> {
         if rest.trim_ascii_start().is_empty() {
             self.final_block = Some(self.next_id());
         }
-        let Some(shorter) = text.strip_suffix('\n').filter(|_| rest.is_empty()) else { return text };
-        let last_line = self.draft.text().rsplit(BREAKS).next().unwrap_or_default();
-        let is_content = !last_line.trim_ascii().is_empty() || !last_line.is_empty() && shorter.ends_with("\n ");
-        if is_content { shorter } else { text }
+        let is_made_up = |_: &&str| rest.is_empty() && has_made_up_break(self.draft.text(), text);
+        text.strip_suffix('\n').filter(is_made_up).unwrap_or(text)
     }
 
     /// The key whose value comes next.

@@ -179,6 +179,20 @@ fn ways_of_saving_a_file_give_the_same_value() {
 }
 
 #[test]
+fn blanks_that_end_a_file_add_no_line_break() {
+    check(
+        Dialect::Heat,
+        &["a: |+\n  x\n  ", "a: |\n  x\n    ", "a: |\n  x\n    \n  ", "a: >+\n  x\n\n "],
+        expect![[r#"
+        {"a": "x\n"}
+        {"a": "x\n  "}
+        {"a": "x\n  \n"}
+        {"a": "x\n\n"}
+    "#]],
+    );
+}
+
+#[test]
 fn merged_entries_yield_to_written_ones() {
     let files = ["- &a {x: 1, y: 1}\n- &b {y: 2, z: 2}\n- {x: 3, <<: [*a, *b], '<<': 4}", "<<: 1"];
     check(

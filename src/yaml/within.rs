@@ -5,6 +5,7 @@ use std::str::Chars;
 use saphyr_parser::ScalarStyle;
 
 use super::Node;
+use super::draft::BREAKS;
 use crate::source::Span;
 
 /// What follows a node's anchor and tag.
@@ -30,6 +31,19 @@ pub(super) fn quoted_len(source: &str) -> Option<usize> {
             _ => at += 1,
         }
     }
+}
+
+/// Whether saphyr took the end of `source` for a line break of `block`, the value of the scalar that reaches there.
+pub(super) fn has_made_up_break(source: &str, block: &str) -> bool {
+    fn last_line(text: &str) -> &str {
+        text.rsplit(BREAKS).next().unwrap_or_default()
+    }
+    let last_indentation =
+        |text: &str| last_line(text.trim_ascii_end()).bytes().take_while(|&byte| byte == b' ').count();
+    let margin = last_indentation(source).saturating_sub(last_indentation(block)).max(1);
+    let last = last_line(source);
+    // A line that is blank just up to the margin counts only under `+`, which alone keeps empty lines.
+    !last.trim_ascii().is_empty() || last.len() > margin || last.len() == margin && block.ends_with("\n\n")
 }
 
 /// Walks a file as the parser counts it.
