@@ -15,3 +15,4 @@ mod source;
 mod tosca;
 mod value;
 mod yaml;
+mod yaql;

@@ -36,6 +36,7 @@ limits! {
     Units "units" 100_000 "nested units in all",
     GroupSize "group-size" 20_000 "members of one group",
     YaqlSteps "yaql-steps" 10_000_000 "steps of one yaql expression",
+    YaqlDepth "yaql-depth" 2_000 "levels of calls and lazy sequences in one yaql expression",
     Backtracking "backtracking" 1_000_000 "backtracking steps of one pattern match",
     Diagnostics "diagnostics" 1_000 "diagnostics reported",
 }

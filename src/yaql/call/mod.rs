@@ -1,0 +1,298 @@
+//! Chooses among the overloads of a function, and hands the arguments to its parameters.
+//!
+//! The first overload that fits wins. An argument is evaluated once, when a parameter first needs its value.
+
+mod parameter;
+
+use super::library;
+use super::machine::{Machine, Run, Stop, fail};
+use super::object::{Known, Object};
+use super::scope::{Bindings, Lambda, Scope};
+use super::syntax::{Node, OPERATOR_WORDS, Operands};
+use crate::diag::did_you_mean;
+use crate::value::{Text, Value};
+pub use parameter::{Collection, Named, Pairs, Take, Truth};
+
+/// The steps that a call costs, beside its arguments. They cover a lazy sequence that it may make.
+const CALL_STEPS: usize = 6;
+
+/// One overload.
+pub struct Function {
+    pub form: Form,
+    pub names: &'static [&'static str],
+    pub parameters: &'static [Parameter],
+    /// Gives nothing if an argument has the wrong type.
+    pub body: fn(&mut Machine, &mut Arguments) -> Run<Option<Object>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// `f(x)`.
+    Function,
+    /// `x.f()`.
+    Method,
+    Both,
+}
+
+pub struct Parameter {
+    /// In snake case. An expression writes it in camel case.
+    pub name: &'static str,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Required,
+    Optional,
+    /// All further positional arguments. A parameter after it can only be named.
+    Rest,
+    /// All `key => value` pairs.
+    Pairs,
+    /// Not written in the call.
+    Hidden,
+}
+
+/// Defines `FUNCTIONS`. A row is an overload: its form, its names, its parameters with their types and defaults, and
+/// its result, which may be of any type that is [`Make`](super::object::Make).
+macro_rules! functions {
+    (|$machine:ident| $($form:ident $($name:literal)|+
+        ($($parameter:ident: $type:ty $(= $default:expr)?),*) => $result:expr;)*) => {
+        pub const FUNCTIONS: &[$crate::yaql::call::Function] = {
+            use $crate::yaql::call::{Form, Function, Parameter, Take};
+            &[$(Function {
+                form: Form::$form,
+                names: &[$($name),+],
+                parameters: &[$(Parameter {
+                    name: stringify!($parameter),
+                    role: functions!(@role $type $(, $default)?),
+                }),*],
+                body: |$machine, _arguments| {
+                    $(let taken = <$type as Take>::take($machine, _arguments, functions!(@default $($default)?))?;
+                    let Some($parameter) = taken else { return Ok(None) };)*
+                    let result = $result;
+                    $machine.make(result).map(Some)
+                },
+            }),*]
+        };
+    };
+    (@role $type:ty) => { <$type>::ROLE };
+    (@role $type:ty, $default:expr) => { $crate::yaql::call::Role::Optional };
+    (@default) => { None };
+    (@default $default:expr) => { Some($default) };
+}
+pub(super) use functions;
+
+impl Parameter {
+    fn spelling(&self) -> impl Iterator<Item = char> {
+        self.name.trim_start_matches('_').split('_').enumerate().flat_map(|(word, letters)| {
+            let capital = move |(at, letter): (usize, char)| {
+                if word > 0 && at == 0 { letter.to_ascii_uppercase() } else { letter }
+            };
+            letters.char_indices().map(capital)
+        })
+    }
+
+    fn is_single(&self) -> bool {
+        matches!(self.role, Role::Required | Role::Optional)
+    }
+}
+
+impl Function {
+    /// How it is called, for a message.
+    fn usage(&self, name: &str, as_method: bool) -> String {
+        let written = self.parameters.iter().skip(as_method.into()).filter_map(|parameter| {
+            let name = String::from_iter(parameter.spelling());
+            match parameter.role {
+                Role::Required => Some(name),
+                Role::Optional => Some(format!("[{name}]")),
+                Role::Rest => Some(format!("{name}…")),
+                Role::Pairs => Some("key => value…".into()),
+                Role::Hidden => None,
+            }
+        });
+        format!("`{name}({})`", Vec::from_iter(written).join(", "))
+    }
+}
+
+pub struct Argument {
+    lambda: Lambda,
+    value: Option<Object>,
+}
+
+impl Argument {
+    fn new(lambda: Lambda) -> Self {
+        Self { lambda, value: None }
+    }
+
+    fn value(&mut self, machine: &mut Machine) -> Run<&Object> {
+        let value = self.value.take().map_or_else(|| self.lambda.force(machine), Ok)?;
+        Ok(self.value.insert(value))
+    }
+}
+
+/// An argument that a parameter did not accept.
+struct Refusal {
+    parameter: usize,
+    wanted: &'static str,
+    found: Object,
+}
+
+pub struct Arguments {
+    scope: Scope,
+    as_method: bool,
+    positional: Vec<Option<Argument>>,
+    pairs: Vec<(Lambda, Argument)>,
+    /// Those of the overload that is being tried, and how many of them have been served.
+    parameters: &'static [Parameter],
+    served: usize,
+    refusals: Vec<Refusal>,
+}
+
+impl Arguments {
+    pub fn written(receiver: Option<Object>, operands: &Operands, scope: &Scope) -> Self {
+        let lambda = |node| Lambda::new(node, scope);
+        let positional = operands.positional.iter().map(|node| node.as_ref().map(lambda));
+        Self::new(scope, receiver, positional, operands.pairs.iter().map(|(key, value)| (lambda(key), lambda(value))))
+    }
+
+    pub fn new(
+        scope: &Scope,
+        receiver: Option<Object>,
+        positional: impl Iterator<Item = Option<Lambda>>,
+        pairs: impl Iterator<Item = (Lambda, Lambda)>,
+    ) -> Self {
+        let as_method = receiver.is_some();
+        let positional = receiver.map(|receiver| Some(Lambda::Fixed(receiver))).into_iter().chain(positional);
+        Self {
+            scope: scope.clone(),
+            as_method,
+            positional: positional.map(|lambda| lambda.map(Argument::new)).collect(),
+            pairs: pairs.map(|(key, value)| (key, Argument::new(value))).collect(),
+            parameters: &[],
+            served: 0,
+            refusals: Vec::new(),
+        }
+    }
+
+    fn by_position(&self, index: usize) -> bool {
+        self.parameters[..index].iter().all(Parameter::is_single) && matches!(self.positional.get(index), Some(Some(_)))
+    }
+
+    fn by_name(&self, index: usize) -> Option<usize> {
+        if self.has(Role::Pairs) {
+            return None;
+        }
+        let names = |word: &Text| word.chars().eq(self.parameters[index].spelling());
+        self.pairs.iter().rposition(|(key, _)| word(key).is_some_and(names))
+    }
+
+    fn has(&self, role: Role) -> bool {
+        self.parameters.iter().any(|parameter| parameter.role == role)
+    }
+
+    /// Starts on an overload, and tells whether the number and the names of the arguments suit it.
+    fn suit(&mut self, parameters: &'static [Parameter]) -> bool {
+        (self.parameters, self.served) = (parameters, 0);
+        let mut named = 0;
+        for (index, parameter) in parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_single()) {
+            match (self.by_position(index), self.by_name(index)) {
+                (true, Some(_)) => return false,
+                (false, None) if parameter.role == Role::Required => return false,
+                (_, place) => named += usize::from(place.is_some()),
+            }
+        }
+        let room = parameters.iter().take_while(|parameter| parameter.is_single()).count();
+        (self.positional.len() <= room || self.has(Role::Rest)) && (named == self.pairs.len() || self.has(Role::Pairs))
+    }
+
+    /// The argument for the next parameter, if one was given.
+    fn next_single(&mut self) -> Option<&mut Argument> {
+        let index = self.served;
+        self.served += 1;
+        if self.by_position(index) {
+            return self.positional[index].as_mut();
+        }
+        self.by_name(index).map(|place| &mut self.pairs[place].1)
+    }
+
+    /// Says what the overloads that got furthest would have liked.
+    fn complaint(&self, name: &str, overloads: &[&Function]) -> Run<String> {
+        let Some(last) = self.refusals.iter().max_by_key(|refusal| refusal.parameter) else {
+            let usages = overloads.iter().map(|function| function.usage(name, self.as_method));
+            return Ok(format!("these arguments do not suit {}", alternatives(usages)));
+        };
+        let furthest = self.refusals.iter().filter(|refusal| refusal.parameter == last.parameter);
+        let wanted = alternatives(furthest.map(|refusal| refusal.wanted.into()));
+        let verb = if self.as_method && last.parameter == 0 { "is a method of" } else { "needs" };
+        let found = last.found.look()?;
+        Ok(format!("`{name}` {verb} {wanted}, not {}{}", found.described(), found.advice()))
+    }
+}
+
+fn alternatives(choices: impl Iterator<Item = String>) -> String {
+    Vec::from_iter(indexmap::IndexSet::<String>::from_iter(choices)).join(" or ")
+}
+
+/// The name that a pair's key gives to an argument.
+fn word(key: &Lambda) -> Option<&Text> {
+    match key {
+        Lambda::Written(node, _) => {
+            if let Node::Word(word) = &**node {
+                Some(word)
+            } else {
+                None
+            }
+        }
+        Lambda::Fixed(key) => {
+            if let Ok(Known::Str(word)) = key.look() {
+                Some(word)
+            } else {
+                None
+            }
+        }
+    }
+}
+
+impl Machine<'_> {
+    pub fn call(&mut self, name: &str, mut arguments: Arguments) -> Run<Object> {
+        self.spend(CALL_STEPS + arguments.positional.len() + arguments.pairs.len())?;
+        if !arguments.as_method
+            && let Some(defined) = arguments.scope.function(self, name)?
+        {
+            let (Some(positional), Some(Named(named))) =
+                (Vec::take(self, &mut arguments, None)?, Named::take(self, &mut arguments, None)?)
+            else {
+                return fail(format!("an argument of {} is missing before a comma", Value::from(name).quoted()));
+            };
+            return defined.apply(self, Bindings { positional, named, function: None });
+        }
+        let overloads = library::overloads(name, arguments.as_method);
+        if overloads.is_empty() {
+            return fail(no_such_function(name, &arguments));
+        }
+        for function in overloads {
+            if arguments.suit(function.parameters)
+                && let Some(result) = (function.body)(self, &mut arguments)?
+            {
+                return Ok(result);
+            }
+        }
+        Err(Stop::Misfit(arguments.complaint(name, overloads)?))
+    }
+}
+
+fn no_such_function(name: &str, arguments: &Arguments) -> String {
+    let as_method = arguments.as_method;
+    let advice = if OPERATOR_WORDS.contains(&name) {
+        Some("for the operator, put a blank before the `(`".into())
+    } else if library::overloads(name, !as_method).is_empty() {
+        let defined = arguments.scope.function_names().filter(|_| !as_method);
+        did_you_mean(name, defined.chain(library::names(as_method).map(|name| name as &str)))
+    } else if as_method {
+        Some(format!("it is a function: `{name}(value)`"))
+    } else {
+        Some(format!("it is a method: `value.{name}()`"))
+    };
+    let (kind, name) = (if as_method { "method" } else { "function" }, Value::from(name).quoted());
+    format!("yaql has no {kind} named {name}{}", advice.map(|advice| format!("; {advice}")).unwrap_or_default())
+}

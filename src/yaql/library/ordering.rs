@@ -1,0 +1,197 @@
+//! Sorting and grouping.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::yaql::call::functions;
+use crate::yaql::machine::{Machine, Run, Stop};
+use crate::yaql::object::{Key, Known, Memo, Mutable, Object, Stream};
+use crate::yaql::operators;
+use crate::yaql::scope::Lambda;
+use crate::yaql::syntax::Operator;
+
+functions! { |machine|
+    Method "orderBy" (collection: Stream, selector: Lambda) =>
+        Ordered::new(Rc::new(Memo::new(collection)), vec![Criterion { selector, descending: false }]);
+    Method "orderByDescending" (collection: Stream, selector: Lambda) =>
+        Ordered::new(Rc::new(Memo::new(collection)), vec![Criterion { selector, descending: true }]);
+    Method "thenBy" (collection: Rc<Ordered>, selector: Lambda) =>
+        collection.then(machine, Criterion { selector, descending: false })?;
+    Method "thenByDescending" (collection: Rc<Ordered>, selector: Lambda) =>
+        collection.then(machine, Criterion { selector, descending: true })?;
+    Method "groupBy"
+        (collection: Stream, key_selector: Lambda, value_selector: Option<Lambda>, aggregator: Option<Lambda>) =>
+        aggregated(group(machine, &collection, &key_selector, value_selector.as_ref())?, aggregator);
+}
+
+#[derive(Clone)]
+struct Criterion {
+    selector: Lambda,
+    descending: bool,
+}
+
+/// A sequence that is sorted when it is first read, and can be read again.
+pub struct Ordered {
+    unsorted: Rc<Memo>,
+    criteria: Rc<[Criterion]>,
+    sorted: Rc<Memo>,
+}
+
+impl Ordered {
+    fn new(unsorted: Rc<Memo>, criteria: Vec<Criterion>) -> Self {
+        let criteria = Rc::<[_]>::from(criteria);
+        let (items, order) = (unsorted.replay(), criteria.clone());
+        let sorted = Stream::deferred(move |machine| {
+            let items = items.collect(machine)?;
+            Sorter { keys: vec![Vec::new(); items.len()], items, criteria: &order }.sorted(machine).map(Stream::of)
+        });
+        Self { unsorted, criteria, sorted: Rc::new(Memo::new(sorted)) }
+    }
+
+    fn then(&self, machine: &mut Machine, criterion: Criterion) -> Run<Self> {
+        machine.spend(2 * self.criteria.len())?;
+        Ok(Self::new(self.unsorted.clone(), [&self.criteria[..], &[criterion]].concat()))
+    }
+
+    pub fn sorted(&self) -> &Rc<Memo> {
+        &self.sorted
+    }
+
+    pub fn unsorted(&self) -> &Memo {
+        &self.unsorted
+    }
+}
+
+/// A stable merge sort. The standard library's cannot stop at an error, and may panic on sets, whose order is partial.
+struct Sorter<'a> {
+    items: Vec<Object>,
+    criteria: &'a [Criterion],
+    /// Each item's keys, as far as a comparison has needed them: one that is never needed cannot fail.
+    keys: Vec<Vec<Object>>,
+}
+
+impl Sorter<'_> {
+    fn sorted(mut self, machine: &mut Machine) -> Run<Vec<Object>> {
+        let mut order = Vec::from_iter(0..self.items.len());
+        self.sort(machine, &mut order)?;
+        Ok(order.into_iter().map(|index| self.items[index].clone()).collect())
+    }
+
+    fn sort(&mut self, machine: &mut Machine, order: &mut [usize]) -> Run<()> {
+        if order.len() < 2 {
+            return Ok(());
+        }
+        let (front, back) = order.split_at_mut(order.len() / 2);
+        self.sort(machine, front)?;
+        self.sort(machine, back)?;
+        let (mut front, mut back, mut merged) = (&*front, &*back, Vec::new());
+        while let (Some(&a), Some(&b)) = (front.first(), back.first()) {
+            let side = if self.compare(machine, b, a)?.is_lt() { &mut back } else { &mut front };
+            merged.extend(side.split_off_first());
+        }
+        merged.extend(front.iter().chain(back));
+        order.copy_from_slice(&merged);
+        Ok(())
+    }
+
+    fn compare(&mut self, machine: &mut Machine, a: usize, b: usize) -> Run<Ordering> {
+        for (rank, criterion) in self.criteria.iter().enumerate() {
+            machine.spend(1)?;
+            for index in [a, b] {
+                if self.keys[index].len() == rank {
+                    self.keys[index].push(criterion.selector.call(machine, [&self.items[index]])?);
+                }
+            }
+            let order = operators::order(machine, Operator::Less, &self.keys[a][rank], &self.keys[b][rank])?;
+            if let Some(order) = order.filter(|order| order.is_ne()) {
+                return Ok(if criterion.descending { order.reverse() } else { order });
+            }
+        }
+        Ok(Ordering::Equal)
+    }
+}
+
+type Groups = IndexMap<Key, Vec<Object>, FxBuildHasher>;
+
+fn group(machine: &mut Machine, collection: &Stream, key: &Lambda, value: Option<&Lambda>) -> Run<Groups> {
+    let mut groups = Groups::default();
+    while let Some(item) = collection.next(machine)? {
+        machine.spend(4)?;
+        let (value, key) = (Lambda::select(value, machine, &item)?, key.call(machine, [&item])?);
+        groups.entry(Key::new(machine, key)?).or_default().push(value);
+    }
+    Ok(groups)
+}
+
+fn aggregated(groups: Groups, aggregator: Option<Lambda>) -> Stream {
+    let mut aggregator = aggregator.map(|lambda| Aggregator { lambda, style: Style::Undecided });
+    let mut groups = groups.into_iter();
+    Stream::new(move |machine| {
+        let Some((key, values)) = groups.next() else { return Ok(None) };
+        let (key, values) = (machine.make(key)?, machine.make(Mutable(values))?);
+        match &mut aggregator {
+            Some(aggregator) => aggregator.apply(machine, key, values),
+            None => machine.make(vec![key, values]),
+        }
+        .map(Some)
+    })
+}
+
+/// An aggregator takes a group's values. One written for yaql 1.1.1 takes and gives `[key, values]`, and yaql tells
+/// the two apart by trying.
+struct Aggregator {
+    lambda: Lambda,
+    style: Style,
+}
+
+enum Style {
+    Undecided,
+    Values,
+    /// With the message of the try that showed it.
+    Pair(String),
+}
+
+impl Aggregator {
+    fn apply(&mut self, machine: &mut Machine, key: Object, values: Object) -> Run<Object> {
+        let doubts = machine.doubts();
+        let result = match &self.style {
+            Style::Pair(failure) => return self.apply_to_pair(machine, key, values, failure),
+            Style::Values => self.lambda.call(machine, [&values])?,
+            Style::Undecided => match self.lambda.call(machine, [&values]) {
+                // What was left undone might have failed, and so have chosen the other style.
+                _ if machine.doubts() != doubts => return Err(Stop::Unknown),
+                Err(Stop::Misfit(failure)) => {
+                    self.style = Style::Pair(failure);
+                    return self.apply(machine, key, values);
+                }
+                result => result?,
+            },
+        };
+        if matches!(self.style, Style::Undecided) && !could_be_pair(machine, &values, &result)? {
+            self.style = Style::Values;
+        }
+        machine.make(vec![key, result])
+    }
+
+    fn apply_to_pair(&self, machine: &mut Machine, key: Object, values: Object, failure: &str) -> Run<Object> {
+        let pair = machine.make(vec![key, values])?;
+        match self.lambda.call(machine, [&pair]) {
+            Ok(result) if result.look()?.length() == Some(2) => Ok(result),
+            Err(stop @ Stop::Exceeded(_)) => Err(stop),
+            _ => Err(Stop::Misfit(failure.into())),
+        }
+    }
+}
+
+/// Whether an aggregator of the older style may have taken two values for a key and its values.
+fn could_be_pair(machine: &mut Machine, values: &Object, result: &Object) -> Run<bool> {
+    let first_of_two = |object: &Object| match object.look()? {
+        Known::List(list) if list.len() == 2 => Ok::<_, Stop>(list.get(0)),
+        _ => Ok(None),
+    };
+    let Some(first) = first_of_two(values)? else { return Ok(false) };
+    first_of_two(result)?.map_or(Ok(false), |other| machine.equal(&first, &other))
+}

@@ -1,0 +1,135 @@
+//! The state of one evaluation: what it may still spend, and what an unknown has put in doubt.
+//!
+//! A step stands for a short while and for some 32 bytes of memory, so one count bounds both.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::library::Regex;
+use super::object::{Object, SharedStream};
+use crate::limits::{Exceeded, Limit, Limits};
+use crate::value::{Text, Value};
+
+const BYTES_PER_STEP: u64 = 32;
+
+/// Why a computation ended early.
+#[derive(Debug)]
+pub enum Stop {
+    /// It had to see an unknown. The innermost operation around it turns that into an unknown result.
+    Unknown,
+    Failed(String),
+    /// A failure for a wrong type or index, after which `groupBy` tries again.
+    Misfit(String),
+    Exceeded(Exceeded),
+}
+
+impl From<Exceeded> for Stop {
+    fn from(exceeded: Exceeded) -> Self {
+        Self::Exceeded(exceeded)
+    }
+}
+
+pub type Run<T> = Result<T, Stop>;
+
+pub fn fail<T>(message: impl Into<String>) -> Run<T> {
+    Err(Stop::Failed(message.into()))
+}
+
+/// Runs on a new stretch of stack if this one is nearly used up.
+pub fn with_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, run)
+}
+
+pub struct Machine<'a> {
+    pub limits: &'a Limits,
+    pub patterns: FxHashMap<Text, Rc<Regex>>,
+    /// The size of the data, which costs nothing to pass on.
+    given: u64,
+    steps: u64,
+    nesting: u64,
+    /// The streams that more than one reader can reach.
+    shared: Vec<SharedStream>,
+    doubts: u64,
+    gave_up: bool,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(limits: &'a Limits, data: &Value) -> Self {
+        let (patterns, shared) = Default::default();
+        Self { limits, patterns, given: data.size(), steps: 0, nesting: 0, shared, doubts: 0, gave_up: false }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Run<()> {
+        self.steps = self.steps.saturating_add(steps as u64);
+        Ok(self.limits.check(Limit::YaqlSteps, self.steps)?)
+    }
+
+    /// Pays for reading or writing so many bytes.
+    pub fn spend_bytes(&mut self, bytes: u64) -> Run<()> {
+        self.spend((bytes / BYTES_PER_STEP) as usize)
+    }
+
+    /// Refuses a value of this size before it is built.
+    pub fn allow(&self, size: u64) -> Run<()> {
+        Ok(self.limits.check(Limit::ValueSize, size.saturating_sub(self.given))?)
+    }
+
+    /// Adds to a text, if it may grow that long.
+    pub fn append(&self, text: &mut String, more: &str) -> Run<()> {
+        self.allow((text.len() + more.len()) as u64).map(|()| text.push_str(more))
+    }
+
+    /// Takes one step, one level deeper. All recursion that an expression can drive passes through here.
+    pub fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        self.spend(1)?;
+        self.limits.check(Limit::YaqlDepth, self.nesting + 1)?;
+        self.nesting += 1;
+        let result = with_stack(|| run(self));
+        self.nesting -= 1;
+        result
+    }
+
+    /// Notes that the streams in an object can now be reached twice.
+    pub fn share(&mut self, object: &Object) -> Run<()> {
+        let visited = object.share_streams(&mut self.shared);
+        self.spend(visited)
+    }
+
+    /// Notes that something was left undone for an unknown. It might have read from any shared stream, so what is
+    /// left in those is unknown from here on.
+    pub fn doubt(&mut self) {
+        self.doubts += 1;
+        self.shared.drain(..).for_each(SharedStream::forget);
+    }
+
+    pub fn doubts(&self) -> u64 {
+        self.doubts
+    }
+
+    /// Makes an unknown result of a computation that stopped at an unknown.
+    pub fn settle(&mut self, result: Run<Object>) -> Run<Object> {
+        if let Err(Stop::Unknown) = result {
+            self.doubt();
+            return Ok(Object::UNKNOWN);
+        }
+        result
+    }
+
+    /// Runs what may never run once an unknown is known, so that its faults are unknowns too.
+    pub fn tentatively<T>(&mut self, run: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        self.doubt();
+        run(self).map_err(|stop| self.excuse(&stop))
+    }
+
+    /// Takes a fault for an unknown, as more knowledge might avoid it.
+    pub fn excuse(&mut self, stop: &Stop) -> Stop {
+        self.gave_up |= matches!(stop, Stop::Exceeded(Exceeded { limit: Limit::YaqlSteps, .. }));
+        Stop::Unknown
+    }
+
+    /// Whether the steps ran out on work that may never be needed.
+    pub fn gave_up(&self) -> bool {
+        self.gave_up
+    }
+}
