@@ -2,11 +2,13 @@
 
 mod csar;
 mod diag;
+mod driver;
 mod eval;
 mod grammar;
 mod graph;
 mod host;
 mod hot;
+mod ir;
 mod limits;
 mod program;
 mod request;

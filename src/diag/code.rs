@@ -60,6 +60,7 @@ codes! {
     MissingProperty "missing-property",
     MissingInput "missing-input",
     InputAlreadyBound "input-already-bound",
+    SecretWithheld "secret-withheld",
     ValueCycle "value-cycle",
     YaqlSyntax "yaql-syntax",
     YaqlFailed "yaql-failed",

@@ -1,5 +1,146 @@
-//! The evaluator.
+//! The evaluator: folds all that can be known, and keeps the rest as calls.
+//!
+//! It makes two walks. Evaluation forces calls on demand and remembers their values; an unknown value carries no
+//! expression. The residual walk then copies the *source* program, with each wholly known part replaced by its value.
+//! So scopes never mix, and what stays unresolved is no larger than its source. `compile` and `resolve` differ only in
+//! the [`Setting`] that they start with.
 
-mod conform;
+mod call;
+pub mod conform;
+mod control;
 mod functions;
+mod inputs;
+mod lookup;
+mod matching;
+mod nested;
 mod problem;
+mod report;
+mod residual;
+mod scope;
+mod slot;
+mod state;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use state::State;
+
+use crate::program::{Expr, Family, Program, Unit};
+use crate::request::Request;
+use crate::session::{Bindings, Expand, Session};
+use crate::value::{Text, Value};
+use crate::yaql;
+use call::{Memo, Note};
+use scope::{Instance, InstanceId, Scope};
+
+/// What is known from outside the program.
+pub struct Setting<'r> {
+    pub request: &'r Request,
+    pub family: Family,
+    pub bindings: Bindings,
+    pub state: State,
+    /// Absent at `resolve`, which has only the units that the IR holds.
+    pub expand: Option<Box<dyn Expand>>,
+}
+
+/// Evaluates a unit and all that is nested in it. The result has no `order` and no implicit edges yet.
+pub fn evaluate(session: &mut Session<'_>, dialect: Text, unit: Unit, setting: Setting<'_>) -> Program {
+    let mut evaluator = Evaluator {
+        context: functions::Context::new(session.limits.clone()),
+        resolving: setting.expand.is_none(),
+        session,
+        setting,
+        instances: Vec::new(),
+        calls: FxHashMap::default(),
+        slots: FxHashMap::default(),
+        queries: FxHashMap::default(),
+        active: Vec::new(),
+        frame: Frame::default(),
+        note: Note::default(),
+        tainted: false,
+        shadow_root: None,
+        parts: 0,
+        work: 0,
+        exhausted: false,
+        kept: residual::Kept::default(),
+    };
+    let root = evaluator.instantiate_root(Arc::new(unit), false);
+    evaluator.residual_program(root, dialect)
+}
+
+struct Evaluator<'a, 'l> {
+    session: &'a mut Session<'l>,
+    setting: Setting<'a>,
+    resolving: bool,
+    context: functions::Context,
+    instances: Vec<Instance>,
+    /// By scope and address. The instances keep every expression alive, so no address is used twice.
+    calls: FxHashMap<(Scope, usize), Memo>,
+    slots: FxHashMap<(Scope, usize), Outcome>,
+    queries: FxHashMap<Text, Rc<yaql::Expression>>,
+    /// The calls that are being evaluated, outermost first.
+    active: Vec<Arc<crate::program::Call>>,
+    frame: Frame,
+    /// What the innermost call has to tell the residual walk.
+    note: Note,
+    /// Whether a revealed secret was read since this was last cleared.
+    tainted: bool,
+    shadow_root: Option<InstanceId>,
+    /// What has been spent of the limits on nested parts and on work.
+    parts: u64,
+    work: u64,
+    /// Set once a limit on the whole run is passed. All that is left is then invalid, so the run ends quickly.
+    exhausted: bool,
+    kept: residual::Kept,
+}
+
+/// What holds within one slot, and not in those that it reads.
+#[derive(Default)]
+struct Frame {
+    /// The undecided conditions around the expression at hand.
+    guards: Vec<Expr>,
+    /// The value that a rule is testing.
+    subject: Option<Outcome>,
+}
+
+#[derive(Clone, Debug)]
+struct Outcome {
+    value: Value,
+    /// Whether it derives from a revealed secret.
+    tainted: bool,
+}
+
+impl Evaluator<'_, '_> {
+    /// Runs `work` outside the guards and the rule of the expression at hand.
+    fn afresh<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::take(&mut self.frame), std::mem::take(&mut self.note));
+        let result = work(self);
+        (self.frame, self.note) = outer;
+        result
+    }
+
+    /// Runs `work`, and tells whether that alone read a secret.
+    fn traced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let before = std::mem::take(&mut self.tainted);
+        let result = work(self);
+        let tainted = self.tainted;
+        self.tainted |= before;
+        (result, tainted)
+    }
+
+    fn outcome(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Outcome {
+        let (value, tainted) = self.traced(work);
+        Outcome { value, tainted }
+    }
+
+    fn read(&mut self, outcome: Outcome) -> Value {
+        self.tainted |= outcome.tainted;
+        outcome.value
+    }
+
+    fn unit(&self, instance: InstanceId) -> Arc<Unit> {
+        self[instance].unit.clone()
+    }
+}

@@ -43,7 +43,7 @@ impl Walk<'_> {
         }
         let topology = Topology::of(unit, |_| true);
         for diagnostic in cycles::diagnostics(unit, &topology, self.dialect, is_taken) {
-            let trail = self.parents.iter().rev().map(|(at, name)| (*at, format!("node `{name}`"))).collect();
+            let trail = self.parents.iter().rev().map(|(at, name)| (*at, format!("nested in `{name}`"))).collect();
             self.sink.push(Diagnostic { trail, ..diagnostic });
         }
         let names = |nodes: &[usize]| nodes.iter().map(|&node| topology::name(unit, node).clone()).collect();

@@ -120,11 +120,11 @@ fn a_nested_cycle_is_an_error_only_where_its_unit_is_taken() {
             order [[taken, open]]
             cycles []
             1: Error: `a` waits for itself
-              1: node `taken`
+              1: nested in `taken`
             1: Warning: `b` waits for itself
-              1: node `open`
+              1: nested in `open`
             1: Warning: `c` waits for itself
-              1: node `member`
+              1: nested in `member`
         "#]],
     );
 }

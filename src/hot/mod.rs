@@ -17,6 +17,7 @@ pub mod version;
 
 use std::sync::Arc;
 
+pub use lower::is_pseudo_parameter;
 pub use version::Version;
 
 use crate::program::{Named, Unit};

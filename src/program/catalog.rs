@@ -77,6 +77,9 @@ pub struct TypeInfo {
     /// Every declared attribute.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub attributes: Named<SchemaId>,
+    /// The names of a TOSCA node type's requirements.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<Text>,
     /// Whether an attribute of any other name may be read as well.
     #[serde(default, skip_serializing_if = "is_default")]
     pub any_attribute: bool,

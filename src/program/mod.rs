@@ -25,7 +25,7 @@ pub use op::{HeatFn, Op, ToscaFn};
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};
 pub use orchestration::{Activity, Group, Policy, Precondition, Step, Trigger, Workflow};
 pub use substitution::{Mappings, Substitution};
-pub use unit::{Binding, Check, Edge, EdgeKind, Input, Output, Unit};
+pub use unit::{Assertion, Binding, Check, Edge, EdgeKind, Input, Output, Unit};
 
 use crate::value::Text;
 
@@ -61,7 +61,7 @@ pub struct Source {
 
 impl Source {
     pub fn family(&self) -> Family {
-        if self.dialect.starts_with("heat") { Family::Hot } else { Family::Tosca }
+        Family::of(&self.dialect)
     }
 }
 
@@ -69,6 +69,12 @@ impl Source {
 pub enum Family {
     Tosca,
     Hot,
+}
+
+impl Family {
+    pub fn of(dialect: &str) -> Self {
+        if dialect.starts_with("heat") { Self::Hot } else { Self::Tosca }
+    }
 }
 
 /// All that the unresolved calls wait for, at any depth.
@@ -91,7 +97,7 @@ pub struct NeededInput {
 }
 
 /// A run-time fact that `--state` has not reported yet.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct NeededFact {
     /// The nodes that lead to the node's unit; empty at the top level.
     pub unit: Vec<Text>,

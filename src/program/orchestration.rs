@@ -126,3 +126,14 @@ pub enum Activity {
         inputs: Named<Slot>,
     },
 }
+
+impl Activity {
+    pub fn inputs_mut(&mut self) -> Option<&mut Named<Slot>> {
+        match self {
+            Self::Delegate { inputs, .. } | Self::CallOperation { inputs, .. } | Self::Inline { inputs, .. } => {
+                Some(inputs)
+            }
+            Self::SetState(_) => None,
+        }
+    }
+}

@@ -46,6 +46,8 @@ pub struct Unit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub substitution_mappings: Option<Box<Mappings>>,
     pub outputs: Named<Output>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assertions: Vec<Assertion>,
     /// Errors that count once the undecided node around this unit is taken.
     // A front end puts all that it finds in a nested file here, warnings too: each use of the unit reports them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -55,6 +57,14 @@ pub struct Unit {
     pub broken: bool,
     #[serde(skip)]
     pub checks: Vec<Check>,
+}
+
+/// What must hold but cannot be told yet, and has no unresolved call in the unit to carry it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Assertion {
+    pub test: Expr,
+    /// What to report if `test` turns out false.
+    pub error: Diagnostic,
 }
 
 /// A value that stands nowhere in the result but must fit its schema, such as a default in a type.

@@ -44,6 +44,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// All that an IR records of it.
+    pub fn position(self) -> (FileId, u32, u32) {
+        (self.file, self.line, self.column)
+    }
+
     /// The place for what concerns a file as a whole.
     pub fn start_of(file: FileId) -> Self {
         Self { file, line: 1, column: 1, len: 0 }

@@ -68,6 +68,11 @@ pub struct Unknown {
 }
 
 impl Unknown {
+    /// A part of it, which waits for the same.
+    pub fn of_any_kind(self) -> Self {
+        Self { kind: Kind::Any, schema: None, ..self }
+    }
+
     pub const fn of(kind: Kind) -> Self {
         Self { kind, schema: None, waits: None }
     }

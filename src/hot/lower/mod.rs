@@ -7,6 +7,7 @@ mod parameters;
 mod resources;
 mod values;
 
+pub use parameters::is_pseudo_parameter;
 use std::sync::Arc;
 
 use super::environment::Provider;

@@ -27,6 +27,10 @@ const MISNOMERS: &[(&[&str], &str)] = &[
 ];
 const PSEUDO_PARAMETERS: [&str; 3] = ["OS::stack_name", "OS::stack_id", "OS::project_id"];
 
+pub fn is_pseudo_parameter(name: &str) -> bool {
+    PSEUDO_PARAMETERS.contains(&name)
+}
+
 impl Lowering<'_, '_> {
     pub(super) fn parameters(&mut self, template: &Fields<'_>, unit: &mut Unit) {
         for (key, declaration) in template.entries("parameters") {
@@ -106,7 +110,7 @@ impl Lowering<'_, '_> {
         let (name, at) = (reading::name(member), member.span());
         if let Some(&declared_at) = self.declared.parameters.get(&name) {
             self.session.link(at, declared_at);
-        } else if !PSEUDO_PARAMETERS.contains(&name.as_str()) {
+        } else if !is_pseudo_parameter(&name) {
             let error = Diagnostic::error(Code::UnknownInput, at, format!("no parameter is named `{name}`"))
                 .help("declare it under `parameters`, or remove it from the group");
             return self.found.push(error.help_if(did_you_mean(&name, self.declared.parameters.keys())));

@@ -1,0 +1,136 @@
+//! Reads the values that `--input` and `--inputs` give, each as its input's declared type asks.
+
+use std::sync::Arc;
+
+use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::hot;
+use crate::program::{Catalog, Family, Input, Unit};
+use crate::request::Request;
+use crate::session::{Bindings, Given, Session};
+use crate::source::{FileId, Location, Role, Span};
+use crate::value::{Kind, SchemaId, Text, Value};
+use crate::yaml::{self, Dialect, Document, Shape};
+
+pub(super) fn open_data(session: &mut Session<'_>, at: &Location) -> Option<(FileId, Arc<Document>)> {
+    let named_at = session.flag_span(&session.sources.display_name_of(at));
+    session.open(at, Role::Data, named_at)
+}
+
+/// Adds to what the environments give, and reports every name that no input has.
+pub(super) fn add_given(
+    session: &mut Session<'_>,
+    family: Family,
+    unit: &Unit,
+    request: &Request,
+    bindings: &mut Bindings,
+) {
+    let mut binder = Binder { session, family, unit, request, bindings };
+    request.input_files.iter().for_each(|at| binder.add_file(at));
+    request.inputs.iter().for_each(|(name, text)| binder.add_flag(name, text));
+    binder.check_names();
+}
+
+struct Binder<'a, 'l> {
+    session: &'a mut Session<'l>,
+    family: Family,
+    unit: &'a Unit,
+    request: &'a Request,
+    bindings: &'a mut Bindings,
+}
+
+impl Binder<'_, '_> {
+    fn add_file(&mut self, at: &Location) {
+        let Some((_, document)) = open_data(self.session, at) else { return };
+        let root = document.root();
+        self.session.sink.extend(document.faults(if self.family == Family::Hot {
+            Dialect::Heat
+        } else {
+            Dialect::Tosca
+        }));
+        if root.shape() != Shape::Map && !root.is_null() {
+            let message = format!("inputs must be a map from names to values, but this is {}", root.described());
+            self.session.sink.push(Diagnostic::error(Code::WrongShape, Span { len: 0, ..root.span() }, message));
+        }
+        for (key, node) in root.entries() {
+            let name = key.text().cloned().unwrap_or_default();
+            let value = match self.family {
+                Family::Hot => node.to_value(Dialect::Heat),
+                Family::Tosca => read(&self.session.catalog, node, self.schema(&name)),
+            };
+            self.add(name, Given { value, name_at: key.span(), value_at: node.span() });
+        }
+    }
+
+    fn add_flag(&mut self, name: &Text, text: &Text) {
+        let (name_at, value_at) = (self.session.flag_span(name), self.session.flag_span(text));
+        let schema = self.schema(name);
+        let kind = schema.map(|schema| self.session.catalog.schema(schema).kind).unwrap_or_default();
+        let mut faults = Vec::new();
+        // Heat converts text by a parameter's type itself.
+        let document =
+            (self.family == Family::Tosca && !is_text(kind)).then(|| self.session.parse(value_at.file, &mut faults));
+        let value = match document {
+            Some(Some(document)) => read(&self.session.catalog, document.root(), schema),
+            Some(None) if matches!(kind, Kind::List | Kind::Map | Kind::Range) => {
+                self.session.sink.extend(faults);
+                Value::Invalid
+            }
+            _ => text.into(),
+        };
+        self.add(name.clone(), Given { value, name_at, value_at });
+    }
+
+    fn schema(&self, name: &str) -> Option<SchemaId> {
+        self.unit.inputs.get(name)?.schema
+    }
+
+    fn add(&mut self, name: Text, given: Given) {
+        self.bindings.given.insert(name, given);
+    }
+
+    fn check_names(&mut self) {
+        let inputs = &self.unit.inputs;
+        let is_secret = |name: &Text, input: &Input| input.hidden || self.request.secrets.contains(name);
+        for (name, given) in &self.bindings.given {
+            // The value under a wrong name may well be a secret too.
+            if inputs.get(name).is_none_or(|input| is_secret(name, input)) {
+                self.session.sources.conceal(given.value_at);
+            }
+            // An IR lists only the pseudo parameters that something reads.
+            if !(inputs.contains_key(name)
+                || self.unit.broken
+                || self.family == Family::Hot && hot::is_pseudo_parameter(name))
+            {
+                self.session.sink.push(unknown_input(name, given.name_at, self.unit));
+            }
+        }
+        for default in
+            inputs.iter().filter(|(name, input)| is_secret(name, input)).filter_map(|(_, input)| input.default.as_ref())
+        {
+            self.session.sources.conceal(default.at);
+        }
+    }
+}
+
+fn unknown_input(name: &str, at: Span, unit: &Unit) -> Diagnostic {
+    Diagnostic::error(Code::UnknownInput, at, format!("no input is named `{name}`"))
+        .help_if(did_you_mean(name, unit.inputs.keys()))
+}
+
+fn is_text(kind: Kind) -> bool {
+    matches!(kind, Kind::String | Kind::Bytes | Kind::Version | Kind::Timestamp | Kind::Scalar)
+}
+
+/// TOSCA data, with the text of each version kept whole: `1.10` is no number there.
+fn read(catalog: &Catalog, node: yaml::Node<'_>, schema: Option<SchemaId>) -> Value {
+    let Some(schema) = schema.map(|schema| catalog.schema(schema)) else { return node.to_value(Dialect::Tosca) };
+    match (node.shape(), node.text()) {
+        (Shape::List, _) => Value::list(node.items().map(|item| read(catalog, item, schema.entry))),
+        (Shape::Map, _) => Value::map(node.entries().map(|(key, value)| {
+            let field = schema.fields.as_ref().zip(key.text()).and_then(|(fields, name)| fields.get(name));
+            (read(catalog, key, schema.key), read(catalog, value, field.map(|field| field.schema).or(schema.entry)))
+        })),
+        (_, Some(text)) if schema.kind == Kind::Version && !node.is_null() => text.into(),
+        _ => node.scalar(Dialect::Tosca),
+    }
+}

@@ -1,0 +1,258 @@
+//! Evaluates expressions. Each call runs once in each scope, and meeting a running one is a cycle.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::problem::Problem;
+use super::scope::{Owner, Scope};
+use super::{Evaluator, Outcome, functions};
+use crate::diag::{Code, Diagnostic};
+use crate::limits::Limit;
+use crate::program::{Call, Expr, NeededFact, Op, Signature};
+use crate::source::Span;
+use crate::value::{Entries, Kind, Text, Value};
+use crate::yaql;
+
+/// A chain of references may be of any length, so the stack grows by this much whenever the red zone is all that is left.
+const STACK_SEGMENT: usize = 16 << 20;
+const STACK_RED_ZONE: usize = 2 << 20;
+/// What running any call counts for against [`Limit::Work`].
+const CALL_COST: u64 = 16;
+const MOST_CYCLE_LABELS: usize = 5;
+
+pub(super) enum Memo {
+    /// At this depth of `Evaluator::active`.
+    Active(usize),
+    Done(Outcome, Option<Rc<Note>>),
+}
+
+/// What a lookup found out that its value does not show.
+#[derive(Default)]
+pub(super) struct Note {
+    /// The node that the first so many arguments stand for, as `SELF` or `HOST` does.
+    pub head: Option<(usize, Text)>,
+    pub awaited: Vec<NeededFact>,
+}
+
+impl Evaluator<'_, '_> {
+    pub(super) fn eval(&mut self, scope: Scope, expr: &Expr) -> Value {
+        match expr {
+            Expr::Const(value) => value.clone(),
+            Expr::Secret(value) => self.read(Outcome { value: value.clone(), tainted: true }),
+            Expr::List(items) => self.eval_items(scope, items).map_or(Value::unknown(Kind::List), Value::from),
+            Expr::Map(entries) => self.eval_map(scope, entries),
+            Expr::Call(call) => {
+                let (outcome, _) = self.eval_call(scope, call);
+                self.read(outcome)
+            }
+        }
+    }
+
+    /// Nothing while it is undecided which of them stay.
+    fn eval_items(&mut self, scope: Scope, items: &[Expr]) -> Option<Vec<Value>> {
+        let mut values = Vec::with_capacity(items.len());
+        let mut decided = true;
+        for item in items {
+            let value = self.eval(scope, item);
+            match self.presence(scope, item) {
+                Some(true) => values.push(value),
+                Some(false) => {}
+                None => decided = false,
+            }
+        }
+        decided.then_some(values)
+    }
+
+    fn eval_map(&mut self, scope: Scope, entries: &[(Expr, Expr)]) -> Value {
+        let mut map = Entries::with_capacity_and_hasher(entries.len(), Default::default());
+        let mut instead = None;
+        for (key_expr, value_expr) in entries {
+            let (key, value) = (self.outcome(|this| this.eval(scope, key_expr)), self.eval(scope, value_expr));
+            match self.presence(scope, value_expr) {
+                Some(false) => {}
+                Some(true) if key.value.is_known() => {
+                    if let (first, Some(_)) = map.insert_full(key.value.clone(), value) {
+                        self.report_equal_keys(scope, &key, &entries[first].0, key_expr);
+                        instead = Some(Value::Invalid);
+                    }
+                }
+                _ => instead = instead.or(Some(Value::unknown(Kind::Map))),
+            }
+        }
+        instead.unwrap_or_else(|| map.into())
+    }
+
+    fn report_equal_keys(&mut self, scope: Scope, key: &Outcome, first: &Expr, second: &Expr) {
+        let mut places = [second, first].into_iter().filter_map(Expr::as_call).map(|call| call.at);
+        let message = format!("two keys of this map both come out as {}", key.value.quoted());
+        let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
+        diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
+        self.report(scope, if key.tainted { super::report::masked(diagnostic) } else { diagnostic });
+    }
+
+    pub(super) fn eval_call(&mut self, scope: Scope, call: &Arc<Call>) -> (Outcome, Option<Rc<Note>>) {
+        // A rule runs once for each value, and a filter once for each pair of nodes. Neither can reach itself.
+        if self.frame.subject.is_some() || matches!(scope.owner, Owner::Candidate(..)) {
+            return self.run(scope, call);
+        }
+        let key = (scope, Arc::as_ptr(call).addr());
+        match self.calls.get(&key) {
+            Some(Memo::Done(outcome, note)) => (outcome.clone(), note.clone()),
+            Some(&Memo::Active(depth)) => {
+                self.report_cycle(scope, depth);
+                (Outcome { value: Value::Invalid, tainted: false }, None)
+            }
+            None => {
+                self.calls.insert(key, Memo::Active(self.active.len()));
+                self.active.push(call.clone());
+                let (outcome, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || self.run(scope, call));
+                self.active.pop();
+                self.calls.insert(key, Memo::Done(outcome.clone(), note.clone()));
+                (outcome, note)
+            }
+        }
+    }
+
+    fn report_cycle(&mut self, scope: Scope, depth: usize) {
+        let cycle = &self.active[depth..];
+        // A cycle through HOT resources is one of edges too, and is reported as that.
+        if cycle.iter().any(|call| matches!(call.op, Op::GetAttr | Op::GetAttrThenSelect | Op::GetResource)) {
+            return;
+        }
+        let what = if cycle.iter().any(|call| call.op == Op::Condition) { "condition" } else { "value" };
+        let mut diagnostic = Diagnostic::error(Code::ValueCycle, cycle[0].at, format!("this {what} needs itself"))
+            .help("break the cycle by giving one of its parts a value of its own");
+        for call in cycle[1..].iter().take(MOST_CYCLE_LABELS) {
+            diagnostic = diagnostic.label(call.at, "by way of this");
+        }
+        self.report(scope, diagnostic);
+    }
+
+    fn run(&mut self, scope: Scope, call: &Call) -> (Outcome, Option<Rc<Note>>) {
+        let outer = std::mem::take(&mut self.note);
+        let outcome = self.outcome(|this| {
+            if !this.spend(CALL_COST, call.at) {
+                return Value::Invalid;
+            }
+            this.dispatch(scope, call).and_then(|value| this.bounded(value)).unwrap_or_else(|problem| {
+                this.report_in_call(scope, call, problem);
+                Value::Invalid
+            })
+        });
+        let note = std::mem::replace(&mut self.note, outer);
+        (outcome, (note.head.is_some() || !note.awaited.is_empty()).then(|| Rc::new(note)))
+    }
+
+    fn bounded(&self, value: Value) -> Result<Value, Problem> {
+        self.session.limits.check(Limit::ValueSize, value.size())?;
+        self.session.limits.check(Limit::Depth, value.depth().into())?;
+        Ok(value)
+    }
+
+    /// Counts work against the run's budget, and tells whether the run may go on.
+    pub(super) fn spend(&mut self, work: u64, at: Span) -> bool {
+        self.work = self.work.saturating_add(work);
+        self.within(Limit::Work, self.work, at)
+    }
+
+    /// Checks a limit on the whole run.
+    pub(super) fn within(&mut self, limit: Limit, amount: u64, at: Span) -> bool {
+        if let (false, Err(exceeded)) = (self.exhausted, self.session.limits.check(limit, amount)) {
+            self.exhausted = true;
+            self.session.sink.push(Diagnostic::exceeded(exceeded, at));
+        }
+        !self.exhausted
+    }
+
+    fn dispatch(&mut self, scope: Scope, call: &Call) -> Result<Value, Problem> {
+        match call.op {
+            Op::If => return self.choose(scope, &call.args),
+            Op::And => return self.connect(scope, &call.args, false),
+            Op::Or => return self.connect(scope, &call.args, true),
+            _ => {}
+        }
+        let Some(args) = self.eval_items(scope, &call.args) else { return Ok(Value::UNKNOWN) };
+        let computed = match &call.op {
+            Op::Tosca(function) => functions::tosca::apply(function, &args, &mut self.context),
+            Op::Heat(function) => functions::heat::apply(function, &args, &mut self.context),
+            Op::Yaql => self.query(&args),
+            Op::Custom(name) => return self.custom(scope, name, &args),
+            Op::Fault => return fault(&args),
+            _ => return self.look_up(scope, call, &args),
+        }?;
+        self.spend(computed.size(), call.at);
+        Ok(computed)
+    }
+
+    fn query(&mut self, args: &[Value]) -> Result<Value, Problem> {
+        let argument = args.first().unwrap_or(&Value::Null);
+        let in_expression = |problem: Problem| problem.under("expression").at_index(0);
+        let text = match argument.field("expression").unwrap_or(argument) {
+            opaque if opaque.is_opaque() => return Ok(Value::UNKNOWN),
+            other => other
+                .as_text()
+                .ok_or_else(|| in_expression(Problem::argument("`yaql` needs a string as its `expression`")))?,
+        };
+        if !self.queries.contains_key(text) {
+            let parsed =
+                yaql::parse(text).map_err(|error| in_expression(Problem::new(Code::YaqlSyntax, error.message)))?;
+            self.queries.insert(text.clone(), Rc::new(parsed));
+        }
+        let data = argument.field("data").cloned().unwrap_or_else(|| Entries::default().into());
+        self.queries[text].evaluate(&data, &self.session.limits).map_err(|error| {
+            in_expression(match error {
+                yaql::Error::Failed(why) => Problem::new(Code::YaqlFailed, format!("the yaql expression fails: {why}")),
+                yaql::Error::Exceeded(exceeded) => exceeded.into(),
+            })
+        })
+    }
+
+    /// A custom function is never run, but some signature must take its arguments.
+    fn custom(&mut self, scope: Scope, name: &Text, args: &[Value]) -> Result<Value, Problem> {
+        let signatures = self.session.catalog.functions.get(name).cloned().unwrap_or_default();
+        let mut refusals = Vec::new();
+        for signature in &signatures {
+            match self.check_signature(scope, name, signature, args) {
+                Ok(()) => return Ok(self.unknown_of(signature.result)),
+                Err(problem) => refusals.push(problem),
+            }
+        }
+        match refusals.pop() {
+            None => Ok(Value::UNKNOWN),
+            Some(only) if refusals.is_empty() => Err(only),
+            Some(_) => Err(Problem::argument(format!("no signature of `{name}` takes these arguments"))),
+        }
+    }
+
+    fn check_signature(
+        &mut self,
+        scope: Scope,
+        name: &str,
+        signature: &Signature,
+        args: &[Value],
+    ) -> Result<(), Problem> {
+        let schemas: Vec<_> = signature.arguments.iter().chain(&signature.optional_arguments).copied().collect();
+        let (least, most) = (signature.arguments.len(), schemas.len());
+        if args.len() < least || (args.len() > most && !signature.variadic) {
+            let wanted = match signature.variadic {
+                true => format!("at least {least}"),
+                false if least == most => least.to_string(),
+                false => format!("{least} to {most}"),
+            };
+            return Err(Problem::argument(format!("`{name}` takes {wanted} argument(s), but gets {}", args.len())));
+        }
+        for (index, arg) in args.iter().enumerate() {
+            let Some(schema) = schemas.get(index).or(schemas.last()) else { break };
+            self.convert(scope, arg, *schema).map_err(|problem| problem.at_index(index))?;
+        }
+        Ok(())
+    }
+}
+
+/// Without arguments, it stands for a fault that is recorded elsewhere.
+fn fault(args: &[Value]) -> Result<Value, Problem> {
+    let word = |index: usize| args.get(index).and_then(Value::as_str);
+    let Some(message) = word(1) else { return Ok(Value::Invalid) };
+    let code = word(0).and_then(Code::named).unwrap_or(Code::BadIr);
+    Err(Problem::new(code, message).help_if(word(2).map(str::to_owned)))
+}

@@ -1,0 +1,133 @@
+//! Conditions, and the calls that choose what to evaluate.
+//!
+//! Both branches of an undecided `if` are evaluated, each under a guard: its faults only warn, and its references give
+//! edges that rest on the guard.
+
+use super::Evaluator;
+use super::problem::Problem;
+use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
+use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::program::{Expr, Op, Slot, ToscaFn};
+use crate::value::{Kind, Value};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn choose(&mut self, scope: Scope, args: &[Expr]) -> Result<Value, Problem> {
+        let [condition, branches @ ..] = args else { return Err(Problem::argument("`if` needs a condition")) };
+        let branch = |this: &mut Self, truth: bool| {
+            branches.get(usize::from(!truth)).map_or(Value::Null, |branch| this.eval(scope, branch))
+        };
+        if let Some(truth) = self.truth(scope, condition).map_err(|problem| problem.at_index(0))? {
+            return Ok(branch(self, truth));
+        }
+        for truth in [true, false] {
+            self.guarded(scope, condition, truth, |this| branch(this, truth));
+        }
+        Ok(Value::UNKNOWN)
+    }
+
+    /// Runs `work` as it would run if an undecided condition came out as `truth`.
+    pub(super) fn guarded<T>(
+        &mut self,
+        scope: Scope,
+        condition: &Expr,
+        truth: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let guard = self.residual(scope, condition);
+        self.frame.guards.push(if truth { guard } else { negation(guard) });
+        let result = work(self);
+        self.frame.guards.pop();
+        result
+    }
+
+    /// `and` and `or`: the first argument that is `decisive` settles it.
+    pub(super) fn connect(&mut self, scope: Scope, args: &[Expr], decisive: bool) -> Result<Value, Problem> {
+        let mut result = Value::Bool(!decisive);
+        for (index, arg) in args.iter().enumerate() {
+            match self.truth(scope, arg).map_err(|problem| problem.at_index(index))? {
+                Some(truth) if truth == decisive => return Ok(decisive.into()),
+                Some(_) => {}
+                None => result = Value::unknown(Kind::Boolean),
+            }
+        }
+        Ok(result)
+    }
+
+    /// Nothing while it is undecided.
+    fn truth(&mut self, scope: Scope, condition: &Expr) -> Result<Option<bool>, Problem> {
+        match self.eval(scope, condition) {
+            Value::Bool(truth) => Ok(Some(truth)),
+            value if value.is_opaque() && matches!(value.kind(), Kind::Any | Kind::Boolean) => Ok(None),
+            // HOT lets a string name a condition.
+            Value::Str(name) if !self[scope.instance].unit.conditions.is_empty() => {
+                Ok(self.condition(scope.instance, &name)?.as_bool())
+            }
+            other => {
+                let message = format!("a condition must be true or false, but this is {}", other.kind().described());
+                Err(Problem::new(Code::TypeMismatch, message))
+            }
+        }
+    }
+
+    /// Whether an entry stays in its list or map, which a two-argument `if` decides. Nothing while that is open.
+    pub(super) fn presence(&mut self, scope: Scope, entry: &Expr) -> Option<bool> {
+        let Some(call) = entry.as_call() else { return Some(true) };
+        match (&call.op, &call.args[..]) {
+            (Op::If, [condition, branches @ ..]) if may_vanish(entry) => {
+                let truth = self.truth(scope, condition).ok().flatten()?;
+                branches.get(usize::from(!truth)).map_or(Some(false), |branch| self.presence(scope, branch))
+            }
+            // A `ResourceGroup` passes no null to its members.
+            (Op::MemberIndex, _) => Some(!self.eval(scope, entry).is_null()),
+            _ => Some(true),
+        }
+    }
+
+    /// The branch that a decided `if` takes.
+    pub(super) fn taken<'e>(&mut self, scope: Scope, args: &'e [Expr]) -> Option<&'e Expr> {
+        let truth = self.truth(scope, args.first()?).ok().flatten()?;
+        args.get(if truth { 1 } else { 2 })
+    }
+
+    pub(super) fn condition(&mut self, instance: InstanceId, name: &str) -> Result<Value, Problem> {
+        let unit = self.unit(instance);
+        let Some(slot) = unit.conditions.get(name) else {
+            let problem = Problem::new(Code::UnknownCondition, format!("no condition is named `{name}`"));
+            return Err(problem.help_if(did_you_mean(name, unit.conditions.keys())));
+        };
+        Ok(self.decide(instance, slot).map_or(Value::unknown(Kind::Boolean), Value::Bool))
+    }
+
+    /// The truth of a named condition, or that of a node or an output.
+    pub(super) fn decide(&mut self, instance: InstanceId, condition: &Slot) -> Option<bool> {
+        let scope = instance.scope(Owner::Unit);
+        self.afresh(|this| {
+            this.truth(scope, &condition.expr).unwrap_or_else(|problem| {
+                this.report(scope, Diagnostic { span: condition.at, ..*problem.diagnostic });
+                None
+            })
+        })
+    }
+
+    /// Whether a node is part of its unit. Nothing while that is undecided.
+    pub(super) fn enabled(&mut self, node: NodeId) -> Option<bool> {
+        if node.index == NodeIndex::PROTOTYPE {
+            return None;
+        }
+        match self[node].condition.clone() {
+            Some(condition) => self.decide(node.instance, &condition),
+            None => Some(true),
+        }
+    }
+}
+
+fn may_vanish(entry: &Expr) -> bool {
+    entry
+        .as_call()
+        .is_some_and(|call| call.op == Op::If && (call.args.len() < 3 || call.args[1..].iter().any(may_vanish)))
+}
+
+pub(super) fn negation(condition: Expr) -> Expr {
+    let at = condition.as_call().map(|call| call.at).unwrap_or_default();
+    Expr::typed_call(ToscaFn::Not.into(), vec![condition], at, Kind::Boolean)
+}

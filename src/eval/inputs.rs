@@ -1,0 +1,201 @@
+//! Finds out where each input's value comes from.
+//!
+//! What a parent passes is worked out from its properties at `resolve` just as at `compile`. So a nested input that
+//! gets a run-time value is `passed`, and only one that gets nothing is `missing`.
+
+use super::conform::heat;
+use super::problem::Problem;
+use super::scope::{InstanceId, NodeId, Owner, Scope};
+use super::slot::Subject;
+use super::{Evaluator, Outcome};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::program::{Binding, Expr, Family, Input, Op, Slot};
+use crate::session::Given;
+use crate::value::{Text, Value};
+
+/// The one pseudo parameter that a nested stack shares with its parent.
+const PROJECT_ID: &str = "OS::project_id";
+
+#[derive(Clone, Debug)]
+pub(super) struct Bound {
+    pub binding: Binding,
+    pub outcome: Outcome,
+    /// The expression that gives the value, and its scope.
+    pub source: Option<(Scope, Slot)>,
+}
+
+impl Given {
+    fn slot(&self) -> Slot {
+        Slot::untyped(Expr::Const(self.value.clone()), self.value_at)
+    }
+}
+
+impl Evaluator<'_, '_> {
+    pub(super) fn input_value(&mut self, instance: InstanceId, index: usize) -> Value {
+        let outcome = match &self[instance].inputs[index] {
+            Some(bound) => bound.outcome.clone(),
+            None => self.bound(instance, index).outcome,
+        };
+        self.read(outcome)
+    }
+
+    pub(super) fn bound(&mut self, instance: InstanceId, index: usize) -> Bound {
+        if let Some(bound) = &self[instance].inputs[index] {
+            return bound.clone();
+        }
+        let unit = self.unit(instance);
+        let (name, input) = unit.inputs.get_index(index).expect("an instance has one binding for each input");
+        let (binding, source) = self.afresh(|this| this.source_of(instance, name, input));
+        let unknown = Outcome { value: self.unknown_of(input.schema), tainted: false };
+        let mut bound = Bound { binding, outcome: unknown, source };
+        if let Some((scope, slot)) = bound.source.clone() {
+            let mut raw = self.afresh(|this| this.outcome(|this| this.eval(scope, &slot.expr)));
+            raw.tainted |= self.is_hidden(name, input);
+            // A rule may read the input that it tests.
+            self[instance].inputs[index] = Some(Bound { outcome: raw.clone(), ..bound.clone() });
+            bound.outcome = self.afresh(|this| this.check_input(scope, name, input, binding, &slot, raw));
+        }
+        self[instance].inputs[index] = Some(bound.clone());
+        bound
+    }
+
+    pub(super) fn is_hidden(&self, name: &Text, input: &Input) -> bool {
+        input.hidden || self.setting.request.secrets.contains(name)
+    }
+
+    /// Whether a secret must stay unknown. One that an IR already shows has been revealed.
+    pub(super) fn is_concealed(&self, name: &Text, input: &Input) -> bool {
+        let shown = self.resolving && input.hidden && input.value.is_some();
+        self.is_hidden(name, input) && !self.setting.request.reveal && !shown
+    }
+
+    fn source_of(&mut self, instance: InstanceId, name: &Text, input: &Input) -> (Binding, Option<(Scope, Slot)>) {
+        let found = match self[instance].parent {
+            Some(parent) if input.pseudo => self.nested_pseudo_source(parent, name, input),
+            Some(parent) => match self.passed_slot(parent, &self[instance].unit.clone(), name) {
+                Some(slot) => (Binding::Passed, Some((parent.scope(), slot))),
+                None => self.own_source(instance, name, input),
+            },
+            None => self.own_source(instance, name, input),
+        };
+        match found {
+            (Binding::Missing, _) => found,
+            _ if self.is_concealed(name, input) => (Binding::Open, None),
+            _ => found,
+        }
+    }
+
+    fn own_source(&mut self, instance: InstanceId, name: &Text, input: &Input) -> (Binding, Option<(Scope, Slot)>) {
+        let scope = instance.scope(Owner::Unit);
+        let nested = self[instance].parent.is_some();
+        let given = self.setting.bindings.given.get(name).filter(|_| !nested).cloned();
+        let new_default = self.setting.bindings.defaults.get(name).cloned();
+        if let (Binding::Given | Binding::Default, Some(value)) = (input.binding, &input.value) {
+            if let Some(offer) = given.or(new_default.filter(|_| input.binding == Binding::Default)) {
+                self.refuse_if_new(scope, name, input, value, &offer);
+            }
+            return (input.binding, Some((scope, value.clone())));
+        }
+        if let Some(given) = given {
+            return (Binding::Given, Some((scope, given.slot())));
+        }
+        let takes_default = nested || self.setting.request.defaults || self[instance].shadow;
+        match self.default_of(name, input) {
+            Some(default) if takes_default => (Binding::Default, Some((scope, default))),
+            None if nested && input.optional => {
+                (Binding::Default, Some((scope, Slot::untyped(Expr::Const(Value::Null), input.at))))
+            }
+            // An IR leaves out the default of a secret, which does not make that missing.
+            None if nested && !(self.resolving && input.hidden && input.binding == Binding::Open) => {
+                (Binding::Missing, None)
+            }
+            _ => (Binding::Open, None),
+        }
+    }
+
+    /// An environment's default wins over the declared one.
+    pub(super) fn default_of(&self, name: &Text, input: &Input) -> Option<Slot> {
+        let from_environment = self.setting.bindings.defaults.get(name).filter(|given| !given.value.is_null());
+        from_environment.map(Given::slot).or_else(|| input.default.clone())
+    }
+
+    fn refuse_if_new(&mut self, scope: Scope, name: &Text, input: &Input, bound: &Slot, offer: &Given) {
+        let converted = |this: &mut Self, value: &Value| match input.schema {
+            Some(schema) => this.problems_of(scope, value, schema).0,
+            None => value.clone(),
+        };
+        let before = self.eval(scope, &bound.expr);
+        if converted(self, &before) != converted(self, &offer.value) {
+            let help = if self.resolving { "compile again to change it" } else { "its declaration fixes its value" };
+            let error = Diagnostic::error(
+                Code::InputAlreadyBound,
+                offer.name_at,
+                format!("input `{name}` already has another value"),
+            );
+            self.report(scope, error.help(help).label(input.at, "it is declared here"));
+        }
+    }
+
+    /// A nested stack's name and id are run-time facts of its node.
+    fn nested_pseudo_source(&mut self, parent: NodeId, name: &Text, input: &Input) -> (Binding, Option<(Scope, Slot)>) {
+        let root = self.parents(parent.instance).last().unwrap_or(parent).instance;
+        let inherited = self[root].unit.inputs.get_index_of(name).filter(|_| name == PROJECT_ID);
+        let value = match inherited.map(|index| self.input_value(root, index)) {
+            Some(value) if value.is_known() => Some(value),
+            _ => self.fact(parent, &["inputs".into(), name.clone()]),
+        };
+        match value {
+            Some(value) => (Binding::Given, Some((parent.scope(), Slot::untyped(Expr::Const(value), input.at)))),
+            None => (Binding::Open, None),
+        }
+    }
+
+    fn check_input(
+        &mut self,
+        scope: Scope,
+        name: &str,
+        input: &Input,
+        binding: Binding,
+        slot: &Slot,
+        mut raw: Outcome,
+    ) -> Outcome {
+        let subject = Subject(if binding == Binding::Default { "the default of input" } else { "input" }, name);
+        match (self.setting.family, input.schema) {
+            (Family::Hot, Some(schema)) if binding == Binding::Passed => {
+                raw.value = heat::passed(&raw.value, &self.session.catalog.schema(schema)).unwrap_or_else(|problem| {
+                    self.report_in_value(scope, slot.at, &subject.to_string(), problem, raw.tainted);
+                    Value::Invalid
+                });
+            }
+            (Family::Tosca, _) if raw.value.is_null() && input.optional => return raw,
+            _ => {}
+        }
+        self.check(scope, raw, input.schema, slot.at, subject)
+    }
+
+    pub(super) fn report_missing(&mut self, parent: NodeId, name: &Text, input: &Input) {
+        let node = self.node_name(parent);
+        let message = format!("`{node}` passes nothing for the input `{name}`, which has no default");
+        let severity = if self.resolving { Severity::Error } else { Severity::Lenient };
+        let diagnostic = Diagnostic::new(severity, Code::MissingInput, self[parent].at, message)
+            .label(input.at, "it is declared here")
+            .help(format!("set `{name}` in the properties of `{node}`, or give it a default"));
+        self.report(parent.scope(), diagnostic);
+    }
+
+    /// `[input, step…]`, for either dialect. `select` follows the steps.
+    pub(super) fn get_input(&mut self, scope: Scope, op: &Op, args: &[Value]) -> Result<Value, Problem> {
+        let args = if let [Value::List(items)] = args { items } else { args };
+        let Some(name) = super::lookup::name_at(args, 0, "an input")? else { return Ok(Value::UNKNOWN) };
+        let unit = self.unit(scope.instance);
+        let Some(index) = unit.inputs.get_index_of(name) else {
+            let word = if *op == Op::GetParam { "parameter" } else { "input" };
+            return Err(self.no_such(Code::UnknownInput, word, name, unit.inputs.keys()).at_index(0));
+        };
+        let value = self.input_value(scope.instance, index);
+        match op {
+            Op::GetParam => Ok(super::lookup::select_parameter(value, &args[1..])),
+            _ => self.select(value, unit.inputs[index].schema, args, 1),
+        }
+    }
+}

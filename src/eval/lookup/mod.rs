@@ -1,0 +1,91 @@
+//! The calls that read the program: inputs, properties, attributes and the like.
+
+mod entity;
+mod path;
+mod resource;
+mod select;
+mod tosca;
+
+pub(super) use select::{select_attribute, select_parameter};
+
+use super::Evaluator;
+use super::problem::Problem;
+use super::scope::{NodeId, Owner, Scope};
+use crate::diag::{Code, did_you_mean, listed};
+use crate::program::{Call, Edge, EdgeKind, Op};
+use crate::source::Span;
+use crate::value::{Kind, Text, Value};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn look_up(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        match &call.op {
+            Op::Value => {
+                let subject = self.frame.subject.clone();
+                let value = self.read(
+                    subject
+                        .ok_or_else(|| Problem::argument("`$value` means something only in a `validation` clause"))?,
+                );
+                self.select(value, None, args, 0)
+            }
+            _ if scope.owner == Owner::Definition => Ok(Value::UNKNOWN),
+            Op::GetInput | Op::GetParam => self.get_input(scope, &call.op, args),
+            Op::Condition => match name_at(args, 0, "a condition")? {
+                Some(name) => self.condition(scope.instance, name),
+                None => Ok(Value::unknown(Kind::Boolean)),
+            },
+            Op::GetAttr | Op::GetAttrThenSelect | Op::GetResource => self.get_from_resource(scope, call, args),
+            Op::ResourceFacade => self.resource_facade(scope, args),
+            Op::MemberIndex => Ok(self.member_index(scope, args)),
+            Op::GetWorkflowInput => Ok(Value::UNKNOWN),
+            Op::NodeIndex => Ok(self.node_index(scope)),
+            Op::RelationshipIndex => Ok(self.relationship_index(scope)),
+            Op::GetNodesOfType => self.nodes_of_type(scope, args),
+            _ => self.get_from_entity(scope, call, args),
+        }
+    }
+
+    /// Records that the node around a call waits for another one.
+    fn refer(&mut self, scope: Scope, to: NodeId, at: Span) {
+        let Some(from) = scope.node().filter(|_| !matches!(scope.owner, Owner::Candidate(..))) else { return };
+        let edge = Edge::new(self.node_name(from), self.node_name(to), EdgeKind::Reference, at);
+        let conditions = self.frame.guards.clone();
+        self[scope.instance].references.push(Edge { conditions, ..edge });
+    }
+
+    pub(super) fn no_such<'n>(
+        &self,
+        code: Code,
+        what: &str,
+        name: &str,
+        names: impl Iterator<Item = &'n Text> + Clone,
+    ) -> Problem {
+        self.advise(Problem::new(code, format!("no {what} is named `{name}`")), name, names)
+    }
+
+    /// Offers the nearest name, or else the choices.
+    pub(super) fn advise<'n>(
+        &self,
+        problem: Problem,
+        name: &str,
+        names: impl Iterator<Item = &'n Text> + Clone,
+    ) -> Problem {
+        if self.session.sink.is_full() {
+            return problem;
+        }
+        let choices = || names.clone().next().map(|_| format!("there are {}", listed(names.clone())));
+        problem.help_if(did_you_mean(name, names.clone()).or_else(choices))
+    }
+}
+
+/// The argument that names `what`; nothing while it is not known.
+pub(super) fn name_at<'v>(args: &'v [Value], index: usize, what: &str) -> Result<Option<&'v Text>, Problem> {
+    match args.get(index) {
+        Some(Value::Str(name)) => Ok(Some(name)),
+        Some(opaque) if opaque.is_opaque() => Ok(None),
+        Some(other) => {
+            let message = format!("this must be the name of {what}, but is {}", other.kind().described());
+            Err(Problem::argument(message).at_index(index))
+        }
+        None => Err(Problem::argument(format!("the name of {what} is missing here"))),
+    }
+}

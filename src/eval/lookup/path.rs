@@ -1,0 +1,250 @@
+//! Walks from a call to the entities that it names: the keywords of TOSCA 1.x, and the paths of 2.0 §10.3.
+
+use super::entity::requirements_named;
+use super::name_at;
+use crate::diag::Code;
+use crate::eval::Evaluator;
+use crate::eval::problem::Problem;
+use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
+use crate::limits::Limit;
+use crate::value::{Text, Value};
+
+pub(super) const SELF: &str = "SELF";
+pub(super) const HOST: &str = "HOST";
+const SOURCE: &str = "SOURCE";
+const TARGET: &str = "TARGET";
+const CAPABILITY: &str = "CAPABILITY";
+const RELATIONSHIP: &str = "RELATIONSHIP";
+
+/// What a path leads to.
+pub(super) struct Reached {
+    pub entities: Vec<Scope>,
+    /// Whether the path says `ALL`, so that the result is a list.
+    pub many: bool,
+    /// The first argument after the path.
+    pub next: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Pick {
+    Index(usize),
+    All,
+}
+
+/// Every step gives nothing if where it leads is not known yet.
+type Step<T> = Result<Option<T>, Problem>;
+
+impl Evaluator<'_, '_> {
+    /// The entity that the first argument names. `HOST` gives the node whose hosts are meant.
+    pub(super) fn first_entity(&mut self, scope: Scope, args: &[Value]) -> Step<Scope> {
+        let Some(name) = name_at(args, 0, "a node")? else { return Ok(None) };
+        let unit = self.unit(scope.instance);
+        let own_node = scope.node().map(|node| scope.with(Owner::Node(node.index)));
+        match (name.as_str(), scope.owner) {
+            (SELF, Owner::Capability(..)) | (HOST, Owner::Node(_) | Owner::Capability(..)) => return Ok(own_node),
+            (SOURCE | HOST, Owner::Relationship(..) | Owner::Candidate(..)) => return Ok(own_node),
+            (TARGET, Owner::Relationship(..) | Owner::Candidate(..)) => return Ok(self.target_node(scope)),
+            (SOURCE | TARGET | HOST, Owner::RelationshipTemplate(_)) | (HOST, Owner::Group(_) | Owner::Policy(_)) => {
+                return Ok(None);
+            }
+            (SELF | SOURCE | TARGET | HOST, Owner::Trigger) => return Ok(None),
+            (SELF, owner) if owner != Owner::Unit => return Ok(Some(scope)),
+            _ => {}
+        }
+        let owner = NodeIndex::named(&unit, name)
+            .map(Owner::Node)
+            .or_else(|| {
+                unit.relationship_templates.get_index_of(name).map(|index| Owner::RelationshipTemplate(index as u32))
+            })
+            .or_else(|| unit.groups.get_index_of(name).map(|index| Owner::Group(index as u32)))
+            .or_else(|| unit.policies.get_index_of(name).map(|index| Owner::Policy(index as u32)));
+        let problem = match (owner, name.as_str()) {
+            (Some(owner), _) => return Ok(Some(scope.instance.scope(owner))),
+            (None, SELF | HOST) => {
+                Problem::argument(format!("`{name}` means something only within a template")).help("name the node")
+            }
+            (None, SOURCE | TARGET) => {
+                Problem::argument(format!("`{name}` means something only within a relationship"))
+            }
+            _ => {
+                let keywords = [SELF, HOST, SOURCE, TARGET].map(Text::new_static);
+                let nearest_keyword = crate::diag::did_you_mean(name, keywords);
+                self.no_such(Code::UnknownNode, "node template", name, unit.nodes.keys()).help_if(nearest_keyword)
+            }
+        };
+        Err(problem.at_index(0))
+    }
+
+    fn target_node(&mut self, relationship: Scope) -> Option<Scope> {
+        let target = self.target_of(relationship)?;
+        let (Owner::Relationship(node, index) | Owner::Candidate(node, index, _)) = relationship.owner else {
+            return None;
+        };
+        let chosen = self[relationship.instance.node(node)].requirements[index as usize].node_index.clone();
+        let copy =
+            chosen.and_then(|slot| self.afresh(|this| this.eval(relationship, &slot.expr)).as_int()?.try_into().ok());
+        Some(Scope { copy, ..relationship.instance.scope(Owner::Node(target.node)) })
+    }
+
+    /// Follows a path of TOSCA 2.0.
+    pub(super) fn walk(&mut self, scope: Scope, args: &[Value]) -> Step<Reached> {
+        let Some(first) = self.first_entity(scope, args)? else { return Ok(None) };
+        let mut reached = Reached { entities: vec![first], many: false, next: 1 };
+        let named = !matches!(args[0].as_str(), Some(SELF | SOURCE | TARGET));
+        if let (true, Owner::Node(_), Some(node)) = (named, first.owner, first.node()) {
+            let Some(copies) = self.copies(node, args, &mut reached)? else { return Ok(None) };
+            reached.entities = copies;
+        }
+        self.name_head(first, 1);
+        // The last argument names what is read, whatever it is called.
+        while let Some(keyword @ (SOURCE | TARGET | CAPABILITY | RELATIONSHIP)) =
+            args[..args.len() - 1].get(reached.next).and_then(Value::as_str)
+        {
+            let at = reached.next;
+            let mut entities = Vec::new();
+            reached.next += 1;
+            for entity in std::mem::take(&mut reached.entities) {
+                reached.next = at + 1;
+                let Some(found) = self.step(entity, keyword, args, &mut reached)? else { return Ok(None) };
+                entities.extend(found);
+                self.session.limits.check(Limit::GroupSize, entities.len() as u64)?;
+            }
+            if let (1, SOURCE | TARGET, [end]) = (at, keyword, &entities[..]) {
+                self.name_head(*end, 2);
+            }
+            reached.entities = entities;
+        }
+        Ok(Some(reached))
+    }
+
+    /// Notes that the first `count` arguments stand for a node, unless its name would not tell which instance.
+    pub(super) fn name_head(&mut self, entity: Scope, count: usize) {
+        if let (Owner::Node(_), Some(node)) = (entity.owner, entity.node())
+            && self[node].count.is_none()
+        {
+            self.note.head = Some((count, self.node_name(node)));
+        }
+    }
+
+    fn step(&mut self, entity: Scope, keyword: &str, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
+        let unit = self.unit(entity.instance);
+        let at = reached.next;
+        let one = |entity: Option<Scope>| Ok(entity.map(|entity| vec![entity]));
+        match (keyword, entity.owner) {
+            (_, Owner::RelationshipTemplate(_)) => Ok(None),
+            _ if self.is_broken(entity) => Ok(None),
+            (SOURCE, Owner::Relationship(node, _) | Owner::Candidate(node, ..)) => {
+                one(Some(entity.with(Owner::Node(node))))
+            }
+            (TARGET, Owner::Relationship(..) | Owner::Candidate(..)) => one(self.target_node(entity)),
+            (CAPABILITY, Owner::Relationship(..) | Owner::Candidate(..)) => {
+                let target = self.target_of(entity).zip(self.target_node(entity));
+                one(target
+                    .and_then(|(target, node)| Some(node.with(Owner::Capability(target.node, target.capability?)))))
+            }
+            (CAPABILITY, Owner::Node(node)) => {
+                let Some(name) = name_at(args, at, "a capability")? else { return Ok(None) };
+                let capabilities = &node.of(&unit).capabilities;
+                let missing =
+                    || self.no_such(Code::UnknownCapability, "capability", name, capabilities.keys()).at_index(at);
+                let index = capabilities.get_index_of(name).ok_or_else(missing)?;
+                reached.next += 1;
+                one(Some(entity.with(Owner::Capability(node, index as u32))))
+            }
+            (RELATIONSHIP, Owner::Node(node)) => {
+                let Some(name) = name_at(args, at, "a requirement")? else { return Ok(None) };
+                let all: Vec<_> = requirements_named(&unit, node, name).collect();
+                if all.is_empty() && !self.declares_requirement(entity, name) {
+                    let names = node.of(&unit).requirements.iter().map(|requirement| &requirement.name);
+                    return Err(self.no_such(Code::UnknownRequirement, "requirement", name, names).at_index(at));
+                }
+                reached.next += 1;
+                let counted = all.iter().any(|index| node.of(&unit).requirements[*index as usize].count.is_some());
+                let all = all.into_iter().map(|index| entity.with(Owner::Relationship(node, index))).collect();
+                pick(all, counted, args, reached)
+            }
+            (RELATIONSHIP, Owner::Capability(node, index)) => match self.incoming(entity.instance.node(node), index) {
+                Some(all) => pick(all, false, args, reached),
+                None => Ok(None),
+            },
+            _ => Err(Problem::new(Code::BadPath, format!("`{keyword}` cannot follow here in a path")).at_index(at - 1)),
+        }
+    }
+
+    /// The relationships that end at a capability; nothing while one more may come to.
+    fn incoming(&mut self, node: NodeId, capability: u32) -> Option<Vec<Scope>> {
+        let unit = self.unit(node.instance);
+        let mut found = Vec::new();
+        self.spend(unit.nodes.len() as u64, self[node].at);
+        for source in NodeIndex::all(&unit) {
+            for index in 0..source.of(&unit).requirements.len() as u32 {
+                let matched = self.target(node.instance.node(source), index);
+                if matched.candidates.contains(&node.index) {
+                    return None;
+                }
+                if matched
+                    .target
+                    .is_some_and(|target| target.node == node.index && target.capability == Some(capability))
+                {
+                    found.push(node.instance.scope(Owner::Relationship(source, index)));
+                }
+            }
+        }
+        Some(found)
+    }
+
+    /// The instances of a named node that a path means.
+    fn copies(&mut self, node: NodeId, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
+        let Some(picked) = take_pick(args, reached) else { return Ok(None) };
+        let Some(count) = self[node].count.clone() else {
+            return pick_from(vec![node.scope()], picked, reached);
+        };
+        let count = self.afresh(|this| this.eval(node.scope(), &count.expr)).as_int();
+        let copy = |index: usize| Scope { copy: Some(index as u32), ..node.scope() };
+        match (picked, count.and_then(|count| usize::try_from(count).ok())) {
+            (Pick::All, Some(count)) => {
+                self.session.limits.check(Limit::GroupSize, count as u64)?;
+                Ok(Some((0..count).map(copy).collect()))
+            }
+            (Pick::All, None) => Ok(None),
+            (Pick::Index(index), Some(count)) if index >= count => Err(beyond(index, count, reached)),
+            (Pick::Index(index), _) => Ok(Some(vec![copy(index)])),
+        }
+    }
+}
+
+/// Reads the optional index of a step, which is 0 if left out. Nothing while it is not known.
+fn take_pick(args: &[Value], reached: &mut Reached) -> Option<Pick> {
+    let picked = match args[..args.len() - 1].get(reached.next) {
+        Some(Value::Int(index)) => Pick::Index(usize::try_from(*index).unwrap_or(usize::MAX)),
+        Some(Value::Str(all)) if all == "ALL" => Pick::All,
+        Some(opaque) if opaque.is_opaque() => return None,
+        _ => return Some(Pick::Index(0)),
+    };
+    reached.next += 1;
+    reached.many |= matches!(picked, Pick::All);
+    Some(picked)
+}
+
+/// A requirement with a `count` stands for several relationships, of which only the first can be told.
+fn pick(all: Vec<Scope>, counted: bool, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
+    match take_pick(args, reached) {
+        Some(Pick::Index(_)) if all.is_empty() => Ok(None),
+        Some(picked) if !counted || matches!(picked, Pick::Index(0)) => pick_from(all, picked, reached),
+        _ => Ok(None),
+    }
+}
+
+fn pick_from(all: Vec<Scope>, picked: Pick, reached: &Reached) -> Step<Vec<Scope>> {
+    match picked {
+        Pick::All => Ok(Some(all)),
+        Pick::Index(index) => {
+            all.get(index).map(|one| Some(vec![*one])).ok_or_else(|| beyond(index, all.len(), reached))
+        }
+    }
+}
+
+fn beyond(index: usize, count: usize, reached: &Reached) -> Problem {
+    Problem::new(Code::BadPath, format!("the index {index} is past the end, as there are {count}"))
+        .at_index(reached.next - 1)
+}

@@ -1,0 +1,222 @@
+//! HOT's `get_attr` and `get_resource`, which see through nested templates, groups and `OS::Heat::Value`.
+
+use super::{name_at, select_attribute};
+use crate::diag::{Code, Diagnostic};
+use crate::eval::Evaluator;
+use crate::eval::control::negation;
+use crate::eval::problem::Problem;
+use crate::eval::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
+use crate::eval::slot::Subject;
+use crate::program::{Assertion, Behaviour, Call, Expr, Op};
+use crate::source::Span;
+use crate::value::{Entries, Kind, Text, Value};
+
+/// The output by which a nested template says what `get_resource` gives for it.
+const STACK_ID: &str = "OS::stack_id";
+/// Starts an attribute that names a node of the nested unit.
+const MEMBER_PREFIX: &str = "resource.";
+/// The attribute that every resource has, and that "all attributes" leaves out.
+const SHOW: &str = "show";
+
+impl Evaluator<'_, '_> {
+    pub(super) fn get_from_resource(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        let Some(name) = name_at(args, 0, "a resource")? else { return Ok(Value::UNKNOWN) };
+        let node = self.resource_named(scope.instance, name).map_err(|problem| problem.at_index(0))?;
+        self.refer(scope, node, call.at);
+        if scope.node().is_none() && self.enabled(node).is_none() {
+            self.assert_enabled(node, call.at);
+        }
+        let steps = &args[1..];
+        let found = match call.op {
+            Op::GetResource => return Ok(self.resource_id(node)),
+            Op::GetAttrThenSelect if !steps.is_empty() => {
+                self.attribute(node, &steps[..1]).map(|value| select_attribute(value, &steps[1..]))
+            }
+            _ => self.attribute(node, steps),
+        };
+        found.map_err(|problem| problem.at_index(1))
+    }
+
+    fn resource_named(&mut self, instance: InstanceId, name: &str) -> Result<NodeId, Problem> {
+        let unit = self.unit(instance);
+        let index = NodeIndex::named(&unit, name);
+        let node =
+            instance.node(index.ok_or_else(|| self.no_such(Code::UnknownNode, "resource", name, unit.nodes.keys()))?);
+        match self.enabled(node) {
+            Some(false) => Err(self.disabled(node, Span::default()).into()),
+            _ => Ok(node),
+        }
+    }
+
+    pub(in crate::eval) fn disabled(&self, node: NodeId, at: Span) -> Diagnostic {
+        let message = format!("the resource `{}` is left out, as its condition is false", self.node_name(node));
+        let error =
+            Diagnostic::error(Code::DisabledNode, at, message).help("put this reference under the same condition");
+        error.label(
+            self[node].condition.as_ref().map_or(self[node].at, |condition| condition.at),
+            "this is the condition",
+        )
+    }
+
+    /// Folding may erase an output's reference to an undecided node, and no edge remembers it.
+    fn assert_enabled(&mut self, node: NodeId, at: Span) {
+        let Some(condition) = self[node].condition.clone() else { return };
+        let enabled = self.afresh(|this| this.residual(node.instance.scope(Owner::Unit), &condition.expr));
+        let ways = self.frame.guards.iter().cloned().map(negation).chain([enabled]).collect();
+        let assertion =
+            Assertion { test: Expr::typed_call(Op::Or, ways, at, Kind::Boolean), error: self.disabled(node, at) };
+        self[node.instance].assertions.push(assertion);
+    }
+
+    fn resource_id(&mut self, node: NodeId) -> Value {
+        if let Some(id) = self[node].external_id.clone() {
+            return self.afresh(|this| this.eval(node.scope(), &id.expr));
+        }
+        let nested = (self[node].behaviour == Behaviour::Template).then(|| self.expansion(node).instance).flatten();
+        let declared = nested.and_then(|nested| self.output(nested, STACK_ID));
+        declared.or_else(|| self.await_fact(node, vec!["id".into()])).unwrap_or(Value::unknown(Kind::String))
+    }
+
+    fn attribute(&mut self, node: NodeId, steps: &[Value]) -> Result<Value, Problem> {
+        let behaviour = self[node].behaviour;
+        let [first, path @ ..] = steps else { return self.all_attributes(node) };
+        let Some(name) = name_at(std::slice::from_ref(first), 0, "an attribute")? else { return Ok(Value::UNKNOWN) };
+        match behaviour {
+            Behaviour::None => Ok(Value::Null),
+            Behaviour::Value if name == "value" => Ok(select_attribute(self.property(node, "value"), path)),
+            Behaviour::Template | Behaviour::Group | Behaviour::Chain if name != SHOW => {
+                match self.expansion(node).instance {
+                    Some(nested) if !self[nested].unit.broken => self.nested_attribute(node, nested, name, path),
+                    _ => Ok(self.reported_attribute(node, name, path)),
+                }
+            }
+            Behaviour::Template => match self.expansion(node).instance.and_then(|nested| self.output(nested, name)) {
+                Some(value) => Ok(select_attribute(value, path)),
+                None => Ok(self.reported_attribute(node, name, path)),
+            },
+            _ => {
+                self.check_attribute_name(node, name)?;
+                Ok(self.reported_attribute(node, name, path))
+            }
+        }
+    }
+
+    fn reported_attribute(&mut self, node: NodeId, name: &Text, path: &[Value]) -> Value {
+        select_attribute(self.await_fact(node, vec!["attributes".into(), name.clone()]).unwrap_or(Value::UNKNOWN), path)
+    }
+
+    fn check_attribute_name(&self, node: NodeId, name: &Text) -> Result<(), Problem> {
+        let type_name = self[node].provider_or_type();
+        let of_member = self[node].behaviour == Behaviour::ScalingGroup && name.starts_with(MEMBER_PREFIX);
+        match self.session.catalog.types.get(type_name) {
+            Some(info) if !(info.any_attribute || name == SHOW || of_member || info.attributes.contains_key(name)) => {
+                let problem = Problem::new(Code::UnknownAttribute, format!("`{type_name}` has no attribute `{name}`"));
+                Err(self.advise(problem, name, info.attributes.keys()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn all_attributes(&mut self, node: NodeId) -> Result<Value, Problem> {
+        let names: Option<Vec<Text>> = match self[node].behaviour {
+            Behaviour::None => Some(Vec::new()),
+            Behaviour::Template => {
+                let nested = self.expansion(node).instance.map(|nested| self.unit(nested));
+                nested.filter(|unit| !unit.broken).map(|unit| unit.outputs.keys().cloned().collect())
+            }
+            _ => self
+                .session
+                .catalog
+                .types
+                .get(self[node].provider_or_type())
+                .map(|info| info.attributes.keys().cloned().collect()),
+        };
+        let Some(names) = names else { return Ok(Value::unknown(Kind::Map)) };
+        let entry = |name: Text| Ok((Value::from(&name), self.attribute(node, &[name.into()])?));
+        names.into_iter().filter(|name| name != SHOW).map(entry).collect::<Result<Entries, _>>().map(Value::from)
+    }
+
+    fn nested_attribute(
+        &mut self,
+        node: NodeId,
+        nested: InstanceId,
+        name: &Text,
+        path: &[Value],
+    ) -> Result<Value, Problem> {
+        let unit = self.unit(nested);
+        if self[node].behaviour != Behaviour::Template && self.expansion(node).size_is_open {
+            return Ok(Value::UNKNOWN);
+        }
+        if let Some(rest) = name.strip_prefix(MEMBER_PREFIX) {
+            let (member, attribute) =
+                rest.split_once('.').map_or((rest, None), |(member, rest)| (member, Some(rest.into())));
+            let member = self.resource_named(nested, member)?;
+            let steps: Vec<_> = attribute.into_iter().chain(path.iter().cloned()).collect();
+            return if steps.is_empty() { Ok(self.resource_id(member)) } else { self.attribute(member, &steps) };
+        }
+        if self[node].behaviour != Behaviour::Template {
+            return self.group_attribute(node, nested, name, path);
+        }
+        self.output(nested, name).map(|value| select_attribute(value, path)).ok_or_else(|| {
+            let message = format!("`{}` has no output `{name}`", self[node].provider_or_type());
+            self.advise(Problem::new(Code::UnknownAttribute, message), name, unit.outputs.keys())
+        })
+    }
+
+    fn group_attribute(
+        &mut self,
+        node: NodeId,
+        nested: InstanceId,
+        name: &Text,
+        path: &[Value],
+    ) -> Result<Value, Problem> {
+        let unit = self.unit(nested);
+        let members = NodeIndex::all(&unit).map(|index| nested.node(index));
+        let by_name = |values: Vec<Value>| Value::map(unit.nodes.keys().zip(values));
+        let is_group = self[node].behaviour == Behaviour::Group;
+        Ok(match name.as_str() {
+            "refs" => select_attribute(Value::list(members.map(|member| self.resource_id(member))), path),
+            "refs_map" if is_group => by_name(members.map(|member| self.resource_id(member)).collect()),
+            "removed_rsrc_list" if is_group => {
+                Value::list(self.removed_members(node).unwrap_or_default().iter().map(Value::from))
+            }
+            "attributes" if path.is_empty() => {
+                return Err(Problem::argument("`attributes` needs the name of the members' attribute after it"));
+            }
+            "attributes" => by_name(members.map(|member| self.attribute(member, path)).collect::<Result<_, _>>()?),
+            _ => {
+                let steps = [&[name.into()], path].concat();
+                members.map(|member| self.attribute(member, &steps)).collect::<Result<Vec<_>, _>>()?.into()
+            }
+        })
+    }
+
+    /// Nothing if the unit has no such output.
+    pub(in crate::eval) fn output(&mut self, instance: InstanceId, name: &str) -> Option<Value> {
+        let unit = self.unit(instance);
+        let output = unit.outputs.get(name)?;
+        let scope = instance.scope(Owner::Unit);
+        Some(match output.condition.as_ref().map_or(Some(true), |condition| self.decide(instance, condition)) {
+            Some(true) => self.force(scope, &output.value, Subject("output", name)),
+            Some(false) => Value::Null,
+            None => Value::UNKNOWN,
+        })
+    }
+
+    pub(super) fn resource_facade(&mut self, scope: Scope, args: &[Value]) -> Result<Value, Problem> {
+        let Some(part) = name_at(args, 0, "a part of the parent resource")? else { return Ok(Value::UNKNOWN) };
+        // A template that is compiled alone may still be meant for nesting.
+        let Some(parent) = self[scope.instance].parent else { return Ok(Value::UNKNOWN) };
+        let (slot, otherwise) = match part.as_str() {
+            "metadata" | "Metadata" => (&self[parent].metadata, Entries::default().into()),
+            "update_policy" | "UpdatePolicy" => (&self[parent].update_policy, Entries::default().into()),
+            "deletion_policy" | "DeletionPolicy" => (&self[parent].deletion_policy, "Delete".into()),
+            _ => {
+                return Err(Problem::argument(
+                    "`resource_facade` takes `metadata`, `update_policy` or `deletion_policy`",
+                ));
+            }
+        };
+        Ok(slot.clone().map_or(otherwise, |slot| self.afresh(|this| this.eval(parent.scope(), &slot.expr))))
+    }
+}

@@ -1,0 +1,334 @@
+//! What TOSCA's lookups read of the entity that they reach.
+
+use super::entity::{Facet, parts_of, requirements_named};
+use super::name_at;
+use super::path::{HOST, SELF};
+use crate::diag::Code;
+use crate::eval::Evaluator;
+use crate::eval::matching::Host;
+use crate::eval::problem::Problem;
+use crate::eval::scope::{NodeIndex, Owner, Scope};
+use crate::eval::slot::Subject;
+use crate::program::{Call, Expr, Op, Slot};
+use crate::value::{Kind, SchemaId, Text, Value};
+
+/// Where a name was found.
+enum Found {
+    /// In this entity; the name is this argument.
+    At(Scope, usize),
+    /// Past a requirement that has no target yet.
+    Unknown,
+}
+
+impl Evaluator<'_, '_> {
+    pub(super) fn get_from_entity(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        let by_path = !matches!(call.op, Op::GetProperty | Op::GetAttribute | Op::GetOperationOutput);
+        if args.first().and_then(Value::as_str) == Some(HOST) || !by_path {
+            let Some(entity) = self.first_entity(scope, args)? else { return Ok(Value::UNKNOWN) };
+            return self.read_by_keyword(scope, entity, call, args);
+        }
+        let Some(reached) = self.walk(scope, args)? else { return Ok(Value::UNKNOWN) };
+        let values = reached.entities.iter().map(|entity| self.read_from(scope, *entity, call, args, reached.next));
+        let mut values = values.collect::<Result<Vec<_>, _>>()?;
+        Ok(if reached.many { values.into() } else { values.pop().unwrap_or_default() })
+    }
+
+    /// `HOST` means the first node in the chain of hosts that has what is asked for.
+    fn read_by_keyword(&mut self, scope: Scope, entity: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        let (Some(HOST), Some(mut node)) = (args[0].as_str(), entity.node()) else {
+            self.name_head(entity, 1);
+            return self.read_from(scope, entity, call, args, 1);
+        };
+        let mut refusal = Problem::new(Code::BadPath, format!("`{}` has no host", self.node_name(node))).at_index(0);
+        for _ in 0..self[scope.instance].unit.nodes.len() {
+            node = match self.host(node) {
+                Host::Node(host) if self.spend(1, call.at) => host,
+                Host::None => break,
+                _ => return Ok(Value::UNKNOWN),
+            };
+            match self.read_from(scope, node.scope(), call, args, 1) {
+                Ok(value) => {
+                    self.name_head(node.scope(), 1);
+                    return Ok(value);
+                }
+                Err(problem) => refusal = problem,
+            }
+        }
+        Err(refusal)
+    }
+
+    fn read_from(
+        &mut self,
+        scope: Scope,
+        entity: Scope,
+        call: &Call,
+        args: &[Value],
+        first: usize,
+    ) -> Result<Value, Problem> {
+        let facet = match call.op {
+            _ if self.is_broken(entity) => return Ok(Value::Invalid),
+            Op::GetOperationOutput => return self.operation_output(scope, entity, call, args),
+            Op::GetArtifact => return self.artifact(entity, args, first),
+            Op::GetAttribute | Op::GetAttributeByPath => Facet::Attribute,
+            _ => Facet::Property,
+        };
+        let Found::At(holder, at) = self.find(scope, entity, facet, args, first)? else { return Ok(Value::UNKNOWN) };
+        let Some(name) = args[at].as_text() else { return Ok(Value::UNKNOWN) };
+        let schema = self.declaration(holder, facet, name).flatten();
+        match facet {
+            // What is left of a capability depends on relationships that only an orchestrator knows.
+            _ if call.op == Op::AvailableAllocation => Ok(self.unknown_of(schema)),
+            Facet::Property => self.read_property(holder, name, schema, args, at + 1),
+            Facet::Attribute => {
+                self.refer_across(scope, holder, call);
+                let value = self.read_attribute(holder, name, schema).map_err(|problem| problem.at_index(at))?;
+                self.select(value, schema, args, at + 1)
+            }
+        }
+    }
+
+    fn refer_across(&mut self, scope: Scope, holder: Scope, call: &Call) {
+        if let Some(node) = holder.node().filter(|node| Some(*node) != scope.node()) {
+            self.refer(scope, node, call.at);
+        }
+    }
+
+    /// Finds the name at `first` in an entity, or the next name in the capability or requirement that it names.
+    fn find(
+        &mut self,
+        scope: Scope,
+        entity: Scope,
+        facet: Facet,
+        args: &[Value],
+        first: usize,
+    ) -> Result<Found, Problem> {
+        let Some(name) = name_at(args, first, if facet == Facet::Property { "a property" } else { "an attribute" })?
+        else {
+            return Ok(Found::Unknown);
+        };
+        let through = match args.get(first + 1) {
+            Some(_) => self.find_through(entity, facet, name, args, first + 1),
+            None => None,
+        };
+        let own = self.declaration(entity, facet, name).is_some();
+        match through {
+            Some(Ok(found @ Found::At(..))) => return Ok(found),
+            _ if own => return Ok(Found::At(entity, first)),
+            Some(result) => return result,
+            None => {}
+        }
+        // `SELF` in a capability or a relationship is often meant as that, and often as its node.
+        let other = match (entity.owner, scope.owner) {
+            _ if first > 1 || args[0].as_str() != Some(SELF) => None,
+            (Owner::Relationship(node, _) | Owner::Candidate(node, ..), _) => Some(entity.with(Owner::Node(node))),
+            (Owner::Node(_), Owner::Capability(..)) => Some(scope),
+            (Owner::RelationshipTemplate(_), _) => return Ok(Found::Unknown),
+            _ => None,
+        };
+        if let Some(Ok(found)) = other.map(|other| self.find(other, other, facet, args, first)) {
+            self.note.head = None;
+            return Ok(found);
+        }
+        Err(self.undeclared(entity, facet, name).at_index(first))
+    }
+
+    /// Nothing if `part` is neither a capability nor a requirement of the entity.
+    fn find_through(
+        &mut self,
+        entity: Scope,
+        facet: Facet,
+        part: &str,
+        args: &[Value],
+        at: usize,
+    ) -> Option<Result<Found, Problem>> {
+        let Owner::Node(node) = entity.owner else { return None };
+        let unit = self.unit(entity.instance);
+        let capabilities = &node.of(&unit).capabilities;
+        let by_type = || {
+            capabilities.values().position(|capability| self.session.catalog.derives_from(&capability.type_name, part))
+        };
+        let capability = capabilities.get_index_of(part).or_else(by_type);
+        let mut holders: Vec<_> =
+            capability.map(|index| entity.with(Owner::Capability(node, index as u32))).into_iter().collect();
+        let mut open = false;
+        match requirements_named(&unit, node, part).next() {
+            Some(index) => {
+                let relationship = entity.with(Owner::Relationship(node, index));
+                let target = self.target_of(relationship);
+                let ends = target.into_iter().flat_map(|target| {
+                    let capability = target.capability.map(|index| Owner::Capability(target.node, index));
+                    capability.into_iter().chain([Owner::Node(target.node)])
+                });
+                holders.extend(ends.map(|owner| entity.instance.scope(owner)).chain([relationship]));
+                open = target.is_none();
+            }
+            None => open |= holders.is_empty() && self.declares_requirement(entity, part),
+        }
+        if holders.is_empty() && !open {
+            return None;
+        }
+        let name = match name_at(args, at, "a property") {
+            Ok(Some(name)) => name,
+            Ok(None) => return Some(Ok(Found::Unknown)),
+            Err(problem) => return Some(Err(problem)),
+        };
+        if let Some(holder) = holders.iter().find(|holder| self.declaration(**holder, facet, name).is_some()) {
+            return Some(Ok(Found::At(*holder, at)));
+        }
+        if open || holders.iter().any(|holder| self.is_broken(*holder)) {
+            return Some(Ok(Found::Unknown));
+        }
+        // The target of a requirement may be asked for one of its own capabilities.
+        let target =
+            holders.iter().find(|holder| matches!(holder.owner, Owner::Node(_))).filter(|_| at + 1 < args.len());
+        let further = target.and_then(|target| self.find_through(*target, facet, name, args, at + 1));
+        further.or_else(|| {
+            let names: Vec<_> = holders.iter().flat_map(|holder| self.declared_names(*holder, facet)).collect();
+            Some(Err(self.advise(self.undeclared(holders[0], facet, name), name, names.iter()).at_index(at)))
+        })
+    }
+
+    pub(super) fn declares_requirement(&self, entity: Scope, name: &str) -> bool {
+        let (type_name, _) = parts_of(&self[entity.instance].unit, entity.owner);
+        type_name
+            .and_then(|name| self.session.catalog.types.get(name))
+            .is_some_and(|info| info.requirements.iter().any(|other| other == name))
+    }
+
+    fn undeclared(&self, entity: Scope, facet: Facet, name: &str) -> Problem {
+        let code = if facet == Facet::Property { Code::UnknownProperty } else { Code::UnknownAttribute };
+        let problem = Problem::new(code, format!("{} has no {} `{name}`", self.described(entity), facet.word()));
+        if self.declaration(entity, Facet::Attribute, name).is_some() {
+            return problem.help("it is an attribute: read it with `get_attribute`");
+        }
+        let mut names = self.declared_names(entity, facet);
+        if let (Owner::Node(_), Some(node)) = (entity.owner, entity.node()) {
+            names.extend(
+                self[node].capabilities.keys().chain(self[node].requirements.iter().map(|it| &it.name)).cloned(),
+            );
+        }
+        self.advise(problem, name, names.iter())
+    }
+
+    fn read_property(
+        &mut self,
+        holder: Scope,
+        name: &str,
+        schema: Option<SchemaId>,
+        args: &[Value],
+        first: usize,
+    ) -> Result<Value, Problem> {
+        let unit = self.unit(holder.instance);
+        let holder = match holder.owner {
+            Owner::Candidate(node, index, _) => holder.with(Owner::Relationship(node, index)),
+            _ => holder,
+        };
+        let Some(slot) = parts_of(&unit, holder.owner).1.and_then(|slots| slots.get(name)) else {
+            let to_select = holder
+                .node()
+                .is_some_and(|node| self[node].directives.iter().any(|directive| directive.starts_with("select")));
+            let unset = if to_select { self.unknown_of(schema) } else { Value::Null };
+            return self.select(unset, schema, args, first);
+        };
+        // Stepping into a literal before forcing it lets one field read its sibling.
+        let (mut part, mut next) = (Slot { schema: slot.schema.or(schema), ..slot.clone() }, first);
+        while let Some(inner) = args.get(next).and_then(|step| literal_part(&part.expr, step)) {
+            let declared = self.schema_of_part(part.schema, &args[next]).map_err(|problem| problem.at_index(next))?;
+            (part.expr, part.schema, next) = (inner.clone(), declared.schema, next + 1);
+        }
+        let value = if next == first {
+            self.force(holder, slot, Subject("property", name))
+        } else {
+            // Its faults are reported with the whole property.
+            let raw = self.afresh(|this| this.eval(holder, &part.expr));
+            match part.schema {
+                Some(schema) if !raw.is_null() && self.frame.subject.is_none() => {
+                    self.problems_of(holder, &raw, schema).0
+                }
+                _ => raw,
+            }
+        };
+        self.select(value, part.schema, args, next)
+    }
+
+    fn read_attribute(&mut self, holder: Scope, name: &Text, schema: Option<SchemaId>) -> Result<Value, Problem> {
+        if let Some(value) = self.mapped_attribute(holder, name) {
+            return Ok(value);
+        }
+        match (self.entity_fact(holder, ["attributes".into(), name.clone()]), schema) {
+            (Some(value), Some(schema)) if !value.is_null() => {
+                self.convert(holder, &value, schema).map_err(|problem| {
+                    Problem::new(
+                        Code::BadState,
+                        format!("the state of attribute `{name}` does not fit: {}", problem.diagnostic.message),
+                    )
+                })
+            }
+            (Some(value), _) => Ok(value),
+            (None, _) => Ok(self.unknown_of(schema)),
+        }
+    }
+
+    fn entity_fact(&mut self, entity: Scope, rest: impl IntoIterator<Item = Text>) -> Option<Value> {
+        let (node, mut path) = self.place_in_state(entity)?;
+        path.extend(rest);
+        self.await_fact(node, path)
+    }
+
+    fn operation_output(&mut self, scope: Scope, entity: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        let mut path = vec![Text::new_static("operations")];
+        for (index, what) in [(1, "an interface"), (2, "an operation"), (3, "an output")] {
+            let Some(name) = name_at(args, index, what)? else { return Ok(Value::UNKNOWN) };
+            path.push(name.clone());
+        }
+        self.refer_across(scope, entity, call);
+        Ok(self.entity_fact(entity, path).unwrap_or(Value::UNKNOWN))
+    }
+
+    fn artifact(&mut self, entity: Scope, args: &[Value], at: usize) -> Result<Value, Problem> {
+        let (Some(name), Some(node)) = (name_at(args, at, "an artifact")?, entity.node()) else {
+            return Ok(Value::unknown(Kind::String));
+        };
+        if !self[node].artifacts.contains_key(name) {
+            return Err(self
+                .no_such(Code::UnknownArtifact, "artifact", name, self[node].artifacts.keys())
+                .at_index(at));
+        }
+        Ok(self.await_fact(node, vec!["artifacts".into(), name.clone()]).unwrap_or(Value::unknown(Kind::String)))
+    }
+
+    pub(super) fn nodes_of_type(&self, scope: Scope, args: &[Value]) -> Result<Value, Problem> {
+        let Some(wanted) = name_at(args, 0, "a node type")? else { return Ok(Value::unknown(Kind::List)) };
+        let unit = &self[scope.instance].unit;
+        let fitting =
+            NodeIndex::all(unit).filter(|node| self.session.catalog.derives_from(&node.of(unit).type_name, wanted));
+        Ok(Value::list(fitting.map(|node| node.name(unit).into())))
+    }
+
+    pub(super) fn node_index(&self, scope: Scope) -> Value {
+        match (scope.copy, scope.node()) {
+            (Some(copy), _) => i64::from(copy).into(),
+            (None, Some(node)) if self[node].count.is_none() => Value::Int(0),
+            _ => Value::unknown(Kind::Integer),
+        }
+    }
+
+    pub(super) fn relationship_index(&self, scope: Scope) -> Value {
+        match (scope.owner, scope.node()) {
+            (Owner::Relationship(_, index), Some(node))
+                if self[node].requirements.iter().all(|it| it.count.is_none()) =>
+            {
+                Value::Int(self.rank(node, index) as i64)
+            }
+            _ => Value::unknown(Kind::Integer),
+        }
+    }
+}
+
+fn literal_part<'e>(expr: &'e Expr, step: &Value) -> Option<&'e Expr> {
+    match expr {
+        Expr::Map(entries) => entries.iter().find(|(key, _)| key.as_const() == Some(step)).map(|(_, value)| value),
+        Expr::List(items) => items.get(usize::try_from(step.as_int()?).ok()?),
+        _ => None,
+    }
+}

@@ -1,0 +1,131 @@
+//! A node's properties as the unit behind it sees them.
+
+use crate::diag::Code;
+use crate::eval::problem::Problem;
+use crate::eval::scope::{InstanceId, NodeId};
+use crate::eval::slot::Subject;
+use crate::eval::{Evaluator, Outcome};
+use crate::program::{Behaviour, Expr, HeatFn, Properties, Slot, Unit};
+use crate::value::{Entries, Kind, Text, Value};
+
+impl Evaluator<'_, '_> {
+    /// Null if it is not set.
+    pub(in crate::eval) fn property(&mut self, node: NodeId, name: &str) -> Value {
+        let unit = self.unit(node.instance);
+        match &node.index.of(&unit).properties {
+            Properties::Named(slots) => {
+                slots.get(name).map_or(Value::Null, |slot| self.force(node.scope(), slot, Subject("property", name)))
+            }
+            Properties::Whole(slot) => match self.force(node.scope(), slot, Subject("properties", "")) {
+                whole if whole.is_opaque() => crate::eval::lookup::select_attribute(whole, &[name.into()]),
+                whole => whole.field(name).cloned().unwrap_or_default(),
+            },
+        }
+    }
+
+    /// All that are set, as one map. One that an undecided `if` may remove is unknown.
+    fn properties(&mut self, node: NodeId) -> Value {
+        let unit = self.unit(node.instance);
+        match &node.index.of(&unit).properties {
+            Properties::Whole(slot) => match self.eval(node.scope(), &slot.expr) {
+                Value::Null => Entries::default().into(),
+                whole => whole,
+            },
+            Properties::Named(slots) => Value::map(slots.iter().filter_map(|(name, slot)| {
+                let value = self.eval(node.scope(), &slot.expr);
+                (self.presence(node.scope(), &slot.expr) != Some(false)).then_some((name, value))
+            })),
+        }
+    }
+
+    /// What a node passes for an input of its nested unit.
+    pub(in crate::eval) fn passed_slot(&mut self, node: NodeId, nested: &Unit, input: &Text) -> Option<Slot> {
+        let mapped = nested.substitution_mappings.iter().flat_map(|mappings| &mappings.properties);
+        let name = mapped.into_iter().find(|(_, target)| *target == input).map_or(input, |(property, _)| property);
+        let unit = self.unit(node.instance);
+        match &node.index.of(&unit).properties {
+            Properties::Named(slots) => {
+                slots.get(name).filter(|slot| self.presence(node.scope(), &slot.expr) != Some(false)).cloned()
+            }
+            Properties::Whole(slot) => {
+                let whole = self.eval(node.scope(), &slot.expr);
+                let entry = Expr::call(HeatFn::Select, vec![Expr::constant(name), slot.expr.clone()], slot.at);
+                (whole.is_opaque() || whole.field(name).is_some()).then(|| Slot::untyped(entry, slot.at))
+            }
+        }
+    }
+
+    /// Checks a HOT resource's properties against its type or its template. Tells whether the check is still owed.
+    pub(in crate::eval) fn check_properties(&mut self, node: NodeId, nested: Option<InstanceId>) -> bool {
+        let template = nested.filter(|_| self[node].behaviour == Behaviour::Template).map(|nested| self.unit(nested));
+        if template.is_none() && self[node].schema.is_none() {
+            return false;
+        }
+        let Outcome { value: properties, tainted } = self.outcome(|this| this.properties(node));
+        let mut problems = match (&template, self[node].schema) {
+            (Some(template), _) => self.unknown_parameters(&properties, template),
+            (None, Some(schema)) => self.problems_of(node.scope(), &properties, schema).1,
+            (None, None) => Vec::new(),
+        };
+        if self[node].external_id.is_some() {
+            problems.retain(|problem| problem.diagnostic.code != Code::MissingProperty);
+        }
+        let faulty = !problems.is_empty();
+        for problem in problems {
+            self.report_in_properties(node, problem, tainted);
+        }
+        !properties.is_known() || (faulty && self.is_tentative(node.scope()))
+    }
+
+    fn unknown_parameters(&self, properties: &Value, template: &Unit) -> Vec<Problem> {
+        if !matches!(properties.kind(), Kind::Map | Kind::Any) {
+            return vec![Problem::new(
+                Code::TypeMismatch,
+                format!("properties must be a map, but are {}", properties.kind().described()),
+            )];
+        }
+        let names = properties.as_map().into_iter().flat_map(|map| map.keys()).filter_map(Value::as_text);
+        let declared = || template.inputs.iter().filter(|(_, input)| !input.pseudo).map(|(name, _)| name);
+        let unknown = names.filter(|name| !template.broken && !template.inputs.contains_key(*name)).map(|name| {
+            let problem = Problem::new(Code::UnknownProperty, format!("the nested template has no parameter `{name}`"));
+            self.advise(problem, name, declared()).at_key(name)
+        });
+        unknown.collect()
+    }
+
+    /// Whether a node passes a property that is probably a slip for an input's name, which has been reported.
+    pub(in crate::eval) fn misspells(&self, node: NodeId, nested: &Unit, input: &str) -> bool {
+        let strays = self[node].properties.named().into_iter().flat_map(|slots| slots.keys());
+        self[node].behaviour == Behaviour::Template
+            && crate::diag::nearest(input, strays.filter(|name| !nested.inputs.contains_key(*name))).is_some()
+    }
+
+    fn report_in_properties(&mut self, node: NodeId, mut problem: Problem, tainted: bool) {
+        let name = problem
+            .path
+            .last()
+            .filter(|_| !(problem.on_key && problem.path.len() == 1))
+            .and_then(Value::as_text)
+            .cloned();
+        let slot_at = name
+            .as_ref()
+            .and_then(|name| self[node].properties.get(name))
+            .filter(|slot| slot.expr.has_calls())
+            .map(|slot| slot.at);
+        // A member's properties are written in its group.
+        let group = self[node.instance].parent.filter(|_| self[node.instance].file.is_none());
+        let inner = group.map_or(&[][..], |group| super::group::properties_path(self[group].behaviour));
+        problem.path.extend(inner.iter().rev().chain(&["properties"]).map(|step| Value::from(*step)));
+        let owner_at = self[group.unwrap_or(node)].at;
+        let at =
+            if self.resolving { slot_at.unwrap_or(owner_at) } else { self.place_in_definition(owner_at, &problem) };
+        let names_only =
+            matches!(problem.diagnostic.code, Code::UnknownProperty | Code::MissingProperty) && name.is_none();
+        let subject = match &name {
+            Some(name) => format!("property `{name}` of `{}`", self.node_name(group.unwrap_or(node))),
+            None => format!("resource `{}`", self.node_name(group.unwrap_or(node))),
+        };
+        problem.path.clear();
+        self.report_in_value(node.scope(), at, &subject, problem, tainted && !names_only);
+    }
+}

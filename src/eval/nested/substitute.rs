@@ -1,0 +1,88 @@
+//! Picks the service that stands in for a TOSCA node.
+
+use super::Expansion;
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::eval::Evaluator;
+use crate::eval::scope::{NodeId, Owner, Scope};
+use crate::program::Substitution;
+use crate::value::{Text, Value};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn substitute(&mut self, node: NodeId) -> Expansion {
+        // TOSCA 1.0 to 1.2 spell it `substitutable`.
+        let asked = self[node].directives.iter().any(|directive| directive.starts_with("substitut"));
+        let Some(substitution) = self[node].substitution.clone().filter(|_| asked) else { return Expansion::default() };
+        let (fitting, assumed) = match self.fitting(node, &substitution) {
+            Some(fitting) => (fitting, false),
+            None => {
+                let by_defaults = self.shadow_of(node).and_then(|twin| self.fitting(twin, &substitution));
+                let Some(fitting) = by_defaults.or(substitution.file.clone().map(|file| vec![file])) else {
+                    return self.warn_unexpanded(node);
+                };
+                (fitting, true)
+            }
+        };
+        let chosen = if let [only] = &fitting[..] { Some(only) } else { None };
+        match chosen {
+            _ if self.resolving && chosen != substitution.file.as_ref() => self.refuse_choice(node),
+            Some(file) => Expansion { assumed: assumed.then(|| fitting.clone()), ..self.expand_file(node, file) },
+            None => {
+                self.report_no_choice(node, &substitution, &fitting);
+                Expansion::default()
+            }
+        }
+    }
+
+    /// The candidates whose filters fit; nothing while one is undecided.
+    fn fitting(&mut self, node: NodeId, substitution: &Substitution) -> Option<Vec<Text>> {
+        let mut fitting = Vec::new();
+        for file in self.candidates(node, substitution) {
+            match substitution
+                .filters
+                .get(&file)
+                .map_or(Value::Bool(true), |filter| self.eval(node.scope(), &filter.expr))
+            {
+                Value::Bool(true) => fitting.push(file),
+                Value::Unknown(_) => return None,
+                _ => {}
+            }
+        }
+        Some(fitting)
+    }
+
+    /// A service is never a candidate inside itself.
+    pub(in crate::eval) fn candidates(&self, node: NodeId, substitution: &Substitution) -> Vec<Text> {
+        substitution.candidates.iter().filter(|file| !self.is_within_file(node.instance, file)).cloned().collect()
+    }
+
+    fn report_no_choice(&mut self, node: NodeId, substitution: &Substitution, fitting: &[Text]) {
+        let name = self.node_name(node);
+        let candidates = self.candidates(node, substitution);
+        let choices = |files: &[Text]| {
+            let choice = |file: &Text| match substitution.demands.get(file) {
+                Some(demand) => format!("`{file}` ({demand})"),
+                None => format!("`{file}`"),
+            };
+            files.iter().map(choice).collect::<Vec<_>>().join(", ")
+        };
+        let pick = format!("set the properties that choose one, or pick it with `--substitute {name}=FILE`");
+        let (message, help) = match (&candidates[..], fitting) {
+            ([], _) => {
+                let help = format!("import a service whose `substitution_mappings` name `{}`", self[node].type_name);
+                (format!("no service can substitute `{name}`"), help)
+            }
+            (_, []) => (format!("no service fits `{name}`; the choices are {}", choices(&candidates)), pick),
+            _ => (format!("several services fit `{name}`: {}", choices(fitting)), pick),
+        };
+        let severity = if substitution.demanded { Severity::Error } else { Severity::Warning };
+        self.report(node.scope(), Diagnostic::new(severity, Code::NoSubstitute, self[node].at, message).help(help));
+    }
+
+    /// An attribute that the substituting service gives: by its mapping, or else by an output of the same name.
+    pub(in crate::eval) fn mapped_attribute(&mut self, holder: Scope, name: &Text) -> Option<Value> {
+        let node = holder.node().filter(|_| matches!(holder.owner, Owner::Node(_)))?;
+        let nested = self.expansion(node).instance?;
+        let unit = self.unit(nested);
+        self.output(nested, unit.substitution_mappings.as_ref()?.attributes.get(name).unwrap_or(name))
+    }
+}

@@ -1,0 +1,101 @@
+//! Gives problems their place, their trail and their weight, and keeps secrets out of them.
+
+use super::Evaluator;
+use super::problem::Problem;
+use super::scope::{InstanceId, Owner, Scope};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::program::{Call, Op};
+use crate::source::Span;
+use crate::value::Value;
+use crate::yaml::{self, Shape};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn report(&mut self, scope: Scope, mut diagnostic: Diagnostic) {
+        // What a candidate cannot answer rules it out, and is nobody's fault.
+        if self[scope.instance].shadow || self.exhausted || matches!(scope.owner, Owner::Candidate(..)) {
+            return;
+        }
+        if diagnostic.severity > Severity::Warning && diagnostic.code != Code::LimitExceeded && self.is_tentative(scope)
+        {
+            diagnostic.severity = Severity::Warning;
+            diagnostic.message.push_str(" (this counts once the undecided part around it is taken)");
+        }
+        diagnostic.trail = self.trail(scope.instance);
+        self.session.sink.push(diagnostic);
+    }
+
+    /// Whether it is still open if the expression at hand will ever be used.
+    pub(super) fn is_tentative(&mut self, scope: Scope) -> bool {
+        !self.frame.guards.is_empty()
+            || self[scope.instance].tentative
+            || scope.node().is_some_and(|node| self.enabled(node).is_none())
+    }
+
+    fn trail(&self, instance: InstanceId) -> Vec<(Span, String)> {
+        self.parents(instance).map(|node| (self[node].at, format!("nested in `{}`", self.node_name(node)))).collect()
+    }
+
+    pub(super) fn report_in_call(&mut self, scope: Scope, call: &Call, mut problem: Problem) {
+        let argument = self.yaml_at(call.at);
+        // A lone argument is written without a list around it.
+        if argument.is_some_and(|node| node.shape() != Shape::List) && problem.path.last() == Some(&Value::Int(0)) {
+            problem.path.pop();
+        }
+        let span = argument.map_or(call.at, |node| descend(node, call.at, &problem));
+        let diagnostic = Diagnostic { span, ..*problem.diagnostic };
+        self.report(scope, if self.tainted && call.op != Op::Fault { masked(diagnostic) } else { diagnostic });
+    }
+
+    /// Reports a problem in the value that was written at `at`, and that `subject` names.
+    pub(super) fn report_in_value(&mut self, scope: Scope, at: Span, subject: &str, problem: Problem, tainted: bool) {
+        let span = self.yaml_at(at).map_or(at, |node| descend(node, at, &problem));
+        let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
+        if tainted {
+            diagnostic = masked(diagnostic);
+        }
+        diagnostic.message = format!("{subject}: {}", diagnostic.message);
+        self.report(scope, diagnostic);
+    }
+
+    fn yaml_at(&self, span: Span) -> Option<yaml::Node<'_>> {
+        self.session.document(span.file)?.node_at(span)
+    }
+
+    /// The place of a part of the definition whose name stands at `name_at`. Without a source, that name's place.
+    pub(super) fn place_in_definition(&self, name_at: Span, problem: &Problem) -> Span {
+        let definition = || {
+            let around = self.session.document(name_at.file)?.path_at(name_at.line, name_at.column);
+            around.iter().rev().find_map(|map| map.entries().find(|(key, _)| key.span() == name_at))
+        };
+        if self.session.sink.is_full() {
+            return name_at;
+        }
+        definition().map_or(name_at, |(_, definition)| descend(definition, name_at, problem))
+    }
+}
+
+/// Follows a problem's path as far as the source spells it out. A list or a map under a key is shown by that key.
+fn descend(mut node: yaml::Node<'_>, mut span: Span, problem: &Problem) -> Span {
+    for (remaining, step) in problem.path.iter().enumerate().rev() {
+        let index = step.as_int().and_then(|index| usize::try_from(index).ok());
+        let (key, part) = match (index.and_then(|index| node.items().nth(index)), node.entry(&step.to_string())) {
+            (Some(item), _) => (item, item),
+            (None, Some(entry)) => entry,
+            (None, None) => break,
+        };
+        let whole_part = remaining == 0 && (problem.on_key || problem.diagnostic.code == Code::MissingProperty);
+        (node, span) = (part, if whole_part { key.span() } else { part.span() });
+    }
+    span
+}
+
+/// Blanks all that stands in backticks, where every value in a message does.
+pub(super) fn masked(mut diagnostic: Diagnostic) -> Diagnostic {
+    let mask = |text: &str| {
+        let parts = text.split('`').enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "***" });
+        parts.collect::<Vec<_>>().join("`")
+    };
+    diagnostic.message = mask(&diagnostic.message);
+    diagnostic.help = diagnostic.help.as_deref().map(mask);
+    diagnostic
+}

@@ -1,0 +1,66 @@
+//! Keeps the types, schemas and functions that the result uses, numbered in the order of their first use.
+
+use std::sync::Arc;
+
+use crate::eval::Evaluator;
+use crate::program::{Catalog, Schema, TypeInfo};
+use crate::value::{SchemaId, Text};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn keep_type(&mut self, name: &Text) {
+        if !self.kept.types.contains(name) {
+            self.kept.types.insert(name.clone());
+        }
+    }
+
+    /// The id that a schema has in the result.
+    pub(super) fn keep_schema(&mut self, schema: SchemaId) -> SchemaId {
+        SchemaId(self.kept.schemas.insert_full(schema).0 as u32)
+    }
+
+    pub(super) fn residual_catalog(&mut self) -> Catalog {
+        let all = std::mem::take(&mut self.session.catalog);
+        let mut kept = Catalog::default();
+        for name in std::mem::take(&mut self.kept.functions) {
+            let Some(mut signatures) = all.functions.get(&name).cloned() else { continue };
+            for signature in &mut signatures {
+                self.renumber(
+                    signature
+                        .arguments
+                        .iter_mut()
+                        .chain(&mut signature.optional_arguments)
+                        .chain(&mut signature.result),
+                );
+            }
+            kept.functions.insert(name, signatures);
+        }
+        for (name, info) in std::mem::take(&mut self.kept.types).iter().filter_map(|name| all.types.get_key_value(name))
+        {
+            let mut info = TypeInfo::clone(info);
+            self.renumber(info.properties.values_mut().chain(info.attributes.values_mut()));
+            kept.types.insert(name.clone(), Arc::new(info));
+        }
+        while let Some(id) = self.kept.schemas.get_index(kept.schemas.len()) {
+            let mut schema = Schema::clone(&all.schema(*id));
+            let fields = schema.fields.iter_mut().flat_map(|fields| fields.values_mut()).map(|field| &mut field.schema);
+            self.renumber(fields.chain(&mut schema.entry).chain(&mut schema.key));
+            if let Some(info) = all.types.get(&schema.name).filter(|_| !kept.types.contains_key(&schema.name)) {
+                let described = TypeInfo {
+                    properties: Default::default(),
+                    attributes: Default::default(),
+                    ..TypeInfo::clone(info)
+                };
+                kept.types.insert(schema.name.clone(), Arc::new(described));
+            }
+            kept.add(schema);
+        }
+        self.session.catalog = all;
+        kept
+    }
+
+    fn renumber<'s>(&mut self, schemas: impl Iterator<Item = &'s mut SchemaId>) {
+        for schema in schemas {
+            *schema = self.keep_schema(*schema);
+        }
+    }
+}

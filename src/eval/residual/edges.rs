@@ -1,0 +1,55 @@
+//! Works a unit's edges out anew: those that were declared or found earlier, and those that evaluation has found.
+
+use crate::eval::Evaluator;
+use crate::eval::scope::{InstanceId, NodeIndex, Owner};
+use crate::program::{Edge, EdgeKind, Unit};
+
+impl Evaluator<'_, '_> {
+    /// `kept` holds the nodes that remain.
+    pub(super) fn residual_edges(&mut self, instance: InstanceId, kept: &Unit) -> Vec<Edge> {
+        let unit = self.unit(instance);
+        let earlier = unit.edges.iter().filter(|edge| !matches!(edge.kind, EdgeKind::Matched | EdgeKind::Implicit));
+        let mut edges: Vec<_> = earlier.filter_map(|edge| self.still_holding(instance, edge, kept)).collect();
+        edges.append(&mut self[instance].references);
+        for (name, node) in &kept.nodes {
+            let matched = node.requirements.iter().filter(|requirement| requirement.matching);
+            edges.extend(
+                matched.filter_map(|it| Some(Edge::new(name.clone(), it.node.clone()?, EdgeKind::Matched, it.at))),
+            );
+        }
+        let position = |name| kept.nodes.get_index_of(name);
+        let mut placed: Vec<_> = edges
+            .iter()
+            .filter_map(|edge| Some(((position(&edge.from)?, position(&edge.to)?, edge.kind as u8), edge)))
+            .collect();
+        placed.sort_by_key(|(ends, edge)| (*ends, edge.at.position()));
+        // The first edge that rests on no condition stands for all later ones, however the others are decided.
+        placed.dedup_by(|(ends, edge), (earlier_ends, earlier)| {
+            ends == earlier_ends && (earlier.conditions.is_empty() || earlier.at.position() == edge.at.position())
+        });
+        placed.into_iter().map(|(_, edge)| edge.clone()).collect()
+    }
+
+    fn still_holding(&mut self, instance: InstanceId, edge: &Edge, kept: &Unit) -> Option<Edge> {
+        let unit = self.unit(instance);
+        let scope = instance.scope(Owner::Unit);
+        let mut conditions = Vec::new();
+        for condition in &edge.conditions {
+            match self.eval(scope, condition).as_bool() {
+                Some(true) => {}
+                Some(false) => return None,
+                None => conditions.push(self.residual(scope, condition)),
+            }
+        }
+        if edge.kind == EdgeKind::Reference && kept.nodes.contains_key(&edge.from) && !kept.nodes.contains_key(&edge.to)
+        {
+            let [from, to] =
+                [&edge.from, &edge.to].map(|name| NodeIndex::named(&unit, name).map(|index| instance.node(index)));
+            let error = self.disabled(to?, edge.at);
+            let outer = std::mem::replace(&mut self.frame.guards, conditions);
+            self.report(from?.scope(), error);
+            conditions = std::mem::replace(&mut self.frame.guards, outer);
+        }
+        Some(Edge { conditions, ..edge.clone() })
+    }
+}

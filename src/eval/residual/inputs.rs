@@ -1,0 +1,84 @@
+//! The entries of a unit's `inputs`.
+
+use crate::diag::{Code, Diagnostic};
+use crate::eval::Evaluator;
+use crate::eval::scope::{InstanceId, Owner};
+use crate::eval::slot::Subject;
+use crate::program::{Binding, Input, Named, NeededFact, NeededInput, Slot};
+use crate::value::Text;
+
+impl Evaluator<'_, '_> {
+    pub(super) fn residual_inputs(&mut self, instance: InstanceId) -> Named<Input> {
+        let unit = self.unit(instance);
+        let mut kept = Named::with_capacity_and_hasher(unit.inputs.len(), Default::default());
+        for (index, (name, input)) in unit.inputs.iter().enumerate() {
+            let given = self[instance].parent.is_none() && self.setting.bindings.given.contains_key(name);
+            if !input.pseudo || self.resolving || given || self[instance].inputs[index].is_some() {
+                kept.insert(name.clone(), self.residual_input(instance, index, name, input));
+            }
+            if given && self.is_concealed(name, input) {
+                let at = self.setting.bindings.given[name].name_at;
+                let warning =
+                    Diagnostic::warning(Code::SecretWithheld, at, format!("the secret `{name}` is not bound"));
+                self.report(instance.scope(Owner::Unit), warning.help("add `--reveal` to let its value into the IR"));
+            }
+        }
+        kept
+    }
+
+    fn residual_input(&mut self, instance: InstanceId, index: usize, name: &Text, input: &Input) -> Input {
+        let bound = self.bound(instance, index);
+        let parent = self[instance].parent;
+        let hidden = self.is_hidden(name, input);
+        let default = self.residual_default(instance, name, input, bound.binding);
+        match (bound.binding, parent) {
+            (Binding::Missing, Some(parent)) if !self.misspells(parent, &self[instance].unit, name) => {
+                self.report_missing(parent, name, input)
+            }
+            (Binding::Open, Some(parent)) if input.pseudo => {
+                let path = vec!["inputs".into(), name.clone()];
+                self.kept.facts.insert(NeededFact {
+                    unit: self.path_to(parent.instance),
+                    node: self.node_name(parent),
+                    path,
+                });
+            }
+            _ => {}
+        }
+        if matches!(bound.binding, Binding::Open | Binding::Missing) && !(input.pseudo && parent.is_some()) {
+            let required = !input.optional && !input.pseudo && default.is_none();
+            self.kept
+                .inputs
+                .push((NeededInput { unit: self.path_to(instance), name: name.clone(), required, hidden }, input.at));
+        }
+        let value = bound.source.map(|(scope, source)| self.residual_of(scope, &source, &bound.outcome));
+        let schema = input.schema.map(|schema| self.keep_schema(schema));
+        Input { binding: bound.binding, value, default, schema, hidden, ..input.clone() }
+    }
+
+    /// A declared default is checked whether or not it is taken, unless an environment replaces it in a nested unit.
+    fn residual_default(&mut self, instance: InstanceId, name: &Text, input: &Input, binding: Binding) -> Option<Slot> {
+        let scope = instance.scope(Owner::Unit);
+        let (hidden, nested) = (self.is_hidden(name, input), self[instance].parent.is_some());
+        let settle = |this: &mut Self, slot: &Slot, quietly: bool| {
+            let mut raw = this.outcome(|this| this.eval(scope, &slot.expr));
+            raw.tainted |= hidden;
+            match input.schema {
+                _ if raw.value.is_null() => raw,
+                Some(schema) if quietly => {
+                    crate::eval::Outcome { value: this.problems_of(scope, &raw.value, schema).0, ..raw }
+                }
+                schema => this.check(scope, raw, schema, slot.at, Subject("the default of input", name)),
+            }
+        };
+        let replaced = self.setting.bindings.defaults.contains_key(name);
+        if let (true, false, Some(declared)) = (replaced, nested, &input.default) {
+            settle(self, declared, false);
+        }
+        let default = self.default_of(name, input)?;
+        let unused = matches!(binding, Binding::Passed | Binding::Given);
+        let settled = settle(self, &default, unused && (replaced || self.resolving));
+        let shown_before = self.resolving && input.hidden && !replaced;
+        (!self.is_concealed(name, input) || shown_before).then(|| self.residual_of(scope, &default, &settled))
+    }
+}

@@ -1,0 +1,81 @@
+//! The second walk: copies a program with all that is known folded in.
+
+mod catalog;
+mod edges;
+mod expr;
+mod inputs;
+mod node;
+mod operations;
+mod unit;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::Evaluator;
+use super::scope::InstanceId;
+use crate::diag::{Code, Diagnostic, did_you_mean, listed};
+use crate::program::{IR_VERSION, NeededFact, NeededInput, Needs, Program, Source};
+use crate::source::Span;
+use crate::value::{SchemaId, Text};
+
+/// What the walk has come across, each in the order of its first use.
+#[derive(Default)]
+pub(super) struct Kept {
+    types: IndexSet<Text, FxBuildHasher>,
+    schemas: IndexSet<SchemaId, FxBuildHasher>,
+    functions: IndexSet<Text, FxBuildHasher>,
+    inputs: Vec<(NeededInput, Span)>,
+    facts: IndexSet<NeededFact, FxBuildHasher>,
+    /// The size of all values that the IR will spell out.
+    size: u64,
+}
+
+impl Evaluator<'_, '_> {
+    pub(super) fn residual_program(&mut self, root: InstanceId, dialect: Text) -> Program {
+        let unit = self.residual_unit(root);
+        self.check_state_names();
+        self.check_secret_names();
+        if let Some(expand) = &mut self.setting.expand {
+            expand.finish(self.session);
+        }
+        if self.setting.request.complete {
+            self.demand_inputs();
+        }
+        let mut needs = Needs {
+            inputs: self.kept.inputs.drain(..).map(|(input, _)| input).collect(),
+            attributes: self.kept.facts.drain(..).collect(),
+        };
+        needs.attributes.sort();
+        let source = Source { dialect, files: self.session.sources.template_names().map(Text::from).collect() };
+        Program { ir_version: IR_VERSION, source, unit, needs, sensitive: Vec::new(), catalog: self.residual_catalog() }
+    }
+
+    /// A slip in `--secret` would leave the input that was meant in plain sight.
+    fn check_secret_names(&mut self) {
+        let declared = || self.instances.iter().flat_map(|instance| instance.unit.inputs.keys());
+        for name in self.setting.request.secrets.iter().filter(|name| !declared().any(|other| other == *name)) {
+            let error = Diagnostic::error(
+                Code::UnknownInput,
+                self.session.flag_span(name),
+                format!("no input is named `{name}`"),
+            );
+            self.session.sink.push(error.help_if(did_you_mean(name, declared())));
+        }
+    }
+
+    fn demand_inputs(&mut self) {
+        let open: Vec<_> = self.kept.inputs.iter().filter(|(input, _)| input.required).collect();
+        let Some((_, at)) = open.first() else { return };
+        let name = |input: &NeededInput| {
+            input.unit.iter().chain([&input.name]).map(Text::as_str).collect::<Vec<_>>().join("/")
+        };
+        let names: Vec<_> = open.iter().map(|(input, _)| listed([name(input)])).collect();
+        let secret =
+            if open.iter().any(|(input, _)| input.hidden) { "; a secret needs `--reveal` as well" } else { "" };
+        let error =
+            Diagnostic::error(Code::MissingInput, *at, format!("required inputs are still open: {}", names.join(", ")));
+        self.session.sink.push(
+            error.help(format!("give them with `--input` or `--inputs`, or take defaults with `--defaults`{secret}")),
+        );
+    }
+}

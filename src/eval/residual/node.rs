@@ -1,0 +1,171 @@
+//! What remains of a node.
+
+use std::sync::Arc;
+
+use super::unit::each;
+use crate::diag::{Code, Diagnostic, listed};
+use crate::eval::Evaluator;
+use crate::eval::matching::Match;
+use crate::eval::nested::Expansion;
+use crate::eval::scope::{NodeId, Owner, Scope};
+use crate::eval::slot::Subject;
+use crate::program::{Capability, Expr, Node, Properties, Relationship, Requirement, Slot, Substitution};
+use crate::value::Value;
+
+impl Evaluator<'_, '_> {
+    pub(super) fn residual_node(&mut self, id: NodeId) -> Node {
+        let unit = self.unit(id.instance);
+        let (node, scope) = (id.index.of(&unit), id.scope());
+        self.keep_type(node.provider_or_type());
+        let expansion = self.expansion(id);
+        let owes_check = self.check_properties(id, expansion.instance);
+        let condition = node.condition.clone().filter(|_| self.enabled(id).is_none());
+        let new_fault = expansion.fault.as_deref().filter(|_| node.faults.is_empty());
+        Node {
+            type_name: node.type_name.clone(),
+            provider: node.provider.clone(),
+            behaviour: node.behaviour,
+            description: node.description.clone(),
+            directives: node.directives.clone(),
+            node_filter: node.node_filter.clone(),
+            at: node.at,
+            faults: self.report_faults(scope, node.faults.iter().chain(new_fault)),
+            metadata: self.residual_setting(scope, &node.metadata, "metadata"),
+            condition: self.residual_setting(id.instance.scope(Owner::Unit), &condition, "condition"),
+            count: self.residual_setting(scope, &node.count, "count"),
+            properties: self.residual_properties(scope, &node.properties),
+            schema: node
+                .schema
+                .filter(|_| owes_check || id.index == crate::eval::scope::NodeIndex::PROTOTYPE)
+                .map(|schema| self.keep_schema(schema)),
+            attributes: self.residual_slots(scope, &node.attributes, "attribute"),
+            capabilities: each(&node.capabilities, |index, _, capability| {
+                self.residual_capability(scope.with(Owner::Capability(id.index, index)), capability)
+            }),
+            requirements: (0..)
+                .zip(&node.requirements)
+                .map(|(index, it)| self.residual_requirement(id, index, it))
+                .collect(),
+            interfaces: self.residual_interfaces(scope, &node.interfaces),
+            artifacts: each(&node.artifacts, |_, _, artifact| self.residual_artifact(scope, artifact)),
+            external_id: self.residual_setting(scope, &node.external_id, "external_id"),
+            deletion_policy: self.residual_setting(scope, &node.deletion_policy, "deletion_policy"),
+            update_policy: self.residual_setting(scope, &node.update_policy, "update_policy"),
+            substitution: node.substitution.as_ref().map(|it| Box::new(self.residual_substitution(id, it, &expansion))),
+            assumed_types: expansion.assumed.clone().filter(|_| node.substitution.is_none()),
+            state: self.facts_to_keep(id).map(|facts| Box::new(Slot::untyped(Expr::Const(facts), node.at))),
+            nested: expansion.instance.map(|nested| Arc::new(self.residual_unit(nested))),
+        }
+    }
+
+    fn residual_properties(&mut self, scope: Scope, properties: &Properties) -> Properties {
+        let slot = match properties {
+            Properties::Named(slots) => return Properties::Named(self.residual_slots(scope, slots, "property")),
+            Properties::Whole(slot) => self.residual_slot(scope, slot, Subject("properties", "")),
+        };
+        let named = |key: Option<&Value>, expr| Some((key?.as_text()?.clone(), Slot::untyped(expr, slot.at)));
+        let entries = |map: &Value, wrap: fn(Value) -> Expr| {
+            let entries = map.as_map().into_iter().flat_map(|map| map.iter());
+            entries.filter_map(|(key, value)| named(Some(key), wrap(value.clone()))).collect()
+        };
+        match &slot.expr {
+            Expr::Const(map) if map.is_null() || map.as_map().is_some() => Properties::Named(entries(map, Expr::Const)),
+            Expr::Secret(map) if map.as_map().is_some() => Properties::Named(entries(map, Expr::Secret)),
+            Expr::Map(entries) => Properties::Named(
+                entries.iter().filter_map(|(key, value)| named(key.as_const(), value.clone())).collect(),
+            ),
+            Expr::Call(_) => Properties::Whole(Box::new(slot)),
+            // No map at all, in an undecided node: a call keeps it until it counts.
+            _ => {
+                let always = Expr::call(crate::program::Op::If, vec![Expr::constant(true), slot.expr], slot.at);
+                Properties::Whole(Box::new(Slot::untyped(always, slot.at)))
+            }
+        }
+    }
+
+    fn residual_capability(&mut self, scope: Scope, capability: &Capability) -> Capability {
+        self.keep_type(&capability.type_name);
+        Capability {
+            type_name: capability.type_name.clone(),
+            properties: self.residual_slots(scope, &capability.properties, "property"),
+            attributes: self.residual_slots(scope, &capability.attributes, "attribute"),
+            directives: capability.directives.clone(),
+            valid_source_types: capability.valid_source_types.clone(),
+            occurrences: capability.occurrences.clone(),
+        }
+    }
+
+    fn residual_requirement(&mut self, id: NodeId, index: u32, requirement: &Requirement) -> Requirement {
+        let unit = self.unit(id.instance);
+        let scope = id.instance.scope(Owner::Relationship(id.index, index));
+        let found = self.target(id, index);
+        if requirement.matching && found.target.is_none() && !requirement.optional {
+            self.warn_unmatched(id, requirement, &found);
+        }
+        let capability =
+            found.target.and_then(|target| target.node.of(&unit).capabilities.get_index(target.capability? as usize));
+        Requirement {
+            name: requirement.name.clone(),
+            node: found.target.map(|target| target.node.name(&unit)).or_else(|| requirement.node.clone()),
+            capability: capability.map(|(name, _)| name).or(requirement.capability.as_ref()).cloned(),
+            candidates: found.candidates.iter().map(|node| node.name(&unit)).collect(),
+            relationship: self.residual_relationship(scope, &requirement.relationship),
+            node_index: self.residual_setting(scope, &requirement.node_index, "node"),
+            filter: self.residual_setting(scope, &requirement.filter, "node_filter"),
+            count: self.residual_setting(id.scope(), &requirement.count, "count"),
+            allocation: self.residual_slots(scope, &requirement.allocation, "the allocation of"),
+            matching: requirement.matching,
+            node_type: requirement.node_type.clone(),
+            capability_type: requirement.capability_type.clone(),
+            optional: requirement.optional,
+            directives: requirement.directives.clone(),
+            occurrences: requirement.occurrences.clone(),
+            at: requirement.at,
+        }
+    }
+
+    fn warn_unmatched(&mut self, id: NodeId, requirement: &Requirement, found: &Match) {
+        let candidates = listed(found.candidates.iter().map(|node| node.name(&self[id.instance].unit)));
+        let (why, help) = match found {
+            Match { waits: true, .. } => (
+                format!("values that are not known yet decide among {candidates}"),
+                "give those inputs, or name its target",
+            ),
+            _ if found.candidates.is_empty() => {
+                ("no node here fits it".to_owned(), "add a node that fits, or leave it to the orchestrator")
+            }
+            _ => (format!("{candidates} all fit it"), "name its target, or narrow its `node_filter`"),
+        };
+        let message =
+            format!("the requirement `{}` of `{}` has no target: {why}", requirement.name, self.node_name(id));
+        self.report(id.scope(), Diagnostic::warning(Code::UnmatchedRequirement, requirement.at, message).help(help));
+    }
+
+    pub(super) fn residual_relationship(&mut self, scope: Scope, relationship: &Relationship) -> Relationship {
+        relationship.type_name.iter().for_each(|name| self.keep_type(name));
+        Relationship {
+            type_name: relationship.type_name.clone(),
+            template: relationship.template.clone(),
+            description: relationship.description.clone(),
+            metadata: relationship.metadata.clone(),
+            properties: self.residual_slots(scope, &relationship.properties, "property"),
+            attributes: self.residual_slots(scope, &relationship.attributes, "attribute"),
+            interfaces: self.residual_interfaces(scope, &relationship.interfaces),
+        }
+    }
+
+    fn residual_substitution(
+        &mut self,
+        id: NodeId,
+        substitution: &Substitution,
+        expansion: &Expansion,
+    ) -> Substitution {
+        Substitution {
+            candidates: self.candidates(id, substitution),
+            filters: self.residual_slots(id.scope(), &substitution.filters, "the filter of"),
+            file: expansion.instance.and_then(|nested| self[nested].file.clone()),
+            assumed: expansion.assumed.is_some(),
+            ..Substitution::default()
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What remains of operations, groups, policies and workflows.
+
+use super::unit::each;
+use crate::eval::Evaluator;
+use crate::eval::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
+use crate::eval::slot::Subject;
+use crate::program::{Activity, Artifact, Group, Implementation, Interface, Named, Operation, Policy, Slot, Workflow};
+use crate::value::{Text, Value};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn residual_interfaces(&mut self, scope: Scope, interfaces: &Named<Interface>) -> Named<Interface> {
+        each(interfaces, |_, _, interface| {
+            interface.type_name.iter().for_each(|name| self.keep_type(name));
+            Interface {
+                type_name: interface.type_name.clone(),
+                description: interface.description.clone(),
+                operations: each(&interface.operations, |_, name, it| self.residual_operation(scope, name, it)),
+                notifications: each(&interface.notifications, |_, name, it| self.residual_operation(scope, name, it)),
+            }
+        })
+    }
+
+    fn residual_operation(&mut self, scope: Scope, name: &str, operation: &Operation) -> Operation {
+        let implementation = operation.implementation.as_ref().map(|implementation| Implementation {
+            host: self.operation_host(scope, name, implementation.operation_host.as_deref()),
+            ..self.residual_implementation(scope, implementation)
+        });
+        let outputs = each(&operation.outputs, |_, _, path| {
+            let node = path.first().and_then(Value::as_str).and_then(|keyword| self.node_meant(scope, keyword));
+            let head = node.map(|node| self.node_name(node).into());
+            head.iter().chain(&path[usize::from(head.is_some())..]).cloned().collect()
+        });
+        let inputs = self.residual_slots(scope, &operation.inputs, "input");
+        Operation { description: operation.description.clone(), implementation, inputs, outputs }
+    }
+
+    fn residual_implementation(&mut self, scope: Scope, implementation: &Implementation) -> Implementation {
+        let artifacts = each(&implementation.artifacts, |_, _, artifact| self.residual_artifact(scope, artifact));
+        Implementation { artifacts, ..implementation.clone() }
+    }
+
+    pub(super) fn residual_artifact(&mut self, scope: Scope, artifact: &Artifact) -> Artifact {
+        artifact.type_name.iter().for_each(|name| self.keep_type(name));
+        Artifact { properties: self.residual_slots(scope, &artifact.properties, "property"), ..artifact.clone() }
+    }
+
+    fn node_meant(&mut self, scope: Scope, keyword: &str) -> Option<NodeId> {
+        match (keyword, scope.owner) {
+            ("SELF", Owner::Node(_)) | ("SOURCE", Owner::Relationship(..)) => scope.node(),
+            ("TARGET", Owner::Relationship(_, index)) => {
+                Some(scope.instance.node(self.target(scope.node()?, index).target?.node))
+            }
+            _ => None,
+        }
+    }
+
+    /// Simple Profile 1.3 §3.6.16 and §5.8.5: a node without a host is itself made by the orchestrator.
+    fn operation_host(&mut self, scope: Scope, operation: &str, written: Option<&str>) -> Option<Text> {
+        let on_target =
+            matches!(operation, "pre_configure_target" | "post_configure_target" | "add_source" | "remove_source");
+        let keyword = match (written, scope.owner) {
+            (Some("HOST") | None, Owner::Node(_)) => "SELF",
+            (Some("SELF" | "HOST") | None, _) if on_target => "TARGET",
+            (Some("SELF" | "HOST") | None, Owner::Relationship(..)) => "SOURCE",
+            (written, _) => written?,
+        };
+        let node = self.node_meant(scope, keyword)?;
+        let host =
+            self.last_host(node).filter(|host| *host != node.index || keyword != "SELF" || written == Some("SELF"))?;
+        Some(self.node_name(scope.instance.node(host)))
+    }
+
+    pub(super) fn residual_group(&mut self, scope: Scope, group: &Group) -> Group {
+        self.keep_type(&group.type_name);
+        Group {
+            properties: self.residual_slots(scope, &group.properties, "property"),
+            attributes: self.residual_slots(scope, &group.attributes, "attribute"),
+            interfaces: self.residual_interfaces(scope, &group.interfaces),
+            ..group.clone()
+        }
+    }
+
+    pub(super) fn residual_policy(&mut self, scope: Scope, policy: &Policy) -> Policy {
+        self.keep_type(&policy.type_name);
+        let mut kept =
+            Policy { properties: self.residual_slots(scope, &policy.properties, "property"), ..policy.clone() };
+        for trigger in kept.triggers.values_mut() {
+            // A trigger fires for any of the policy's targets, so `SELF` in it cannot be told.
+            let scope = scope.instance.scope(Owner::Trigger);
+            self.fold_condition(scope, &mut trigger.condition);
+            self.fold_activities(scope, &mut trigger.action);
+        }
+        kept
+    }
+
+    pub(super) fn residual_workflow(&mut self, instance: InstanceId, workflow: &Workflow) -> Workflow {
+        let unit = self.unit(instance);
+        let scope_of = |target: Option<&Text>, relationship: &Option<Text>| {
+            let node = target.filter(|_| relationship.is_none()).and_then(|name| NodeIndex::named(&unit, name));
+            instance.scope(node.map_or(Owner::Trigger, Owner::Node))
+        };
+        let mut kept = workflow.clone();
+        // A workflow says its own order, so what it reads adds no edges.
+        let references = self[instance].references.len();
+        for precondition in &mut kept.preconditions {
+            self.fold_condition(
+                scope_of(precondition.target.as_ref(), &precondition.target_relationship),
+                &mut precondition.condition,
+            );
+        }
+        for step in kept.steps.values_mut() {
+            let scope = scope_of(Some(&step.target), &step.target_relationship);
+            self.fold_condition(scope, &mut step.filter);
+            self.fold_activities(scope, &mut step.activities);
+        }
+        kept.implementation =
+            workflow.implementation.as_ref().map(|it| self.residual_implementation(scope_of(None, &None), it));
+        self[instance].references.truncate(references);
+        kept
+    }
+
+    fn fold_condition(&mut self, scope: Scope, condition: &mut Option<Slot>) {
+        *condition = condition.as_ref().map(|slot| self.residual_slot(scope, slot, Subject("the condition", "")));
+    }
+
+    fn fold_activities(&mut self, scope: Scope, activities: &mut [Activity]) {
+        for inputs in activities.iter_mut().filter_map(Activity::inputs_mut) {
+            *inputs = self.residual_slots(scope, inputs, "input");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Brings the value of a slot to its schema.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::conform::{Judge, conform};
+use super::problem::Problem;
+use super::scope::{Owner, Scope};
+use super::{Evaluator, Outcome};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::program::{Assertion, Expr, Family, Rule, Schema, Slot};
+use crate::source::Span;
+use crate::value::{SchemaId, Unknown, Value};
+
+/// Names a value in a message, as in "property `port`". It is put into words only if there is one.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a>(pub &'a str, pub &'a str);
+
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self(words, "") => f.write_str(words),
+            Self(role, name) => write!(f, "{role} `{name}`"),
+        }
+    }
+}
+
+impl Evaluator<'_, '_> {
+    /// The value of a slot in an instance's own unit, for a call that reads it.
+    pub(super) fn force(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Value {
+        let key = (scope, std::ptr::from_ref(slot).addr());
+        if let Some(outcome) = self.slots.get(&key) {
+            return self.read(outcome.clone());
+        }
+        self.afresh(|this| {
+            let raw = this.outcome(|this| this.eval(scope, &slot.expr));
+            if slot.schema.is_none() {
+                return raw.value;
+            }
+            // A rule may read the value that it tests, or a sibling whose own rule reads this one.
+            this.slots.insert(key, raw.clone());
+            let checked = this.check_slot(scope, slot, raw, subject);
+            this.slots.insert(key, checked.clone());
+            checked.value
+        })
+    }
+
+    /// The value of any slot. Its calls are remembered, but the check is made anew.
+    pub(super) fn settle(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Outcome {
+        let raw = self.outcome(|this| this.eval(scope, &slot.expr));
+        self.check_slot(scope, slot, raw, subject)
+    }
+
+    fn check_slot(&mut self, scope: Scope, slot: &Slot, raw: Outcome, subject: Subject<'_>) -> Outcome {
+        // A lookup of something optional and unset gives null, which is no error in the type of what reads it.
+        if raw.value.is_null() && slot.expr.as_call().is_some() {
+            return raw;
+        }
+        self.check(scope, raw, slot.schema, slot.at, subject)
+    }
+
+    /// Converts a value that was written at `at`, and reports all that is wrong with it.
+    pub(super) fn check(
+        &mut self,
+        scope: Scope,
+        raw: Outcome,
+        schema: Option<SchemaId>,
+        at: Span,
+        subject: Subject<'_>,
+    ) -> Outcome {
+        let Some(schema) = schema else { return raw };
+        let mut problems = Vec::new();
+        let mut bench = Bench { evaluator: self, scope, tainted: raw.tainted, place: Some((at, subject)) };
+        let value = conform(&mut bench, &raw.value, schema, &mut problems);
+        for problem in problems {
+            self.report_in_value(scope, at, &subject.to_string(), problem, raw.tainted);
+        }
+        Outcome { value, ..raw }
+    }
+
+    /// Converts a value and reports nothing.
+    pub(super) fn problems_of(&mut self, scope: Scope, value: &Value, schema: SchemaId) -> (Value, Vec<Problem>) {
+        let mut problems = Vec::new();
+        let mut bench = Bench { tainted: self.tainted, evaluator: self, scope, place: None };
+        (conform(&mut bench, value, schema, &mut problems), problems)
+    }
+
+    /// Converts a value, or gives its first error.
+    pub(super) fn convert(&mut self, scope: Scope, value: &Value, schema: SchemaId) -> Result<Value, Problem> {
+        let (converted, problems) = self.problems_of(scope, value, schema);
+        problems.into_iter().find(|problem| problem.diagnostic.severity == Severity::Error).map_or(Ok(converted), Err)
+    }
+
+    pub(super) fn unknown_of(&self, schema: Option<SchemaId>) -> Value {
+        let kind = schema.map(|schema| self.session.catalog.schema(schema).kind).unwrap_or_default();
+        Value::Unknown(Unknown { schema, ..Unknown::of(kind) })
+    }
+}
+
+/// Lends the evaluator to [`conform`].
+struct Bench<'e, 'a, 'l> {
+    evaluator: &'e mut Evaluator<'a, 'l>,
+    scope: Scope,
+    tainted: bool,
+    /// Where the value stands, if a rule that cannot be decided yet is to be kept.
+    place: Option<(Span, Subject<'e>)>,
+}
+
+impl Judge for Bench<'_, '_, '_> {
+    fn schema(&self, id: SchemaId) -> Arc<Schema> {
+        self.evaluator.session.catalog.schema(id)
+    }
+
+    fn test(&mut self, rule: &Rule, value: &Value) -> Option<bool> {
+        let Self { scope, tainted, place, .. } = *self;
+        let this = &mut *self.evaluator;
+        let outer = this.frame.subject.replace(Outcome { value: value.clone(), tainted });
+        let verdict = this.eval(scope, &rule.test);
+        // A known value leaves no call to carry its check, so a rule that waits for something else is kept apart.
+        let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;
+        if let (true, Family::Tosca, Some((at, subject))) = (waits, this.setting.family, place) {
+            let error = Diagnostic::error(Code::ConstraintViolated, at, format!("{subject} must {}", rule.demand));
+            let test = this.residual(scope, &rule.test);
+            this[scope.instance].assertions.push(Assertion { test, error });
+        }
+        this.frame.subject = outer;
+        verdict.as_bool()
+    }
+
+    fn default(&mut self, expr: &Expr) -> Value {
+        let scope = self.scope;
+        self.evaluator.afresh(|this| this.eval(scope, expr))
+    }
+}

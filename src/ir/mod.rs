@@ -1,0 +1,5 @@
+//! The IR as a file. Its layout is that of [`Program`](crate::program::Program).
+
+mod read;
+
+pub use read::read;
