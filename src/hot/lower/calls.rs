@@ -9,6 +9,7 @@ use crate::hot::functions::{Form, Function, Meaning};
 use crate::program::{Expr, HeatFn, Op, ToscaFn};
 use crate::value::Text;
 use crate::yaml::{Node, Shape};
+use crate::yaql;
 
 /// The bytes that make one line of MIME's base64.
 const BYTES_A_LINE: usize = 57;
@@ -33,6 +34,11 @@ impl Lowering<'_, '_> {
             Meaning::Op(Op::Heat(function)) if argument.shape() == Shape::Map => computed(function).into(),
             Meaning::Op(op) => op.clone(),
         };
+        if op == Op::Yaql
+            && let Some(error) = argument.get("expression").and_then(|it| self.yaql_syntax_error(it))
+        {
+            return self.fault(Guard::Unvalidated, error);
+        }
         self.link_name(&op, argument);
         let args = self.arguments(&op, argument);
         Expr::call(op, args, argument.span())
@@ -70,6 +76,13 @@ impl Lowering<'_, '_> {
         if let Some(&declared_at) = name.text().and_then(|name| declared.get(name)) {
             self.session.link(name.span(), declared_at);
         }
+    }
+
+    fn yaql_syntax_error(&self, expression: Node<'_>) -> Option<Diagnostic> {
+        let error = yaql::parse(expression.text()?).err()?;
+        let source = self.session.sources.text(expression.span().file);
+        let at = expression.span_within(error.offset, error.len, &source);
+        Some(Diagnostic::error(Code::YaqlSyntax, at, error.message))
     }
 
     /// Heat's client sends the files before any condition is decided, so no guard spares a fault here.
