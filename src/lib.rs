@@ -1,5 +1,7 @@
 //! A compiler from TOSCA and OpenStack HOT to one normalized JSON IR.
 
+mod api;
+mod cli;
 mod csar;
 mod diag;
 mod driver;
@@ -18,3 +20,7 @@ mod tosca;
 mod value;
 mod yaml;
 mod yaql;
+
+pub use api::{Diagnostic, Error, Ir, Label, Options, Outcome, Place, Severity, Source, compile, resolve};
+#[doc(hidden)]
+pub use cli::command_line;

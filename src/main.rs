@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `toscac` command.
+
+fn main() -> std::process::ExitCode {
+    toscac::command_line()
 }

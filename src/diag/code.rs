@@ -21,6 +21,8 @@ codes! {
     UnreadableFile "unreadable-file",
     OutsideRoot "outside-root",
     NetworkNotAllowed "network-not-allowed",
+    UnwritableFile "unwritable-file",
+    WrongUsage "wrong-usage",
     BadEncoding "bad-encoding",
     BadArchive "bad-archive",
     BadCsar "bad-csar",

@@ -23,6 +23,10 @@ impl MemoryLoader {
         self.files.insert(Self::location(name), content.as_ref().into());
     }
 
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        self.files.get(&Self::location(name)).map(|content| &**content)
+    }
+
     /// Searches `folder` as `-I` does.
     pub fn include(&mut self, folder: &str) {
         self.include_folders.push(Self::location(folder));

@@ -1,0 +1,37 @@
+//! Why a run could not start.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A run that could not start. Faults in templates are no such error, but [diagnostics](super::Diagnostic).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder that the caller named does not open.
+    #[error("cannot open `{}`: {reason}", path.display())]
+    #[non_exhaustive]
+    Unopenable {
+        /// As the caller gave it.
+        path: PathBuf,
+        /// What the system said.
+        reason: io::Error,
+    },
+    /// The options name a diagnostic code or a limit that does not exist.
+    #[error("no {kind} is named `{name}`{}", nearest.map(|other| format!("; did you mean `{other}`?")).unwrap_or_default())]
+    #[non_exhaustive]
+    UnknownName {
+        /// `code` or `limit`.
+        kind: &'static str,
+        /// As the caller gave it.
+        name: String,
+        /// The name that was probably meant.
+        nearest: Option<&'static str>,
+    },
+}
+
+impl Error {
+    /// For `map_err`.
+    pub(crate) fn opening(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |reason| Self::Unopenable { path: path.to_owned(), reason }
+    }
+}

@@ -1,0 +1,66 @@
+//! The public face of the library. No type of the compiler proper shows through it.
+
+mod diagnostic;
+mod error;
+mod excerpt;
+mod options;
+mod outcome;
+mod printable;
+pub(crate) mod run;
+mod source;
+
+pub use diagnostic::{Diagnostic, Label, Place, Severity};
+pub use error::Error;
+pub(crate) use excerpt::Excerpt;
+pub use options::Options;
+pub use outcome::{Ir, Outcome};
+pub(crate) use printable::{is_unprintable, printable};
+pub use source::Source;
+
+/// Compiles a TOSCA file, a CSAR or a HOT template. Its content tells which it is.
+///
+/// ```no_run
+/// let outcome = toscac::compile("service.yaml", &toscac::Options::new().input("port", "8080"))?;
+/// for diagnostic in outcome.diagnostics() {
+///     eprintln!("{diagnostic:#}");
+/// }
+/// if let Some(ir) = outcome.ir() {
+///     ir.write_json(std::io::stdout().lock())?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// Only if the run cannot start: the entry or a path in `options` does not open, or `options` names a code or limit
+/// that does not exist. Whatever is wrong *in* a file is a diagnostic of the [`Outcome`].
+pub fn compile(entry: impl Into<Source>, options: &Options) -> Result<Outcome, Error> {
+    run::compile(&entry.into(), options, Ir::of_run).map(Outcome::new)
+}
+
+/// Evaluates an IR further, with the inputs and run-time state in `options`. No template is read.
+///
+/// ```
+/// use toscac::{Options, Source};
+///
+/// let template = "
+/// heat_template_version: 2021-04-16
+/// resources: {server: {type: OS::Heat::None}}
+/// outputs: {id: {value: {get_resource: server}}}
+/// ";
+/// let compiled = toscac::compile(Source::memory("stack.yaml", template), &Options::new())?;
+/// let ir = Source::memory("ir.json", compiled.ir().unwrap().to_json());
+///
+/// let state = Source::memory("state.json", r#"{"nodes": {"server": {"id": "f81d4fae"}}}"#);
+/// let resolved = toscac::resolve(ir, &Options::new().state(state))?;
+/// let json: serde_json::Value = serde_json::from_str(&resolved.ir().unwrap().to_json())?;
+/// assert_eq!(json["outputs"]["id"]["value"], "f81d4fae");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`compile`]. A damaged IR is a diagnostic.
+pub fn resolve(ir: impl Into<Source>, options: &Options) -> Result<Outcome, Error> {
+    run::resolve(&ir.into(), options, Ir::of_run).map(Outcome::new)
+}

@@ -1,0 +1,203 @@
+//! The groups of flags that commands share, and the library's options that they stand for.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use super::failure::Failure;
+use crate::api::{Error, Options, Source};
+use crate::host::Given;
+use crate::limits::Limits;
+
+/// The flags of every command that compiles an entry.
+#[derive(Args)]
+pub struct CompileFlags {
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    sources: SourceFlags,
+}
+
+/// The flags that `resolve` takes too.
+#[derive(Args)]
+pub struct RunFlags {
+    #[command(flatten)]
+    inputs: InputFlags,
+    #[command(flatten)]
+    checks: CheckFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Inputs")]
+struct InputFlags {
+    /// Bind an input (HOT: a parameter); its declared type decides how VALUE is read
+    #[arg(long, value_name = "NAME=VALUE")]
+    input: Vec<String>,
+    /// Bind the inputs in a YAML or JSON map
+    #[arg(long, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// Merge a Heat environment over the earlier ones
+    #[arg(short, long, value_name = "FILE")]
+    environment: Vec<PathBuf>,
+    /// Bind each top-level input that is still open to its default
+    #[arg(long)]
+    defaults: bool,
+    /// Fail while a required input is open
+    #[arg(long)]
+    complete: bool,
+    /// Treat an input as a secret, as HOT does a hidden parameter
+    #[arg(long, value_name = "NAME")]
+    secret: Vec<String>,
+    /// Let secrets be bound and written to the IR
+    #[arg(long)]
+    reveal: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Sources")]
+struct SourceFlags {
+    /// Search DIR for profiles, imports and nested templates
+    #[arg(short = 'I', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    include: Vec<PathBuf>,
+    /// Let templates read only in DIR [default: the git work tree, the current folder or the entry's]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    root: Option<PathBuf>,
+    /// Read URLs that start with PREFIX from DIR
+    #[arg(long, value_name = "PREFIX=DIR")]
+    map_url: Vec<String>,
+    /// Download the URLs that no --map-url covers
+    #[arg(long)]
+    allow_network: bool,
+    /// Substitute a service for NODE, from FILE if it is given
+    #[arg(long, value_name = "NODE[=FILE]")]
+    substitute: Vec<String>,
+    /// Add a cloud's own Heat resource types
+    #[arg(long, value_name = "FILE")]
+    resource_types: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Checks")]
+struct CheckFlags {
+    /// Refuse what the specification forbids but tools in the field accept
+    #[arg(long)]
+    strict: bool,
+    /// Silence a warning
+    #[arg(long, value_name = "CODE")]
+    allow: Vec<String>,
+    /// Make a warning an error
+    #[arg(long, value_name = "CODE")]
+    deny: Vec<String>,
+    /// Change a bound on what a run may spend
+    #[arg(long, value_name = "NAME=N")]
+    limit: Vec<String>,
+}
+
+impl CompileFlags {
+    /// `options` with these flags added.
+    pub fn apply(&self, options: Options) -> Result<(Options, Opener), Failure> {
+        let (options, mut opener) = self.run.apply(options)?;
+        Ok((self.sources.apply(options, &mut opener)?, opener))
+    }
+}
+
+impl RunFlags {
+    /// `options` with these flags added.
+    pub fn apply(&self, options: Options) -> Result<(Options, Opener), Failure> {
+        let options = self.checks.apply(options)?;
+        let mut opener = Opener { limits: options.limits()?, has_read_stdin: false };
+        Ok((self.inputs.apply(options, &mut opener)?, opener))
+    }
+}
+
+impl InputFlags {
+    fn apply(&self, mut options: Options, opener: &mut Opener) -> Result<Options, Failure> {
+        for text in &self.input {
+            let (name, value) = pair(text, "--input NAME=VALUE")?;
+            options = options.input(name, value);
+        }
+        options = opener.add_each(options, &self.inputs, Options::inputs)?;
+        options = opener.add_each(options, &self.environment, Options::environment)?;
+        options = self.secret.iter().fold(options, Options::secret);
+        Ok(switch_on(
+            options,
+            [(self.defaults, Options::defaults), (self.complete, Options::complete), (self.reveal, Options::reveal)],
+        ))
+    }
+}
+
+impl SourceFlags {
+    fn apply(&self, mut options: Options, opener: &mut Opener) -> Result<Options, Failure> {
+        options = self.include.iter().fold(options, Options::include);
+        options = self.root.iter().fold(options, Options::root);
+        for text in &self.map_url {
+            let (prefix, folder) = pair(text, "--map-url PREFIX=DIR")?;
+            options = options.map_url(prefix, folder);
+        }
+        for text in &self.substitute {
+            options = match text.split_once('=') {
+                Some((node, file)) => options.substitute_with(node, opener.open(file.as_ref())?),
+                None => options.substitute(text),
+            };
+        }
+        options = opener.add_each(options, &self.resource_types, Options::resource_types)?;
+        Ok(switch_on(options, [(self.allow_network, Options::allow_network)]))
+    }
+}
+
+impl CheckFlags {
+    fn apply(&self, mut options: Options) -> Result<Options, Failure> {
+        options = self.allow.iter().fold(options, Options::allow);
+        options = self.deny.iter().fold(options, Options::deny);
+        for text in &self.limit {
+            let (name, value) = pair(text, "--limit NAME=N")?;
+            let not_a_number = |_| Failure::Usage(format!("the limit `{name}` takes a whole number, not `{value}`"));
+            options = options.limit(name, value.parse().map_err(not_a_number)?);
+        }
+        options.policy()?;
+        Ok(switch_on(options, [(self.strict, Options::strict)]))
+    }
+}
+
+type Switch = fn(Options, bool) -> Options;
+
+/// A flag that is not given leaves its option as it was.
+fn switch_on<const N: usize>(options: Options, switches: [(bool, Switch); N]) -> Options {
+    switches.into_iter().filter(|(is_given, _)| *is_given).fold(options, |options, (_, switch)| switch(options, true))
+}
+
+/// The complaint does not repeat `text`, which may be a secret.
+fn pair<'t>(text: &'t str, form: &str) -> Result<(&'t str, &'t str), Failure> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    parts.ok_or_else(|| Failure::Usage(format!("an `=` or the name before it is missing: write `{form}`")))
+}
+
+/// Opens the files on the command line. Pipes are read at once, so that several runs can use them.
+pub struct Opener {
+    limits: Limits,
+    has_read_stdin: bool,
+}
+
+impl Opener {
+    /// `-` is standard input.
+    pub fn open(&mut self, path: &Path) -> Result<Source, Failure> {
+        let given = if path != "-" {
+            Given::on_disk(path.to_owned()).rereadable(&self.limits)
+        } else if std::mem::replace(&mut self.has_read_stdin, true) {
+            return Err(Failure::Usage("only one file can be `-`, as standard input is read once".to_owned()));
+        } else {
+            Given::piped(path.to_owned(), io::stdin().lock(), &self.limits)
+        };
+        Ok(Source(given.map_err(Error::opening(path))?))
+    }
+
+    pub fn add_each(
+        &mut self,
+        options: Options,
+        paths: &[PathBuf],
+        add: fn(Options, Source) -> Options,
+    ) -> Result<Options, Failure> {
+        paths.iter().try_fold(options, |options, path| Ok(add(options, self.open(path)?)))
+    }
+}

@@ -1,0 +1,70 @@
+//! The command line: one file a command, each a thin shell over the library.
+
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "commands use the standard streams and write files"
+)]
+
+mod check;
+mod compile;
+mod completions;
+mod failure;
+mod flags;
+mod output;
+mod report;
+mod resolve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A compiler from TOSCA and OpenStack HOT to one normalized JSON IR
+#[derive(Parser)]
+#[command(name = "toscac", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Compile(compile::Args),
+    Check(check::Args),
+    Resolve(resolve::Args),
+    Completions(completions::Args),
+}
+
+/// The exit status, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// The input has errors.
+    Rejected = 1,
+    /// Wrong usage, a file that does not open, or output that cannot be written.
+    Failed = 2,
+}
+
+/// Runs the `toscac` command with the arguments of this process. It is no part of the library's interface.
+#[doc(hidden)]
+pub fn command_line() -> ExitCode {
+    let status = match Cli::parse().command {
+        Command::Compile(args) => compile::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Resolve(args) => resolve::run(args),
+        Command::Completions(args) => completions::run(&args),
+    };
+    ExitCode::from(status as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn no_two_flags_clash() {
+        Cli::command().debug_assert();
+    }
+}

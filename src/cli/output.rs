@@ -1,0 +1,106 @@
+//! Writes what a command produces. A file is replaced whole or not at all, and a closed pipe is no error.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::Status;
+use super::failure::Failure;
+use super::report::ReportFlags;
+use crate::api::Outcome;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// The flags of a command that writes an IR.
+#[derive(clap::Args)]
+pub struct IrFlags {
+    /// Write the IR to FILE rather than to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    report: ReportFlags,
+}
+
+impl IrFlags {
+    /// Reports the outcome of `produce`, and writes its IR if it has one.
+    pub fn deliver(&self, produce: impl FnOnce() -> Result<Outcome, Failure>) -> Status {
+        let file = self.output.as_deref().filter(|path| *path != "-");
+        if file.is_none() && self.report.uses_stdout() {
+            let advice = "`--format sarif` writes to standard output, so the IR needs `-o FILE`";
+            return ReportFlags::default().run(|_| Err(Failure::Usage(advice.to_owned())));
+        }
+        self.report.run(|reporter| {
+            // The process is about to end, which frees a large program much faster than dropping it.
+            let outcome = std::mem::ManuallyDrop::new(produce()?);
+            reporter.report(outcome.diagnostics());
+            match (outcome.ir(), file) {
+                (None, _) => Ok(()),
+                (Some(ir), None) if io::stdout().is_terminal() => print(|out| ir.write_indented(out)),
+                (Some(ir), None) => print(|out| ir.write_json(out)),
+                (Some(ir), Some(path)) => write_file(path, |out| ir.write_json(out)),
+            }
+        })
+    }
+}
+
+/// Writes to standard output.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    judge(buffered(io::stdout().lock(), write), Path::new("<standard output>"))
+}
+
+/// Replaces the file at `path` atomically, or writes to the device or pipe that is there.
+pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let written = replaceable(path).and_then(|target| match target {
+        Some(target) => replace(&target, write),
+        None => buffered(OpenOptions::new().append(true).open(path)?, write),
+    });
+    judge(written, path)
+}
+
+fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    write(&mut out)?;
+    out.flush()
+}
+
+fn judge(written: io::Result<()>, path: &Path) -> Result<(), Failure> {
+    match written {
+        Err(reason) if reason.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Unwritable { path: path.to_owned(), reason })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The regular file, present or not, to which `path` leads. Nothing if it leads to something that is open already:
+/// replacing the file behind `/dev/stdout` would leave the shell with the old one.
+fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = Path::new(".").join(path);
+    for _ in 0..MOST_LINKS {
+        let folder = path.parent().unwrap_or(&path).canonicalize()?;
+        if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
+            return Ok(None);
+        }
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() => path = folder.join(fs::read_link(&path)?),
+            Ok(found) => return Ok(found.is_file().then_some(path)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(path)),
+            Err(error) => return Err(error),
+        }
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    // Opening the earlier file for writing finds out whether it is protected, which renaming would not.
+    let earlier = path.exists().then(|| OpenOptions::new().write(true).open(path)?.metadata()).transpose()?;
+    let create = |name: &Path| OpenOptions::new().write(true).create_new(true).open(name);
+    let mut draft = tempfile::Builder::new().prefix(".toscac-").make_in(path.parent().unwrap_or(path), create)?;
+    if let Some(earlier) = earlier {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
+    buffered(draft.as_file_mut(), write)?;
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! The default format: a headline, the source as ariadne draws it, and advice.
+//!
+//! ariadne sees only excerpts, each a file of one line to it, as it would print whole lines raw.
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use ariadne::{Cache, Color, Config, Fmt, Report, ReportKind, Source};
+
+use crate::api::{Diagnostic, Excerpt, Place, Severity, printable};
+
+pub fn failure(message: &str, is_coloured: bool) -> String {
+    format!("{}: {}\n", "error".fg(is_coloured.then_some(Color::Red)), printable(message))
+}
+
+pub fn render(diagnostic: &Diagnostic, is_coloured: bool) -> String {
+    let colour = if diagnostic.severity == Severity::Error { Color::Red } else { Color::Yellow };
+    let kind = format!("{}[{}]", diagnostic.severity, diagnostic.code).fg(is_coloured.then_some(colour));
+    let mut text = format!("{kind}: {}\n", printable(&diagnostic.message));
+    let mut remarks: Vec<_> = diagnostic.help.iter().map(|help| ("help", printable(help))).collect();
+    let mut drawing = Drawing::default();
+    let is_drawn = drawing.mark(&diagnostic.place, "here", colour);
+    for label in &diagnostic.labels {
+        if !(is_drawn && drawing.mark(&label.place, &label.message, Color::Blue)) {
+            remarks.push(("note", label.to_string()));
+        }
+    }
+    remarks.extend(diagnostic.trail.iter().map(|step| ("via", step.to_string())));
+    text += &drawing.draw(is_coloured).unwrap_or_else(|| format!("  at {}\n", diagnostic.place));
+    for (word, remark) in remarks {
+        let _ = writeln!(text, "  {}: {remark}", word.fg(is_coloured.then_some(Color::Cyan)));
+    }
+    text + "\n"
+}
+
+/// A line by its number in the drawing, and characters in it.
+type Mark = (usize, Range<usize>);
+
+#[derive(Default)]
+struct Drawing<'d> {
+    lines: Lines<'d>,
+    labels: Vec<(Mark, String, Color)>,
+}
+
+/// Each with the first place that is marked in it.
+#[derive(Default)]
+struct Lines<'d>(Vec<(&'d Place, Source)>);
+
+impl<'d> Drawing<'d> {
+    /// Whether there is source text to put the mark in.
+    fn mark(&mut self, place: &'d Place, message: &str, colour: Color) -> bool {
+        let Some(Excerpt { before, marked, after }) = &place.excerpt else { return false };
+        // A mark may stand just after the last character.
+        let text = format!("{before}{marked}{after} ");
+        let lines = &mut self.lines.0;
+        let is_same = |(other, source): &(&Place, Source)| {
+            (&other.file, other.line) == (&place.file, place.line) && source.text() == text
+        };
+        let line = lines.iter().position(is_same).unwrap_or_else(|| {
+            lines.push((place, Source::from(text).with_display_line_offset(place.line as usize - 1)));
+            lines.len() - 1
+        });
+        let start = before.chars().count();
+        self.labels.push(((line, start..start + marked.chars().count().max(1)), printable(message), colour));
+        true
+    }
+
+    fn draw(mut self, is_coloured: bool) -> Option<String> {
+        let primary = self.labels.first()?.0.clone();
+        self.labels.sort_by_key(|((line, _), ..)| *line);
+        let labels = self
+            .labels
+            .iter()
+            .map(|(mark, message, colour)| ariadne::Label::new(mark.clone()).with_message(message).with_color(*colour));
+        let report = Report::build(ReportKind::Error, primary).with_config(Config::new().with_color(is_coloured));
+        let mut drawn = Vec::new();
+        report.with_labels(labels).finish().write(&mut self.lines, &mut drawn).ok()?;
+        // The first line is ariadne's own headline.
+        Some(String::from_utf8(drawn).ok()?.lines().skip(1).map(|line| corrected(line) + "\n").collect())
+    }
+}
+
+/// Ends the true position in a heading. What follows it is ariadne's position in the excerpt, and is taken out.
+const END_OF_POSITION: char = '\0';
+
+fn corrected(line: &str) -> String {
+    match line.split_once(END_OF_POSITION) {
+        Some((heading, rest)) => {
+            format!("{heading}{}", rest.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit()))
+        }
+        None => line.trim_end().to_owned(),
+    }
+}
+
+impl Cache<usize> for Lines<'_> {
+    type Storage = String;
+
+    fn fetch(&mut self, line: &usize) -> Result<&Source, impl fmt::Debug> {
+        self.0.get(*line).map(|(_, source)| source).ok_or(*line)
+    }
+
+    fn display<'a>(&self, line: &'a usize) -> Option<impl fmt::Display + 'a> {
+        self.0.get(*line).map(|(place, _)| format!("{place}{END_OF_POSITION}"))
+    }
+}

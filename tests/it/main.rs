@@ -1,0 +1,6 @@
+//! The tests that enter by a public door: the library or the command. They share one binary, which links once.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests write files and run the command")]
+
+mod sandbox;
+mod support;
