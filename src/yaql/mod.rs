@@ -14,6 +14,8 @@ mod object;
 mod operators;
 mod scope;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -11,7 +11,7 @@ use super::scope::{Bindings, Lambda, Scope};
 use super::syntax::{Node, OPERATOR_WORDS, Operands};
 use crate::diag::did_you_mean;
 use crate::value::{Text, Value};
-pub use parameter::{Collection, Named, Pairs, Take, Truth};
+pub use parameter::{Collection, Lazy, Named, Pairs, SetLike, Take, Truth};
 
 /// The steps that a call costs, beside its arguments. They cover a lazy sequence that it may make.
 const CALL_STEPS: usize = 6;
@@ -82,14 +82,19 @@ macro_rules! functions {
 }
 pub(super) use functions;
 
+/// `max_splits` as yaql spells it: `maxSplits`.
+pub fn camel_case(name: &str) -> impl Iterator<Item = char> {
+    let (first, rest) = name.split_at(name.chars().next().map_or(0, char::len_utf8));
+    first.chars().chain(rest.split('_').enumerate().flat_map(|(word, letters)| {
+        let capital =
+            move |(at, letter): (_, char)| if word > 0 && at == 0 { letter.to_ascii_uppercase() } else { letter };
+        letters.char_indices().map(capital)
+    }))
+}
+
 impl Parameter {
     fn spelling(&self) -> impl Iterator<Item = char> {
-        self.name.trim_start_matches('_').split('_').enumerate().flat_map(|(word, letters)| {
-            let capital = move |(at, letter): (usize, char)| {
-                if word > 0 && at == 0 { letter.to_ascii_uppercase() } else { letter }
-            };
-            letters.char_indices().map(capital)
-        })
+        camel_case(self.name.trim_start_matches('_'))
     }
 
     fn is_single(&self) -> bool {
@@ -230,7 +235,9 @@ impl Arguments {
 }
 
 fn alternatives(choices: impl Iterator<Item = String>) -> String {
-    Vec::from_iter(indexmap::IndexSet::<String>::from_iter(choices)).join(" or ")
+    let mut choices = indexmap::IndexSet::<String>::from_iter(choices);
+    let last = choices.pop().unwrap_or_default();
+    if choices.is_empty() { last } else { format!("{} or {last}", Vec::from_iter(choices).join(", ")) }
 }
 
 /// The name that a pair's key gives to an argument.

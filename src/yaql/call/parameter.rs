@@ -165,6 +165,12 @@ impl Collection {
     }
 }
 
+/// What Python calls an iterator. `values()` and the result of `orderBy` are none.
+pub struct Lazy(pub Stream);
+
+/// A set, or the keys or items of a map.
+pub struct SetLike(pub Known);
+
 macro_rules! single {
     ($($type:ty, $wanted:literal: $pattern:pat => $read:expr;)*) => {
         $(impl Single for $type {
@@ -188,6 +194,8 @@ single! {
     List, "a list": Known::List(list) => Some(list.clone());
     Dict, "a map": Known::Dict(dict) => Some(dict.clone());
     Set, "a set": Known::Set(set) => Some(set.clone());
+    SetLike, "a set": known => known.is_set().then(|| SetLike(known.clone()));
+    Lazy, "a lazy sequence": known @ (Known::Stream(_) | Known::Memo(_)) => known.items().map(Lazy);
     Stream, "a collection": known => known.items();
     Collection, "a collection": known => Collection::of(known);
     Rc<Ordered>, "the result of `orderBy`": Known::Ordered(ordered) => Some(ordered.clone());

@@ -2,7 +2,7 @@
 
 use super::lists::memorized;
 use crate::value::{Text, Value};
-use crate::yaql::call::{Arguments, Collection, Named, Pairs, Truth, functions};
+use crate::yaql::call::{Arguments, Collection, Named, Pairs, Truth, camel_case, functions};
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Dict, Known, List, Object, Stream};
 use crate::yaql::scope::{Bindings, Lambda, Scope};
@@ -30,7 +30,7 @@ functions! { |machine|
     Method "unpack" (sequence: Collection, names: Vec<Text>, scope: Scope) =>
         unpack(machine, sequence, names).and_then(|bindings| scope.with(machine, bindings))?;
     Function "def" (name: Text, func: Lambda, scope: Scope) =>
-        scope.with(machine, Bindings { function: Some((name, func)), ..Bindings::default() })?;
+        scope.with(machine, Bindings { function: Some((camel_case(&name).collect(), func)), ..Bindings::default() })?;
     Function "call" (name: Text, args: List, kwargs: Dict, receiver: Option<Object>, scope: Scope) => {
         let positional = args.iter().map(|value| Some(Lambda::Fixed(value)));
         let named = kwargs.iter().map(|(key, value)| (Lambda::Fixed(key.object().clone()), Lambda::Fixed(value)));

@@ -18,6 +18,7 @@ functions! { |machine|
         Mutable(entries(machine, &collection, |machine, item| {
             Ok((key_selector.call(machine, [item])?, Lambda::select(value_selector.as_ref(), machine, item)?))
         })?);
+    Both "len" (dict: Dict) => dict.len();
     Function "isDict" (arg: Known) => matches!(arg, Known::Dict(_));
 
     Method "get" (dict: Dict, key: Object, default: Object = Object::NULL) =>

@@ -66,7 +66,7 @@ impl Formatter {
             return moment.format(machine, &specification);
         }
         let layout = Layout::parse(&specification).ok_or_else(|| unreadable(field))?;
-        machine.allow(layout.width as u64 * 4)?;
+        machine.allow(layout.width as u64 * 4).and_then(|()| machine.spend(layout.width / 8))?;
         let value = value.look()?;
         layout.apply(value).ok_or_else(|| {
             Stop::Failed(format!(
@@ -169,7 +169,8 @@ impl Layout {
         };
         let sign = if number.as_f64().is_sign_negative() { Some('-') } else { self.sign.filter(|sign| *sign != '-') };
         let lead = String::from_iter(sign) + if self.alternate { prefix } else { "" };
-        let text = self.pad(&lead, &self.grouped(&digits, prefix.is_empty()), if self.zeros { '=' } else { '>' });
+        let padded = if self.zeros && self.align.is_none() { self.width.saturating_sub(lead.len()) } else { 0 };
+        let text = self.pad(&lead, &self.grouped(&digits, prefix.is_empty(), padded), '>');
         Some(if self.kind.is_some_and(char::is_uppercase) { text.to_ascii_uppercase() } else { text })
     }
 
@@ -214,11 +215,18 @@ impl Layout {
         Some(if self.kind.is_none() && !fixed.contains('.') { fixed + ".0" } else { fixed })
     }
 
-    fn grouped(&self, digits: &str, decimal: bool) -> String {
+    /// With marks between the groups of digits, and zeros in front up to `width`, which are grouped too.
+    fn grouped(&self, digits: &str, decimal: bool, width: usize) -> String {
         let (radix, run) = if decimal { (10, 3) } else { (16, 4) };
-        let whole = digits.find(|digit: char| !digit.is_digit(radix)).unwrap_or(digits.len());
-        let mark = |at: usize| self.grouping.filter(|_| at > 0 && at < whole && (whole - at).is_multiple_of(run));
-        digits.char_indices().flat_map(|(at, digit)| mark(at).into_iter().chain([digit])).collect()
+        let (whole, rest) = digits.split_at(digits.find(|digit: char| !digit.is_digit(radix)).unwrap_or(digits.len()));
+        let mut backwards = String::new();
+        for (at, digit) in whole.chars().rev().chain(std::iter::repeat('0')).enumerate() {
+            if at >= whole.len() && backwards.len() + rest.len() >= width {
+                break;
+            }
+            backwards.extend(self.grouping.filter(|_| at > 0 && at.is_multiple_of(run)).into_iter().chain([digit]));
+        }
+        backwards.chars().rev().chain(rest.chars()).collect()
     }
 
     fn pad(&self, lead: &str, body: &str, usual_align: char) -> String {

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{at_most, bound};
-use crate::yaql::call::{Collection, functions};
-use crate::yaql::machine::{Machine, Run, Stop, fail};
+use crate::yaql::call::{Collection, Lazy, functions};
+use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Known, List, Memo, Mutable, Object, Stream};
 use crate::yaql::scope::Lambda;
 
@@ -16,11 +16,14 @@ functions! { |machine|
     };
     Method "flatten" (collection: Stream) => flatten(collection, |_| Ok(true));
     Method "memorize" (collection: Collection) => memorized(machine, collection.whole)?;
-    Method "defaultIfEmpty" (collection: Collection, default: Object) => default_if_empty(machine, collection, default)?;
+    Method "defaultIfEmpty" (collection: Collection, default: Object) =>
+        default_if_empty(machine, collection, default)?;
     Function "isList" (arg: Known) => matches!(arg, Known::List(_));
     Function "isIterable" (value: Known) => value.items().is_some();
-    Both "len" (collection: Known) => len(machine, &collection)?;
-    Method "count" (collection: Collection) => len(machine, &collection.whole)?;
+    Both "len" (sequence: List) => sequence.len();
+    Both "len" (collection: Lazy) => count(machine, &collection.0)?;
+    Method "count" (collection: Collection) =>
+        collection.whole.length().map_or_else(|| count(machine, &collection.items), Ok)?;
 
     Both "concat" (collections: Vec<Stream>) => Stream::chain(collections);
     Both "append" (collection: Stream, args: Vec<Object>) => Stream::chain(vec![collection, Stream::of(args)]);
@@ -38,7 +41,8 @@ functions! { |machine|
         splice(collection, Window::new(position, count), Some(Stream::of([value])));
     Method "replaceMany" (collection: Stream, position: i64, values: Stream, count: i64 = 1) =>
         splice(collection, Window::new(position, count), Some(values));
-    Method "insert" (collection: Collection, position: i64, value: Object) => insert(machine, collection, position, value)?;
+    Method "insert" (collection: Collection, position: i64, value: Object) =>
+        insert(machine, collection, position, value)?;
     Method "insertMany" (collection: Stream, position: i64, values: Stream) =>
         insert_many(collection, position.max(0), values);
 }
@@ -87,21 +91,12 @@ fn default_if_empty(machine: &mut Machine, collection: Collection, default: Obje
     Ok(if is_empty { default } else { whole.into() })
 }
 
-/// yaql measures neither `values()` nor the result of `orderBy`, though it can `count` them.
-fn len(machine: &mut Machine, collection: &Known) -> Run<usize> {
-    match (collection, collection.length(), collection.items()) {
-        (Known::Str(text), ..) => machine.spend_bytes(text.len() as u64).map(|()| text.chars().count()),
-        (Known::List(_) | Known::Dict(_), Some(length), _) => Ok(length),
-        (_, Some(length), _) if collection.is_set() => Ok(length),
-        (Known::Stream(_) | Known::Memo(_), _, Some(items)) => {
-            let mut count = 0;
-            while items.next(machine)?.is_some() {
-                count += 1;
-            }
-            Ok(count)
-        }
-        _ => Err(Stop::Misfit(format!("`len` does not apply to {}{}", collection.described(), collection.advice()))),
+fn count(machine: &mut Machine, items: &Stream) -> Run<usize> {
+    let mut count = 0;
+    while items.next(machine)?.is_some() {
+        count += 1;
     }
+    Ok(count)
 }
 
 fn unsigned(count: i64) -> Run<usize> {

@@ -11,6 +11,7 @@ pub mod regex;
 pub mod sets;
 mod strings;
 pub mod time;
+mod time_text;
 
 use std::sync::LazyLock;
 

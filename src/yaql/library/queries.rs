@@ -43,7 +43,8 @@ functions! { |machine|
     Method "first" (collection: Stream, default: Option<Object>) => present(collection.next(machine)?.or(default))?;
     Method "last" (collection: List, default: Option<Object>) =>
         present(collection.get(collection.len().saturating_sub(1)).or(default))?;
-    Method "last" (collection: Stream, default: Option<Object>) => present(collection.collect(machine)?.pop().or(default))?;
+    Method "last" (collection: Stream, default: Option<Object>) =>
+        present(collection.collect(machine)?.pop().or(default))?;
     Method "single" (collection: Stream) => single(machine, &collection)?;
 
     Method "aggregate" | "reduce" (collection: Stream, selector: Lambda, seed: Option<Object>) =>
@@ -64,9 +65,9 @@ functions! { |machine|
     Function "generate"
         (initial: Object, predicate: Lambda, producer: Lambda, selector: Option<Lambda>, decycle: bool = false) =>
         selected(generate(initial, predicate, producer, decycle), selector);
-    Function "generateMany"
-        (initial: Object, producer: Lambda, selector: Option<Lambda>, decycle: bool = false, depth_first: bool = false) =>
-        selected(generate_many(initial, producer, decycle, depth_first), selector);
+    Function "generateMany" (
+        initial: Object, producer: Lambda, selector: Option<Lambda>, decycle: bool = false, depth_first: bool = false
+    ) => selected(generate_many(initial, producer, decycle, depth_first), selector);
 }
 
 fn select_many(collection: Stream, selector: Lambda) -> Stream {

@@ -15,7 +15,8 @@ use crate::yaql::scope::Lambda;
 
 functions! { |machine|
     Function "regex" (
-        pattern: Text, ignore_case: Truth = Truth(false), multi_line: Truth = Truth(false), dot_all: Truth = Truth(false)
+        pattern: Text,
+        ignore_case: Truth = Truth(false), multi_line: Truth = Truth(false), dot_all: Truth = Truth(false)
     ) => {
         let flags = [(ignore_case, "(?i)"), (multi_line, "(?m)"), (dot_all, "(?s)")];
         compile(machine, &(String::from_iter(flags.iter().filter(|(on, _)| on.0).map(|flag| flag.1)) + &pattern))?

@@ -3,19 +3,20 @@
 use std::cmp::Ordering;
 
 use super::lists::spliced;
-use crate::yaql::call::functions;
-use crate::yaql::machine::{Machine, Run, Stop};
+use crate::yaql::call::{SetLike, functions};
+use crate::yaql::machine::{Machine, Run};
 use crate::yaql::object::{Key, Known, Members, Object, Set, Stream};
 use crate::yaql::scope::Lambda;
 
 functions! { |machine|
     Function "set" (args: Vec<Object>) => members(machine, &spliced(args))?;
     Method "toSet" (collection: Stream) => members(machine, &collection)?;
+    Both "len" (set: SetLike) => set.0.length();
     Function "isSet" (arg: Known) => arg.is_set();
-    Method "union" (left: Set, right: Known) => &*left | &operand(machine, &left, &right)?;
-    Method "intersect" (left: Set, right: Known) => &*left & &operand(machine, &left, &right)?;
-    Method "difference" (left: Set, right: Known) => &*left - &operand(machine, &left, &right)?;
-    Method "symmetricDifference" (left: Set, right: Known) => &*left ^ &operand(machine, &left, &right)?;
+    Method "union" (left: Set, right: SetLike) => &*left | &operand(machine, &left, &right.0)?;
+    Method "intersect" (left: Set, right: SetLike) => &*left & &operand(machine, &left, &right.0)?;
+    Method "difference" (left: Set, right: SetLike) => &*left - &operand(machine, &left, &right.0)?;
+    Method "symmetricDifference" (left: Set, right: SetLike) => &*left ^ &operand(machine, &left, &right.0)?;
     Method "add" (set: Set, values: Vec<Object>) => &*set | &others(machine, &set, &Stream::of(values))?;
     Method "remove" (set: Set, values: Vec<Object>) => &*set - &others(machine, &set, &Stream::of(values))?;
     Both "distinct" (collection: Stream, key_selector: Option<Lambda>) => distinct(collection, key_selector);
@@ -31,10 +32,7 @@ pub fn members(machine: &mut Machine, items: &Stream) -> Run<Members> {
 }
 
 fn members_of(machine: &mut Machine, set: &Known) -> Run<Members> {
-    match set.items() {
-        Some(items) if set.is_set() => members(machine, &items),
-        _ => Err(Stop::Misfit(format!("expected a set, not {}; `.toSet()` makes one of a list", set.described()))),
-    }
+    set.items().map_or_else(|| Ok(Members::default()), |items| members(machine, &items))
 }
 
 /// The right side of an operation on `left`, which hashes `left` anew and is paid for here.

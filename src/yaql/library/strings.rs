@@ -12,6 +12,7 @@ use crate::yaql::object::{Dict, Known, Mutable, Object, Stream};
 
 functions! { |machine|
     Function "str" (value: Object) => value.text(machine)?;
+    Both "len" (string: Text) => string.chars().count();
     Function "isString" (arg: Known) => matches!(arg, Known::Str(_));
     Function "hex" (num: Number) => match num {
         Number::Int(number) => format!("{}{:#x}", if number < 0 { "-" } else { "" }, number.unsigned_abs()),
@@ -36,7 +37,8 @@ functions! { |machine|
         string.as_ref().map(|string| string.trim_matches(among(chars))).filter(|rest| !rest.is_empty());
     Both "isEmpty" (string: Option<Text>, trim: bool = true, chars: Option<Text>) =>
         string.is_none_or(|string| string.is_empty() || (trim && string.chars().all(among(chars))));
-    Method "replace" (string: Text, old: Text, new: Text, count: i64 = -1) => replace(machine, &string, &old, &new, count)?;
+    Method "replace" (string: Text, old: Text, new: Text, count: i64 = -1) =>
+        replace(machine, &string, &old, &new, count)?;
     Method "replace" (string: Text, replacements: Dict, count: i64 = -1) =>
         replace_each(machine, &string, &replacements, count)?;
     Method "substring" (string: Text, start: i64, length: i64 = -1) => substring(&string, start, length);
@@ -145,8 +147,10 @@ fn find(text: &str, sub: &str, start: i64, length: Option<i64>, side: Side) -> i
     found.map_or(-1, |byte| text[..byte].chars().count() as i64)
 }
 
-/// The parameters of `characters`, in order. Three name sets that only Python 2 had.
-const CLASSES: [(&str, Option<fn(&char) -> bool>); 12] = [
+type Class = fn(&char) -> bool;
+
+/// The parameters of `characters`, in order. Three name classes that only Python 2 had.
+const CLASSES: [(&str, Option<Class>); 12] = [
     ("digits", Some(char::is_ascii_digit)),
     ("hexdigits", Some(char::is_ascii_hexdigit)),
     ("asciiLowercase", Some(char::is_ascii_lowercase)),

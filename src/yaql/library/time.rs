@@ -4,13 +4,13 @@ use std::fmt;
 
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
-use jiff::fmt::strtime::{BrokenDownTime, Config, PosixCustom};
 use jiff::tz::Offset;
 
 use super::math::{self, fitting, truncated};
+use super::time_text;
 use crate::value::{Number, Text, Value};
 use crate::yaql::call::functions;
-use crate::yaql::machine::{Machine, Run, Stop, fail};
+use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Known, Object};
 use crate::yaql::operators::misfit;
 use crate::yaql::syntax::Operator;
@@ -22,8 +22,7 @@ functions! { |machine|
     ) => Moment::of_fields([year, month, day, hour, minute, second, microsecond], offset)?;
     Function "datetime" (timestamp: Number, offset: Timespan = Timespan(0)) =>
         Moment::new(EPOCH, offset)?.plus(offset)?.plus(Timespan(SECOND).times(timestamp)?)?;
-    Function "datetime" (string: Text, format: Option<Text>) =>
-        parse(machine, &string, format.as_deref().filter(|format| !format.is_empty()))?;
+    Function "datetime" (string: Text, format: Option<Text>) => Moment::read(machine, &string, format.as_deref())?;
     Function "timespan" (
         days: i64 = 0, hours: i64 = 0, minutes: i64 = 0, seconds: i64 = 0, milliseconds: i64 = 0, microseconds: i64 = 0
     ) => Timespan::of_units([days, hours, minutes, seconds, milliseconds, microseconds])?;
@@ -42,6 +41,7 @@ functions! { |machine|
     };
 }
 
+const GUESSING_STEPS: usize = 200;
 const EPOCH: DateTime = jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0);
 const SECOND: i64 = 1_000_000;
 const DAY: i64 = 86_400 * SECOND;
@@ -159,12 +159,15 @@ impl Moment {
 
     pub fn format(self, machine: &mut Machine, format: &str) -> Run<String> {
         machine.spend(format.len())?;
-        let zone = if self.offset == Offset::UTC { "UTC" } else { "" };
-        let mut time = BrokenDownTime::from(self.local);
-        time.set_offset(Some(self.offset));
-        let config = Config::new().custom(PosixCustom::new()).lenient(true);
-        let text = time.to_string_with_config(&config, respelt(format, &[("%f", "%6f"), ("%Z", zone)]));
-        text.or_else(|_| fail(format!("{} is no format for a datetime", Value::from(format).quoted())))
+        time_text::write(self.local, self.offset, format)
+    }
+
+    fn read(machine: &mut Machine, text: &str, format: Option<&str>) -> Run<Self> {
+        let (local, offset) = match format.filter(|format| !format.is_empty()) {
+            Some(format) => machine.spend(format.len()).and_then(|()| time_text::read(text, format)),
+            None => machine.spend(GUESSING_STEPS).and_then(|()| time_text::guess(text)),
+        }?;
+        Self::new(local, Timespan(i64::from(offset.seconds()) * SECOND))
     }
 }
 
@@ -176,68 +179,6 @@ impl fmt::Display for Moment {
         let (date, time, fraction) = (self.local.date(), self.local.time(), fraction(self.fields()[6]));
         write!(f, "{date} {time:.0}{fraction}{sign}{:02}:{:02}", minutes / 60, minutes % 60)
     }
-}
-
-/// A format with some of Python's directives replaced by jiff's.
-fn respelt(format: &str, changes: &[(&str, &str)]) -> String {
-    let change = |part: &str| changes.iter().fold(part.to_owned(), |part, (old, new)| part.replace(old, new));
-    Vec::from_iter(format.split("%%").map(change)).join("%%")
-}
-
-/// What is read without a format. yaql guesses at more, and fills what is missing from the clock.
-const DATES: &[&str] = &[
-    "%Y-%m-%d",
-    "%m/%d/%Y",
-    "%d/%m/%Y",
-    "%Y/%m/%d",
-    "%m.%d.%Y",
-    "%d.%m.%Y",
-    "%Y.%m.%d",
-    "%Y%m%d",
-    "%d %b %Y",
-    "%d %B %Y",
-    "%b %d %Y",
-    "%B %d %Y",
-    "%b %d, %Y",
-    "%B %d, %Y",
-    "%a, %d %b %Y",
-    "%d-%b-%Y",
-];
-const TIMES: &[&str] = &["", "T%H:%M:%S%.f", " %H:%M:%S%.f", "T%H:%M", " %H:%M", "T%H%M%S", " %I:%M %p", " %I:%M%p"];
-const ZONES: &[&str] = &["", "Z", " UTC", " GMT", "%:z", "%z", " %:z", " %z"];
-
-fn parse(machine: &mut Machine, text: &str, format: Option<&str>) -> Run<Moment> {
-    let read = |format: &str| BrokenDownTime::parse(format, text.trim()).ok().and_then(completed);
-    let quoted = Value::from(text).quoted();
-    machine.spend(if format.is_some() { 10 } else { 1000 })?;
-    let (local, offset) = match format {
-        Some(format) => [("%z", "%z"), ("%z", "%:z"), ("%z", "Z")]
-            .iter()
-            .find_map(|zone| read(&respelt(format, &[*zone, ("%Z", "UTC")])))
-            .ok_or_else(|| Stop::Failed(format!("{quoted} does not have the format {}", Value::from(format).quoted()))),
-        None => DATES
-            .iter()
-            .flat_map(|date| {
-                TIMES.iter().flat_map(move |time| ZONES.iter().map(move |zone| [*date, time, zone].concat()))
-            })
-            .find_map(|format| read(&format))
-            .ok_or_else(|| {
-                Stop::Failed(format!("cannot read {quoted} as a datetime; write it as in ISO 8601, or give a format"))
-            }),
-    }?;
-    Moment::new(local, Timespan(i64::from(offset.seconds()) * SECOND))
-}
-
-/// Fills what a format leaves out as Python does, from the first moment of 1900 in UTC.
-fn completed(parsed: BrokenDownTime) -> Option<(DateTime, Offset)> {
-    let by_fields = || {
-        jiff::civil::Date::new(parsed.year().unwrap_or(1900), parsed.month().unwrap_or(1), parsed.day().unwrap_or(1))
-    };
-    let date = parsed.to_date().or_else(|_| by_fields()).ok()?;
-    let [hour, minute, second] = [parsed.hour(), parsed.minute(), parsed.second()].map(Option::unwrap_or_default);
-    let nanosecond = parsed.subsec_nanosecond().unwrap_or(0) / 1000 * 1000;
-    let time = Time::new(parsed.to_time().map_or(hour, |time| time.hour()), minute, second, nanosecond).ok()?;
-    Some((date.to_datetime(time), parsed.offset().unwrap_or(Offset::UTC)))
 }
 
 pub fn combine(operator: Operator, left: &Known, right: &Known) -> Run<Known> {
