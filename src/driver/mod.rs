@@ -10,7 +10,7 @@ use crate::session::{Bindings, Expand, Lowered, Session};
 use crate::source::{FileId, Location, Role, Span};
 use crate::value::Text;
 use crate::yaml::{self, Shape};
-use crate::{graph, hot, ir};
+use crate::{graph, hot, ir, tosca};
 
 const VERSION_KEYS: [(&str, Family); 2] =
     [("tosca_definitions_version", Family::Tosca), ("heat_template_version", Family::Hot)];
@@ -19,7 +19,7 @@ const VERSION_KEYS: [(&str, Family); 2] =
 pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -> Option<Program> {
     let (file, document) = session.open(entry, Role::Template, Span::default())?;
     let Lowered { dialect, unit, bindings, expand } = match family(document.root()) {
-        Ok(Family::Tosca) => return None, // TODO: tosca::lower(session, file, request)?
+        Ok(Family::Tosca) => tosca::lower(session, file, request)?,
         Ok(Family::Hot) => hot::lower(session, file, request)?,
         Err(error) => {
             session.sink.push(*error);

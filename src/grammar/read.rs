@@ -17,6 +17,11 @@ pub struct Fields<'d> {
 }
 
 impl<'d> Fields<'d> {
+    /// A short notation, which stands for the entity with just one keyname.
+    pub fn short(name: &'static str, value: Node<'d>) -> Self {
+        Self { usable: vec![(name, value, value)], ..Self::default() }
+    }
+
     /// The value, which has the shape of its row.
     pub fn get(&self, name: &str) -> Option<Node<'d>> {
         self.entry(name).map(|(_, value)| value)
@@ -61,6 +66,18 @@ pub fn read<'d, V: Version>(
     node: Node<'d>,
     out: &mut impl Extend<Diagnostic>,
 ) -> Fields<'d> {
+    read_among(table, version, owner, node, |_| true, out)
+}
+
+/// As [`read`], for a map that also holds names of the author's choice: it passes over a key that is no keyname.
+pub fn read_among<'d, V: Version>(
+    table: &Table<V>,
+    version: V,
+    owner: Span,
+    node: Node<'d>,
+    is_keyname: impl Fn(Node<'d>) -> bool,
+    out: &mut impl Extend<Diagnostic>,
+) -> Fields<'d> {
     let mut reader = Reader { table, version, node, fields: Fields::default(), out };
     if node.shape() != yaml::Shape::Map && !node.is_null() {
         let message = format!("{} must be a map, but this is {}", table.entity, node.described());
@@ -68,7 +85,7 @@ pub fn read<'d, V: Version>(
         return Fields { unreadable: true, ..Fields::default() };
     }
     reader.fields.usable.reserve_exact(node.len().min(table.rows.len()));
-    node.entries().for_each(|(key, value)| reader.entry(key, value));
+    node.entries().filter(|&(key, _)| is_keyname(key)).for_each(|(key, value)| reader.entry(key, value));
     reader.report_missing(owner);
     reader.fields
 }

@@ -110,7 +110,7 @@ pub struct Schema {
     /// The only keys that a map may have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fields: Option<Named<Field>>,
-    /// For the items of a list, or the values of a map.
+    /// For the items of a list, the values of a map, or the number before a unit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<SchemaId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,3 +1,84 @@
-//! The TOSCA front end.
+//! The front end for TOSCA 1.0 to 2.0: files to a [`Unit`](crate::program::Unit) and its catalog.
+//!
+//! It checks grammar, names and refinements, and attaches a schema to each value. Whether a value fits its schema, and
+//! all else that depends on values, is left to the evaluator. Each file is read by the rules of its own version.
 
+mod artifact;
+mod assignment;
+mod call;
+mod category;
+mod declarations;
+mod definition;
+mod files;
+mod filter;
+mod function;
+mod interface;
+mod lineage;
+mod lowerer;
+mod mappings;
+mod names;
+mod node;
 mod normative;
+mod operation;
+mod policy;
+mod relationship;
+mod requirement;
+mod requirement_definition;
+mod rule;
+mod scalar;
+mod schema;
+mod service;
+mod substitution;
+mod tables;
+mod target;
+mod template;
+mod types;
+mod value;
+mod version;
+mod workflow;
+
+pub use version::Version;
+
+use crate::grammar::Fields;
+use crate::request::Request;
+use crate::session::{Bindings, Lowered, Session};
+use crate::source::FileId;
+use crate::value::{Text, Value};
+use crate::yaml::{Dialect, Node};
+
+/// Nothing if the entry's version cannot be told.
+pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Option<Lowered> {
+    let document = session.document(entry)?.clone();
+    let mut files = files::Files::default();
+    if !files.add(session, entry, document) {
+        return None;
+    }
+    let imported = files.all.len();
+    let demands = substitution::demands(session, &mut files, request);
+    files.add_normative(session);
+
+    let mut lowerer = lowerer::Lowerer::new(session, &files);
+    lowerer.declare_all();
+    let (unit, substitutes) = lowerer.services(entry, imported, &demands);
+    let dialect = files.all[&entry].version.name().into();
+    Some(Lowered { dialect, unit, bindings: Bindings::default(), expand: Box::new(substitutes) })
+}
+
+/// A scalar as it is spelt; empty for anything else.
+fn text(node: Node<'_>) -> Text {
+    node.text().cloned().unwrap_or_default()
+}
+
+/// The scalars among some nodes.
+fn texts<'d>(nodes: impl Iterator<Item = Node<'d>>) -> Vec<Text> {
+    nodes.filter_map(Node::text).cloned().collect()
+}
+
+/// A part of a file as it is written.
+fn written(node: Node<'_>) -> Value {
+    node.to_value(Dialect::Tosca)
+}
+
+fn is_set(fields: &Fields<'_>, keyname: &str) -> bool {
+    fields.get(keyname).is_some_and(|flag| written(flag) == Value::Bool(true))
+}

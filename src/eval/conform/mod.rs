@@ -18,7 +18,7 @@ use super::problem::Problem;
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::program::{Conversion, Expr, Rule, Schema};
 use crate::source::Span;
-use crate::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value};
+use crate::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
 
 /// What conversion needs from the evaluator.
 pub trait Judge {
@@ -63,6 +63,9 @@ impl<J: Judge> Walk<'_, J> {
                     Ok(outer) => outer,
                     Err(problem) => return Some(self.fail(problem)),
                 };
+                if let Some(fault) = self.amount(value, &schema) {
+                    return Some(fault);
+                }
                 let changed = self.parts(outer.as_ref().unwrap_or(value), id, &schema).or(outer);
                 let converted = changed.as_ref().unwrap_or(value);
                 if self.faults > faults || converted.is_opaque() || converted.is_null() {
@@ -81,6 +84,13 @@ impl<J: Judge> Walk<'_, J> {
             return tosca::convert(value, schema, self.problems);
         }
         Ok(Some(heat::convert(value, schema)?).filter(|converted| converted != value))
+    }
+
+    /// Checks the number that is written before a unit against its type's `data_type`, and gives what a fault leaves.
+    fn amount(&mut self, written: &Value, schema: &Schema) -> Changed {
+        let data_type = schema.entry.filter(|_| schema.kind == Kind::Scalar)?;
+        let number = python::read_number(&written.as_str()?.split_whitespace().next()?.into())?;
+        self.value(&number.into(), data_type).filter(|checked| matches!(checked, Value::Invalid))
     }
 
     fn unknown(&mut self, unknown: Unknown, id: SchemaId, schema: &Schema) -> Changed {

@@ -1,0 +1,188 @@
+//! Artifacts, and the implementations made of them: each with its type, and the path and digest of its file.
+
+use rustc_hash::FxHashMap;
+
+use super::category::Category;
+use super::lowerer::Lowerer;
+use super::names::Id;
+use super::tables::definitions::{ARTIFACT, IMPLEMENTATION};
+use super::{text, written};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::grammar::Fields;
+use crate::program::{Artifact, Implementation, Named};
+use crate::source::{Algorithm, FileId, LoadError, Location, Root, is_url};
+use crate::value::Text;
+use crate::yaml::Node;
+
+const HOSTS: [&str; 5] = ["SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"];
+
+/// What is known of the files that artifacts name, so that each is read once.
+#[derive(Default)]
+pub struct ArtifactFiles {
+    by_name: FxHashMap<(FileId, Text), Result<Found, LoadError>>,
+    types_by_extension: FxHashMap<(FileId, Text), Option<Id>>,
+}
+
+#[derive(Clone)]
+struct Found {
+    path: Text,
+    /// A folder has none.
+    sha256: Option<Text>,
+}
+
+/// An implementation whose names cannot be told from files before a template's artifacts are known.
+pub struct ImplementationDefinition<'d> {
+    fields: Fields<'d>,
+}
+
+impl<'d> Lowerer<'d, '_> {
+    pub fn artifact(&mut self, owner: Node<'d>, body: Node<'d>) -> Artifact {
+        let fields = self.read_or_short(&ARTIFACT, "file", owner, body);
+        let ty = match (fields.get("type"), fields.get("file")) {
+            (Some(name), _) => Some(self.type_named(Category::Artifact, Some(name))),
+            (None, file) => file.and_then(|file| self.type_by_extension(file)).map(|id| self.flatten(id)),
+        };
+        if body.len() > 0 && fields.get("type").is_none() && !fields.is_broken("type") {
+            let untyped = Diagnostic::lenient(Code::MissingKeyname, owner.span(), "an artifact needs `type`");
+            self.report(untyped.help("add `type`, or write just the file's path"));
+        }
+        let repository = fields.get("repository").and_then(|name| {
+            let found = self.look_up(Category::Repository, &text(name), name);
+            found.is_none().then(|| self.report_undeclared(Category::Repository, name));
+            found.map(|id| self.names[id].name.clone())
+        });
+        let found =
+            fields.get("file").filter(|_| fields.get("repository").is_none()).and_then(|file| self.find_file(file));
+        let layers = std::slice::from_ref(&fields);
+        let properties = ty.as_ref().map(|ty| {
+            let severity = Some(Severity::Lenient).filter(|_| fields.get("type").is_some());
+            self.properties(ty, layers, severity.map(|severity| (severity, owner)))
+        });
+        Artifact {
+            type_name: ty.map(|ty| self.publish(&ty)),
+            file: fields.text("file").unwrap_or_default(),
+            sha256: found.as_ref().and_then(|found| found.sha256.clone()),
+            path: found.map(|found| found.path),
+            repository,
+            description: fields.text("description"),
+            metadata: self.metadata(fields.get("metadata")),
+            deploy_path: fields.text("deploy_path"),
+            artifact_version: fields.text("artifact_version"),
+            checksum: fields.text("checksum"),
+            checksum_algorithm: fields.text("checksum_algorithm"),
+            properties: properties.unwrap_or_default(),
+        }
+    }
+
+    /// The first artifact type that lists the file's extension.
+    fn type_by_extension(&mut self, file: Node<'d>) -> Option<Id> {
+        let extension = Text::from(file.text()?.rsplit_once('.')?.1);
+        let has_normative = !self.is_2_0(file);
+        let lists_it = |&id: &Id| {
+            let declared = &self.names[id];
+            let extensions =
+                declared.source.filter(|_| declared.category == Category::Artifact).and_then(|it| it.1.get("file_ext"));
+            (has_normative || declared.is_authored())
+                && extensions.is_some_and(|all| all.items().any(|it| text(it) == extension))
+        };
+        let key = (file.span().file, extension.clone());
+        *self.artifact_files.types_by_extension.entry(key).or_insert_with(|| self.names.ids().find(lists_it))
+    }
+
+    /// Text that is no path of a local file, such as a URL, a command or an image's name, is not missed.
+    fn find_file(&mut self, file: Node<'d>) -> Option<Found> {
+        let key = (file.span().file, text(file));
+        if key.1.is_empty() || is_url(&key.1) && !key.1.starts_with("file:") {
+            return None;
+        }
+        if !self.artifact_files.by_name.contains_key(&key) {
+            let found = self.read_file(key.0, &key.1);
+            self.artifact_files.by_name.insert(key.clone(), found);
+        }
+        let error = match &self.artifact_files.by_name[&key] {
+            Ok(found) => return Some(found.clone()),
+            Err(error) => error,
+        };
+        if key.1.contains(['.', '/']) && !key.1.contains([' ', '\n', ':']) {
+            let unloadable = Diagnostic::unloadable(error, file.span());
+            self.report(Diagnostic { severity: Severity::Warning, code: Code::MissingArtifact, ..unloadable });
+        }
+        None
+    }
+
+    /// A path counts from the file that names it. Packages also count from their top, and from the entry.
+    fn read_file(&mut self, from: FileId, name: &str) -> Result<Found, LoadError> {
+        let sources = &mut self.session.sources;
+        let at = sources.find_rooted(from, name).or_else(|error| {
+            let from_top = sources
+                .find_rooted(FileId::ENTRY, &format!("/{name}"))
+                .ok()
+                .filter(|at| at.root() == Some(Root::ENTRY));
+            sources.find_rooted(FileId::ENTRY, name).ok().or(from_top).ok_or(error)
+        })?;
+        let sha256 = sources.digest(&at, Algorithm::Sha256).ok().map(Text::from);
+        let entry = sources.location(FileId::ENTRY).filter(|entry| entry.root() == at.root());
+        let path = entry.map_or_else(|| sources.ir_name_of(&at), |entry| relative(&entry.folder(), &at));
+        Ok(Found { path: path.into(), sha256 })
+    }
+
+    /// Checks an implementation where it is written, whether or not a template comes to use it.
+    pub fn implementation_definition(&mut self, body: Node<'d>) -> ImplementationDefinition<'d> {
+        let fields = self.read_or_short(&IMPLEMENTATION, "primary", body, body);
+        for inline in
+            fields.get("primary").into_iter().chain(fields.items("dependencies")).filter(|it| it.text().is_none())
+        {
+            self.artifact(inline, unnamed(inline));
+        }
+        if let Some(host) = fields.get("operation_host") {
+            self.check_operation_host(host);
+        }
+        ImplementationDefinition { fields }
+    }
+
+    pub fn check_operation_host(&mut self, host: Node<'d>) {
+        if !HOSTS.contains(&text(host).as_str()) {
+            let message = format!("an operation cannot run on `{}`", text(host));
+            self.report(self.unknown(Code::UnknownNode, host, message, HOSTS));
+        }
+    }
+
+    /// A name stands for one of the template's `artifacts`, and else for a file.
+    pub fn implementation(
+        &mut self,
+        definition: &ImplementationDefinition<'d>,
+        artifacts: &Named<Artifact>,
+    ) -> Implementation {
+        let fields = &definition.fields;
+        let mut known = Named::default();
+        let mut file_of = |node: Node<'d>| {
+            let named = node.text().and_then(|name| artifacts.get(name)).cloned();
+            let artifact = named.unwrap_or_else(|| self.artifact(node, unnamed(node)));
+            let file = artifact.file.clone();
+            known.insert(file.clone(), artifact);
+            file
+        };
+        Implementation {
+            primary: fields.get("primary").map(&mut file_of),
+            dependencies: fields.items("dependencies").map(file_of).collect(),
+            artifacts: known,
+            timeout: fields.get("timeout").and_then(|seconds| written(seconds).as_int()),
+            operation_host: fields.text("operation_host"),
+            host: None,
+        }
+    }
+}
+
+/// An inline artifact may stand under a name that nothing refers to.
+fn unnamed(artifact: Node<'_>) -> Node<'_> {
+    artifact.single().map(|(_, body)| body).filter(|body| body.get("file").is_some()).unwrap_or(artifact)
+}
+
+/// The path from a folder to a file under the same root.
+fn relative(folder: &Location, file: &Location) -> String {
+    let segments =
+        |at: &'_ Location| at.path().split('/').filter(|it| !it.is_empty()).map(str::to_owned).collect::<Vec<_>>();
+    let (from, to) = (segments(folder), segments(file));
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    file.url().unwrap_or_else(|| "../".repeat(from.len() - shared) + &to[shared..].join("/"))
+}

@@ -1,0 +1,139 @@
+//! The properties and attributes of a template: what it assigns, and the defaults of the rest.
+
+use super::definition::{Definition, Role};
+use super::lowerer::Lowerer;
+use super::text;
+use super::types::Type;
+use super::value::Expected;
+use crate::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::grammar::Fields;
+use crate::program::{Expr, Named, Slot};
+use crate::value::{Kind, Text, Value};
+use crate::yaml::Node;
+
+/// How grave an unset required property is and whose name to report it at; nothing if none need be set.
+pub type Demand<'d> = Option<(Severity, Node<'d>)>;
+
+impl<'d> Lowerer<'d, '_> {
+    /// `layers` are a template's keynames, after those of the templates that it copies.
+    pub fn properties(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], demand: Demand<'d>) -> Named<Slot> {
+        let slots = self.assigned(ty, layers, Role::Property);
+        let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
+        let mut unset =
+            ty.properties.iter().filter(|(name, it)| it.is_required && !slots.contains_key(*name)).peekable();
+        if let Some((severity, owner)) = demand.filter(|_| is_whole && unset.peek().is_some()) {
+            let unset: Vec<_> = unset.collect();
+            let (noun, names) =
+                (if unset.len() == 1 { "property" } else { "properties" }, listed(unset.iter().map(|it| it.0)));
+            let message = format!("`{}` requires the {noun} {names}", ty.name);
+            let mut missing = Diagnostic::new(severity, Code::MissingProperty, owner.span(), message);
+            if let [(_, definition)] = unset[..]
+                && !definition.key.span().file.is_data()
+            {
+                missing = missing.label(definition.key.span(), "it has no default, and no `required: false`");
+            }
+            self.report(missing.help(format!("set {names} under `properties`")));
+        }
+        slots
+    }
+
+    pub fn attributes(&mut self, ty: &Type<'d>, layers: &[Fields<'d>]) -> Named<Slot> {
+        self.assigned(ty, layers, Role::Attribute)
+    }
+
+    fn assigned(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], role: Role) -> Named<Slot> {
+        let (section, own) =
+            if role == Role::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
+        let mut slots = Named::<Slot>::default();
+        let entries = layers.iter().flat_map(|layer| layer.entries(section));
+        slots.reserve_exact(entries.clone().count() + own.values().filter(|it| it.value.is_some()).count());
+        for (key, value) in entries {
+            let name = text(key);
+            // Every property is also an attribute.
+            let slot = match own.get(&name).or_else(|| ty.properties.get(&name)) {
+                Some(definition) => self.assign(definition, key, value, role),
+                None if ty.is_broken => Some(Slot::untyped(self.value(value, &Expected::Unknown), value.span())),
+                None => {
+                    let meant = self.report_unknown_member(ty, role, key);
+                    meant.into_iter().for_each(|meant| {
+                        drop(slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span())))
+                    });
+                    None
+                }
+            };
+            if let Some(mut slot) = slot {
+                if let Some(copied) = slots.get(&name) {
+                    slot.expr = merged(&copied.expr, slot.expr);
+                }
+                slots.insert(name, slot);
+            }
+        }
+        for (name, definition) in own {
+            if definition.value.is_some() && !slots.contains_key(name) {
+                slots.extend(self.default_of(definition).map(|slot| (name.clone(), slot)));
+            }
+        }
+        slots
+    }
+
+    /// Nothing for a null that leaves the default in place.
+    fn assign(&mut self, definition: &Definition<'d>, key: Node<'d>, mut value: Node<'d>, role: Role) -> Option<Slot> {
+        self.link(key, definition.key);
+        // TOSCA 1.3 §3.6.13.2.2.
+        if role == Role::Attribute && value.len() == 2 && value.get("description").is_some() && !self.is_2_0(value) {
+            value = value.get("value").unwrap_or(value);
+        }
+        self.check_not_fixed(definition, value);
+        if value.is_null()
+            && definition.is_required
+            && role == Role::Property
+            && self.kind(&definition.ty) != Kind::Null
+        {
+            let severity = if definition.value.is_some() { self.lenient_in_1_x(value) } else { Severity::Error };
+            let message = format!("the property `{}` is required, so it cannot be null", text(key));
+            self.report(Diagnostic::new(severity, Code::TypeMismatch, value.span(), message).help("give it a value"));
+            return definition.value.is_none().then(|| Slot::untyped(Expr::INVALID, value.span()));
+        }
+        Some(self.slot(value, &definition.ty))
+    }
+
+    /// Gives the name that was probably meant.
+    fn report_unknown_member(&mut self, ty: &Type<'d>, role: Role, key: Node<'d>) -> Option<Text> {
+        let (code, known) = match role {
+            Role::Property => (Code::UnknownProperty, &ty.properties),
+            _ => (Code::UnknownAttribute, &ty.attributes),
+        };
+        let name = text(key);
+        let is_attribute =
+            ty.attributes.contains_key(&name).then(|| "it is an attribute: set it under `attributes`".to_owned());
+        let holder = ty.capabilities.iter().find(|(_, capability)| capability.properties.contains_key(&name));
+        let elsewhere = holder
+            .map(|(holder, _)| format!("it is a property of the capability `{holder}`: set it under `capabilities`"));
+        let meant = if self.is_saturated() { None } else { nearest(&name, known.keys()) };
+        let message = format!("`{}` has no {} `{name}`", ty.name, role.noun());
+        self.report(self.unknown(code, key, message, known.keys()).help_if(is_attribute.or(elsewhere)));
+        meant.cloned()
+    }
+}
+
+/// What a template says of a value on top of the one it copies: literal maps merge at any depth.
+fn merged(copied: &Expr, own: Expr) -> Expr {
+    let Some((mut entries, overrides)) = entries_of(copied).zip(entries_of(&own)) else { return own };
+    for (key, value) in overrides {
+        match entries.iter_mut().find(|(other, _)| key.as_const().is_some() && other.as_const() == key.as_const()) {
+            Some((_, old)) => *old = merged(old, value),
+            None => entries.push((key, value)),
+        }
+    }
+    Expr::map(entries)
+}
+
+fn entries_of(expr: &Expr) -> Option<Vec<(Expr, Expr)>> {
+    match expr {
+        Expr::Map(entries) => Some(entries.to_vec()),
+        Expr::Const(Value::Map(map)) => {
+            Some(map.iter().map(|(key, value)| (Expr::Const(key.clone()), Expr::Const(value.clone()))).collect())
+        }
+        _ => None,
+    }
+}

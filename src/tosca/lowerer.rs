@@ -1,0 +1,171 @@
+//! The state of one lowering, and the ways of reporting that all its parts share.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::artifact::ArtifactFiles;
+use super::definition::Definition;
+use super::files::Files;
+use super::names::Names;
+use super::schema::Schemas;
+use super::tables::Table;
+use super::{Version, text};
+use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
+use crate::grammar::{self, Fields, Shape};
+use crate::limits::Limit;
+use crate::program::{Check, Named};
+use crate::session::Session;
+use crate::source::FileId;
+use crate::value::{Text, Value};
+use crate::yaml::{Dialect, Node};
+
+/// Among more names than this, listing some is no help.
+const MOST_CHOICES: usize = 24;
+
+pub struct Lowerer<'d, 'l> {
+    pub session: &'d mut Session<'l>,
+    pub files: &'d Files,
+    /// The top-level keynames of each file.
+    pub roots: FxHashMap<FileId, Rc<Fields<'d>>>,
+    pub names: Names<'d>,
+    pub schemas: Schemas,
+    pub artifact_files: ArtifactFiles,
+    /// Definitions whose defaults are still to be checked, which must wait until the types they need are whole.
+    pub unchecked: Vec<(Text, Rc<Definition<'d>>)>,
+    pub checks: Vec<Check>,
+    /// The keynames of the service that is being lowered.
+    pub service: Rc<Fields<'d>>,
+    /// Those of the workflow that is being lowered.
+    pub workflow_inputs: Named<Rc<Definition<'d>>>,
+    /// While a substituting service is lowered: its diagnostics, which count only if it is chosen.
+    pub faults: Option<Vec<Diagnostic>>,
+}
+
+impl Extend<Diagnostic> for Lowerer<'_, '_> {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        match &mut self.faults {
+            Some(faults) => faults.extend(diagnostics),
+            None => self.session.sink.extend(diagnostics),
+        }
+    }
+}
+
+impl<'d, 'l> Lowerer<'d, 'l> {
+    pub fn new(session: &'d mut Session<'l>, files: &'d Files) -> Self {
+        Self {
+            session,
+            files,
+            roots: FxHashMap::default(),
+            names: Names::new(files.has_gaps),
+            schemas: Schemas::default(),
+            artifact_files: ArtifactFiles::default(),
+            unchecked: Vec::new(),
+            checks: Vec::new(),
+            service: Rc::default(),
+            workflow_inputs: Named::default(),
+            faults: None,
+        }
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.extend([diagnostic]);
+    }
+
+    /// That of the file in which a node is written.
+    pub fn version(&self, node: Node<'_>) -> Version {
+        self.files.all[&node.span().file].version
+    }
+
+    pub fn is_2_0(&self, node: Node<'_>) -> bool {
+        self.version(node) >= Version::V2_0
+    }
+
+    /// For a rule that tools for 1.x do not enforce.
+    pub fn lenient_in_1_x(&self, node: Node<'_>) -> Severity {
+        if self.is_2_0(node) { Severity::Error } else { Severity::Lenient }
+    }
+
+    /// The keynames of the entity that `owner` names.
+    pub fn read(&mut self, table: &Table, owner: Node<'d>, body: Node<'d>) -> Fields<'d> {
+        grammar::read(table, self.version(body), owner.span(), body, self)
+    }
+
+    /// As [`read`](Self::read), where a lone scalar is short for the entity with just that `keyname`.
+    pub fn read_or_short(
+        &mut self,
+        table: &Table,
+        keyname: &'static str,
+        owner: Node<'d>,
+        body: Node<'d>,
+    ) -> Fields<'d> {
+        if body.text().is_some() && !body.is_null() {
+            Fields::short(keyname, body)
+        } else {
+            self.read(table, owner, body)
+        }
+    }
+
+    pub fn expect(&mut self, shape: Shape, subject: impl std::fmt::Display, node: Node<'_>) -> bool {
+        grammar::expect(shape, Dialect::Tosca, subject, node, self)
+    }
+
+    /// The name that a key declares.
+    pub fn name(&mut self, key: Node<'_>) -> Text {
+        let name = text(key);
+        if name.is_empty() {
+            self.report(Diagnostic::error(Code::WrongShape, key.span(), "a name must be a string that is not empty"));
+        } else if !matches!(key.scalar(Dialect::Tosca), Value::Str(_)) {
+            let message = format!("a name must be a string, but `{name}` is {}", key.described());
+            self.report(Diagnostic::lenient(Code::WrongShape, key.span(), message).help("put it in quotes"));
+        }
+        name
+    }
+
+    pub fn link(&mut self, used: Node<'_>, defined: Node<'_>) {
+        self.session.link(used.span(), defined.span());
+    }
+
+    /// Whether advice would be wasted, because further errors are dropped.
+    pub fn is_saturated(&self) -> bool {
+        let most = self.session.limits.get(Limit::Diagnostics);
+        self.session.sink.is_full() || self.faults.as_ref().is_some_and(|faults| faults.len() as u64 > most)
+    }
+
+    /// The error for a name that is none of `known`, with the nearest of them or else the choices.
+    pub fn unknown<S: AsRef<str>>(
+        &self,
+        code: Code,
+        name: Node<'_>,
+        message: String,
+        known: impl IntoIterator<Item = S> + Clone,
+    ) -> Diagnostic {
+        let choices = || {
+            let few: Vec<_> = known.clone().into_iter().take(MOST_CHOICES + 1).collect();
+            (1..=MOST_CHOICES).contains(&few.len()).then(|| format!("the choices are {}", listed(few)))
+        };
+        let help = if self.is_saturated() { None } else { did_you_mean(&text(name), known.clone()).or_else(choices) };
+        Diagnostic::error(code, name.span(), message).help_if(help)
+    }
+
+    pub fn report_missing(&mut self, table: &Table, keyname: &str, owner: Node<'_>, severity: Severity) {
+        let message = format!("{} needs `{keyname}`", table.entity);
+        let help = format!("add `{keyname}`; only a refinement of an inherited definition may leave it out");
+        self.report(Diagnostic::new(severity, Code::MissingKeyname, owner.span(), message).help(help));
+    }
+
+    /// In 1.x, metadata are strings, so each is kept as it is spelt.
+    pub fn metadata(&mut self, node: Option<Node<'_>>) -> Option<Value> {
+        let node = node?;
+        if self.is_2_0(node) {
+            return Some(node.to_value(Dialect::Tosca));
+        }
+        Some(Value::map(node.entries().map(|(key, value)| {
+            if value.text().is_none() {
+                let message = format!("metadata must be strings, but `{}` is {}", text(key), value.described());
+                self.report(Diagnostic::lenient(Code::WrongShape, value.span(), message));
+            }
+            (text(key), value.text().map_or_else(|| value.to_value(Dialect::Tosca), Value::from))
+        })))
+    }
+}

@@ -1,0 +1,114 @@
+//! Node templates, with their capabilities.
+
+use super::lowerer::Lowerer;
+use super::operation::Owner;
+use super::schema::Ty;
+use super::service::Service;
+use super::tables::templates::CAPABILITY_ASSIGNMENT;
+use super::template::Template;
+use super::types::{Restriction, Type};
+use super::{text, texts, written};
+use crate::diag::{Code, Diagnostic, Severity, nearest};
+use crate::grammar::Fields;
+use crate::program::{self, Artifact, Capability, Expr, Named, Properties, Slot};
+use crate::value::{Kind, Text, Value};
+use crate::yaml::Node;
+
+impl<'d> Lowerer<'d, '_> {
+    /// `is_demanded` tells whether `--substitute` names it.
+    pub fn node(&mut self, service: &Service<'d>, template: &Template<'d>, is_demanded: bool) -> program::Node {
+        let Template { key, ty, layers } = template;
+        let mut directives = texts(template.get("directives").into_iter().flat_map(Node::items));
+        if is_demanded && !template.has_directive("substitute") {
+            directives.push("substitute".into());
+        }
+        // What stands in for an abstract node brings the values that it lacks.
+        let is_abstract = template.get("node_filter").is_some()
+            || directives
+                .iter()
+                .any(|it| matches!(it.as_str(), "select" | "selectable" | "substitute" | "substitutable"));
+        let mut artifacts: Named<_> =
+            ty.artifacts.iter().map(|(name, it)| (name.clone(), Artifact::clone(it))).collect();
+        for (name, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
+            artifacts.insert(self.name(name), self.artifact(name, body));
+        }
+        if let Some(filter) = template.get("node_filter") {
+            self.filter(filter, "SELF", Some(ty));
+        }
+        let metadata = template.get("metadata").and_then(|node| Some((self.metadata(Some(node))?, node.span())));
+        program::Node {
+            type_name: self.publish(ty),
+            description: template.get("description").map(text),
+            metadata: metadata.map(|(value, at)| Box::new(Slot::untyped(Expr::Const(value), at))),
+            directives,
+            count: template.get("count").map(|count| self.count(count)),
+            properties: Properties::Named(self.properties(
+                ty,
+                layers,
+                (!is_abstract).then_some((Severity::Error, *key)),
+            )),
+            attributes: self.attributes(ty, layers),
+            capabilities: self.capabilities(template, is_abstract),
+            requirements: self.requirements(service, template),
+            interfaces: self.interfaces(&Owner { ty, artifacts: &artifacts }, layers),
+            artifacts,
+            node_filter: template.get("node_filter").map(written),
+            at: key.span(),
+            ..program::Node::default()
+        }
+    }
+
+    /// A number of instances, or an index among them.
+    pub fn count(&mut self, node: Node<'d>) -> Box<Slot> {
+        let mut slot = self.slot(node, &Ty::primitive("integer", self.version(node)));
+        if slot.expr.as_const().is_some_and(|count| count.is_null() || count.as_int().is_some_and(i64::is_negative)) {
+            let message = format!("{} of at least 0 is expected here", Kind::Integer.described());
+            self.report(Diagnostic::error(Code::TypeMismatch, node.span(), message));
+            slot.expr = Expr::Const(Value::Invalid);
+        }
+        Box::new(slot)
+    }
+
+    fn capabilities(&mut self, template: &Template<'d>, is_abstract: bool) -> Named<Capability> {
+        let Template { key: node, ty, layers } = template;
+        let mut assignments: Vec<(Text, Node<'d>, Fields<'d>)> = Vec::new();
+        for (key, body) in layers.iter().flat_map(|layer| layer.entries("capabilities")) {
+            let name = self.capability_meant(ty, key);
+            let fields = self.read(&CAPABILITY_ASSIGNMENT, key, body);
+            assignments.extend(name.map(|name| (name, key, fields)));
+        }
+        let is_whole = !is_abstract && !layers.iter().any(|layer| layer.is_broken("capabilities"));
+        let mut all = Named::default();
+        all.reserve_exact(ty.capabilities.len());
+        for (name, definition) in &ty.capabilities {
+            let own = assignments.iter().filter(|(other, ..)| other == name);
+            let demand =
+                own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
+            let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
+            let sources = definition.restriction(Restriction::Sources).unwrap_or_default();
+            let occurrences = layers.iter().rev().find_map(|layer| layer.get("occurrences")).map(written);
+            let capability = Capability {
+                type_name: self.publish(definition),
+                properties: self.properties(definition, &layers, Some(demand).filter(|_| is_whole)),
+                attributes: self.attributes(definition, &layers),
+                directives: texts(layers.iter().flat_map(|layer| layer.items("directives"))),
+                valid_source_types: sources.iter().map(|&id| self.names[id].name.clone()).collect(),
+                occurrences: occurrences.or_else(|| definition.occurrences.clone()),
+            };
+            all.insert(name.clone(), capability);
+        }
+        all
+    }
+
+    /// The capability that `name` is or, after an error, was probably meant for.
+    pub fn capability_meant(&mut self, ty: &Type<'d>, name: Node<'d>) -> Option<Text> {
+        if ty.capabilities.contains_key(&text(name)) {
+            return Some(text(name));
+        }
+        if !ty.is_broken {
+            let message = format!("`{}` has no capability `{}`", ty.name, text(name));
+            self.report(self.unknown(Code::UnknownCapability, name, message, ty.capabilities.keys()));
+        }
+        nearest(&text(name), ty.capabilities.keys()).cloned()
+    }
+}

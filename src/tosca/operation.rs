@@ -1,0 +1,104 @@
+//! The interfaces of a template, with each operation ready to run.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::definition::{Definition, Definitions};
+use super::interface::{InterfaceDefinition, Interfaces, Operations, Place};
+use super::lowerer::Lowerer;
+use super::types::Type;
+use super::{text, written};
+use crate::diag::{Code, Diagnostic};
+use crate::grammar::Fields;
+use crate::program::{Artifact, Interface, Named, Operation, Slot};
+use crate::value::Value;
+use crate::yaml::Node;
+
+/// What a template's operations can refer to.
+pub struct Owner<'a, 'd> {
+    pub ty: &'a Type<'d>,
+    pub artifacts: &'a Named<Artifact>,
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// A type's interfaces, with what a template assigns to them.
+    pub fn assigned_interfaces<'a>(&mut self, ty: &'a Type<'d>, layers: &[Fields<'d>]) -> Cow<'a, Interfaces<'d>> {
+        let mut all = Cow::Borrowed(&ty.interfaces);
+        for (key, body) in layers.iter().flat_map(|layer| layer.entries("interfaces")) {
+            self.apply_interface(all.to_mut(), key, body, Place::Template, ty.is_broken);
+        }
+        all
+    }
+
+    pub fn interfaces(&mut self, owner: &Owner<'_, 'd>, layers: &[Fields<'d>]) -> Named<Interface> {
+        let all = self.assigned_interfaces(owner.ty, layers);
+        let lowered = all.iter().filter_map(|(name, interface)| {
+            let operations = self.operations(owner, interface, &interface.operations);
+            let notifications = self.operations(owner, interface, &interface.notifications);
+            (!operations.is_empty() || !notifications.is_empty()).then(|| {
+                let ty = interface.type_id.map(|id| self.flatten(id));
+                let (type_name, description) = (ty.map(|ty| self.publish(&ty)), interface.description.clone());
+                (name.clone(), Interface { type_name, description, operations, notifications })
+            })
+        });
+        lowered.collect()
+    }
+
+    fn operations(
+        &mut self,
+        owner: &Owner<'_, 'd>,
+        interface: &InterfaceDefinition<'d>,
+        all: &Operations<'d>,
+    ) -> Named<Operation> {
+        let lowered = all.iter().filter_map(|(name, definition)| {
+            let implementation = definition.implementation.as_ref().map(|it| self.implementation(it, owner.artifacts));
+            let inputs = self.operation_inputs(&interface.inputs, &definition.inputs);
+            let mapped = definition.outputs.iter().filter_map(|(name, output)| Some((name, output.mapping?)));
+            let outputs: Named<_> =
+                mapped.map(|(name, path)| (name.clone(), self.output_path(owner.ty, path))).collect();
+            (implementation.is_some() || !inputs.is_empty() || !outputs.is_empty()).then(|| {
+                (
+                    name.clone(),
+                    Operation { description: definition.description.clone(), implementation, inputs, outputs },
+                )
+            })
+        });
+        lowered.collect()
+    }
+
+    /// An operation's own value wins, unless it is only a default and a template has assigned the interface's.
+    fn operation_inputs(&mut self, shared: &Definitions<'d>, own: &Definitions<'d>) -> Named<Slot> {
+        let names = shared.keys().chain(own.keys().filter(|name| !shared.contains_key(*name)));
+        let slots = names.filter_map(|name| {
+            let (shared, own) = (shared.get(name), own.get(name));
+            let rank = |it: &&Rc<Definition<'d>>| (it.value.is_some(), it.is_assigned || it.is_fixed);
+            let source = shared.into_iter().chain(own).max_by_key(rank)?;
+            let typed = own.into_iter().chain(shared).find(|it| it.ty.id().is_some()).unwrap_or(source);
+            let slot =
+                if Rc::ptr_eq(source, typed) { self.default_of(source)? } else { self.slot(source.value?, &typed.ty) };
+            Some((name.clone(), slot))
+        });
+        slots.collect()
+    }
+
+    /// TOSCA 1.3 §3.6.15, 2.0 §9.10.
+    fn output_path(&mut self, owner: &Type<'d>, path: Node<'d>) -> Vec<Value> {
+        match path.items().collect::<Vec<_>>()[..] {
+            [] | [_] => {
+                let short =
+                    Diagnostic::error(Code::BadPath, path.span(), "an output is mapped to an entity and its attribute");
+                self.report(short.help("write it like `[SELF, address]`"));
+            }
+            [entity, attribute] if text(entity) == "SELF" && !owner.is_broken => {
+                let known = owner.attributes.keys().chain(owner.properties.keys());
+                if !known.clone().any(|name| *name == text(attribute)) {
+                    let message = format!("`{}` has no attribute `{}`", owner.name, text(attribute));
+                    let unknown = self.unknown(Code::UnknownAttribute, attribute, message, known);
+                    self.report(Diagnostic { severity: self.lenient_in_1_x(path), ..unknown });
+                }
+            }
+            _ => {}
+        }
+        path.items().map(written).collect()
+    }
+}

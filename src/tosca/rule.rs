@@ -1,0 +1,171 @@
+//! The constraints of 1.x and the validation clauses of 2.0, both as boolean expressions.
+
+use std::rc::Rc;
+
+use super::lowerer::Lowerer;
+use super::schema::{Base, Ty};
+use super::tables::definitions::CONSTRAINT;
+use super::value::Expected;
+use super::{Version, text};
+use crate::diag::{Code, Diagnostic, listed};
+use crate::grammar::Fields;
+use crate::program::{Expr, Op, Rule, ToscaFn};
+use crate::source::Span;
+use crate::value::{Kind, Value};
+use crate::yaml::{Dialect, Node};
+
+/// Each operator with its function, and the words that come before its operand in "it must …".
+const OPERATORS: &[(&str, ToscaFn, &str)] = &[
+    ("equal", ToscaFn::Equal, "be"),
+    ("greater_than", ToscaFn::GreaterThan, "be greater than"),
+    ("greater_or_equal", ToscaFn::GreaterOrEqual, "be at least"),
+    ("less_than", ToscaFn::LessThan, "be less than"),
+    ("less_or_equal", ToscaFn::LessOrEqual, "be at most"),
+    ("in_range", ToscaFn::InRange, "lie in the range"),
+    ("valid_values", ToscaFn::ValidValues, "be one of"),
+    ("length", ToscaFn::Equal, "have a length of"),
+    ("min_length", ToscaFn::GreaterOrEqual, "have a length of at least"),
+    ("max_length", ToscaFn::LessOrEqual, "have a length of at most"),
+    ("pattern", ToscaFn::MatchesWhole, "match the pattern"),
+];
+
+/// A boolean expression, with what it asks in words.
+pub struct Test {
+    pub expr: Expr,
+    pub demand: String,
+}
+
+impl<'d> Lowerer<'d, '_> {
+    pub fn rules(&mut self, ty: &Ty, fields: &Fields<'d>) -> Vec<Rule> {
+        let mut tests = Vec::new();
+        for clause in fields.items("constraints").filter(|clause| clause.single().is_some()) {
+            let value = Expr::call(Op::Value, Vec::new(), place(clause));
+            let constraint = self.read(&CONSTRAINT, clause, clause);
+            tests.extend(self.constraint(&constraint, value, ty).map(|test| (test, clause)));
+        }
+        if let Some(clause) = fields.get("validation") {
+            let expr = self.condition(clause, self.kind(ty));
+            tests.push((Test { demand: demand_of(&expr), expr }, clause));
+        }
+        let rule = |(test, clause): (Test, Node<'_>)| {
+            let at = Some(clause.span()).filter(|at| !at.file.is_data());
+            Rule { test: test.expr, demand: test.demand.into(), description: None, at }
+        };
+        tests.into_iter().map(rule).collect()
+    }
+
+    /// A 2.0 condition clause. `tested` is the kind of `$value` in it.
+    pub fn condition(&mut self, clause: Node<'d>, tested: Kind) -> Expr {
+        match self.value(clause, &Expected::Argument(tested)) {
+            expr @ (Expr::Call(_) | Expr::Const(Value::Bool(_) | Value::Invalid)) => expr,
+            _ => {
+                let message = format!("a condition must be a call of a function, but this is {}", clause.described());
+                let help = "write it like `{$greater_than: [$value, 0]}`, and join several with `$and`";
+                self.report(Diagnostic::error(Code::WrongShape, clause.span(), message).help(help));
+                Expr::INVALID
+            }
+        }
+    }
+
+    /// A 1.x constraint on `subject`, which has the type `ty`. A `schema` is in another language, and tests nothing.
+    pub fn constraint(&mut self, fields: &Fields<'d>, subject: Expr, ty: &Ty) -> Option<Test> {
+        let ((operator, function, words), operand) =
+            OPERATORS.iter().find_map(|row| Some((row, fields.get(row.0)?)))?;
+        let (kind, at, is_length) = (self.kind(ty), place(operand), operator.ends_with("length"));
+        if !applies(operator, kind) {
+            let message = format!("`{operator}` does not apply to {}", kind.described());
+            self.report(
+                Diagnostic::lenient(Code::BadConstraint, operand.span(), message).help("remove it, or change the type"),
+            );
+            return None;
+        }
+        if *operator == "in_range" && operand.len() != 2 {
+            let message = "`in_range` takes a lower and an upper bound";
+            self.report(
+                Diagnostic::error(Code::BadConstraint, operand.span(), message).help("write it like `[1, 10]`"),
+            );
+            return None;
+        }
+        let argument = match *operator {
+            "pattern" => Expr::constant(text(operand)),
+            "in_range" | "valid_values" => Expr::list(operand.items().map(|item| self.operand(item, ty)).collect()),
+            _ if is_length => Expr::Const(operand.scalar(Dialect::Tosca)),
+            _ => self.operand(operand, ty),
+        };
+        let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
+        let demand = format!("{words} {}", spelt(function, &argument));
+        Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
+    }
+
+    /// A value to compare with, which must be of the primitive type that `ty` derives from.
+    fn operand(&mut self, node: Node<'d>, ty: &Ty) -> Expr {
+        let kind = self.kind(ty);
+        if node.text().is_none() {
+            return if self.looks_like_call(node) {
+                self.value(node, &Expected::Argument(kind))
+            } else {
+                Expr::Const(node.to_value(Dialect::Tosca))
+            };
+        }
+        let primitive: Option<Rc<Ty>> = match kind {
+            Kind::Range => Some(Ty::primitive("integer", Version::V1_3)),
+            Kind::String | Kind::Any | Kind::List | Kind::Map => None,
+            _ => ty.id().and_then(|id| self.lineage(id).last()).map(|id| Ty::plain(Base::Type(id), Version::V1_3)),
+        };
+        if let Some(primitive) = primitive.filter(|_| text(node) != "UNBOUNDED") {
+            self.check_constant("the operand of this constraint".to_owned(), node, &primitive);
+        }
+        Expr::Const(if matches!(kind, Kind::String | Kind::Version) {
+            text(node).into()
+        } else {
+            node.scalar(Dialect::Tosca)
+        })
+    }
+}
+
+/// The IR records no position in the normative types.
+fn place(node: Node<'_>) -> Span {
+    Some(node.span()).filter(|at| !at.file.is_data()).unwrap_or_default()
+}
+
+/// TOSCA 1.3 §3.6.3.1.
+fn applies(operator: &str, kind: Kind) -> bool {
+    match operator {
+        _ if kind == Kind::Any => true,
+        "equal" | "valid_values" => true,
+        "pattern" => kind == Kind::String,
+        "length" | "min_length" | "max_length" => matches!(kind, Kind::String | Kind::List | Kind::Map),
+        _ => !matches!(kind, Kind::Boolean | Kind::Null | Kind::List | Kind::Map),
+    }
+}
+
+fn spelt(function: &ToscaFn, operand: &Expr) -> String {
+    match (function, operand.as_const()) {
+        (ToscaFn::ValidValues, Some(Value::List(values))) => listed(values.iter().map(Value::to_string)),
+        (_, Some(value)) => value.quoted(),
+        (_, None) => "the value that the clause computes".to_owned(),
+    }
+}
+
+/// Words a condition on `$value` as far as it is made of comparisons with constants.
+fn demand_of(test: &Expr) -> String {
+    worded(test).unwrap_or_else(|| "pass its validation clause".to_owned())
+}
+
+fn worded(test: &Expr) -> Option<String> {
+    let call = test.as_call()?;
+    let is_value = |expr: &Expr| expr.as_call().is_some_and(|call| call.op == Op::Value && call.args.is_empty());
+    match (&call.op, &call.args[..]) {
+        (Op::And, parts) => Some(parts.iter().map(worded).collect::<Option<Vec<_>>>()?.join(" and ")),
+        (Op::Tosca(function), [subject, operand @ Expr::Const(_)]) => {
+            let measured =
+                subject.as_call().filter(|call| call.op == ToscaFn::Length.into()).and_then(|it| it.args.first());
+            let function = if *function == ToscaFn::Matches { &ToscaFn::MatchesWhole } else { function };
+            let fits =
+                |row: &&(&str, ToscaFn, &str)| row.1 == *function && row.0.ends_with("length") == measured.is_some();
+            let (.., words) = OPERATORS.iter().find(fits).filter(|_| is_value(measured.unwrap_or(subject)))?;
+            Some(format!("{words} {}", spelt(function, operand)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,192 @@
+//! The types of values as definitions write them, and their schemas in the catalog.
+//!
+//! Reading one flattens no data type, and a schema gets its id before its content. So data types may refer to each
+//! other in any way, and to any depth.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::category::Category;
+use super::lowerer::Lowerer;
+use super::names::{Id, Names};
+use super::tables::definitions::SCHEMA;
+use super::types::Type;
+use super::{Version, text};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::grammar::Fields;
+use crate::program::{Conversion, Field, Rule, Schema};
+use crate::value::{Kind, SchemaId};
+use crate::yaml::Node;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Base {
+    #[default]
+    Untyped,
+    /// Lost to a fault that was reported.
+    Broken,
+    Type(Id),
+}
+
+/// A data type, with what a definition adds to it.
+#[derive(Clone, Default)]
+pub struct Ty {
+    pub base: Base,
+    pub entry: Option<Rc<Ty>>,
+    pub key: Option<Rc<Ty>>,
+    rules: Vec<Rule>,
+    conversion: Conversion,
+    schema: Cell<Option<SchemaId>>,
+}
+
+impl Ty {
+    pub fn plain(base: Base, version: Version) -> Rc<Self> {
+        Rc::new(Self { base, conversion: version.conversion(), ..Self::default() })
+    }
+
+    pub fn primitive(name: &str, version: Version) -> Rc<Self> {
+        Self::plain(Names::primitive(name, version).map_or(Base::Untyped, Base::Type), version)
+    }
+
+    pub fn id(&self) -> Option<Id> {
+        if let Base::Type(id) = self.base { Some(id) } else { None }
+    }
+
+    fn is_plain(&self) -> bool {
+        self.entry.is_none() && self.key.is_none() && self.rules.is_empty()
+    }
+}
+
+#[derive(Default)]
+pub struct Schemas {
+    plain: FxHashMap<(Base, Conversion), SchemaId>,
+    /// Those that have an id and no content yet.
+    pending: Vec<(SchemaId, Rc<Ty>)>,
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// The outer shape of a type's values. A data type with properties is `Any` here, as is one of which nothing is known.
+    pub fn kind(&self, ty: &Ty) -> Kind {
+        ty.id().and_then(|id| self.names[id].kind).unwrap_or(Kind::Any)
+    }
+
+    /// Reads `type` and the keynames that go with it, on top of the definition that is refined.
+    pub fn ty(&mut self, inherited: Option<&Rc<Ty>>, fields: &Fields<'d>, at: Node<'d>) -> Rc<Ty> {
+        let mut ty = inherited.map_or_else(Ty::default, |inherited| Ty::clone(inherited));
+        (ty.conversion, ty.schema) = (self.version(at).conversion(), Cell::new(None));
+        if let Some(name) = fields.get("type") {
+            let id = self.resolve_type(Category::Data, name).filter(|&id| self.is_concrete(id, name));
+            self.check_narrows(id, ty.id(), name, self.lenient_in_1_x(name));
+            ty.base = id.map_or(Base::Broken, Base::Type);
+        } else if fields.is_broken("type") {
+            ty.base = Base::Broken;
+        }
+        self.constrain(&mut ty, fields);
+        Rc::new(ty)
+    }
+
+    fn is_concrete(&mut self, id: Id, name: Node<'_>) -> bool {
+        let is_abstract = Some(id) == Names::primitive("scalar", Version::V2_0);
+        if is_abstract {
+            let bare =
+                Diagnostic::error(Code::BadUnits, name.span(), "`scalar` has no units, so no value can have this type");
+            self.report(bare.help("name a data type that derives from `scalar` and gives `units`"));
+        }
+        !is_abstract
+    }
+
+    fn constrain(&mut self, ty: &mut Ty, fields: &Fields<'d>) {
+        let kind = self.kind(ty);
+        for (keyname, is_key) in [("entry_schema", false), ("key_schema", true)] {
+            let Some((key, body)) = fields.entry(keyname) else { continue };
+            if !matches!((kind, is_key), (Kind::Map | Kind::Any, _) | (Kind::List, false)) {
+                let message = format!("{} has no use for `{keyname}`", kind.described());
+                let help = if is_key { "only a map has keys" } else { "only a list or a map has entries" };
+                self.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help(help));
+            }
+            let part = if is_key { &mut ty.key } else { &mut ty.entry };
+            *part = Some(self.schema_definition(part.as_ref(), key, body));
+        }
+        let rules = self.rules(ty, fields);
+        ty.rules.extend(rules);
+    }
+
+    pub fn schema_definition(&mut self, inherited: Option<&Rc<Ty>>, owner: Node<'d>, body: Node<'d>) -> Rc<Ty> {
+        let fields = self.read_or_short(&SCHEMA, "type", owner, body);
+        if inherited.is_none() && fields.get("type").is_none() && !fields.is_broken("type") {
+            self.report_missing(&SCHEMA, "type", owner, self.lenient_in_1_x(body));
+        }
+        self.ty(inherited, &fields, body)
+    }
+
+    /// What a data type says beside its properties.
+    pub fn derive_data(&mut self, ty: &mut Type<'d>, id: Id, fields: &Fields<'d>) {
+        let mut data = ty.data.as_deref().cloned().unwrap_or_default();
+        data.base = Base::Type(id);
+        self.constrain(&mut data, fields);
+        ty.data = Some(Rc::new(data));
+        self.derive_scalar(ty, id, fields);
+        if let (Some((key, _)), Some(kind)) = (fields.entry("properties"), self.names[id].kind) {
+            let parent = fields.get("derived_from").map(text).unwrap_or_default();
+            let message =
+                format!("a type that derives from `{parent}` cannot have properties, as it is {}", kind.described());
+            let extended = Diagnostic::new(Severity::Error, Code::BadRefinement, key.span(), message);
+            self.report(extended.help("remove `derived_from` or `properties`"));
+            ty.is_broken = true;
+        }
+    }
+
+    /// The id of a type's schema, whose content follows in [`finish_schemas`](Self::finish_schemas).
+    pub fn schema(&mut self, ty: &Rc<Ty>) -> SchemaId {
+        if let Some(id) = ty.schema.get() {
+            return id;
+        }
+        let Schemas { plain, pending } = &mut self.schemas;
+        let mut reserve = || {
+            let id = self.session.catalog.add(Schema::default());
+            pending.push((id, ty.clone()));
+            id
+        };
+        let id = if ty.is_plain() { *plain.entry((ty.base, ty.conversion)).or_insert_with(reserve) } else { reserve() };
+        ty.schema.set(Some(id));
+        id
+    }
+
+    /// Nothing for a type that asks nothing of a value.
+    pub fn schema_if_any(&mut self, ty: &Rc<Ty>) -> Option<SchemaId> {
+        (ty.id().is_some() || ty.base == Base::Untyped && !ty.is_plain()).then(|| self.schema(ty))
+    }
+
+    pub fn finish_schemas(&mut self) {
+        while let Some((id, ty)) = self.schemas.pending.pop() {
+            let schema = self.content(&ty);
+            self.session.catalog.define(id, schema);
+        }
+    }
+
+    fn content(&mut self, ty: &Ty) -> Schema {
+        let named = ty.id().map(|id| self.flatten(id)).unwrap_or_default();
+        if named.is_broken || ty.base == Base::Broken {
+            return Schema::default();
+        }
+        let data = named.data.clone().unwrap_or_default();
+        let fields = named.properties.iter().map(|(name, property)| {
+            let default = self.default_of(property).map(|slot| slot.expr);
+            let (schema, required, fixed) = (self.schema(&property.ty), property.is_required, property.is_fixed);
+            (name.clone(), Field { schema, required, default, fixed, formerly: None })
+        });
+        let fields = Some(fields.collect()).filter(|_| !named.properties.is_empty());
+        let number = named.scalar.as_ref().and_then(|scalar| scalar.number.as_ref());
+        Schema {
+            name: named.name.clone(),
+            kind: if fields.is_some() { Kind::Map } else { self.kind(ty) },
+            conversion: ty.conversion,
+            fields,
+            entry: ty.entry.as_ref().or(data.entry.as_ref()).or(number).map(|entry| self.schema(entry)),
+            key: ty.key.as_ref().or(data.key.as_ref()).map(|key| self.schema(key)),
+            units: named.scalar.as_ref().map(|scalar| scalar.units.clone()),
+            rules: data.rules.iter().chain(&ty.rules).cloned().collect(),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! A service template, lowered to a unit.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::category::Category;
+use super::definition::{Definitions, Role};
+use super::lowerer::Lowerer;
+use super::mappings::mapped_requirements;
+use super::substitution::Demands;
+use super::tables::orchestration::GROUP;
+use super::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE, SERVICE};
+use super::template::Template;
+use super::{text, written};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::grammar::Fields;
+use crate::program::{Binding, Edge, EdgeKind, Expr, Input, Named, Op, Output, Slot, Unit};
+use crate::source::FileId;
+use crate::value::{Kind, Text, Value};
+use crate::yaml::Node;
+
+/// All that the parts of a service can name.
+pub struct Service<'d> {
+    pub fields: Rc<Fields<'d>>,
+    pub inputs: Definitions<'d>,
+    pub nodes: Named<Template<'d>>,
+    pub relationships: Named<Template<'d>>,
+    pub groups: Named<Template<'d>>,
+    /// The requirements that `substitution_mappings` hand to the outside, each after its node.
+    pub mapped: FxHashSet<(Text, Text)>,
+}
+
+impl Service<'_> {
+    pub fn is_mapped(&self, node: &Template<'_>, requirement: &Text) -> bool {
+        self.mapped.contains(&(text(node.key), requirement.clone()))
+    }
+}
+
+/// The name and the body of a file's service.
+pub fn service_of<'d>(root: &Fields<'d>) -> Option<(Node<'d>, Node<'d>)> {
+    root.entry("topology_template").or_else(|| root.entry("service_template"))
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// A file's unit, and what its names stand for. A file without a service has an empty one.
+    pub fn unit(&mut self, file: FileId, demands: &Demands) -> (Unit, Service<'d>) {
+        let root = self.roots[&file].clone();
+        let fields = Rc::new(service_of(&root).map(|(key, body)| self.read(&SERVICE, key, body)).unwrap_or_default());
+        self.service = fields.clone();
+        let mut inputs = Named::default();
+        self.define_all(&mut inputs, fields.get("inputs"), Role::Input, false);
+        let service = Service {
+            inputs,
+            nodes: self.templates(fields.get("node_templates"), &NODE_TEMPLATE, Category::Node),
+            relationships: self.templates(
+                fields.get("relationship_templates"),
+                &RELATIONSHIP_TEMPLATE,
+                Category::Relationship,
+            ),
+            groups: self.templates(fields.get("groups"), &GROUP, Category::Group),
+            mapped: mapped_requirements(&fields),
+            fields: fields.clone(),
+        };
+        let mut unit = Unit {
+            description: fields.text("description").or_else(|| root.text("description")),
+            metadata: self.unit_metadata(&root, &fields),
+            repositories: self.repositories(),
+            inputs: self.inputs(&service.inputs),
+            nodes: service
+                .nodes
+                .iter()
+                .map(|(name, it)| (name.clone(), self.node(&service, it, demands.contains_key(name))))
+                .collect(),
+            groups: service.groups.iter().map(|(name, group)| (name.clone(), self.group(&service, group))).collect(),
+            policies: self.policies(&service),
+            workflows: fields
+                .entries("workflows")
+                .map(|(key, body)| (self.name(key), self.workflow(&service, key, body)))
+                .collect(),
+            outputs: fields.entries("outputs").map(|(key, body)| (self.name(key), self.output(key, body))).collect(),
+            broken: fields.is_broken("inputs") || fields.is_broken("node_templates"),
+            ..Unit::default()
+        };
+        for (name, Template { key, ty, layers }) in &service.relationships {
+            unit.relationship_templates
+                .insert(name.clone(), self.relationship(ty, layers, Some((Severity::Error, *key))));
+        }
+        if let Some((key, body)) = fields.entry("substitution_mappings") {
+            unit.substitution_mappings = Some(Box::new(self.mappings(&service, key, body, &mut unit.outputs)));
+        }
+        for (name, node) in &unit.nodes {
+            let targets = node.requirements.iter().filter_map(|it| Some((it.node.clone()?, it.at)));
+            unit.edges.extend(targets.map(|(to, at)| Edge::new(name.clone(), to, EdgeKind::Requirement, at)));
+        }
+        (unit, service)
+    }
+
+    /// The file's, and then the service's own. In 1.0, three entries may also stand at the top level.
+    fn unit_metadata(&mut self, root: &Fields<'d>, service: &Fields<'d>) -> Option<Value> {
+        let loose = ["template_name", "template_author", "template_version"].into_iter();
+        let mut entries: Vec<(Value, Value)> =
+            loose.filter_map(|name| Some((name.into(), root.text(name)?.into()))).collect();
+        for metadata in [root, service].into_iter().filter_map(|fields| self.metadata(fields.get("metadata"))) {
+            entries.extend(
+                metadata
+                    .as_map()
+                    .into_iter()
+                    .flat_map(|map| map.iter())
+                    .map(|(key, value)| (key.clone(), value.clone())),
+            );
+        }
+        (!entries.is_empty()).then(|| Value::map(entries))
+    }
+
+    fn inputs(&mut self, definitions: &Definitions<'d>) -> Named<Input> {
+        let inputs = definitions.iter().map(|(name, definition)| {
+            let (fields, slot) = (&definition.fields, self.default_of(definition));
+            let (value, default) = if definition.is_fixed { (slot, None) } else { (None, slot) };
+            let details =
+                ["status", "metadata"].into_iter().filter_map(|name| Some((name, written(fields.get(name)?))));
+            let input = Input {
+                type_name: fields.text("type"),
+                description: fields.text("description"),
+                binding: if value.is_some() { Binding::Given } else { Binding::Open },
+                default,
+                value,
+                schema: self.schema_if_any(&definition.ty),
+                optional: !definition.is_required,
+                details: (details.clone().count() > 0).then(|| Value::map(details)),
+                at: definition.key.span(),
+                ..Input::default()
+            };
+            (name.clone(), input)
+        });
+        inputs.collect()
+    }
+
+    fn output(&mut self, key: Node<'d>, body: Node<'d>) -> Output {
+        let definition = self.define(None, key, body, Role::Output, false);
+        let fields = &definition.fields;
+        let mapped = definition
+            .mapping
+            .map(|path| Slot::untyped(self.call(Op::GetAttributeByPath, path, Kind::Any), path.span()));
+        let value = self.default_of(&definition).or(mapped).unwrap_or_else(|| {
+            if definition.is_required && fields.get("value").is_none() && !fields.is_broken("value") {
+                let message = format!("the output `{}` has no `value`", text(key));
+                self.report(Diagnostic::lenient(Code::MissingKeyname, key.span(), message).help("add `value`"));
+            }
+            Slot::untyped(Expr::Const(Value::Null), key.span())
+        });
+        Output {
+            type_name: fields.text("type"),
+            description: fields.text("description"),
+            value,
+            condition: None,
+            at: key.span(),
+        }
+    }
+
+    /// The node template that a scalar names.
+    pub fn node_named<'a>(&mut self, service: &'a Service<'d>, name: Node<'d>) -> Option<&'a Template<'d>> {
+        self.template_named(service, name, false)
+    }
+
+    /// The node template, or if `or_group` the group, that a scalar names.
+    pub fn template_named<'a>(
+        &mut self,
+        service: &'a Service<'d>,
+        name: Node<'d>,
+        or_group: bool,
+    ) -> Option<&'a Template<'d>> {
+        let spelt = name.text()?;
+        let found = service.nodes.get(spelt).or_else(|| service.groups.get(spelt).filter(|_| or_group));
+        match found {
+            Some(template) => self.link(name, template.key),
+            None if service.fields.is_broken("node_templates") || or_group && service.fields.is_broken("groups") => {}
+            None => {
+                let message = format!("no node template {}is named `{spelt}`", if or_group { "or group " } else { "" });
+                let known = service.groups.keys().filter(|_| or_group).chain(service.nodes.keys());
+                self.report(self.unknown(Code::UnknownNode, name, message, known));
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,90 @@
+//! The node and relationship templates of a service by name, each with its type and the templates it copies.
+
+use std::rc::Rc;
+
+use super::category::Category;
+use super::lowerer::Lowerer;
+use super::tables::Table;
+use super::text;
+use super::types::Type;
+use crate::diag::{Code, Diagnostic};
+use crate::grammar::Fields;
+use crate::limits::Limit;
+use crate::program::Named;
+use crate::yaml::Node;
+
+#[derive(Clone)]
+pub struct Template<'d> {
+    pub key: Node<'d>,
+    pub ty: Rc<Type<'d>>,
+    /// The keynames of the templates that it copies, and then its own.
+    pub layers: Vec<Fields<'d>>,
+}
+
+impl<'d> Template<'d> {
+    /// What the last layer that has the keyname says.
+    pub fn get(&self, keyname: &str) -> Option<Node<'d>> {
+        self.layers.iter().rev().find_map(|layer| layer.get(keyname))
+    }
+
+    pub fn has_directive(&self, directive: &str) -> bool {
+        self.get("directives").is_some_and(|all| all.items().any(|it| text(it) == directive))
+    }
+}
+
+impl<'d> Lowerer<'d, '_> {
+    pub fn templates(&mut self, section: Option<Node<'d>>, table: &Table, category: Category) -> Named<Template<'d>> {
+        let unknown = Type::broken("".into());
+        let read = |(key, body)| {
+            (self.name(key), Template { key, ty: unknown.clone(), layers: vec![self.read(table, key, body)] })
+        };
+        let mut all: Named<_> = section.iter().flat_map(|section| section.entries()).map(read).collect();
+        for index in 0..all.len() {
+            let copied = self.copied(&all, index);
+            let template = &mut all[index];
+            template.layers.splice(..0, copied.clone().unwrap_or_default());
+            template.ty = self.type_named(category, template.get("type"));
+            if copied.is_none() {
+                template.ty = Type::broken(template.ty.name.clone());
+            }
+        }
+        all
+    }
+
+    /// The layers that a template copies, the farthest first; nothing after a fault.
+    fn copied(&mut self, all: &Named<Template<'d>>, index: usize) -> Option<Vec<Fields<'d>>> {
+        let own = |index: usize| all[index].layers.last();
+        let (mut path, mut layers) = (Vec::new(), Vec::new());
+        while let Some(name) = own(path.last().copied().unwrap_or(index))?.get("copy") {
+            let fault = match all.get_index_of(&text(name)) {
+                None => {
+                    self.unknown(Code::UnknownNode, name, format!("no template is named `{}`", text(name)), all.keys())
+                }
+                Some(source) if source == index || path.contains(&source) => {
+                    let message = format!("`{}` is a copy of itself", text(name));
+                    Diagnostic::error(Code::BadCopy, name.span(), message).help("copy a template that is no copy")
+                }
+                Some(source) => match self.session.limits.check(Limit::Depth, path.len() as u64) {
+                    Err(exceeded) => Diagnostic::exceeded(exceeded, all[index].key.span()),
+                    Ok(()) => {
+                        self.note_copy(name, &all[source]);
+                        path.push(source);
+                        layers.insert(0, own(source)?.clone());
+                        continue;
+                    }
+                },
+            };
+            self.report(fault);
+            return None;
+        }
+        Some(layers)
+    }
+
+    fn note_copy(&mut self, name: Node<'d>, source: &Template<'d>) {
+        self.link(name, source.key);
+        if source.get("copy").is_some() {
+            let message = format!("`{}` is itself a copy, so it cannot be copied", text(name));
+            self.report(Diagnostic::lenient(Code::BadCopy, name.span(), message).help("copy the original"));
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Types with all that they inherit. Each is flattened once, when it is first needed, and shares its parent's parts.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::category::Category;
+use super::definition::{Definitions, Role};
+use super::interface::{InterfaceDefinition, Place};
+use super::lineage::Parent;
+use super::lowerer::Lowerer;
+use super::names::Id;
+use super::requirement_definition::RequirementDefinition;
+use super::scalar::Scalar;
+use super::schema::Ty;
+use super::tables::definitions::CAPABILITY;
+use super::text;
+use crate::diag::{Code, Diagnostic, Severity, listed};
+use crate::grammar::Fields;
+use crate::program::{Artifact, Named, TypeInfo};
+use crate::value::{Text, Value, Version};
+use crate::yaml::{Dialect, Node};
+
+/// A list of the types that may stand at the other end of something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Restriction {
+    Sources,
+    Capabilities,
+    Targets,
+    Relationships,
+    /// A group's members, or a policy's targets.
+    Members,
+}
+
+/// In the field, `valid_target_types` also holds node types.
+const RESTRICTIONS: &[(&str, Restriction, &[Category])] = &[
+    ("valid_source_types", Restriction::Sources, &[Category::Node]),
+    ("valid_source_node_types", Restriction::Sources, &[Category::Node]),
+    ("valid_target_types", Restriction::Capabilities, &[Category::Capability, Category::Node]),
+    ("valid_capability_types", Restriction::Capabilities, &[Category::Capability]),
+    ("valid_target_node_types", Restriction::Targets, &[Category::Node]),
+    ("valid_relationship_types", Restriction::Relationships, &[Category::Relationship]),
+    ("members", Restriction::Members, &[Category::Node]),
+    ("targets", Restriction::Members, &[Category::Node, Category::Group]),
+];
+
+/// A type of any kind; also a capability or a relationship as a node type refines it.
+#[derive(Clone, Default)]
+pub struct Type<'d> {
+    pub id: Option<Id>,
+    pub name: Text,
+    /// Whether parts of it are lost to a fault, so that a name it lacks is not reported.
+    pub is_broken: bool,
+    pub properties: Definitions<'d>,
+    pub attributes: Definitions<'d>,
+    pub capabilities: Named<Rc<Type<'d>>>,
+    pub requirements: Named<Rc<RequirementDefinition<'d>>>,
+    pub interfaces: Named<Rc<InterfaceDefinition<'d>>>,
+    pub artifacts: Named<Rc<Artifact>>,
+    /// Each one's name and body.
+    pub triggers: Named<(Node<'d>, Node<'d>)>,
+    restrictions: [Option<Rc<[Id]>>; 5],
+    /// A capability's.
+    pub occurrences: Option<Value>,
+    /// What an interface type declares.
+    pub interface: Option<Rc<InterfaceDefinition<'d>>>,
+    /// A data type's rules, keys and entries.
+    pub data: Option<Rc<Ty>>,
+    pub scalar: Option<Rc<Scalar>>,
+}
+
+impl Type<'_> {
+    /// Stands in for a type that is unknown.
+    pub fn broken(name: Text) -> Rc<Self> {
+        Rc::new(Self { name, is_broken: true, ..Self::default() })
+    }
+
+    /// Nothing if any type will do.
+    pub fn restriction(&self, which: Restriction) -> Option<&[Id]> {
+        self.restrictions[which as usize].as_deref().filter(|allowed| !allowed.is_empty())
+    }
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// The whole of the type that a scalar names.
+    pub fn type_named(&mut self, category: Category, name: Option<Node<'d>>) -> Rc<Type<'d>> {
+        match name.and_then(|name| self.resolve_type(category, name)) {
+            Some(id) => self.flatten(id),
+            None => Type::broken(name.map(text).unwrap_or_default()),
+        }
+    }
+
+    /// Flattening a type asks only for flat types of kinds that never ask for its own, so this recurses little.
+    pub fn flatten(&mut self, id: Id) -> Rc<Type<'d>> {
+        if let Some(flat) = &self.names[id].flat {
+            return flat.clone();
+        }
+        self.trace(id);
+        let pending: Vec<_> = self.lineage(id).take_while(|&id| self.names[id].flat.is_none()).collect();
+        let mut flat = self.lineage(id).find_map(|id| self.names[id].flat.clone()).unwrap_or_default();
+        for id in pending.into_iter().rev() {
+            flat = Rc::new(self.derive(id, Type::clone(&flat)));
+            self.names[id].flat = Some(flat.clone());
+        }
+        flat
+    }
+
+    fn derive(&mut self, id: Id, mut ty: Type<'d>) -> Type<'d> {
+        let declared = &self.names[id];
+        let (category, fields, source) = (declared.category, declared.fields.clone(), declared.source);
+        (ty.id, ty.name) = (Some(id), declared.name.clone());
+        ty.is_broken |= declared.parent == Parent::Broken;
+        self.check_version(fields.get("version"), Severity::Error);
+        self.metadata(fields.get("metadata"));
+        match (category, source) {
+            (Category::Data, _) => self.derive_data(&mut ty, id, &fields),
+            (Category::Interface, Some((_, body))) => {
+                let mut interface = ty.interface.as_deref().cloned().unwrap_or_default();
+                (interface.type_id, interface.is_open) = (Some(id), ty.is_broken);
+                self.refine_interface(&mut interface, category.table(), &fields, body, Place::InterfaceType);
+                ty.interface = Some(Rc::new(interface));
+            }
+            _ => {}
+        }
+        self.refine(&mut ty, &fields);
+        ty
+    }
+
+    /// Applies whichever of a type's sections the keynames hold.
+    pub fn refine(&mut self, ty: &mut Type<'d>, fields: &Fields<'d>) {
+        let sections = ["properties", "attributes", "capabilities", "requirements", "interfaces"];
+        ty.is_broken |= sections.into_iter().any(|section| fields.is_broken(section));
+        self.define_all(&mut ty.properties, fields.get("properties"), Role::Property, ty.is_broken);
+        self.define_all(&mut ty.attributes, fields.get("attributes"), Role::Attribute, ty.is_broken);
+        for (key, body) in fields.entries("capabilities") {
+            let name = self.name(key);
+            let capability = self.define_capability(ty.capabilities.get(&name), key, body, ty.is_broken);
+            ty.capabilities.insert(name, capability);
+        }
+        for (key, body) in fields.entries("requirements") {
+            let name = self.name(key);
+            let requirement = self.define_requirement(ty.requirements.get(&name), key, body, ty.is_broken);
+            ty.requirements.insert(name, Rc::new(requirement));
+        }
+        for (key, body) in fields.entries("interfaces") {
+            self.apply_interface(&mut ty.interfaces, key, body, Place::Type, ty.is_broken);
+        }
+        for (key, body) in fields.entries("artifacts") {
+            ty.artifacts.insert(self.name(key), Rc::new(self.artifact(key, body)));
+        }
+        ty.triggers.extend(fields.entries("triggers").map(|(key, body)| (text(key), (key, body))));
+        for &(keyname, which, categories) in RESTRICTIONS {
+            if let Some(list) = fields.get(keyname) {
+                ty.restrictions[which as usize] = self.restrict(ty, which, list, categories);
+            }
+        }
+    }
+
+    /// Nothing if a name in the list is unknown, as then nothing can be ruled out.
+    fn restrict(&mut self, ty: &Type<'d>, which: Restriction, list: Node<'d>, of: &[Category]) -> Option<Rc<[Id]>> {
+        let allowed = list.items().map(|name| {
+            let found = of.iter().find_map(|&category| self.find_type(category, name));
+            let id = found.or_else(|| self.resolve_type(of[0], name))?;
+            if self.is_2_0(name) && !self.allows(ty, which, Some(id)) {
+                let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
+                let widened = Diagnostic::lenient(Code::BadRefinement, name.span(), message);
+                self.report(widened.help(self.allowed(ty, which)));
+            }
+            Some(id)
+        });
+        allowed.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// An unknown type is allowed everywhere.
+    pub fn allows(&self, ty: &Type<'_>, which: Restriction, other: Option<Id>) -> bool {
+        let both = ty.restriction(which).zip(other);
+        both.is_none_or(|(allowed, other)| allowed.iter().any(|&ancestor| self.derives(other, ancestor)))
+    }
+
+    /// The advice for what a restriction does not allow.
+    pub fn allowed(&self, ty: &Type<'_>, which: Restriction) -> String {
+        let names = ty.restriction(which).unwrap_or_default().iter().map(|&id| &self.names[id].name);
+        format!("the types that are allowed are {}, and those derived from them", listed(names))
+    }
+
+    fn define_capability(
+        &mut self,
+        inherited: Option<&Rc<Type<'d>>>,
+        key: Node<'d>,
+        body: Node<'d>,
+        has_gaps: bool,
+    ) -> Rc<Type<'d>> {
+        let fields = self.read_or_short(&CAPABILITY, "type", key, body);
+        if inherited.is_none() && !has_gaps && fields.get("type").is_none() && !fields.is_broken("type") {
+            self.report_missing(&CAPABILITY, "type", key, Severity::Error);
+        }
+        let mut capability = self.retype(Category::Capability, inherited, fields.get("type"));
+        self.refine(&mut capability, &fields);
+        if let Some(range) = fields.get("occurrences").filter(|&range| self.count_range(range).is_some()) {
+            capability.occurrences = Some(range.to_value(Dialect::Tosca));
+        }
+        Rc::new(capability)
+    }
+
+    /// The starting point of a definition that may name a narrower type than the one it inherits.
+    pub fn retype(&mut self, category: Category, inherited: Option<&Rc<Type<'d>>>, name: Option<Node<'d>>) -> Type<'d> {
+        let Some(inherited) = inherited else { return Type::clone(&self.type_named(category, name)) };
+        let Some(name) = name else { return Type::clone(inherited) };
+        let named = self.type_named(category, Some(name));
+        self.check_narrows(named.id, inherited.id, name, self.lenient_in_1_x(name));
+        Type::clone(&self.with_refinements(named, inherited))
+    }
+
+    /// A type with what `refined` adds to its own type, if it derives from that.
+    pub fn with_refinements(&mut self, ty: Rc<Type<'d>>, refined: &Rc<Type<'d>>) -> Rc<Type<'d>> {
+        fn carry<T>(to: &mut Named<Rc<T>>, refined: &Named<Rc<T>>, plain: &Named<Rc<T>>) {
+            let is_own = |(name, part): &(&Text, &Rc<T>)| !plain.get(*name).is_some_and(|it| Rc::ptr_eq(it, part));
+            to.extend(refined.iter().filter(is_own).map(|(name, part)| (name.clone(), part.clone())));
+        }
+        let Some((id, base)) = ty.id.zip(refined.id).filter(|&(id, base)| self.derives(id, base)) else { return ty };
+        if id == base {
+            return refined.clone();
+        }
+        let (mut ty, plain) = (Type::clone(&ty), self.flatten(base));
+        carry(&mut ty.properties, &refined.properties, &plain.properties);
+        carry(&mut ty.attributes, &refined.attributes, &plain.attributes);
+        carry(&mut ty.interfaces, &refined.interfaces, &plain.interfaces);
+        ty.occurrences.clone_from(&refined.occurrences);
+        Rc::new(ty)
+    }
+
+    /// Checks that a scalar is a version.
+    pub fn check_version(&mut self, version: Option<Node<'d>>, severity: Severity) {
+        let Some(node) = version.filter(|node| node.text().is_some_and(|text| Version::parse(text).is_none())) else {
+            return;
+        };
+        let malformed =
+            Diagnostic::new(severity, Code::TypeMismatch, node.span(), format!("`{}` is no version", text(node)));
+        self.report(malformed.help("write `major.minor`, optionally followed by `.fix`, `.qualifier` and `-build`"));
+    }
+
+    /// Enters a type into the catalog, and gives its name there. A broken type gets no entry.
+    pub fn publish(&mut self, ty: &Type<'d>) -> Text {
+        let Some(id) = ty.id.filter(|_| !ty.is_broken && !self.session.catalog.types.contains_key(&ty.name)) else {
+            return ty.name.clone();
+        };
+        let (fields, plain) = (self.names[id].fields.clone(), self.flatten(id));
+        let mut schemas =
+            |all: &Definitions<'d>| all.iter().map(|(name, it)| (name.clone(), self.schema(&it.ty))).collect();
+        let (properties, attributes) = (schemas(&plain.properties), schemas(&plain.attributes));
+        let info = TypeInfo {
+            kind: self.names[id].category.type_kind().unwrap_or_default(),
+            ancestors: self.lineage(id).skip(1).map(|id| self.names[id].name.clone()).collect(),
+            version: fields.text("version"),
+            description: fields.text("description"),
+            metadata: self.metadata(fields.get("metadata")),
+            properties,
+            attributes,
+            ..TypeInfo::default()
+        };
+        self.session.catalog.types.insert(ty.name.clone(), Arc::new(info));
+        ty.name.clone()
+    }
+}
