@@ -12,6 +12,8 @@ use crate::limits::{Exceeded, Limit, Limits};
 use crate::value::{Text, Value};
 
 const BYTES_PER_STEP: u64 = 32;
+/// Enough to compare, hash or drop the deepest value.
+const STACK_RESERVE: usize = 512 << 10;
 
 /// Why a computation ended early.
 #[derive(Debug)]
@@ -34,11 +36,6 @@ pub type Run<T> = Result<T, Stop>;
 
 pub fn fail<T>(message: impl Into<String>) -> Run<T> {
     Err(Stop::Failed(message.into()))
-}
-
-/// Runs on a new stretch of stack if this one is nearly used up.
-pub fn with_stack<T>(run: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(512 << 10, 8 << 20, run)
 }
 
 pub struct Machine<'a> {
@@ -85,7 +82,7 @@ impl<'a> Machine<'a> {
         self.spend(1)?;
         self.limits.check(Limit::YaqlDepth, self.nesting + 1)?;
         self.nesting += 1;
-        let result = with_stack(|| run(self));
+        let result = stacker::maybe_grow(STACK_RESERVE, 16 * STACK_RESERVE, || run(self));
         self.nesting -= 1;
         result
     }

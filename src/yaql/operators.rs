@@ -176,11 +176,13 @@ pub fn index(machine: &mut Machine, owner: &Object, keys: &[Object]) -> Run<Obje
             return Ok(dict.get(&Key::new(machine, key.clone())?).unwrap_or_else(|| default.clone()));
         }
         (Known::List(list), [index]) => {
-            let (index, length) = (index.look()?, list.len());
-            let place = index.integer().map(|index| if index < 0 { index + length as i64 } else { index });
+            let (index, length) = (index.look()?, list.len() as i64);
+            let place = index.integer().map(|index| if index < 0 { index + length } else { index });
             match place.map(|place| usize::try_from(place).ok().and_then(|place| list.get(place))) {
                 Some(Some(item)) => return Ok(item),
-                Some(None) => format!("the index {} is outside a list of length {length}", index.quoted()),
+                Some(None) => {
+                    format!("the index {} is outside a list of length {}", index.quoted(), Value::Int(length).quoted())
+                }
                 None => format!("the index of a list is an integer, not {}", index.described()),
             }
         }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::machine::{Machine, Run, with_stack};
-use super::object::Object;
+use super::machine::{Machine, Run};
+use super::object::{Object, release};
 use super::syntax::Node;
 use crate::value::Text;
 
@@ -37,7 +37,7 @@ struct Frame {
 
 impl Drop for Frame {
     fn drop(&mut self) {
-        with_stack(|| drop((self.parent.take(), std::mem::take(&mut self.bindings))));
+        release((self.parent.take(), std::mem::take(&mut self.bindings)));
     }
 }
 

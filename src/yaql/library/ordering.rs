@@ -15,9 +15,9 @@ use crate::yaql::syntax::Operator;
 
 functions! { |machine|
     Method "orderBy" (collection: Stream, selector: Lambda) =>
-        Ordered::new(Rc::new(Memo::new(collection)), vec![Criterion { selector, descending: false }]);
+        Ordered::new(machine, Rc::new(Memo::new(collection)), vec![Criterion { selector, descending: false }])?;
     Method "orderByDescending" (collection: Stream, selector: Lambda) =>
-        Ordered::new(Rc::new(Memo::new(collection)), vec![Criterion { selector, descending: true }]);
+        Ordered::new(machine, Rc::new(Memo::new(collection)), vec![Criterion { selector, descending: true }])?;
     Method "thenBy" (collection: Rc<Ordered>, selector: Lambda) =>
         collection.then(machine, Criterion { selector, descending: false })?;
     Method "thenByDescending" (collection: Rc<Ordered>, selector: Lambda) =>
@@ -41,19 +41,19 @@ pub struct Ordered {
 }
 
 impl Ordered {
-    fn new(unsorted: Rc<Memo>, criteria: Vec<Criterion>) -> Self {
+    fn new(machine: &mut Machine, unsorted: Rc<Memo>, criteria: Vec<Criterion>) -> Run<Self> {
+        machine.spend(16 + 2 * criteria.len())?;
         let criteria = Rc::<[_]>::from(criteria);
         let (items, order) = (unsorted.replay(), criteria.clone());
         let sorted = Stream::deferred(move |machine| {
             let items = items.collect(machine)?;
             Sorter { keys: vec![Vec::new(); items.len()], items, criteria: &order }.sorted(machine).map(Stream::of)
         });
-        Self { unsorted, criteria, sorted: Rc::new(Memo::new(sorted)) }
+        Ok(Self { unsorted, criteria, sorted: Rc::new(Memo::new(sorted)) })
     }
 
     fn then(&self, machine: &mut Machine, criterion: Criterion) -> Run<Self> {
-        machine.spend(2 * self.criteria.len())?;
-        Ok(Self::new(self.unsorted.clone(), [&self.criteria[..], &[criterion]].concat()))
+        Self::new(machine, self.unsorted.clone(), [&self.criteria[..], &[criterion]].concat())
     }
 
     pub fn sorted(&self) -> &Rc<Memo> {

@@ -68,9 +68,9 @@ pub fn compile(machine: &mut Machine, source: &str) -> Run<Rc<Regex>> {
 
 /// A rough price of compiling. A counted repetition copies what it repeats, and a class such as `\w` is large.
 fn compiling_steps(source: &str) -> usize {
-    let bounds =
-        source.split('{').skip(1).filter_map(|rest| rest.split(['}']).next()?.rsplit(',').next()?.parse().ok());
-    let copies = bounds.fold(1, usize::saturating_add).min(500);
+    let bounds = source.split('{').skip(1).filter_map(|rest| rest.split('}').next()?.rsplit(',').next()?.parse().ok());
+    let combine = if source.contains("){") { usize::saturating_mul } else { usize::saturating_add };
+    let copies = bounds.fold(1, |copies, bound: usize| combine(copies, bound.max(1))).min(500);
     500 + 20 * source.len() + copies * if source.contains(r"\w") || source.contains(r"\W") { 4000 } else { 100 }
 }
 

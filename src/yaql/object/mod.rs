@@ -4,6 +4,7 @@ mod collection;
 mod compare;
 mod export;
 mod make;
+mod release;
 mod spell;
 mod stream;
 
@@ -16,6 +17,7 @@ use crate::value::{Number, Text, Value};
 use collection::Extent;
 pub use collection::{Dict, Entries, Key, List, Members, Part, Set};
 pub use make::{Make, Mutable};
+pub use release::release;
 pub use stream::{Memo, SharedStream, Stream};
 
 /// A value that may be unknown. It can be moved freely, and seen only through [`Object::look`].

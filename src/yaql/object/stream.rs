@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::{Known, Make, Object, Part};
-use crate::yaql::machine::{Machine, Run, Stop, with_stack};
+use super::{Known, Make, Object, Part, release};
+use crate::yaql::machine::{Machine, Run, Stop};
 
 type Source = Box<dyn FnMut(&mut Machine) -> Run<Option<Object>>>;
 
@@ -27,7 +27,7 @@ enum Rest {
 
 impl Drop for Inner {
     fn drop(&mut self) {
-        with_stack(|| drop(self.rest.take()));
+        release(self.rest.take());
     }
 }
 
@@ -186,7 +186,7 @@ pub struct Memo {
 
 impl Drop for Memo {
     fn drop(&mut self) {
-        with_stack(|| drop(self.read.take()));
+        release(self.read.take());
     }
 }
 

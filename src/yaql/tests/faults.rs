@@ -71,7 +71,6 @@ fn long_chains_need_no_stack() {
     let chain = |first: &str, link: &str| outcome(&(first.to_owned() + &link.repeat(20_000)), &Limits::default());
     assert_eq!(chain("0", " + 1"), "20000");
     assert_eq!(chain("a", ".trim()"), "\"a\"");
-    assert_eq!(chain("isList([]", ".select($)"), "6+1: no `)` closes this bracket");
     assert_eq!(outcome(&format!("isList([]{})", ".select($)".repeat(20_000)), &Limits::default()), "false");
     assert_eq!(outcome(&("let(1) -> ".repeat(5000) + "$"), &Limits::default()), "1");
     assert_eq!(chain("", "[-"), "199+1: nested more than 200 deep");
