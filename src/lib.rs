@@ -18,6 +18,7 @@ mod session;
 mod source;
 mod tosca;
 mod value;
+mod view;
 mod yaml;
 mod yaql;
 

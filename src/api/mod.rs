@@ -14,7 +14,7 @@ pub use error::Error;
 pub(crate) use excerpt::Excerpt;
 pub use options::Options;
 pub use outcome::{Ir, Outcome};
-pub(crate) use printable::{is_unprintable, printable};
+pub(crate) use printable::{is_unprintable, printable, printable_json};
 pub use source::Source;
 
 /// Compiles a TOSCA file, a CSAR or a HOT template. Its content tells which it is.

@@ -14,3 +14,12 @@ pub fn printable(text: &str) -> String {
     }
     shown
 }
+
+/// One line of JSON, with an escape for each unprintable character. JSON itself escapes only the ASCII controls.
+pub fn printable_json(json: &str) -> String {
+    let mut line = String::with_capacity(json.len());
+    for letter in json.chars() {
+        if is_unprintable(letter) { line.push_str(&format!("\\u{:04x}", u32::from(letter))) } else { line.push(letter) }
+    }
+    line
+}

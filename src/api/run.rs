@@ -42,6 +42,29 @@ pub fn resolve<T>(
     options: &Options,
     inspect: impl FnOnce(&mut Session<'_>, Option<Program>) -> T,
 ) -> Result<Finished<T>, Error> {
+    with_ir(ir, options, |session, bytes, request| {
+        let program = driver::resolve(session, &ir.0.name(), bytes, request);
+        inspect(session, program)
+    })
+}
+
+/// Reads `ir` as it is, and lets `inspect` take what it needs unless it is damaged.
+pub fn read<T>(
+    ir: &Source,
+    options: &Options,
+    inspect: impl FnOnce(&mut Session<'_>, Program) -> Option<T>,
+) -> Result<Finished<Option<T>>, Error> {
+    with_ir(ir, options, |session, bytes, _| {
+        let program = crate::ir::read(session, &ir.0.name(), bytes)?;
+        inspect(session, program)
+    })
+}
+
+fn with_ir<T>(
+    ir: &Source,
+    options: &Options,
+    work: impl FnOnce(&mut Session<'_>, &[u8], &Request) -> T,
+) -> Result<Finished<T>, Error> {
     let limits = options.limits()?;
     let mut files = options.files.clone().map_or_else(|| Files::Host(Host::detached().into()), Files::Memory);
     let request = files.request(options, &limits)?;
@@ -53,10 +76,7 @@ pub fn resolve<T>(
     };
     let given = given.map_err(Error::opening(ir.0.path()))?;
     let bytes = given.bytes().map_err(Error::opening(ir.0.path()))?;
-    run(files.loader(), &ir.0.name(), options, |session| {
-        let program = driver::resolve(session, &ir.0.name(), &bytes, &request);
-        inspect(session, program)
-    })
+    run(files.loader(), &ir.0.name(), options, |session| work(session, &bytes, &request))
 }
 
 /// Runs `work` so that it does not matter how small the caller's stack is.

@@ -89,6 +89,12 @@ struct CheckFlags {
     /// Make a warning an error
     #[arg(long, value_name = "CODE")]
     deny: Vec<String>,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Args)]
+pub struct LimitFlags {
     /// Change a bound on what a run may spend
     #[arg(long, value_name = "NAME=N")]
     limit: Vec<String>,
@@ -106,7 +112,7 @@ impl RunFlags {
     /// `options` with these flags added.
     pub fn apply(&self, options: Options) -> Result<(Options, Opener), Failure> {
         let options = self.checks.apply(options)?;
-        let mut opener = Opener { limits: options.limits()?, has_read_stdin: false };
+        let mut opener = Opener::new(&options)?;
         Ok((self.inputs.apply(options, &mut opener)?, opener))
     }
 }
@@ -150,13 +156,27 @@ impl CheckFlags {
     fn apply(&self, mut options: Options) -> Result<Options, Failure> {
         options = self.allow.iter().fold(options, Options::allow);
         options = self.deny.iter().fold(options, Options::deny);
+        options = self.limits.apply(options)?;
+        options.policy()?;
+        Ok(switch_on(options, [(self.strict, Options::strict)]))
+    }
+}
+
+impl LimitFlags {
+    /// `options` with these flags added, for a command that takes no others.
+    pub fn apply_alone(&self, options: Options) -> Result<(Options, Opener), Failure> {
+        let options = self.apply(options)?;
+        let opener = Opener::new(&options)?;
+        Ok((options, opener))
+    }
+
+    fn apply(&self, mut options: Options) -> Result<Options, Failure> {
         for text in &self.limit {
             let (name, value) = pair(text, "--limit NAME=N")?;
             let not_a_number = |_| Failure::Usage(format!("the limit `{name}` takes a whole number, not `{value}`"));
             options = options.limit(name, value.parse().map_err(not_a_number)?);
         }
-        options.policy()?;
-        Ok(switch_on(options, [(self.strict, Options::strict)]))
+        Ok(options)
     }
 }
 
@@ -180,6 +200,10 @@ pub struct Opener {
 }
 
 impl Opener {
+    fn new(options: &Options) -> Result<Self, Failure> {
+        Ok(Self { limits: options.limits()?, has_read_stdin: false })
+    }
+
     /// `-` is standard input.
     pub fn open(&mut self, path: &Path) -> Result<Source, Failure> {
         let given = if path != "-" {

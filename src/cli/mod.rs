@@ -9,11 +9,13 @@
 mod check;
 mod compile;
 mod completions;
+mod diff;
 mod failure;
 mod flags;
 mod output;
 mod report;
 mod resolve;
+mod show;
 
 use std::process::ExitCode;
 
@@ -32,6 +34,8 @@ enum Command {
     Compile(compile::Args),
     Check(check::Args),
     Resolve(resolve::Args),
+    Show(show::Args),
+    Diff(diff::Args),
     Completions(completions::Args),
 }
 
@@ -52,6 +56,8 @@ pub fn command_line() -> ExitCode {
         Command::Compile(args) => compile::run(args),
         Command::Check(args) => check::run(args),
         Command::Resolve(args) => resolve::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Completions(args) => completions::run(&args),
     };
     ExitCode::from(status as u8)

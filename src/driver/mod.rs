@@ -3,7 +3,7 @@
 mod bind;
 
 use crate::diag::{Code, Diagnostic, did_you_mean};
-use crate::eval::{self, Setting, State};
+use crate::eval::{self, Setting, Shown, State};
 use crate::program::{Family, Program, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Expand, Lowered, Session};
@@ -38,6 +38,17 @@ pub fn resolve(session: &mut Session<'_>, name: &str, bytes: &[u8], request: &Re
         Family::Tosca => Bindings::default(),
     };
     Some(evaluate(session, source.dialect, unit, bindings, None, request))
+}
+
+/// Evaluates a program again with nothing new, for a view of it.
+pub fn show(session: &mut Session<'_>, program: Program) -> Shown {
+    let Program { source, unit, catalog, sensitive, .. } = program;
+    session.catalog = catalog;
+    let (request, bindings, state) = Default::default();
+    let setting = Setting { request: &request, family: source.family(), bindings, state, expand: None };
+    let mut shown = eval::show(session, source.dialect, unit, setting);
+    shown.program.sensitive = sensitive;
+    shown
 }
 
 fn evaluate(

@@ -39,8 +39,9 @@ impl Evaluator<'_, '_> {
         match expr {
             Expr::Const(value) => value.clone(),
             Expr::Secret(value) => self.read(Outcome { value: value.clone(), tainted: true }),
-            Expr::List(items) => self.eval_items(scope, items).map_or(Value::unknown(Kind::List), Value::from),
-            Expr::Map(entries) => self.eval_map(scope, entries),
+            Expr::List(items) => self
+                .labelled(None, |this| this.eval_items(scope, items).map_or(Value::unknown(Kind::List), Value::from)),
+            Expr::Map(entries) => self.labelled(None, |this| this.eval_map(scope, entries)),
             Expr::Call(call) => {
                 let (outcome, _) = self.eval_call(scope, call);
                 self.read(outcome)
@@ -134,9 +135,11 @@ impl Evaluator<'_, '_> {
             if !this.spend(CALL_COST, call.at) {
                 return Value::Invalid;
             }
-            this.dispatch(scope, call).and_then(|value| this.bounded(value)).unwrap_or_else(|problem| {
-                this.report_in_call(scope, call, problem);
-                Value::Invalid
+            this.labelled(Some(call), |this| {
+                this.dispatch(scope, call).and_then(|value| this.bounded(value)).unwrap_or_else(|problem| {
+                    this.report_in_call(scope, call, problem);
+                    Value::Invalid
+                })
             })
         });
         let note = std::mem::replace(&mut self.note, outer);

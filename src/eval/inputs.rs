@@ -46,8 +46,8 @@ impl Evaluator<'_, '_> {
         let unit = self.unit(instance);
         let (name, input) = unit.inputs.get_index(index).expect("an instance has one binding for each input");
         let (binding, source) = self.afresh(|this| this.source_of(instance, name, input));
-        let unknown = Outcome { value: self.unknown_of(input.schema), tainted: false };
-        let mut bound = Bound { binding, outcome: unknown, source };
+        let value = if source.is_some() { Value::UNKNOWN } else { self.open_input(instance, name, input) };
+        let mut bound = Bound { binding, outcome: Outcome { value, tainted: false }, source };
         if let Some((scope, slot)) = bound.source.clone() {
             let mut raw = self.afresh(|this| this.outcome(|this| this.eval(scope, &slot.expr)));
             raw.tainted |= self.is_hidden(name, input);
@@ -162,10 +162,11 @@ impl Evaluator<'_, '_> {
         let subject = Subject(if binding == Binding::Default { "the default of input" } else { "input" }, name);
         match (self.setting.family, input.schema) {
             (Family::Hot, Some(schema)) if binding == Binding::Passed => {
-                raw.value = heat::passed(&raw.value, &self.session.catalog.schema(schema)).unwrap_or_else(|problem| {
+                let passed = heat::passed(&raw.value, &self.session.catalog.schema(schema)).unwrap_or_else(|problem| {
                     self.report_in_value(scope, slot.at, &subject.to_string(), problem, raw.tainted);
                     Value::Invalid
                 });
+                raw.value = self.converted_from(&raw.value, passed);
             }
             (Family::Tosca, _) if raw.value.is_null() && input.optional => return raw,
             _ => {}
@@ -176,7 +177,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn report_missing(&mut self, parent: NodeId, name: &Text, input: &Input) {
         let node = self.node_name(parent);
         let message = format!("`{node}` passes nothing for the input `{name}`, which has no default");
-        let severity = if self.resolving { Severity::Error } else { Severity::Lenient };
+        let severity = if self.resolving && self.viewing.is_none() { Severity::Error } else { Severity::Lenient };
         let diagnostic = Diagnostic::new(severity, Code::MissingInput, self[parent].at, message)
             .label(input.at, "it is declared here")
             .help(format!("set `{name}` in the properties of `{node}`, or give it a default"));

@@ -19,6 +19,7 @@ mod residual;
 mod scope;
 mod slot;
 mod state;
+mod waits;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use state::State;
+pub use waits::Shown;
 
 use crate::program::{Expr, Family, Program, Unit};
 use crate::request::Request;
@@ -34,6 +36,10 @@ use crate::value::{Text, Value};
 use crate::yaql;
 use call::{Memo, Note};
 use scope::{Instance, InstanceId, Scope};
+use waits::Viewing;
+
+/// What a view says of a value that a fault has left behind in an undecided part.
+pub const FAULT: &str = "a fault";
 
 /// What is known from outside the program.
 pub struct Setting<'r> {
@@ -47,7 +53,25 @@ pub struct Setting<'r> {
 
 /// Evaluates a unit and all that is nested in it. The result has no `order` and no implicit edges yet.
 pub fn evaluate(session: &mut Session<'_>, dialect: Text, unit: Unit, setting: Setting<'_>) -> Program {
+    run(session, dialect, unit, setting, None).0
+}
+
+/// Evaluates an IR's unit again, to find what each of its values is as far as it is known.
+pub fn show(session: &mut Session<'_>, dialect: Text, unit: Unit, setting: Setting<'_>) -> Shown {
+    let (program, viewing) = run(session, dialect, unit, setting, Some(Viewing::default()));
+    let Viewing { values, waits, .. } = viewing.unwrap_or_default();
+    Shown { program, values, waits }
+}
+
+fn run(
+    session: &mut Session<'_>,
+    dialect: Text,
+    unit: Unit,
+    setting: Setting<'_>,
+    viewing: Option<Viewing>,
+) -> (Program, Option<Viewing>) {
     let mut evaluator = Evaluator {
+        viewing,
         context: functions::Context::new(session.limits.clone()),
         resolving: setting.expand.is_none(),
         session,
@@ -67,13 +91,14 @@ pub fn evaluate(session: &mut Session<'_>, dialect: Text, unit: Unit, setting: S
         kept: residual::Kept::default(),
     };
     let root = evaluator.instantiate_root(Arc::new(unit), false);
-    evaluator.residual_program(root, dialect)
+    (evaluator.residual_program(root, dialect), evaluator.viewing)
 }
 
 struct Evaluator<'a, 'l> {
     session: &'a mut Session<'l>,
     setting: Setting<'a>,
     resolving: bool,
+    viewing: Option<Viewing>,
     context: functions::Context,
     instances: Vec<Instance>,
     /// By scope and address. The instances keep every expression alive, so no address is used twice.
@@ -137,6 +162,7 @@ impl Evaluator<'_, '_> {
 
     fn read(&mut self, outcome: Outcome) -> Value {
         self.tainted |= outcome.tainted;
+        self.note_read(&outcome.value);
         outcome.value
     }
 

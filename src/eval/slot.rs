@@ -75,7 +75,7 @@ impl Evaluator<'_, '_> {
         for problem in problems {
             self.report_in_value(scope, at, &subject.to_string(), problem, raw.tainted);
         }
-        Outcome { value, ..raw }
+        Outcome { value: self.converted_from(&raw.value, value), ..raw }
     }
 
     /// Converts a value and reports nothing.

@@ -6,7 +6,7 @@ use crate::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::program::{Behaviour, Expr, NeededFact};
 use crate::session::Session;
 use crate::source::Span;
-use crate::value::{Entries, Text, Value};
+use crate::value::{Entries, Kind, Text, Value};
 use crate::yaml::{self, Dialect, Shape};
 
 const NODES: &str = "nodes";
@@ -126,11 +126,20 @@ impl Evaluator<'_, '_> {
 
     /// A fact, which is noted as awaited if it is not there.
     pub(super) fn await_fact(&mut self, node: NodeId, path: Vec<Text>) -> Option<Value> {
-        let found = self.fact(node, &path);
-        if found.is_none() && node.index != NodeIndex::PROTOTYPE {
-            self.note.awaited.push(NeededFact { unit: self.path_to(node.instance), node: self.node_name(node), path });
+        if let Some(found) = self.fact(node, &path) {
+            return Some(found);
         }
-        found
+        let fact = NeededFact { unit: self.path_to(node.instance), node: self.node_name(node), path };
+        self.note_awaited(&fact);
+        if node.index != NodeIndex::PROTOTYPE {
+            self.note.awaited.push(fact);
+        }
+        None
+    }
+
+    /// A fact, or else an unknown that waits for just that.
+    pub(super) fn fact_or_unknown(&mut self, node: NodeId, path: Vec<Text>, kind: Kind) -> Value {
+        self.labelled(None, |this| this.await_fact(node, path).unwrap_or(Value::unknown(kind)))
     }
 
     /// The state for the unit that is nested in a node.

@@ -2,4 +2,4 @@
 
 mod read;
 
-pub use read::read;
+pub use read::{check_depth, from_json, read};

@@ -64,7 +64,7 @@ fn parse(text: &str, start: Span, limits: &Limits) -> Result<Program, Box<Diagno
     Ok(Program { ir_version, source, unit, needs: Needs::default(), sensitive, catalog })
 }
 
-fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+pub fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
     deserializer.disable_recursion_limit();
     let value = T::deserialize(&mut deserializer)?;
@@ -73,7 +73,7 @@ fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
 
 /// Takes the place of serde_json's fixed limit, which an IR within ours may pass: a level of a value or of nesting
 /// takes up to three of JSON, and a folded value may stand at the bottom of an expression.
-fn check_depth(text: &str, limits: &Limits) -> Result<(), crate::limits::Exceeded> {
+pub fn check_depth(text: &str, limits: &Limits) -> Result<(), crate::limits::Exceeded> {
     let (mut depth, mut deepest, mut in_string) = (0u64, 0, false);
     let mut bytes = text.bytes();
     while let Some(byte) = bytes.next() {

@@ -8,6 +8,7 @@ mod quantity;
 pub mod timestamp;
 mod unknown;
 mod version;
+mod waits;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -19,6 +20,7 @@ pub use pattern::Pattern;
 pub use quantity::{Number, Quantity, Units};
 pub use unknown::{Kind, SchemaId, Unknown, WaitId};
 pub use version::Version;
+pub use waits::Waits;
 
 /// Immutable text that clones in constant time.
 pub type Text = smol_str::SmolStr;

@@ -53,8 +53,8 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 pub struct SchemaId(pub u32);
 
-/// An index into the evaluator's table of what unknowns wait for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A set of names in [`Waits`](super::Waits).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WaitId(pub u32);
 
 /// It carries no expression, so nothing half-known is ever pasted from one scope into another.
@@ -63,7 +63,7 @@ pub struct Unknown {
     pub kind: Kind,
     /// The declared type, where the value comes straight from a declaration.
     pub schema: Option<SchemaId>,
-    /// Filled in by the evaluator. A function moves unknowns as they are, and leaves this empty in new ones.
+    /// Filled in only for a view. A function moves unknowns as they are, and leaves this empty in new ones.
     pub waits: Option<WaitId>,
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::api::{Diagnostic, Label, Place, is_unprintable};
+use crate::api::{Diagnostic, Label, Place, printable_json};
 
 pub fn line(diagnostic: &Diagnostic) -> String {
     let Diagnostic { severity, code, message, help, place, labels, trail } = diagnostic;
@@ -25,11 +25,7 @@ fn placed(mut object: Value, place: &Place) -> Value {
     object
 }
 
-/// JSON itself escapes only the ASCII controls; this may be shown on a terminal, so the others are escaped too.
+/// It may be shown on a terminal.
 pub fn to_line(value: &Value) -> String {
-    let mut line = String::new();
-    for letter in value.to_string().chars() {
-        if is_unprintable(letter) { line.push_str(&format!("\\u{:04x}", u32::from(letter))) } else { line.push(letter) }
-    }
-    line + "\n"
+    printable_json(&value.to_string()) + "\n"
 }

@@ -74,7 +74,7 @@ impl Evaluator<'_, '_> {
         }
         let nested = (self[node].behaviour == Behaviour::Template).then(|| self.expansion(node).instance).flatten();
         let declared = nested.and_then(|nested| self.output(nested, STACK_ID));
-        declared.or_else(|| self.await_fact(node, vec!["id".into()])).unwrap_or(Value::unknown(Kind::String))
+        declared.unwrap_or_else(|| self.fact_or_unknown(node, vec!["id".into()], Kind::String))
     }
 
     fn attribute(&mut self, node: NodeId, steps: &[Value]) -> Result<Value, Problem> {
@@ -102,7 +102,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn reported_attribute(&mut self, node: NodeId, name: &Text, path: &[Value]) -> Value {
-        select_attribute(self.await_fact(node, vec!["attributes".into(), name.clone()]).unwrap_or(Value::UNKNOWN), path)
+        select_attribute(self.fact_or_unknown(node, vec!["attributes".into(), name.clone()], Kind::Any), path)
     }
 
     fn check_attribute_name(&self, node: NodeId, name: &Text) -> Result<(), Problem> {
@@ -145,6 +145,7 @@ impl Evaluator<'_, '_> {
     ) -> Result<Value, Problem> {
         let unit = self.unit(nested);
         if self[node].behaviour != Behaviour::Template && self.expansion(node).size_is_open {
+            self.note_open_members(node);
             return Ok(Value::UNKNOWN);
         }
         if let Some(rest) = name.strip_prefix(MEMBER_PREFIX) {

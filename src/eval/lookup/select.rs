@@ -22,7 +22,8 @@ impl Evaluator<'_, '_> {
             schema = declared.schema;
             value = match &value {
                 Value::Invalid | Value::Null => value,
-                _ if value.is_opaque() || !step.is_known() => self.unknown_of(schema),
+                _ if !step.is_known() => self.unknown_of(schema),
+                Value::Unknown(unknown) => self.unknown_of(schema).waiting_for(unknown.waits),
                 _ => match part(&value, step) {
                     Some(part) => part.clone(),
                     None if declared.is_field => Value::Null,
@@ -107,8 +108,8 @@ fn select_as_python(mut value: Value, steps: &[Value], index_in_text: fn(&Value)
         };
         value = match &value {
             Value::Invalid => return Some(value),
-            Value::Unknown(unknown) => return Some(Value::Unknown(unknown.of_any_kind())),
             _ if step.is_opaque() => return Some(Value::UNKNOWN),
+            Value::Unknown(unknown) => Value::Unknown(unknown.of_any_kind()),
             Value::Map(map) => map.get(step)?.clone(),
             Value::List(items) => items.get(position(items.len())?)?.clone(),
             Value::Str(text) => text.chars().nth(position(text.chars().count())?)?.to_string().into(),

@@ -87,6 +87,9 @@ impl Evaluator<'_, '_> {
         if let Op::Custom(name) = &call.op {
             self.kept.functions.insert(name.clone());
         }
+        if self.viewing.is_some() {
+            return Expr::Const(converted.cloned().unwrap_or(outcome.value));
+        }
         Expr::typed_call(call.op.clone(), args, call.at, outcome.value.kind())
     }
 
@@ -99,6 +102,9 @@ impl Evaluator<'_, '_> {
 
     /// Counts a slot against the size of the IR, in which shared values are spelt out each time.
     pub(super) fn kept_slot(&mut self, slot: Slot) -> Slot {
+        if self.viewing.is_some() {
+            return self.set_aside(slot);
+        }
         self.kept.size = self.kept.size.saturating_add(size(&slot.expr));
         self.within(Limit::OutputSize, self.kept.size, slot.at);
         slot
@@ -128,7 +134,8 @@ impl Evaluator<'_, '_> {
     pub(super) fn residual_of(&mut self, scope: Scope, source: &Slot, settled: &Outcome) -> Slot {
         let expr =
             if settled.value.is_known() { constant(settled.clone()) } else { self.residual(scope, &source.expr) };
-        self.kept_slot(Slot::untyped(expr, source.at))
+        let is_shown = self.viewing.is_some() && settled.value.depth() > 0;
+        self.kept_slot(Slot::untyped(if is_shown { Expr::Const(settled.value.clone()) } else { expr }, source.at))
     }
 }
 

@@ -52,6 +52,9 @@ impl Evaluator<'_, '_> {
         kept.conditions = each(&unit.conditions, |_, _, condition| self.residual_named_condition(scope, condition));
         kept.inputs = self.residual_inputs(instance);
         kept.assertions = self.residual_assertions(scope, &unit.assertions);
+        if self.viewing.is_some() {
+            self.show_graph(instance, &mut kept);
+        }
         kept
     }
 

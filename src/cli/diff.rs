@@ -1,0 +1,53 @@
+//! `toscac diff`.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use super::Status;
+use super::flags::LimitFlags;
+use super::output::print;
+use super::report::ReportFlags;
+use crate::api::{Options, run};
+use crate::view::View;
+
+/// Print what differs between two IRs, a path a line
+///
+/// The exit status is 0 if nothing differs, 1 if anything does, and 2 on trouble.
+#[derive(clap::Args)]
+pub struct Args {
+    /// What `compile` or `resolve` wrote; `-` is standard input
+    old: PathBuf,
+    /// The IR to compare it with
+    new: PathBuf,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub fn run(args: Args) -> Status {
+    let mut differs = false;
+    let status = ReportFlags::default().run(|reporter| {
+        let (mut options, mut opener) = args.limits.apply_alone(Options::new())?;
+        options.is_last_run = true;
+        let (old, new) = (opener.open(&args.old)?, opener.open(&args.new)?);
+        let view = |ir| run::read(ir, &options, View::of).map(ManuallyDrop::new);
+        let (old, new) = std::thread::scope(|scope| {
+            let (old, new) = (scope.spawn(|| view(&old)), view(&new));
+            (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
+        });
+        let (old, new) = (old?, new?);
+        reporter.report(&old.diagnostics);
+        reporter.report(&new.diagnostics);
+        let (Some(old), Some(new)) = (&old.product, &new.product) else { return Ok(()) };
+        print(|out| {
+            old.diff(new, |change| {
+                differs = true;
+                writeln!(out, "{change}")
+            })
+        })
+    });
+    match status {
+        Status::Success if differs => Status::Rejected,
+        Status::Success => status,
+        Status::Rejected | Status::Failed => Status::Failed,
+    }
+}

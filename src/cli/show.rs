@@ -1,0 +1,41 @@
+//! `toscac show`.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use super::Status;
+use super::failure::Failure;
+use super::flags::LimitFlags;
+use super::output::print;
+use super::report::ReportFlags;
+use crate::api::{Options, run};
+use crate::view::View;
+
+/// Print an IR's values as far as they are known, and what the others wait for
+#[derive(clap::Args)]
+pub struct Args {
+    /// What `compile` or `resolve` wrote; `-` is standard input
+    #[arg(value_name = "IR")]
+    file: PathBuf,
+    /// Print only the part at this JSON Pointer, such as /outputs/url/value
+    #[arg(default_value = "", hide_default_value = true)]
+    pointer: String,
+    /// Print one `POINTER = JSON` line a leaf
+    #[arg(long)]
+    flat: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub fn run(args: Args) -> Status {
+    ReportFlags::default().run(|reporter| {
+        let (mut options, mut opener) = args.limits.apply_alone(Options::new())?;
+        options.is_last_run = true;
+        // The process is about to end, which frees a large view much faster than dropping it.
+        let finished = ManuallyDrop::new(run::read(&opener.open(&args.file)?, &options, View::of)?);
+        reporter.report(&finished.diagnostics);
+        let Some(view) = &finished.product else { return Ok(()) };
+        let part = view.at(&args.pointer).map_err(|wrong| Failure::Usage(wrong.to_string()))?;
+        print(|out| if args.flat { part.write_flat(&args.pointer, out) } else { part.write_json(out) })
+    })
+}

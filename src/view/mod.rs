@@ -1,0 +1,69 @@
+//! Ways to read a compiled program: its values, what differs between two, its inputs and its graph.
+//!
+//! Nothing here touches a disk, and all text that is written is safe to show on a terminal.
+
+mod build;
+mod diff;
+mod place;
+mod pointer;
+mod tree;
+mod write;
+
+pub use diff::Change;
+pub use pointer::BadPointer;
+
+use crate::api::run::with_large_stack;
+use crate::diag::{Code, Diagnostic, Severity, Sink};
+use crate::driver;
+use crate::program::Program;
+use crate::session::Session;
+use crate::source::Span;
+use place::Place;
+use tree::Tree;
+
+/// An IR's shape with each value as far as it is known, and without positions or bookkeeping.
+///
+/// Values that the program shares stay shared, so a view may be far larger written out than in memory.
+#[derive(Clone)]
+pub struct View(Tree);
+
+impl View {
+    /// Evaluates a program that has no errors once more. Reports only errors, which a damaged IR or a limit may cause.
+    pub fn of(session: &mut Session<'_>, program: Program) -> Option<Self> {
+        let outer = std::mem::replace(&mut session.sink, Sink::new(Default::default(), &session.limits));
+        let shown = driver::show(session, program);
+        let mut errors = std::mem::replace(&mut session.sink, outer).finish();
+        errors.retain(|found| found.severity == Severity::Error);
+        if !errors.is_empty() {
+            session.sink.extend(errors);
+            return None;
+        }
+        let damaged = |error| Diagnostic::error(Code::BadIr, Span::default(), format!("the IR is damaged: {error}"));
+        build::from_shown(shown).map(Self).map_err(|error| session.sink.push(damaged(error))).ok()
+    }
+
+    /// Reads what [`View::write_json`] wrote.
+    pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
+        with_large_stack(|| build::from_json(json)).map(Self)
+    }
+
+    /// The part at a JSON Pointer.
+    pub fn at(&self, pointer: &str) -> Result<Self, BadPointer> {
+        pointer::follow(&self.0, pointer).map(Self)
+    }
+
+    /// Indented JSON with one leaf a line, so that it reviews well in git.
+    pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        with_large_stack(|| write::indented(&self.0, out))
+    }
+
+    /// One `POINTER = JSON` line a leaf. Each pointer starts with `prefix`.
+    pub fn write_flat(&self, prefix: &str, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        with_large_stack(|| write::flat(&self.0, prefix, out))
+    }
+
+    /// Hands `report` each way in which `new` differs from this whole view, in a fixed order, until that fails.
+    pub fn diff<E>(&self, new: &Self, report: impl FnMut(Change<'_>) -> Result<(), E>) -> Result<(), E> {
+        with_large_stack(|| diff::compare(&self.0, &new.0, Place::Unit, report))
+    }
+}
