@@ -8,7 +8,7 @@ use super::scope::{Owner, Scope};
 use super::{Evaluator, Outcome, functions};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::Limit;
-use crate::program::{Call, Expr, NeededFact, Op, Signature};
+use crate::program::{Call, Expr, Family, NeededFact, Op, Signature, ToscaFn};
 use crate::source::Span;
 use crate::value::{Entries, Kind, Text, Value};
 use crate::yaql;
@@ -172,6 +172,9 @@ impl Evaluator<'_, '_> {
             Op::If => return self.choose(scope, &call.args),
             Op::And => return self.connect(scope, &call.args, false),
             Op::Or => return self.connect(scope, &call.args, true),
+            Op::Tosca(ToscaFn::Not) if self.setting.family == Family::Hot && call.args.len() == 1 => {
+                return self.negate(scope, &call.args[0]);
+            }
             _ => {}
         }
         let Some(args) = self.eval_items(scope, &call.args) else { return Ok(Value::UNKNOWN) };

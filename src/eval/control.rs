@@ -53,6 +53,12 @@ impl Evaluator<'_, '_> {
         Ok(result)
     }
 
+    /// HOT's `not`, whose argument may give the name of a condition.
+    pub(super) fn negate(&mut self, scope: Scope, condition: &Expr) -> Result<Value, Problem> {
+        let truth = self.truth(scope, condition).map_err(|problem| problem.at_index(0))?;
+        Ok(truth.map_or(Value::unknown(Kind::Boolean), |truth| (!truth).into()))
+    }
+
     /// Nothing while it is undecided.
     fn truth(&mut self, scope: Scope, condition: &Expr) -> Result<Option<bool>, Problem> {
         match self.eval(scope, condition) {
@@ -101,7 +107,9 @@ impl Evaluator<'_, '_> {
     /// The truth of a named condition, or that of a node or an output.
     pub(super) fn decide(&mut self, instance: InstanceId, condition: &Slot) -> Option<bool> {
         let scope = instance.scope(Owner::Unit);
+        let idle = self.frame.idle;
         self.afresh(|this| {
+            this.frame.idle = idle;
             this.truth(scope, &condition.expr).unwrap_or_else(|problem| {
                 this.report(scope, Diagnostic { span: condition.at, ..*problem.diagnostic });
                 None

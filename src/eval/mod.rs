@@ -126,6 +126,8 @@ struct Evaluator<'a, 'l> {
 struct Frame {
     /// The undecided conditions around the expression at hand.
     guards: Vec<Expr>,
+    /// Whether this is a named condition that nothing uses. Heat does not evaluate one, so its faults only warn.
+    idle: bool,
     /// The value that a rule is testing.
     subject: Option<Outcome>,
 }

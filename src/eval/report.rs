@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, Owner, Scope};
 use crate::diag::{Code, Diagnostic, Severity};
-use crate::program::{Call, Op};
+use crate::program::{Behaviour, Call, Op};
 use crate::source::Span;
 use crate::value::Value;
 use crate::yaml::{self, Shape};
@@ -26,7 +26,8 @@ impl Evaluator<'_, '_> {
 
     /// Whether it is still open if the expression at hand will ever be used.
     pub(super) fn is_tentative(&mut self, scope: Scope) -> bool {
-        !self.frame.guards.is_empty()
+        self.frame.idle
+            || !self.frame.guards.is_empty()
             || self[scope.instance].tentative
             || scope.node().is_some_and(|node| self.enabled(node).is_none())
     }
@@ -42,7 +43,13 @@ impl Evaluator<'_, '_> {
             problem.path.pop();
         }
         let span = argument.map_or(call.at, |node| descend(node, call.at, &problem));
-        let diagnostic = Diagnostic { span, ..*problem.diagnostic };
+        let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
+        // Heat evaluates no property of `OS::Heat::None`, and looks only at the resources that they name.
+        if scope.node().is_some_and(|node| self[node].behaviour == Behaviour::None)
+            && !matches!(diagnostic.code, Code::UnknownNode | Code::DisabledNode | Code::LimitExceeded)
+        {
+            diagnostic.severity = diagnostic.severity.min(Severity::Lenient);
+        }
         self.report(scope, if self.tainted && call.op != Op::Fault { masked(diagnostic) } else { diagnostic });
     }
 

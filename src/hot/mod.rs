@@ -15,8 +15,6 @@ mod resource_types;
 mod schemas;
 pub mod version;
 
-use std::sync::Arc;
-
 pub use lower::is_pseudo_parameter;
 pub use version::Version;
 
@@ -53,7 +51,7 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     let bindings = environment.bindings(&mut type_of, &mut found);
     session.sink.extend(found);
 
-    let expand = Box::new(Nesting::new(providers, declarations, Arc::new(unit.clone())));
+    let expand = Box::new(Nesting::new(providers, declarations, &unit));
     Some(Lowered { dialect: format!("heat_template_version_{}", version.date()).into(), unit, bindings, expand })
 }
 

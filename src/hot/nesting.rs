@@ -7,11 +7,13 @@ use rustc_hash::FxHashMap;
 use super::declarations::Declarations;
 use super::lower::{self, Template};
 use super::providers::{Providers, Surroundings};
+use super::reading;
 use crate::diag::Diagnostic;
 use crate::program::{Behaviour, Named, Node, Unit};
 use crate::session::{Expand, Place, Session};
 use crate::source::{Location, Role};
 use crate::value::Text;
+use crate::yaml;
 
 pub struct Nesting {
     providers: Providers,
@@ -23,7 +25,12 @@ pub struct Nesting {
 }
 
 impl Nesting {
-    pub fn new(providers: Providers, declarations: Declarations, entry: Arc<Unit>) -> Self {
+    pub fn new(providers: Providers, declarations: Declarations, entry: &Unit) -> Self {
+        // Only a node with a unit behind it is ever looked up, and the entry may be large.
+        let plain = [Behaviour::Runtime, Behaviour::Value, Behaviour::None];
+        let nodes = entry.nodes.iter().filter(|(_, node)| !plain.contains(&node.behaviour));
+        let nodes = nodes.map(|(name, node)| (name.clone(), node.clone())).collect();
+        let entry = Arc::new(Unit { nodes, ..Unit::default() });
         let in_use = FxHashMap::from_iter([(Vec::new(), (None, entry))]);
         Self { providers, declarations, lowered: Named::default(), in_use }
     }
@@ -102,18 +109,22 @@ impl Expand for Nesting {
 }
 
 /// Conceals what a resource, or a group, passes to the hidden parameters of `template`, where that is written out.
+///
+/// A name that the template does not declare may be a slip for a hidden one, and its line will be quoted.
 fn conceal_passed(session: &mut Session<'_>, node: &Node, template: &Unit) {
-    let Some(document) = session.document(node.at.file).cloned() else { return };
-    for (name, _) in template.inputs.iter().filter(|(_, input)| input.hidden) {
-        if node.behaviour == Behaviour::Template {
-            let literal = node.properties.get(name).filter(|slot| !slot.expr.has_calls());
-            literal.inspect(|slot| session.sources.conceal(slot.at));
-            continue;
-        }
-        let properties = node.properties.named().into_iter().flat_map(Named::values);
-        for member in properties.filter_map(|slot| document.node_at(slot.at)) {
-            let passed = member.get("properties").unwrap_or(member).get(name);
-            passed.inspect(|value| session.sources.conceal(value.span()));
-        }
+    let is_secret = |name: &str| template.inputs.get(name).is_none_or(|input| input.hidden);
+    let Some(properties) = node.properties.named().filter(|_| template.inputs.values().any(|it| it.hidden)) else {
+        return;
+    };
+    if node.behaviour == Behaviour::Template {
+        let literals = properties.iter().filter(|(name, slot)| is_secret(name) && !slot.expr.has_calls());
+        literals.for_each(|(_, slot)| session.sources.conceal(slot.at));
+    } else if let Some(document) = session.document(node.at.file).cloned() {
+        let passed = properties.iter().filter_map(|(name, slot)| match (name.as_str(), document.node_at(slot.at)?) {
+            ("resource_properties", passed) => Some(passed),
+            (_, member) => member.get("properties"),
+        });
+        let secrets = passed.flat_map(yaml::Node::entries).filter(|(key, _)| is_secret(&reading::name(*key)));
+        secrets.for_each(|(_, value)| session.sources.conceal(value.span()));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Version;
 use crate::diag::{Code, Diagnostic};
-use crate::grammar::{Keyname, Presence, Table};
+use crate::grammar::{Keyname, Presence};
 use crate::value::{Text, python};
 use crate::yaml::{Dialect, Document, Node};
 
@@ -25,11 +25,14 @@ pub fn yaml_faults(document: &Document) -> Vec<Diagnostic> {
     duplicates.chain(document.faults(Dialect::Heat)).collect()
 }
 
-/// Reports each keyname without a value, in an entity where Heat refuses that.
-pub fn refuse_empty(table: &Table<Version>, entity: Node<'_>, out: &mut Vec<Diagnostic>) {
-    for (key, _) in entity.entries().filter(|(_, value)| value.is_null()) {
-        let is_its_row = |row: &&Keyname<Version>| key.text().is_some_and(|name| name == row.name);
-        if let Some(row) = table.rows.iter().filter(|row| row.presence == Presence::Optional).find(is_its_row) {
+/// Reports each of these optional keynames that has no value, which Heat refuses.
+pub fn refuse_empty<'r>(
+    rows: impl IntoIterator<Item = &'r Keyname<Version>>,
+    entity: Node<'_>,
+    out: &mut Vec<Diagnostic>,
+) {
+    for row in rows.into_iter().filter(|row| row.presence == Presence::Optional) {
+        if let Some((key, _)) = entity.entry(row.name).filter(|(_, value)| value.is_null()) {
             let error = Diagnostic::error(Code::WrongShape, key.span(), format!("`{}` has no value", row.name));
             out.push(error.help(format!("give it {}, or remove it", row.shape.described())));
         }

@@ -55,7 +55,7 @@ pub struct Node {
     pub count: Option<Box<Slot>>,
     pub properties: Properties,
     /// HOT only, while the properties are not wholly known: what they must fit, as one map.
-    // Null counts as unset. With `external_id`, no property is required.
+    // With `external_id`, no property is required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schema: Option<SchemaId>,
     /// The initial values that the source gives.

@@ -2,5 +2,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests write files and run the command")]
 
+mod hot_environments;
+mod hot_templates;
 mod sandbox;
 mod support;

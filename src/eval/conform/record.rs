@@ -29,7 +29,8 @@ impl<J: Judge> Walk<'_, J> {
                 set(key.clone(), value);
             }
         }
-        let is_set = |name: &Text| map.field(name).is_some_and(|value| is_tosca(schema) || !value.is_null());
+        // Heat takes null for the empty value of a property's type, so that too sets it.
+        let is_set = |name: &Text| map.field(name).is_some();
         for (index, (name, field)) in fields.iter().enumerate() {
             let filled = match &field.default {
                 _ if is_set(name) || field.formerly.as_ref().is_some_and(is_set) => continue,
@@ -91,7 +92,11 @@ impl<J: Judge> Walk<'_, J> {
 }
 
 fn owner(schema: &Schema) -> String {
-    if is_tosca(schema) && !schema.name.is_empty() { format!("`{}`", schema.name) } else { "this map".to_owned() }
+    if schema.name.is_empty() || (!is_tosca(schema) && schema.name == "map") {
+        "this map".to_owned()
+    } else {
+        format!("`{}`", schema.name)
+    }
 }
 
 fn undeclared(key: &Value, near: Option<&Text>, schema: &Schema, fields: &Named<Field>) -> Problem {

@@ -17,6 +17,8 @@ const STACK_ID: &str = "OS::stack_id";
 const MEMBER_PREFIX: &str = "resource.";
 /// The attribute that every resource has, and that "all attributes" leaves out.
 const SHOW: &str = "show";
+/// As Heat spells them, whatever the template's letter case.
+const DELETION_POLICIES: [&str; 3] = ["Delete", "Retain", "Snapshot"];
 
 impl Evaluator<'_, '_> {
     pub(super) fn get_from_resource(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
@@ -218,6 +220,9 @@ impl Evaluator<'_, '_> {
                 ));
             }
         };
-        Ok(slot.clone().map_or(otherwise, |slot| self.afresh(|this| this.eval(parent.scope(), &slot.expr))))
+        let value = slot.clone().map_or(otherwise, |slot| self.afresh(|this| this.eval(parent.scope(), &slot.expr)));
+        let policy =
+            DELETION_POLICIES.into_iter().find(|it| value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(it)));
+        Ok(policy.map_or(value, Value::from))
     }
 }

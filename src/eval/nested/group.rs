@@ -77,8 +77,13 @@ impl Evaluator<'_, '_> {
             Behaviour::Chain => self.property(node, "resources"),
             _ => Value::list([select_attribute(self.property(node, properties_path(behaviour)[0]), &["type".into()])]),
         };
+        // No schema covers the items of a chain, so one that is no string is reported as an unknown type.
+        let name = |item: &Value| match behaviour {
+            Behaviour::Chain => item.is_known().then(|| python::str(item)),
+            _ => item.as_text().cloned(),
+        };
         let items = types.as_list().unwrap_or(std::slice::from_ref(&types));
-        match items.iter().map(|item| item.as_text().cloned()).collect() {
+        match items.iter().map(name).collect() {
             Some(names) if types.kind() == Kind::List => Types::Known(names),
             _ if items.iter().any(|item| matches!(item, Value::Unknown(_))) => Types::Open,
             _ => Types::Faulty,

@@ -1,11 +1,12 @@
 //! A node's properties as the unit behind it sees them.
 
 use crate::diag::Code;
+use crate::eval::conform::heat;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, Outcome};
-use crate::program::{Behaviour, Expr, HeatFn, Properties, Slot, Unit};
+use crate::program::{Behaviour, Conversion, Expr, HeatFn, Properties, Schema, Slot, Unit};
 use crate::value::{Entries, Kind, Text, Value};
 
 impl Evaluator<'_, '_> {
@@ -67,6 +68,9 @@ impl Evaluator<'_, '_> {
             (None, Some(schema)) => self.problems_of(node.scope(), &properties, schema).1,
             (None, None) => Vec::new(),
         };
+        if self[node].behaviour == Behaviour::Value {
+            problems.extend(misfit_value(&properties));
+        }
         if self[node].external_id.is_some() {
             problems.retain(|problem| problem.diagnostic.code != Code::MissingProperty);
         }
@@ -128,4 +132,18 @@ impl Evaluator<'_, '_> {
         problem.path.clear();
         self.report_in_value(node.scope(), at, &subject, problem, tainted && !names_only);
     }
+}
+
+/// `OS::Heat::Value` holds its `value` to its `type`, though it gives that value unconverted.
+fn misfit_value(properties: &Value) -> Option<Problem> {
+    let kind = match properties.field("type")?.as_str()? {
+        "string" => Kind::String,
+        "number" => Kind::Number,
+        "boolean" => Kind::Boolean,
+        "comma_delimited_list" => Kind::List,
+        "json" => Kind::Map,
+        _ => return None,
+    };
+    let schema = Schema { kind, conversion: Conversion::HeatProperty, ..Schema::default() };
+    heat::convert(properties.field("value")?, &schema).err().map(|problem| problem.under("value"))
 }

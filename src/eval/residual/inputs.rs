@@ -1,11 +1,11 @@
 //! The entries of a unit's `inputs`.
 
 use crate::diag::{Code, Diagnostic};
-use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, Owner};
 use crate::eval::slot::Subject;
-use crate::program::{Binding, Input, Named, NeededFact, NeededInput, Slot};
-use crate::value::Text;
+use crate::eval::{Evaluator, Outcome};
+use crate::program::{Binding, Family, Input, Named, NeededFact, NeededInput, Slot};
+use crate::value::{SchemaId, Text};
 
 impl Evaluator<'_, '_> {
     pub(super) fn residual_inputs(&mut self, instance: InstanceId) -> Named<Input> {
@@ -60,24 +60,31 @@ impl Evaluator<'_, '_> {
     fn residual_default(&mut self, instance: InstanceId, name: &Text, input: &Input, binding: Binding) -> Option<Slot> {
         let scope = instance.scope(Owner::Unit);
         let (hidden, nested) = (self.is_hidden(name, input), self[instance].parent.is_some());
-        let settle = |this: &mut Self, slot: &Slot, quietly: bool| {
+        // Converts a default to its input's schema, and reports how it fails to fit `held_to`.
+        let settle = |this: &mut Self, slot: &Slot, held_to: Option<SchemaId>| {
             let mut raw = this.outcome(|this| this.eval(scope, &slot.expr));
             raw.tainted |= hidden;
-            match input.schema {
-                _ if raw.value.is_null() => raw,
-                Some(schema) if quietly => {
-                    crate::eval::Outcome { value: this.problems_of(scope, &raw.value, schema).0, ..raw }
-                }
-                schema => this.check(scope, raw, schema, slot.at, Subject("the default of input", name)),
+            if raw.value.is_null() {
+                return raw;
+            }
+            let checked = this.check(scope, raw.clone(), held_to, slot.at, Subject("the default of input", name));
+            match input.schema.filter(|schema| held_to != Some(*schema)) {
+                Some(schema) => Outcome { value: this.problems_of(scope, &raw.value, schema).0, ..raw },
+                None => checked,
             }
         };
         let replaced = self.setting.bindings.defaults.contains_key(name);
         if let (true, false, Some(declared)) = (replaced, nested, &input.default) {
-            settle(self, declared, false);
+            settle(self, declared, declared.schema);
         }
         let default = self.default_of(name, input)?;
-        let unused = matches!(binding, Binding::Passed | Binding::Given);
-        let settled = settle(self, &default, unused && (replaced || self.resolving));
+        let held_to = match binding {
+            Binding::Passed | Binding::Given if replaced || self.resolving => None,
+            // Heat asks less of a default that it does not take, and the front end says what.
+            Binding::Passed | Binding::Given if self.setting.family == Family::Hot => default.schema,
+            _ => input.schema,
+        };
+        let settled = settle(self, &default, held_to);
         let shown_before = self.resolving && input.hidden && !replaced;
         (!self.is_concealed(name, input) || shown_before).then(|| self.residual_of(scope, &default, &settled))
     }

@@ -70,9 +70,9 @@ impl Evaluator<'_, '_> {
 
     /// Heat does not evaluate a condition that nothing uses, so the faults of one that has not run yet only warn.
     fn residual_named_condition(&mut self, scope: Scope, condition: &Slot) -> Slot {
-        self.frame.guards.push(Expr::constant(false));
+        self.frame.idle = true;
         let kept = self.residual_slot(scope, condition, Subject("the condition", ""));
-        self.frame.guards.pop();
+        self.frame.idle = false;
         kept
     }
 

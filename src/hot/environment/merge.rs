@@ -5,7 +5,7 @@ use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::hot::reading;
 use crate::program::Named;
 use crate::session::{Bindings, Given};
-use crate::value::{Entries, Number, Text, Value, python};
+use crate::value::{Entries, Text, Value, python};
 use crate::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,7 +113,6 @@ fn merge(old: &Value, new: &Value, deep: bool, declared_type: &mut dyn FnMut() -
         (Some("json"), ..) => Some(merge_maps(parsed(old)?.as_map()?, parsed(new)?.as_map()?, deep)),
         (Some("comma_delimited_list"), ..) => Some([items(old)?, items(new)?].concat().into()),
         (Some("string"), Value::Str(old), Value::Str(new)) => Some(format!("{old}{new}").into()),
-        (Some("number"), ..) => Some(sum(old.as_number()?, new.as_number()?)),
         _ => None,
     }
 }
@@ -146,12 +145,5 @@ fn items(value: &Value) -> Option<Vec<Value>> {
         Value::Str(text) if text.is_empty() => Some(Vec::new()),
         Value::Str(text) => Some(text.split(',').map(Value::from).collect()),
         _ => value.as_list().map(<[Value]>::to_vec),
-    }
-}
-
-fn sum(old: Number, new: Number) -> Value {
-    match (old, new) {
-        (Number::Int(old), Number::Int(new)) => old.saturating_add(new).into(),
-        _ => (old.as_f64() + new.as_f64()).into(),
     }
 }

@@ -52,7 +52,7 @@ impl Environment {
 
     fn add(&mut self, sources: &Sources<'_>, root: Node<'_>, out: &mut Vec<Diagnostic>) {
         let fields = grammar::read(&ENVIRONMENT, Version::LATEST, root.span(), root, out);
-        reading::refuse_empty(&ENVIRONMENT, root, out);
+        reading::refuse_empty(ENVIRONMENT.rows, root, out);
         let strategies = Strategy::read(fields.entries("parameter_merge_strategies"), out);
         for (section, settings) in [("parameters", &mut self.parameters), ("parameter_defaults", &mut self.defaults)] {
             for (key, value) in fields.entries(section).filter(|(_, value)| !value.is_null()) {

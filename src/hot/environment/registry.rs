@@ -30,7 +30,7 @@ pub enum Provider {
     Plugin(Text),
     /// With the place that maps the type to it.
     Template(Location, Span),
-    /// The type is mapped to a file that cannot be had.
+    /// The type is mapped to a file that cannot be had, or in a circle.
     Unavailable(Box<Diagnostic>),
     /// With the last mapping that was followed, if any: the name that it gave, and its place.
     Nothing(Option<(Text, Span)>),
@@ -148,7 +148,12 @@ impl Search<'_> {
                 None
             }
             Mapping::File(provider) => Some(provider.clone()),
-            Mapping::Alias(..) if self.followed == MOST_ALIASES => None,
+            Mapping::Alias(_, at) if self.followed == MOST_ALIASES => {
+                let error = Diagnostic::error(Code::UnknownType, *at, "this mapping leads back to itself")
+                    .help("map the type to a template, or to a type that exists");
+                self.fallback = Provider::Unavailable(Box::new(error));
+                None
+            }
             Mapping::Alias(alias, at) => {
                 self.followed += 1;
                 let name = alias.strip_suffix('*').map_or_else(|| alias.clone(), |stem| [stem, rest].concat().into());

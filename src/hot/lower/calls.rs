@@ -19,11 +19,7 @@ impl Lowering<'_, '_> {
         if let Err(error) = self.check_argument(function, argument) {
             // Heat looks at the argument of these only when it evaluates the call.
             let is_late = matches!(function.form, Form::Name | Form::ListOrCall(..));
-            let spared_by = match (is_late, self.in_definition) {
-                (true, false) => Guard::Unvalidated,
-                _ => Guard::Unparsed,
-            };
-            return self.fault(spared_by, *error);
+            return if is_late { self.late_fault(*error) } else { self.fault(Guard::Unparsed, *error) };
         }
         let op = match &function.meaning {
             Meaning::File => return self.file(argument),

@@ -8,19 +8,21 @@ mod resources;
 mod values;
 
 pub use parameters::is_pseudo_parameter;
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::environment::Provider;
 use super::keynames::{OUTPUT, TEMPLATE};
 use super::providers::{Providers, Surroundings};
 use super::{Version, reading};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::grammar::{self, Fields, Table};
+use crate::limits::Limit;
 use crate::program::{Expr, Named, Output, Slot, Unit};
 use crate::session::Session;
 use crate::source::Span;
-use crate::value::Text;
-use crate::yaml::{Document, Node};
+use crate::value::{Text, python};
+use crate::yaml::{Dialect, Document, Node};
 use values::Guard;
 
 /// A lowered file.
@@ -90,6 +92,7 @@ struct Lowering<'a, 'l> {
     in_definition: bool,
     found: Vec<Diagnostic>,
     registered: Vec<Registered>,
+    suggestions: Cell<u64>,
 }
 
 impl<'a, 'l> Lowering<'a, 'l> {
@@ -110,6 +113,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
             in_definition: false,
             found,
             registered: Vec::new(),
+            suggestions: Cell::new(0),
         }
     }
 
@@ -125,12 +129,14 @@ impl<'a, 'l> Lowering<'a, 'l> {
                 return broken();
             }
         }
-        let fields = self.read(&TEMPLATE, Span::start_of(root.span().file), root);
+        let fields = self.sections(root);
         self.declare(&fields);
         let mut unit = Unit {
             description: reading::prose(fields.get("description")),
             input_groups: fields.get("parameter_groups").map(|groups| self.parameter_groups(groups)),
-            broken: ["parameters", "resources", "outputs"].iter().any(|section| fields.is_broken(section)),
+            broken: ["parameters", "resources", "outputs"]
+                .iter()
+                .any(|name| fields.is_broken(name) && !is_blank(root, name)),
             ..Unit::default()
         };
         self.parameters(&fields, &mut unit);
@@ -146,6 +152,30 @@ impl<'a, 'l> Lowering<'a, 'l> {
 
     fn read<'d>(&mut self, table: &Table<Version>, owner: Span, node: Node<'d>) -> Fields<'d> {
         grammar::read(table, self.version, owner, node, &mut self.found)
+    }
+
+    fn sections<'d>(&mut self, root: Node<'d>) -> Fields<'d> {
+        let mut found = Vec::new();
+        let fields = grammar::read(&TEMPLATE, self.version, Span::start_of(root.span().file), root, &mut found);
+        for name in ["parameter_groups", "parameters", "resources", "outputs"] {
+            if fields.is_broken(name) && is_blank(root, name) {
+                found.retain(|it| root.get(name).is_none_or(|section| it.span != section.span()));
+            }
+        }
+        self.found.append(&mut found);
+        reading::refuse_empty(
+            TEMPLATE.rows_in(self.version).filter(|row| row.name == "conditions"),
+            root,
+            &mut self.found,
+        );
+        fields
+    }
+
+    /// The help line with the nearest of some names. Past the limit on diagnostics none is shown, so none is sought.
+    fn suggest<'n>(&self, name: &str, names: impl Iterator<Item = &'n Text>) -> Option<String> {
+        self.suggestions.set(self.suggestions.get() + 1);
+        self.session.limits.check(Limit::Diagnostics, self.suggestions.get()).ok()?;
+        did_you_mean(name, names)
     }
 
     fn declare(&mut self, fields: &Fields<'_>) {
@@ -169,6 +199,11 @@ impl<'a, 'l> Lowering<'a, 'l> {
         let description = reading::prose(fields.get("description"));
         Output { type_name: None, description, value, condition, at: key.span() }
     }
+}
+
+/// Whether a section is empty, as `[]` is. Heat then takes it for absent, whatever its shape.
+fn is_blank(root: Node<'_>, name: &str) -> bool {
+    root.get(name).is_some_and(|section| !python::truthy(&section.to_value(Dialect::Heat)))
 }
 
 fn no_template(root: Node<'_>) -> Diagnostic {

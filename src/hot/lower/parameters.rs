@@ -5,7 +5,7 @@ use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
 use crate::grammar::{self, Fields};
 use crate::hot::keynames::{PARAMETER, PARAMETER_GROUP};
 use crate::hot::reading;
-use crate::program::{Conversion, Expr, Input, Named, Rule, Schema, Slot, Unit};
+use crate::program::{Conversion, Expr, HeatFn, Input, Named, Op, Rule, Schema, Slot, Unit};
 use crate::source::Span;
 use crate::value::{Entries, Kind, SchemaId, Text, Value, python};
 use crate::yaml::{Dialect, Node};
@@ -45,10 +45,16 @@ impl Lowering<'_, '_> {
 
     fn parameter(&mut self, key: Node<'_>, declaration: Node<'_>) -> Input {
         let fields = self.read(&PARAMETER, key.span(), declaration);
-        let schema = fields.get("type").and_then(|written| self.parameter_type(written)).map(|declared| {
-            let rules = fields.items("constraints").filter_map(|it| self.constraint(it, declared)).collect();
-            self.parameter_schema(declared, rules)
-        });
+        reading::refuse_empty(
+            PARAMETER.rows_in(self.version).filter(|row| row.name == "tags"),
+            declaration,
+            &mut self.found,
+        );
+        let declared = fields.get("type").and_then(|written| self.parameter_type(written));
+        let constraints = fields.items("constraints");
+        let rules: Vec<_> = constraints.filter_map(|constraint| self.constraint(constraint, declared?)).collect();
+        let unused_schema = declared.and_then(|declared| self.unused_default_schema(declared, &rules));
+        let schema = declared.map(|declared| self.parameter_schema(declared, rules));
         let default = fields.get("default").filter(|default| !default.is_null());
         let hidden = fields.get("hidden").is_some_and(|hidden| python::truthy(&hidden.to_value(Dialect::Heat)));
         if let Some(default) = default.filter(|_| hidden) {
@@ -61,7 +67,7 @@ impl Lowering<'_, '_> {
         Input {
             type_name: fields.text("type"),
             description: reading::prose(fields.get("description")),
-            default: default.map(|it| Slot::new(Expr::Const(it.to_value(Dialect::Heat)), schema, it.span())),
+            default: default.map(|it| Slot::new(Expr::Const(it.to_value(Dialect::Heat)), unused_schema, it.span())),
             schema,
             hidden,
             details: (!details.is_empty()).then(|| details.into()),
@@ -92,6 +98,15 @@ impl Lowering<'_, '_> {
         self.providers.schemas.add(&mut self.session.catalog, schema)
     }
 
+    /// What a default must fit even if it is not taken: Heat then skips custom constraints, and mostly the type too.
+    fn unused_default_schema(&mut self, declared: (&'static str, Kind), rules: &[Rule]) -> Option<SchemaId> {
+        let is_custom = |rule: &&Rule| {
+            rule.test.as_call().is_some_and(|call| matches!(call.op, Op::Heat(HeatFn::CustomConstraint) | Op::Fault))
+        };
+        let rules: Vec<_> = rules.iter().filter(|rule| !is_custom(rule)).cloned().collect();
+        (!rules.is_empty() || declared.1 == Kind::List).then(|| self.parameter_schema(declared, rules))
+    }
+
     pub(super) fn parameter_groups(&mut self, groups: Node<'_>) -> Value {
         let mut grouped = Named::default();
         for group in groups.items() {
@@ -113,7 +128,7 @@ impl Lowering<'_, '_> {
         } else if !is_pseudo_parameter(&name) {
             let error = Diagnostic::error(Code::UnknownInput, at, format!("no parameter is named `{name}`"))
                 .help("declare it under `parameters`, or remove it from the group");
-            return self.found.push(error.help_if(did_you_mean(&name, self.declared.parameters.keys())));
+            return self.found.push(error.help_if(self.suggest(&name, self.declared.parameters.keys())));
         }
         if let Some(first) = grouped.insert(name.clone(), at) {
             let error = Diagnostic::error(Code::DuplicateName, at, format!("`{name}` is already in a group"));

@@ -2,15 +2,18 @@
 //!
 //! What Heat finds only in a resource that exists goes into the node's `faults`, which count once its condition holds.
 
+use std::rc::Rc;
+
 use super::values::Guard;
 use super::{Lowering, Registered};
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::diag::{Code, Diagnostic};
 use crate::grammar::{self, Fields, Shape};
 use crate::hot::environment::Provider;
 use crate::hot::keynames::RESOURCE;
 use crate::hot::providers::Providers;
+use crate::hot::resource_types::ResourceType;
 use crate::hot::{Version, reading, schemas};
-use crate::program::{Conversion, Edge, EdgeKind, Expr, HeatFn, Node, Properties, Schema, Slot, Unit};
+use crate::program::{Behaviour, Conversion, Edge, EdgeKind, Expr, HeatFn, Node, Properties, Schema, Slot, Unit};
 use crate::source::{Role, Span};
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect};
@@ -19,37 +22,43 @@ impl Lowering<'_, '_> {
     pub(super) fn resource(&mut self, key: yaml::Node<'_>, declaration: yaml::Node<'_>, unit: &mut Unit) {
         let name = reading::name(key);
         let fields = self.read(&RESOURCE, key.span(), declaration);
-        reading::refuse_empty(&RESOURCE, declaration, &mut self.found);
+        reading::refuse_empty(RESOURCE.rows_in(self.version), declaration, &mut self.found);
         let condition = fields.get("condition").map(|node| Box::new(Slot::untyped(self.condition(node), node.span())));
-        let guard = if condition.is_some() { Guard::Unvalidated } else { Guard::Unguarded };
-        let mut node = Node { condition, at: key.span(), ..self.guarded(guard, |this| this.contents(&fields)) };
+        let mut node = Node {
+            type_name: fields.text("type").unwrap_or_default(),
+            description: fields.text("description"),
+            condition,
+            at: key.span(),
+            ..Node::default()
+        };
         node.faults.extend(self.bad_name(&name, key.span()));
-        self.provide(&name, &fields, &mut node);
+        let plugin = fields.get("type").and_then(|written| self.provide(&name, &mut node, written.span()));
+        let is_validated = node.condition.is_none() && node.behaviour != Behaviour::None;
+        let guard = if is_validated { Guard::Unguarded } else { Guard::Unvalidated };
+        self.guarded(guard, |this| this.contents(&fields, plugin.as_deref(), &mut node));
         if let Some(depends_on) = fields.get("depends_on") {
             self.dependencies(&name, depends_on, &mut node, &mut unit.edges);
         }
         unit.nodes.insert(name, node);
     }
 
-    fn contents(&mut self, fields: &Fields<'_>) -> Node {
-        let properties = match fields.get("properties") {
-            Some(properties) => self.properties(properties),
-            None if fields.is_broken("properties") => {
-                Properties::Whole(Box::new(Slot::untyped(Expr::INVALID, Span::default())))
-            }
-            None => Properties::default(),
-        };
-        let mut slot = |name| fields.get(name).map(|value| Box::new(self.slot(value)));
-        Node {
-            type_name: fields.text("type").unwrap_or_default(),
-            description: fields.text("description"),
-            properties,
-            metadata: slot("metadata"),
-            external_id: slot("external_id"),
-            deletion_policy: slot("deletion_policy"),
-            update_policy: slot("update_policy"),
-            ..Node::default()
+    fn contents(&mut self, fields: &Fields<'_>, plugin: Option<&ResourceType>, node: &mut Node) {
+        if let Some(properties) = fields.get("properties") {
+            node.properties = self.properties(properties);
+            plugin.inspect(|plugin| plugin.outdated_properties(properties, &mut node.faults));
+        } else if fields.is_broken("properties") {
+            node.properties = Properties::Whole(Box::new(Slot::untyped(Expr::INVALID, node.at)));
         }
+        if let Some(id) = fields.get("external_id").filter(|id| !self.is_call(*id)) {
+            grammar::expect(Shape::Text, Dialect::Heat, "`external_id`", id, &mut self.found);
+        }
+        let may_snapshot = plugin.is_none_or(|plugin| plugin.may_snapshot);
+        let deletion_policies = fields.get("deletion_policy").map(|_| self.deletion_policies(may_snapshot));
+        let mut slot = |name, schema| fields.get(name).map(|value| Box::new(Slot { schema, ..self.slot(value) }));
+        node.metadata = slot("metadata", None);
+        node.external_id = slot("external_id", None);
+        node.deletion_policy = slot("deletion_policy", deletion_policies);
+        node.update_policy = slot("update_policy", plugin.and_then(|plugin| plugin.update_policy));
     }
 
     fn properties(&mut self, map: yaml::Node<'_>) -> Properties {
@@ -69,26 +78,24 @@ impl Lowering<'_, '_> {
         Some(error.label(parameter, "the parameter is declared here").help("rename one of them"))
     }
 
-    fn provide(&mut self, name: &Text, fields: &Fields<'_>, node: &mut Node) {
-        let Some(at) = fields.get("type").map(yaml::Node::span) else { return };
-        let provider = Providers::named_file(self.session, &node.type_name, at).unwrap_or_else(|| {
-            let provider = self.providers.registered(&node.type_name, name, self.around);
-            let (resource, type_name) = (name.clone(), node.type_name.clone());
-            self.registered.push(Registered { resource, type_name, provider: provider.clone() });
-            provider
-        });
+    /// Finds what provides a node's type, which is written at `at`.
+    fn provide(&mut self, name: &Text, node: &mut Node, at: Span) -> Option<Rc<ResourceType>> {
+        let provider = match Providers::named_file(self.session, &node.type_name, at) {
+            // Heat's client sends the files before any condition is decided.
+            Some(Provider::Unavailable(error)) => {
+                self.found.push(*error);
+                return None;
+            }
+            Some(file) => file,
+            None => {
+                let provider = self.providers.registered(&node.type_name, name, self.around);
+                let (resource, type_name) = (name.clone(), node.type_name.clone());
+                self.registered.push(Registered { resource, type_name, provider: provider.clone() });
+                provider
+            }
+        };
         self.link_template(&provider, at);
-        let plugin = self.providers.equip(self.session, node, provider, at);
-        if let Some(policy) = &mut node.deletion_policy {
-            policy.schema = Some(self.deletion_policies(plugin.as_ref().is_none_or(|plugin| plugin.may_snapshot)));
-        }
-        let Some(plugin) = plugin else { return };
-        if let Some(policy) = &mut node.update_policy {
-            policy.schema = plugin.update_policy;
-        }
-        if let Some(properties) = fields.get("properties") {
-            plugin.outdated_properties(properties, &mut node.faults);
-        }
+        self.providers.equip(self.session, node, provider, at)
     }
 
     fn link_template(&mut self, provider: &Provider, at: Span) {
@@ -120,7 +127,7 @@ impl Lowering<'_, '_> {
             let Some(&declared_at) = self.declared.resources.get(to) else {
                 let others = self.declared.resources.keys().filter(|other| *other != from);
                 let error = Diagnostic::error(Code::UnknownNode, at, format!("no resource is named `{to}`"));
-                node.faults.push(error.help("name a resource of this template").help_if(did_you_mean(to, others)));
+                node.faults.push(error.help("name a resource of this template").help_if(self.suggest(to, others)));
                 continue;
             };
             self.session.link(at, declared_at);

@@ -42,6 +42,11 @@ impl Lowering<'_, '_> {
         Expr::INVALID
     }
 
+    /// An error that Heat finds only by evaluating, which it does to a named condition only if that is used.
+    pub(super) fn late_fault(&mut self, error: Diagnostic) -> Expr {
+        if self.in_definition { Expr::fault(error) } else { self.fault(Guard::Unvalidated, error) }
+    }
+
     pub(super) fn slot(&mut self, node: Node<'_>) -> Slot {
         Slot::untyped(self.value(node), node.span())
     }
@@ -157,6 +162,7 @@ impl Lowering<'_, '_> {
             Value::Bool(truth) => Expr::constant(truth),
             Value::Str(name) => self.named_condition(&name, node),
             _ if self.is_call(node) => self.value(node),
+            _ if !is_definition => self.late_fault(self.misshapen_condition(node)),
             _ => self.fault(Guard::Unparsed, self.misshapen_condition(node)),
         };
         (self.in_condition, self.in_definition) = outer;
@@ -175,8 +181,8 @@ impl Lowering<'_, '_> {
         let error = Diagnostic::error(Code::UnknownCondition, node.span(), format!("no condition is named `{name}`"))
             .help("declare it under `conditions`")
             .help_if(self.declared.parameters.contains_key(name).then_some(as_parameter))
-            .help_if(did_you_mean(name, self.declared.conditions.keys()));
-        self.fault(if self.in_definition { Guard::Unguarded } else { Guard::Unparsed }, error)
+            .help_if(self.suggest(name, self.declared.conditions.keys()));
+        self.late_fault(error)
     }
 
     fn misshapen_condition(&self, node: Node<'_>) -> Diagnostic {

@@ -1,0 +1,362 @@
+//! HOT's grammar: versions, calls, conditions, parameters and resources. Verdicts are those of Heat 27.
+
+use expect_test::expect;
+use serde_json::json;
+use toscac::Options;
+
+use crate::support::{Run, check, compile, compile_files, compile_with};
+
+fn template(version: &str, body: &str) -> String {
+    format!("heat_template_version: {version}\n{body}")
+}
+
+fn wallaby(body: &str) -> String {
+    template("wallaby", body)
+}
+
+fn output(version: &str, value: &str) -> Run {
+    compile(&template(version, &format!("outputs:\n  o:\n    value: {value}\n")))
+}
+
+#[test]
+fn a_version_has_a_date_and_may_have_a_name() {
+    assert_eq!(output("pike", "1").clean().at("/source/dialect"), "heat_template_version_2017-09-01");
+    output("2017-09-10", "1").check(expect![[r#"
+        main.yaml:1:24: error[unknown-version]: HOT has no version `2017-09-10`
+          help: did you mean `2017-09-01`?
+    "#]]);
+}
+
+#[test]
+fn a_function_is_data_before_its_version_and_an_error_after_it() {
+    let early = output("2015-10-15", "{map_merge: [{a: 1}]}");
+    assert_eq!(
+        early
+            .check(expect![[r#"
+        main.yaml:4:13: warning[ambiguous-call]: `map_merge` is plain data in HOT 2015-10-15
+          help: to call it, raise `heat_template_version` to 2016-04-08
+    "#]])
+            .at("/outputs/o/value"),
+        json!({"map_merge": [{"a": 1}]})
+    );
+    assert_eq!(output("2016-04-08", "{map_merge: [{a: 1}]}").clean().at("/outputs/o/value"), json!({"a": 1}));
+    assert_eq!(output("2013-05-23", "{'Fn::Join': [+, [a, b]]}").clean().at("/outputs/o/value"), "a+b");
+    output("2014-10-16", "{'Fn::Join': [+, [a, b]]}").check(expect![[r#"
+        main.yaml:4:13: error[unknown-function]: HOT 2014-10-16 no longer has the function `Fn::Join`
+          help: use `list_join`
+    "#]]);
+}
+
+#[test]
+fn a_call_of_the_wrong_form_is_an_error_and_never_data() {
+    output(
+        "rocky",
+        "
+      - filter: foo
+      - if: [true, a]
+      - str_replace: {template: a, parms: {}}
+      - yaql: {expression: $, date: 1}
+      - resource_facade: meta_data",
+    )
+    .check(expect![[r#"
+        main.yaml:5:17: error[bad-argument]: `filter` takes a list that is written out, but this is a string
+          help: write `filter: [UNWANTED, LIST]`
+        main.yaml:6:13: error[bad-argument]: `if` takes 3 arguments, but has 2
+          help: add the value for a false condition; it is optional from 2021-04-16
+        main.yaml:7:36: error[bad-argument]: `str_replace` takes no key `parms`
+          help: did you mean `params`?
+        main.yaml:8:31: error[bad-argument]: `yaql` takes no key `date`
+          help: did you mean `data`?
+        main.yaml:9:26: error[bad-argument]: `resource_facade` takes one of `metadata`, `deletion_policy`, `update_policy`
+          help: did you mean `metadata`?
+    "#]]);
+}
+
+#[test]
+fn data_that_looks_like_a_call_warns() {
+    output("rocky", "[{get_parm: a}, {get_param: a, default: b}, {get_url: a}, {equals: [1, 1]}]").check(expect![[
+        r#"
+        main.yaml:4:14: warning[unknown-function]: no function is named `get_parm`, so this map is plain data
+          help: did you mean `get_param`?
+        main.yaml:4:29: warning[ambiguous-call]: `get_param` is plain data here, as its map has other keys
+          help: a call is a map with just one key; check the indentation
+    "#
+    ]]);
+}
+
+#[test]
+fn a_call_may_give_the_whole_list_of_arguments() {
+    let run = output("wallaby", "[{list_concat: {if: [true, [[1], [2]]]}}, {list_concat: [{if: [true, [[1], [2]]]}]}]");
+    assert_eq!(run.clean().at("/outputs/o/value"), json!([[1, 2], [[1], [2]]]));
+}
+
+#[test]
+fn a_yaql_syntax_error_points_into_the_expression() {
+    output("rocky", "\n      yaql:\n        expression: >\n          $.data\n            .where($ > > 1)\n").check(
+        expect![[r#"
+            main.yaml:8:24: error[yaql-syntax]: expected a value, found `>`
+        "#]],
+    );
+}
+
+#[test]
+fn a_fault_in_a_branch_counts_only_once_that_is_taken() {
+    let text = wallaby(
+        "\
+parameters: {broken: {type: boolean}}
+outputs:
+  o: {value: {if: [{get_param: broken}, {filter: x}, fine]}}
+",
+    );
+    let open = compile(&text);
+    open.check(expect![[r#"
+        main.yaml:4:50: warning[bad-argument]: `filter` takes a list that is written out, but this is a string (this counts once the undecided part around it is taken)
+          help: write `filter: [UNWANTED, LIST]`
+    "#]]);
+    assert_eq!(open.resolve(Options::new().input("broken", "false")).clean().at("/outputs/o/value"), "fine");
+    open.resolve(Options::new().input("broken", "true")).check(expect![[r#"
+        main.yaml:4:50: error[bad-argument]: `filter` takes a list that is written out, but this is a string
+          help: write `filter: [UNWANTED, LIST]`
+    "#]]);
+    compile_with(&text, Options::new().input("broken", "false")).clean();
+}
+
+#[test]
+fn conditions_have_functions_of_their_own() {
+    check(
+        &template(
+            "newton",
+            "\
+conditions:
+  joined: {equals: [{list_join: [a, []]}, '']}
+  early: {contains: [a, [a]]}
+  slip: {equal: [1, 1]}
+  named: joined
+outputs:
+  o: {value: 1, condition: joind}
+",
+        ),
+        expect![[r#"
+            main.yaml:3:22: error[unknown-function]: a condition cannot call `list_join`
+              help: a condition compares parameters, with `get_param`, `equals`, `not`, `and` and `or`
+            main.yaml:4:10: error[unknown-function]: a condition has no function `contains`
+              help: it came with HOT 2017-09-01
+            main.yaml:5:9: error[unknown-function]: a condition has no function `equal`
+              help: did you mean `equals`?
+            main.yaml:6:10: error[wrong-shape]: this must be a condition, but is a string
+              help: write `true`, `false`, or a call such as `equals: [A, B]`
+            main.yaml:8:28: error[unknown-condition]: no condition is named `joind`
+              help: did you mean `joined`?
+        "#]],
+    );
+}
+
+#[test]
+fn the_faults_of_an_unused_condition_only_warn() {
+    check(
+        &wallaby("conditions:\n  a: {not: b}\n  b: {get_param: gone}\n  c: {not: c}\n"),
+        expect![[r#"
+        main.yaml:4:18: warning[unknown-input]: no parameter is named `gone` (this counts once the undecided part around it is taken)
+          help: there are `OS::stack_name`, `OS::stack_id`, `OS::project_id`
+        main.yaml:5:12: warning[value-cycle]: this condition needs itself (this counts once the undecided part around it is taken)
+          help: break the cycle by giving one of its parts a value of its own
+          note: main.yaml:5:12: by way of this
+    "#]],
+    );
+}
+
+#[test]
+fn a_parameter_may_name_the_condition_to_negate() {
+    let text = wallaby(
+        "parameters: {which: {type: string}}\nconditions: {never: false}\n\
+         outputs: {o: {value: {if: [{not: {get_param: which}}, taken, left]}}}",
+    );
+    assert_eq!(compile_with(&text, Options::new().input("which", "never")).clean().at("/outputs/o/value"), "taken");
+}
+
+#[test]
+fn an_empty_section_may_have_any_shape_but_conditions_must_be_a_map() {
+    compile(&wallaby("parameters: []\nresources: ''\noutputs:\nparameter_groups: {}\n")).clean();
+    check(
+        &wallaby("conditions:\n"),
+        expect![[r#"
+        main.yaml:2:1: error[wrong-shape]: `conditions` has no value
+          help: give it a map, or remove it
+    "#]],
+    );
+}
+
+#[test]
+fn constraints_that_heat_cannot_set_up_are_errors() {
+    check(
+        &wallaby(
+            "\
+parameters:
+  a: {type: integer}
+  b: {type: number, constraints: [{length: {min: 1}}]}
+  c: {type: string, constraints: [{length: {min: 1.5}}, {description: none}]}
+  d: {type: number, constraints: [{modulo: {step: 2, offset: 2}}]}
+  e: {type: string, default: x, constraints: [{custom_constraint: nova.flavour}]}
+  f: {type: string, constraints: [{length: {max: 1}, allowed_values: [a]}]}
+",
+        ),
+        expect![[r#"
+            main.yaml:3:13: error[unknown-type]: a parameter cannot have the type `integer`
+              help: did you mean `number`?
+            main.yaml:4:36: error[bad-constraint]: `length` cannot test a parameter of type `number`
+              help: change the type, or remove the constraint
+            main.yaml:5:50: error[bad-constraint]: `min` must be an integer
+              help: write it in digits
+            main.yaml:5:57: error[missing-keyname]: this constraint tests nothing
+              help: add one of `modulo`, `range`, `length`, `allowed_values`, `allowed_pattern`, `custom_constraint`
+            main.yaml:6:44: error[bad-constraint]: no number leaves this `offset` when divided by this `step`
+              help: give two integers of one sign, with `offset` nearer to 0 than `step`
+            main.yaml:7:67: error[bad-constraint]: Heat has no constraint `nova.flavour`
+              help: did you mean `nova.flavor`?
+            main.yaml:8:54: warning[bad-constraint]: Heat ignores `allowed_values` beside `length`
+              help: start each constraint with `- `
+        "#]],
+    );
+}
+
+#[test]
+fn a_default_that_is_not_taken_is_held_only_to_plain_constraints() {
+    let text = wallaby(
+        "\
+parameters:
+  address: {type: string, default: '', constraints: [{custom_constraint: ip_addr}]}
+  port: {type: number, default: ''}
+  name: {type: string, default: '', constraints: [{length: {min: 1}}]}
+",
+    );
+    let options = Options::new().input("address", "192.0.2.1").input("port", "80").input("name", "web");
+    compile_with(&text, options).check(expect![[r#"
+        main.yaml:5:33: error[constraint-violated]: the default of input `name`: `` must have a length of at least 1
+          note: main.yaml:5:60: the rule is here
+    "#]]);
+}
+
+#[test]
+fn a_parameter_belongs_to_one_group() {
+    let body =
+        "parameter_groups:\n- parameters: [size, sise]\n- parameters: [size]\nparameters: {size: {type: number}}\n";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:3:22: error[unknown-input]: no parameter is named `sise`
+          help: did you mean `size`?
+        main.yaml:4:16: error[duplicate-name]: `size` is already in a group
+          help: list each parameter once
+          note: main.yaml:3:16: it is listed here
+    "#]],
+    );
+}
+
+#[test]
+fn a_resource_is_checked_against_its_type() {
+    check(
+        &wallaby(
+            "\
+resources:
+  a: {type: 'OS::Nova::Sever'}
+  b: {type: 'OS::Neutron::Subnet', properties: {network_id: n, ip_version: 5}, depends_on: c}
+  c: {type: 'OS::Heat::RandomString', deletion_policy: Snapshot, update_policy: {batch_create: {}}}
+  d: {type: 'OS::Heat::Value', properties: {type: json, value: 1}, depends_on: [cc]}
+  e: {type: 'OS::Heat::SoftwareDeployments', properties: {}}
+outputs:
+  o: {value: {get_attr: [c, valeu]}}
+",
+        ),
+        expect![[r#"
+            main.yaml:3:13: error[unknown-type]: no resource type is named `OS::Nova::Sever`
+              help: did you mean `OS::Nova::Server`?
+            main.yaml:4:49: warning[deprecated]: Heat has retired the property `network_id`
+              help: write `network`
+            main.yaml:4:76: error[constraint-violated]: property `ip_version` of `b`: `5` must be one of `4`, `6`
+            main.yaml:5:56: error[constraint-violated]: the value of `deletion_policy`: `Snapshot` must be one of `Delete`, `Retain`, `delete`, `retain`
+            main.yaml:5:82: error[unknown-property]: the value of `update_policy`: `update_policy` has no property `batch_create`
+            main.yaml:6:64: error[type-mismatch]: property `value` of `d`: expected a map, but found an integer, `1`
+            main.yaml:6:81: error[unknown-node]: no resource is named `cc`
+              help: did you mean `c`?
+            main.yaml:7:13: warning[deprecated]: Heat has retired the type `OS::Heat::SoftwareDeployments`
+              help: use `OS::Heat::SoftwareDeploymentGroup`
+            main.yaml:7:46: error[missing-property]: resource `e`: `OS::Heat::SoftwareDeployments` requires the property `servers`
+            main.yaml:9:29: error[unknown-attribute]: `OS::Heat::RandomString` has no attribute `valeu`
+              help: did you mean `value`?
+        "#]],
+    );
+}
+
+#[test]
+fn null_sets_a_required_property() {
+    compile(&wallaby("resources: {r: {type: 'OS::Heat::Value', properties: {value: null}}}")).clean();
+}
+
+#[test]
+fn a_resource_that_is_left_out_is_parsed_but_not_validated() {
+    let left_out = |value: &str| {
+        wallaby(&format!(
+            "resources:\n  r: {{type: Gone, condition: false, depends_on: x, properties: {{a: {value}}}}}"
+        ))
+    };
+    compile(&left_out("{Ref: x}")).clean();
+    check(
+        &left_out("{list_join: x}"),
+        expect![[r#"
+        main.yaml:3:80: error[bad-argument]: `list_join` takes a list that is written out, but this is a string
+          help: write `list_join: [DELIMITER, LIST…]`
+    "#]],
+    );
+}
+
+#[test]
+fn faults_in_the_properties_of_a_placeholder_only_warn() {
+    check(
+        &wallaby("resources:\n  r: {type: 'OS::Heat::None', properties: {a: {get_param: x}, b: {Ref: y}}}"),
+        expect![[r#"
+            main.yaml:3:59: warning[unknown-input]: no parameter is named `x`
+              help: there are `OS::stack_name`, `OS::stack_id`, `OS::project_id`
+            main.yaml:3:67: warning[unknown-function]: HOT 2021-04-16 no longer has the function `Ref`
+              help: use `get_param` or `get_resource`
+        "#]],
+    );
+}
+
+#[test]
+fn get_file_reads_beside_the_file_that_calls_it() {
+    let main = wallaby("resources: {r: {type: lib/a.yaml}}\noutputs: {o: {value: {get_attr: [r, o]}}}");
+    let nested = wallaby("outputs: {o: {value: [{get_file: run.sh}, {get_file: blob}]}}");
+    let files = [("main.yaml", main.as_str()), ("lib/a.yaml", &nested), ("lib/run.sh", "echo\r\n"), ("run.sh", "no")];
+    let run = compile_files(&files, Options::new().files([("lib/blob", [0xff, 0])]));
+    assert_eq!(run.clean().at("/outputs/o/value"), json!(["echo\r\n", "/wA=\n"]));
+}
+
+#[test]
+fn a_missing_file_is_an_error_whatever_the_conditions() {
+    let body =
+        "resources: {r: {type: gone.yaml, condition: false}}\noutputs: {o: {value: {if: [true, 1, {get_file: gone}]}}}";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:2:23: error[unreadable-file]: there is no file `gone.yaml`
+        main.yaml:3:48: error[unreadable-file]: there is no file `gone`
+    "#]],
+    );
+}
+
+#[test]
+fn a_clouds_own_type_is_checked_like_any_other() {
+    let main = wallaby("resources: {r: {type: 'Acme::Queue', properties: {size: 0}}}");
+    let types =
+        r#"{"Acme::Queue": {"properties": {"size": {"type": "integer", "constraints": [{"range": {"min": 1}}]}}}}"#;
+    let run = |types| {
+        compile_files(&[("main.yaml", &main), ("types.json", types)], Options::new().resource_types("types.json"))
+    };
+    run(types).check(expect![[r#"
+        main.yaml:2:57: error[constraint-violated]: property `size` of `r`: `0` must be at least 1
+    "#]]);
+    run("{\"Acme::Queue\": [}").check(expect![[r#"
+        types.json:1:18: error[wrong-shape]: these resource types cannot be read: expected value at line 1 column 18
+          help: write a JSON map from each type's name to what `openstack orchestration resource type show -f json` prints
+    "#]]);
+}
