@@ -160,9 +160,13 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
 
     fn accept(&mut self, row: &Keyname<V>, key: Node<'d>, value: Node<'d>) {
         if row.shape != Shape::Value && value.is_null() {
-            if let (Some(severity), Presence::Optional) = (self.version.empty_keyname(), row.presence) {
+            if let Some(mut severity) = self.version.empty_keyname() {
+                if row.presence != Presence::Optional {
+                    severity = Severity::Error;
+                    self.fields.broken.push(row.name);
+                }
                 let message = format!("`{}` has no value", row.name);
-                let help = format!("give it {}, or remove it", row.shape.described());
+                let help = format!("give it {}", row.shape.described());
                 self.out.extend([Diagnostic::new(severity, Code::WrongShape, key.span(), message).help(help)]);
             }
         } else if expect(row.shape, V::DIALECT, format_args!("`{}`", row.name), value, self.out) {

@@ -157,6 +157,13 @@ impl<V: Version> Keyname<V> {
         Self { tolerated_until: Some(last), ..self }
     }
 
+    /// No version has it, but it is so common a slip for the keyname `meant` that tools accept it in `first..=last`.
+    ///
+    /// Its range of versions is empty.
+    pub const fn slip_for(self, meant: &'static str, first: V, last: V) -> Self {
+        self.since(last).until(first).elsewhere(meant).tolerated_until(last)
+    }
+
     /// Its value is one entity.
     pub const fn of(self, table: &'static Table<V>) -> Self {
         Self { children: Some(table), ..self }

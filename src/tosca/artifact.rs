@@ -6,7 +6,8 @@ use super::category::Category;
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::tables::definitions::{ARTIFACT, IMPLEMENTATION};
-use super::{text, written};
+use super::types::Type;
+use super::{last, text, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
 use crate::program::{Artifact, Implementation, Named};
@@ -30,47 +31,76 @@ struct Found {
     sha256: Option<Text>,
 }
 
+pub type Artifacts<'d> = Named<ArtifactDefinition<'d>>;
+
+#[derive(Clone)]
+pub struct ArtifactDefinition<'d> {
+    owner: Node<'d>,
+    /// The keynames of the definitions that it builds on, and then its own.
+    layers: Vec<Fields<'d>>,
+}
+
 /// An implementation whose names cannot be told from files before a template's artifacts are known.
 pub struct ImplementationDefinition<'d> {
     fields: Fields<'d>,
 }
 
 impl<'d> Lowerer<'d, '_> {
-    pub fn artifact(&mut self, owner: Node<'d>, body: Node<'d>) -> Artifact {
+    /// Adds an artifact to `all`, and gives its name. One that names no file builds on the one that it replaces.
+    pub fn apply_artifact(&mut self, all: &mut Artifacts<'d>, key: Node<'d>, body: Node<'d>) -> Text {
+        let name = self.name(key);
+        let definition = self.artifact_definition(all.get(&name), key, body);
+        all.insert(name.clone(), definition);
+        name
+    }
+
+    fn artifact_definition(
+        &mut self,
+        inherited: Option<&ArtifactDefinition<'d>>,
+        owner: Node<'d>,
+        body: Node<'d>,
+    ) -> ArtifactDefinition<'d> {
         let fields = self.read_or_short(&ARTIFACT, "file", owner, body);
-        let ty = match (fields.get("type"), fields.get("file")) {
+        let lacks = |keyname| fields.get(keyname).is_none() && !fields.is_broken(keyname);
+        let mut layers = inherited.filter(|_| lacks("file")).map(|it| it.layers.clone()).unwrap_or_default();
+        if layers.is_empty() && lacks("file") {
+            self.report_missing(&ARTIFACT, "file", owner, Severity::Error);
+        } else if layers.is_empty() && lacks("type") && body.text().is_none() {
+            self.report_missing(&ARTIFACT, "type", owner, Severity::Lenient);
+        }
+        layers.push(fields);
+        ArtifactDefinition { owner, layers }
+    }
+
+    /// It may stand under a name that nothing refers to.
+    fn inline_artifact(&mut self, node: Node<'d>) -> Artifact {
+        let (owner, body) = node.single().filter(|(_, body)| body.get("file").is_some()).unwrap_or((node, node));
+        let definition = self.artifact_definition(None, owner, body);
+        self.artifact(&definition)
+    }
+
+    pub fn artifact(&mut self, ArtifactDefinition { owner, layers }: &ArtifactDefinition<'d>) -> Artifact {
+        let get = |keyname| last(layers, keyname);
+        let ty = match (get("type"), get("file")) {
             (Some(name), _) => Some(self.type_named(Category::Artifact, Some(name))),
             (None, file) => file.and_then(|file| self.type_by_extension(file)).map(|id| self.flatten(id)),
         };
-        if body.len() > 0 && fields.get("type").is_none() && !fields.is_broken("type") {
-            let untyped = Diagnostic::lenient(Code::MissingKeyname, owner.span(), "an artifact needs `type`");
-            self.report(untyped.help("add `type`, or write just the file's path"));
-        }
-        let repository = fields.get("repository").and_then(|name| {
-            let found = self.look_up(Category::Repository, &text(name), name);
-            found.is_none().then(|| self.report_undeclared(Category::Repository, name));
-            found.map(|id| self.names[id].name.clone())
-        });
-        let found =
-            fields.get("file").filter(|_| fields.get("repository").is_none()).and_then(|file| self.find_file(file));
-        let layers = std::slice::from_ref(&fields);
-        let properties = ty.as_ref().map(|ty| {
-            let severity = Some(Severity::Lenient).filter(|_| fields.get("type").is_some());
-            self.properties(ty, layers, severity.map(|severity| (severity, owner)))
-        });
+        let repository = get("repository").and_then(|name| self.resolve_type(Category::Repository, name));
+        let found = get("file").filter(|_| get("repository").is_none()).and_then(|file| self.find_file(file));
+        let demand = get("type").map(|_| (Severity::Lenient, *owner));
         Artifact {
-            type_name: ty.map(|ty| self.publish(&ty)),
-            file: fields.text("file").unwrap_or_default(),
+            type_name: ty.as_ref().map(|ty| self.publish(ty)),
+            file: get("file").map(text).unwrap_or_default(),
             sha256: found.as_ref().and_then(|found| found.sha256.clone()),
             path: found.map(|found| found.path),
-            repository,
-            description: fields.text("description"),
-            metadata: self.metadata(fields.get("metadata")),
-            deploy_path: fields.text("deploy_path"),
-            artifact_version: fields.text("artifact_version"),
-            checksum: fields.text("checksum"),
-            checksum_algorithm: fields.text("checksum_algorithm"),
-            properties: properties.unwrap_or_default(),
+            repository: repository.map(|id| self.names[id].name.clone()),
+            description: get("description").map(text),
+            metadata: self.metadata(get("metadata")),
+            deploy_path: get("deploy_path").map(text),
+            artifact_version: get("artifact_version").map(text),
+            checksum: get("checksum").map(text),
+            checksum_algorithm: get("checksum_algorithm").map(text),
+            properties: self.properties(&ty.unwrap_or_else(|| Type::broken(Text::default())), layers, demand),
         }
     }
 
@@ -132,7 +162,7 @@ impl<'d> Lowerer<'d, '_> {
         for inline in
             fields.get("primary").into_iter().chain(fields.items("dependencies")).filter(|it| it.text().is_none())
         {
-            self.artifact(inline, unnamed(inline));
+            self.inline_artifact(inline);
         }
         if let Some(host) = fields.get("operation_host") {
             self.check_operation_host(host);
@@ -157,7 +187,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut known = Named::default();
         let mut file_of = |node: Node<'d>| {
             let named = node.text().and_then(|name| artifacts.get(name)).cloned();
-            let artifact = named.unwrap_or_else(|| self.artifact(node, unnamed(node)));
+            let artifact = named.unwrap_or_else(|| self.inline_artifact(node));
             let file = artifact.file.clone();
             known.insert(file.clone(), artifact);
             file
@@ -171,11 +201,6 @@ impl<'d> Lowerer<'d, '_> {
             host: None,
         }
     }
-}
-
-/// An inline artifact may stand under a name that nothing refers to.
-fn unnamed(artifact: Node<'_>) -> Node<'_> {
-    artifact.single().map(|(_, body)| body).filter(|body| body.get("file").is_some()).unwrap_or(artifact)
 }
 
 /// The path from a folder to a file under the same root.

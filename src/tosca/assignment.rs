@@ -55,9 +55,9 @@ impl<'d> Lowerer<'d, '_> {
                 None if ty.is_broken => Some(Slot::untyped(self.value(value, &Expected::Unknown), value.span())),
                 None => {
                     let meant = self.report_unknown_member(ty, role, key);
-                    meant.into_iter().for_each(|meant| {
-                        drop(slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span())))
-                    });
+                    if let Some(meant) = meant {
+                        slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span()));
+                    }
                     None
                 }
             };

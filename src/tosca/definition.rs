@@ -141,7 +141,7 @@ impl<'d> Lowerer<'d, '_> {
             self.check_refinement(inherited, &definition, given);
         }
         if given.is_some() && role.is_of_type() && !key.span().file.is_data() {
-            self.unchecked.push((format!("the default of {} `{}`", role.noun(), text(key)).into(), definition.clone()));
+            self.unchecked.push((format!("{} `{}`", role.noun(), text(key)).into(), definition.clone()));
         }
         definition
     }

@@ -62,6 +62,7 @@ impl<'d> Lowerer<'d, '_> {
         };
         let fields = Rc::new(match category {
             Category::Interface => self.read_interface(category.table(), key, body),
+            Category::Repository => self.read_or_short(category.table(), "url", key, body),
             _ => self.read(category.table(), key, body),
         });
         self.names[id].fields = fields.clone();

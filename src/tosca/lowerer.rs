@@ -157,6 +157,11 @@ impl<'d, 'l> Lowerer<'d, 'l> {
     /// In 1.x, metadata are strings, so each is kept as it is spelt.
     pub fn metadata(&mut self, node: Option<Node<'_>>) -> Option<Value> {
         let node = node?;
+        if node.text().is_some() {
+            let message = format!("`metadata` must be a map, but this is {}", node.described());
+            self.report(Diagnostic::lenient(Code::WrongShape, node.span(), message).help("write it as `name: value`"));
+            return Some(Value::map([("metadata", text(node).into())]));
+        }
         if self.is_2_0(node) {
             return Some(node.to_value(Dialect::Tosca));
         }

@@ -102,7 +102,7 @@ impl<'d> Lowerer<'d, '_> {
                     mappings.properties.insert(text(name), text(input));
                 }
                 Mapped::Path(path) if self.is_2_0(path) => {
-                    drop(self.expect(grammar::Shape::Name, "a mapped input", path))
+                    self.expect(grammar::Shape::Name, "a mapped input", path);
                 }
                 Mapped::Constant(_) | Mapped::Path(_) => {
                     drop(mappings.other_properties.insert(text(name), written(body)))

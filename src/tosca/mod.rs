@@ -79,6 +79,11 @@ fn written(node: Node<'_>) -> Value {
     node.to_value(Dialect::Tosca)
 }
 
+/// What the last layer that has the keyname says.
+fn last<'d>(layers: &[Fields<'d>], keyname: &str) -> Option<Node<'d>> {
+    layers.iter().rev().find_map(|layer| layer.get(keyname))
+}
+
 fn is_set(fields: &Fields<'_>, keyname: &str) -> bool {
     fields.get(keyname).is_some_and(|flag| written(flag) == Value::Bool(true))
 }

@@ -7,10 +7,10 @@ use super::service::Service;
 use super::tables::templates::CAPABILITY_ASSIGNMENT;
 use super::template::Template;
 use super::types::{Restriction, Type};
-use super::{text, texts, written};
+use super::{last, text, texts, written};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::Fields;
-use crate::program::{self, Artifact, Capability, Expr, Named, Properties, Slot};
+use crate::program::{self, Capability, Expr, Named, Properties, Slot};
 use crate::value::{Kind, Text, Value};
 use crate::yaml::Node;
 
@@ -27,11 +27,12 @@ impl<'d> Lowerer<'d, '_> {
             || directives
                 .iter()
                 .any(|it| matches!(it.as_str(), "select" | "selectable" | "substitute" | "substitutable"));
-        let mut artifacts: Named<_> =
-            ty.artifacts.iter().map(|(name, it)| (name.clone(), Artifact::clone(it))).collect();
-        for (name, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
-            artifacts.insert(self.name(name), self.artifact(name, body));
+        let mut artifacts = ty.artifacts.clone();
+        for (key, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
+            self.apply_artifact(&mut artifacts, key, body);
         }
+        let artifacts = artifacts.iter().map(|(name, definition)| (name.clone(), self.artifact(definition))).collect();
+
         if let Some(filter) = template.get("node_filter") {
             self.filter(filter, "SELF", Some(ty));
         }
@@ -86,7 +87,7 @@ impl<'d> Lowerer<'d, '_> {
                 own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
             let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
             let sources = definition.restriction(Restriction::Sources).unwrap_or_default();
-            let occurrences = layers.iter().rev().find_map(|layer| layer.get("occurrences")).map(written);
+            let occurrences = last(&layers, "occurrences").map(written);
             let capability = Capability {
                 type_name: self.publish(definition),
                 properties: self.properties(definition, &layers, Some(demand).filter(|_| is_whole)),

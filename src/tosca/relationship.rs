@@ -9,8 +9,8 @@ use super::operation::Owner;
 use super::requirement::Need;
 use super::service::Service;
 use super::tables::templates::RELATIONSHIP_ASSIGNMENT;
-use super::text;
 use super::types::Type;
+use super::{last, text};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::Fields;
 use crate::program::{Named, Relationship, Requirement};
@@ -67,12 +67,11 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     pub fn relationship(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], demand: Demand<'d>) -> Relationship {
-        let last = |keyname| layers.iter().rev().find_map(|layer| layer.get(keyname));
         Relationship {
             type_name: Some(self.publish(ty)),
             template: None,
-            description: last("description").map(text),
-            metadata: self.metadata(last("metadata")),
+            description: last(layers, "description").map(text),
+            metadata: self.metadata(last(layers, "metadata")),
             properties: self.properties(ty, layers, demand),
             attributes: self.attributes(ty, layers),
             interfaces: self.interfaces(&Owner { ty, artifacts: &Named::default() }, layers),

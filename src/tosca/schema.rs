@@ -79,6 +79,10 @@ impl<'d> Lowerer<'d, '_> {
             let id = self.resolve_type(Category::Data, name).filter(|&id| self.is_concrete(id, name));
             self.check_narrows(id, ty.id(), name, self.lenient_in_1_x(name));
             ty.base = id.map_or(Base::Broken, Base::Type);
+            // Refinement came with 1.3. Before that, a definition that is written anew stands alone.
+            if self.version(name) < Version::V1_3 && fields.get("constraints").is_some() {
+                ty.rules.clear();
+            }
         } else if fields.is_broken("type") {
             ty.base = Base::Broken;
         }
@@ -114,6 +118,8 @@ impl<'d> Lowerer<'d, '_> {
 
     pub fn schema_definition(&mut self, inherited: Option<&Rc<Ty>>, owner: Node<'d>, body: Node<'d>) -> Rc<Ty> {
         let fields = self.read_or_short(&SCHEMA, "type", owner, body);
+        // Tools for 1.x let a whole schema replace the inherited one, and ETSI's packages rely on that.
+        let inherited = inherited.filter(|_| self.is_2_0(body) || fields.get("type").is_none());
         if inherited.is_none() && fields.get("type").is_none() && !fields.is_broken("type") {
             self.report_missing(&SCHEMA, "type", owner, self.lenient_in_1_x(body));
         }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::category::Category;
 use super::lowerer::Lowerer;
 use super::tables::Table;
-use super::text;
 use super::types::Type;
+use super::{last, text};
 use crate::diag::{Code, Diagnostic};
 use crate::grammar::Fields;
 use crate::limits::Limit;
@@ -22,9 +22,8 @@ pub struct Template<'d> {
 }
 
 impl<'d> Template<'d> {
-    /// What the last layer that has the keyname says.
     pub fn get(&self, keyname: &str) -> Option<Node<'d>> {
-        self.layers.iter().rev().find_map(|layer| layer.get(keyname))
+        last(&self.layers, keyname)
     }
 
     pub fn has_directive(&self, directive: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::artifact::Artifacts;
 use super::category::Category;
 use super::definition::{Definitions, Role};
 use super::interface::{InterfaceDefinition, Place};
@@ -16,7 +17,7 @@ use super::tables::definitions::CAPABILITY;
 use super::text;
 use crate::diag::{Code, Diagnostic, Severity, listed};
 use crate::grammar::Fields;
-use crate::program::{Artifact, Named, TypeInfo};
+use crate::program::{Named, TypeInfo};
 use crate::value::{Text, Value, Version};
 use crate::yaml::{Dialect, Node};
 
@@ -55,7 +56,7 @@ pub struct Type<'d> {
     pub capabilities: Named<Rc<Type<'d>>>,
     pub requirements: Named<Rc<RequirementDefinition<'d>>>,
     pub interfaces: Named<Rc<InterfaceDefinition<'d>>>,
-    pub artifacts: Named<Rc<Artifact>>,
+    pub artifacts: Artifacts<'d>,
     /// Each one's name and body.
     pub triggers: Named<(Node<'d>, Node<'d>)>,
     restrictions: [Option<Rc<[Id]>>; 5],
@@ -145,7 +146,8 @@ impl<'d> Lowerer<'d, '_> {
             self.apply_interface(&mut ty.interfaces, key, body, Place::Type, ty.is_broken);
         }
         for (key, body) in fields.entries("artifacts") {
-            ty.artifacts.insert(self.name(key), Rc::new(self.artifact(key, body)));
+            let name = self.apply_artifact(&mut ty.artifacts, key, body);
+            self.artifact(&ty.artifacts[&name]);
         }
         ty.triggers.extend(fields.entries("triggers").map(|(key, body)| (text(key), (key, body))));
         for &(keyname, which, categories) in RESTRICTIONS {
@@ -255,6 +257,7 @@ impl<'d> Lowerer<'d, '_> {
             metadata: self.metadata(fields.get("metadata")),
             properties,
             attributes,
+            requirements: plain.requirements.keys().cloned().collect(),
             ..TypeInfo::default()
         };
         self.session.catalog.types.insert(ty.name.clone(), Arc::new(info));

@@ -84,9 +84,12 @@ impl<'d> Lowerer<'d, '_> {
             }
             (Value::Int(_) | Value::Float(_), Expected::Scalar(Kind::Version))
             | (Value::Float(_), Expected::Argument(Kind::Version)) => return Expr::constant(text(node)),
-            (Value::Int(_) | Value::Float(_), Expected::Scalar(Kind::String)) if !self.is_2_0(node) => {
+            (Value::Int(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
+                if !self.is_2_0(node) =>
+            {
                 let message = format!("a string is expected, but this is {}", node.described());
-                self.report(Diagnostic::lenient(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
+                let report = if value.as_number().is_some() { Diagnostic::lenient } else { Diagnostic::error };
+                self.report(report(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
                 return Expr::constant(text(node));
             }
             // TOSCA 2.0 §9.1.1.4.

@@ -40,7 +40,7 @@ fn kinds(from: Kind, to: &Schema) -> Option<Severity> {
         | (Kind::String, Kind::Bytes | Kind::Timestamp | Kind::Version | Kind::Scalar)
         | (Kind::Bytes | Kind::Timestamp | Kind::Version, Kind::String)
         | (Kind::List | Kind::Range, Kind::List | Kind::Range) => None,
-        (Kind::Integer | Kind::Float | Kind::Number, Kind::String | Kind::Version)
+        (Kind::Integer | Kind::Float | Kind::Number, Kind::String | Kind::Version) | (Kind::Boolean, Kind::String)
             if to.conversion == Conversion::Tosca1 =>
         {
             Some(Severity::Lenient)

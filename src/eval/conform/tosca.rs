@@ -18,7 +18,7 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
         (Kind::Any, _) | (Kind::Number, Value::Int(_) | Value::Float(_)) => Ok(None),
         (Kind::Float, Value::Int(number)) => Ok(Some(Value::Float(*number as f64))),
         (Kind::String, Value::Version(text) | Value::Timestamp(text)) => Ok(Some(text.into())),
-        (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) if is_v1 => {
+        (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) | (Kind::String, Value::Bool(_)) if is_v1 => {
             let text = Value::from(value.to_string());
             let converted = convert(&text, schema, &mut Vec::new())?;
             leniencies.push(wrong().severity(Severity::Lenient).help("put it in quotes"));

@@ -151,7 +151,13 @@ impl Evaluator<'_, '_> {
         let mut holders: Vec<_> =
             capability.map(|index| entity.with(Owner::Capability(node, index as u32))).into_iter().collect();
         let mut open = false;
-        match requirements_named(&unit, node, part).next() {
+        // Of several assignments of a requirement, an index may pick one.
+        let rank = args[at]
+            .as_int()
+            .filter(|_| capability.is_none() && at + 1 < args.len())
+            .and_then(|rank| usize::try_from(rank).ok());
+        let at = at + usize::from(rank.is_some());
+        match requirements_named(&unit, node, part).nth(rank.unwrap_or(0)) {
             Some(index) => {
                 let relationship = entity.with(Owner::Relationship(node, index));
                 let target = self.target_of(relationship);

@@ -3,7 +3,7 @@
 use super::templates::NODE_FILTER;
 use super::{DESCRIPTION, METADATA, Table};
 use crate::grammar::{Keyname, Shape, key};
-use crate::tosca::Version::{self, V1_2, V1_3, V2_0};
+use crate::tosca::Version::{self, V1_0, V1_2, V1_3, V2_0};
 
 type Row = Keyname<Version>;
 
@@ -117,6 +117,7 @@ pub static REQUIREMENT: Table = Table {
         key("node", Shape::Text),
         key("relationship", Shape::NameOrMap).of(&RELATIONSHIP),
         key("occurrences", Shape::List).until(V1_3).elsewhere("count_range"),
+        key("occurences", Shape::List).slip_for("occurrences", V1_0, V1_3),
         key("count_range", Shape::List).since(V2_0).elsewhere("occurrences"),
         key("node_filter", Shape::Map).since(V2_0).tolerated_until(V1_3).of(&NODE_FILTER),
         DESCRIPTION.since(V2_0).tolerated_until(V1_3),
@@ -176,7 +177,7 @@ pub static ARTIFACT: Table = Table {
     entity: "an artifact",
     rows: &[
         TYPE,
-        key("file", Shape::Text).required(),
+        key("file", Shape::Text),
         key("repository", Shape::Name),
         DESCRIPTION,
         key("deploy_path", Shape::Text).until(V1_3),

@@ -22,7 +22,8 @@ pub static FILE: Table = Table {
     rows: &[
         key("tosca_definitions_version", Shape::Value),
         DESCRIPTION,
-        METADATA,
+        key("metadata", Shape::NameOrMap).until(V1_3),
+        METADATA.since(V2_0),
         key("imports", Shape::List).each(&IMPORT),
         key("topology_template", Shape::Map).until(V1_3).elsewhere("service_template").of(&templates::SERVICE),
         key("service_template", Shape::Map).since(V2_0).elsewhere("topology_template").of(&templates::SERVICE),
