@@ -28,6 +28,9 @@ macro_rules! limits {
 limits! {
     FileSize "file-size" 268_435_456 "bytes in one source file",
     ArchiveSize "archive-size" 536_870_912 "bytes that unpacking adds to one archive",
+    Downloads "downloads" 1_000 "files downloaded",
+    DownloadSize "download-size" 268_435_456 "bytes downloaded in all",
+    DownloadTime "download-time" 120 "seconds spent on downloads in all",
     Depth "depth" 200 "levels of lists and maps in a file or a value",
     AliasSize "alias-size" 67_108_864 "bytes that YAML aliases add to one file",
     ValueSize "value-size" 67_108_864 "bytes in one computed value",

@@ -146,6 +146,8 @@ struct Atlas<'a> {
 
 impl Atlas<'_> {
     fn place(&mut self, span: Span) -> Place {
+        // A damaged IR may count from 0.
+        let span = Span { line: span.line.max(1), column: span.column.max(1), ..span };
         let (name, lines) = self.files.entry(span.file).or_insert_with(|| {
             let name = self.sources.display_name(span.file);
             let lines = Lines::new(self.sources.text(span.file), self.sources.concealed(span.file));

@@ -15,6 +15,7 @@ impl Source {
     }
 
     /// `content`, as if it were the file at `path`: diagnostics name that path, and imports start from its folder.
+    /// That folder must exist, unless [`Options::files`](super::Options::files) takes the place of the disk.
     pub fn memory(path: impl Into<PathBuf>, content: impl AsRef<[u8]>) -> Self {
         Self(Given::in_memory(path.into(), content.as_ref().into()))
     }

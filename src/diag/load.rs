@@ -15,7 +15,7 @@ impl Diagnostic {
             LoadError::OutsideRoot { advice, .. } => Self::error(Code::OutsideRoot, span, message).help(*advice),
             LoadError::NeedsNetwork { .. } => Self::error(Code::NetworkNotAllowed, span, message)
                 .help("read a local copy with `--map-url PREFIX=DIR`, or download it with `--allow-network`"),
-            LoadError::TooLarge { exceeded, .. } => Self { message, ..Self::exceeded(*exceeded, span) },
+            LoadError::PastLimit { exceeded, .. } => Self { message, ..Self::exceeded(*exceeded, span) },
             LoadError::BadEncoding { at, .. } => {
                 let diagnostic = Self::error(Code::BadEncoding, *at, message).help("save the file as UTF-8");
                 if at.file == span.file { diagnostic } else { diagnostic.label(span, "it is named here") }

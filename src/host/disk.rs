@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use super::paths::{default_root, in_real_folder, real_folder, relative, tidy};
+use super::paths::{in_real_folder, real_folder, relative, tidy};
 use super::{Given, Store};
 use crate::source::{Consumer, Depth, LoadError, Location, Root};
 
@@ -42,19 +42,8 @@ pub struct Disk {
 }
 
 impl Disk {
-    pub fn around(entry_folder: &Path, has_root: bool) -> io::Result<Self> {
-        let real = real_folder(entry_folder)?;
-        let boundary = (!has_root).then(|| default_root(&real));
-        let entry = Folder { spelt: entry_folder.to_owned(), real, used_as: Use::Entry };
-        let mut disk = Self { folders: vec![(Root::ENTRY, entry)], ..Self::default() };
-        if let Some(boundary) = boundary {
-            disk.add_folder(&boundary, Use::Boundary)?;
-        }
-        Ok(disk)
-    }
-
     pub fn add_folder(&mut self, folder: &Path, used_as: Use) -> io::Result<Root> {
-        let root = Root(self.folders.len() + 1);
+        let root = if used_as == Use::Entry { Root::ENTRY } else { Root(self.folders.len() + 1) };
         self.folders.push((root, Folder { spelt: folder.to_owned(), real: real_folder(folder)?, used_as }));
         Ok(root)
     }

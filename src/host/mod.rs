@@ -4,6 +4,8 @@
 
 mod archive;
 mod disk;
+#[cfg(feature = "network")]
+mod download;
 mod given;
 mod network;
 mod paths;
@@ -56,8 +58,9 @@ impl Host {
     /// Tells by its content what `entry` is, and makes its surroundings readable unless the user chose the `root`.
     pub fn open(entry: &Given, has_root: bool, limits: &Limits) -> io::Result<(Self, Entry)> {
         let mut host = Self::detached();
+        let folder = if entry.is_folder() { entry.path() } else { entry.folder() };
         let found = if entry.is_folder() {
-            host.disk = Disk::around(entry.path(), has_root)?;
+            host.disk.add_folder(folder, Use::Entry)?;
             Entry::Package(Vec::new())
         } else if let Some(opened) = Archive::open(entry, limits)? {
             opened.map_or_else(Entry::Broken, |(archive, oddities)| {
@@ -65,9 +68,12 @@ impl Host {
                 Entry::Package(oddities)
             })
         } else {
-            host.disk = Disk::around(entry.folder(), has_root)?;
+            host.disk.add_folder(folder, Use::Entry)?;
             Entry::Template(host.disk.admit(Root::ENTRY, entry)?)
         };
+        if !has_root {
+            host.disk.add_folder(&paths::default_root(folder)?, Use::Boundary)?;
+        }
         Ok((host, found))
     }
 
@@ -160,6 +166,11 @@ impl Loader for Host {
     }
 
     fn absolute(&self, path: &str) -> Result<Location, LoadError> {
-        self.urls.get(&format!("file://{path}")).map_or_else(|| self.disk.absolute(path), Ok)
+        match self.urls.get(&format!("file://{path}")) {
+            Some(mapped) => Ok(mapped),
+            // A package comes from elsewhere, and knows no path of this machine.
+            None if self.archive.is_some() => Ok(self.top.join(path)),
+            None => self.disk.absolute(path),
+        }
     }
 }

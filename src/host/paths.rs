@@ -38,8 +38,9 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
 }
 
 /// What may be read when no `--root` is given: the git work tree, else the current folder, else the entry's.
-pub fn default_root(entry_folder: &Path) -> PathBuf {
+pub fn default_root(entry_folder: &Path) -> io::Result<PathBuf> {
+    let entry_folder = real_folder(entry_folder)?;
     let work_tree = entry_folder.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
     let current = || real_folder(Path::new("")).ok().filter(|current| entry_folder.starts_with(current));
-    work_tree.or_else(current).unwrap_or_else(|| entry_folder.to_owned())
+    Ok(work_tree.or_else(current).unwrap_or(entry_folder))
 }

@@ -13,8 +13,8 @@ pub enum LoadError {
     OutsideRoot { name: String, boundary: String, advice: &'static str },
     #[error("`{name}` would have to be downloaded")]
     NeedsNetwork { name: String },
-    #[error("`{name}` is too large: {exceeded}")]
-    TooLarge { name: String, exceeded: Exceeded },
+    #[error("cannot read `{name}`, as {exceeded}")]
+    PastLimit { name: String, exceeded: Exceeded },
     /// `at` is the first character that could not be decoded.
     #[error("`{name}` is not {encoding} text")]
     BadEncoding { name: String, encoding: &'static str, at: Span },
@@ -29,9 +29,5 @@ impl LoadError {
 
     pub fn other(name: impl Into<String>, reason: impl ToString) -> Self {
         Self::Other { name: name.into(), reason: reason.to_string() }
-    }
-
-    pub fn is_not_found(&self) -> bool {
-        matches!(self, Self::NotFound { .. })
     }
 }

@@ -78,7 +78,7 @@ impl<'l> Sources<'l> {
         self.loader.read(at, &mut |content| content.take(enough).read_to_end(&mut bytes).map(drop))?;
         match self.limits.check(Limit::FileSize, bytes.len() as u64) {
             Ok(()) => Ok(bytes),
-            Err(exceeded) => Err(LoadError::TooLarge { name: self.loader.spell(at), exceeded }),
+            Err(exceeded) => Err(LoadError::PastLimit { name: self.loader.spell(at), exceeded }),
         }
     }
 

@@ -57,7 +57,7 @@ impl<'d> Drawing<'d> {
             (&other.file, other.line) == (&place.file, place.line) && source.text() == text
         };
         let line = lines.iter().position(is_same).unwrap_or_else(|| {
-            lines.push((place, Source::from(text).with_display_line_offset(place.line as usize - 1)));
+            lines.push((place, Source::from(text)));
             lines.len() - 1
         });
         let start = before.chars().count();
@@ -75,21 +75,28 @@ impl<'d> Drawing<'d> {
         let report = Report::build(ReportKind::Error, primary).with_config(Config::new().with_color(is_coloured));
         let mut drawn = Vec::new();
         report.with_labels(labels).finish().write(&mut self.lines, &mut drawn).ok()?;
-        // The first line is ariadne's own headline.
-        Some(String::from_utf8(drawn).ok()?.lines().skip(1).map(|line| corrected(line) + "\n").collect())
+        let numbers: Vec<_> = self.lines.0.iter().map(|(place, _)| place.line).collect();
+        Some(renumbered(&String::from_utf8(drawn).ok()?, &numbers))
     }
 }
 
 /// Ends the true position in a heading. What follows it is ariadne's position in the excerpt, and is taken out.
 const END_OF_POSITION: char = '\0';
 
-fn corrected(line: &str) -> String {
-    match line.split_once(END_OF_POSITION) {
-        Some((heading, rest)) => {
-            format!("{heading}{}", rest.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit()))
+/// The drawing without ariadne's headline, and with true line `numbers` where it calls each excerpt line 1.
+fn renumbered(drawn: &str, numbers: &[u32]) -> String {
+    let width = numbers.iter().max().map_or(1, |number| number.to_string().len());
+    let mut numbers = numbers.iter();
+    let renumber = |row: &str| {
+        let (gutter, rest) = row.split_at(row.find('│').unwrap_or(0));
+        if let Some(margin) = gutter.strip_suffix("1 ") {
+            return format!("{margin}{:>width$} {}\n", numbers.next().unwrap_or(&1), rest.trim_end());
         }
-        None => line.trim_end().to_owned(),
-    }
+        let (start, end) = row.split_once(END_OF_POSITION).unwrap_or((row, ""));
+        let end = end.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit());
+        format!("{}{}{end}\n", " ".repeat(width - 1), start.trim_end())
+    };
+    drawn.lines().skip(1).map(renumber).collect()
 }
 
 impl Cache<usize> for Lines<'_> {

@@ -207,7 +207,7 @@ impl Store for Archive {
             _ => return Err(LoadError::other(self.spell(at), "it is a folder, or a link to no file in the archive")),
         };
         outcome.map_err(|error| match error {
-            Unpackable::TooLarge(exceeded) => LoadError::TooLarge { name: self.spell(at), exceeded },
+            Unpackable::TooLarge(exceeded) => LoadError::PastLimit { name: self.spell(at), exceeded },
             _ => LoadError::other(self.spell(at), error.diagnostic(Span::default()).message),
         })
     }
