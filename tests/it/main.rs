@@ -2,7 +2,13 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests write files and run the command")]
 
+mod api;
+mod cli;
+mod csar;
+mod folders;
 mod hot_environments;
 mod hot_templates;
+mod network;
+mod output;
 mod sandbox;
 mod support;
