@@ -10,5 +10,7 @@ mod hot_environments;
 mod hot_templates;
 mod network;
 mod output;
+mod law;
+mod layers;
 mod sandbox;
 mod support;

@@ -25,8 +25,8 @@ impl Evaluator<'_, '_> {
         let Some(name) = name_at(args, 0, "a resource")? else { return Ok(Value::UNKNOWN) };
         let node = self.resource_named(scope.instance, name).map_err(|problem| problem.at_index(0))?;
         self.refer(scope, node, call.at);
-        if scope.node().is_none() && self.enabled(node).is_none() {
-            self.assert_enabled(node, call.at);
+        if self.enabled(node).is_none() {
+            self.assert_enabled(scope, node, call.at);
         }
         let steps = &args[1..];
         let found = match call.op {
@@ -50,7 +50,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub(in crate::eval) fn disabled(&self, node: NodeId, at: Span) -> Diagnostic {
+    fn disabled(&self, node: NodeId, at: Span) -> Diagnostic {
         let message = format!("the resource `{}` is left out, as its condition is false", self.node_name(node));
         let error =
             Diagnostic::error(Code::DisabledNode, at, message).help("put this reference under the same condition");
@@ -60,11 +60,14 @@ impl Evaluator<'_, '_> {
         )
     }
 
-    /// Folding may erase an output's reference to an undecided node, and no edge remembers it.
-    fn assert_enabled(&mut self, node: NodeId, at: Span) {
-        let Some(condition) = self[node].condition.clone() else { return };
-        let enabled = self.afresh(|this| this.residual(node.instance.scope(Owner::Unit), &condition.expr));
-        let ways = self.frame.guards.iter().cloned().map(negation).chain([enabled]).collect();
+    /// Folding may erase a reference to an undecided node, which must still be a fault if that node is left out.
+    fn assert_enabled(&mut self, scope: Scope, node: NodeId, at: Span) {
+        let mut condition_of = |node: NodeId| {
+            let condition = self[node].condition.clone()?;
+            Some(self.afresh(|this| this.residual(node.instance.scope(Owner::Unit), &condition.expr)))
+        };
+        let (enabled, used) = (condition_of(node), scope.node().and_then(condition_of));
+        let ways = used.into_iter().chain(self.frame.guards.iter().cloned()).map(negation).chain(enabled).collect();
         let assertion =
             Assertion { test: Expr::typed_call(Op::Or, ways, at, Kind::Boolean), error: self.disabled(node, at) };
         self[node.instance].assertions.push(assertion);

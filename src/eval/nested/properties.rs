@@ -50,7 +50,8 @@ impl Evaluator<'_, '_> {
             }
             Properties::Whole(slot) => {
                 let whole = self.eval(node.scope(), &slot.expr);
-                let entry = Expr::call(HeatFn::Select, vec![Expr::constant(name), slot.expr.clone()], slot.at);
+                let at = slot.expr.as_call().map_or(slot.at, |call| call.at);
+                let entry = Expr::call(HeatFn::Select, vec![Expr::constant(name), slot.expr.clone()], at);
                 (whole.is_opaque() || whole.field(name).is_some()).then(|| Slot::untyped(entry, slot.at))
             }
         }

@@ -1,7 +1,7 @@
 //! Works a unit's edges out anew: those that were declared or found earlier, and those that evaluation has found.
 
 use crate::eval::Evaluator;
-use crate::eval::scope::{InstanceId, NodeIndex, Owner};
+use crate::eval::scope::{InstanceId, Owner};
 use crate::program::{Edge, EdgeKind, Unit};
 
 impl Evaluator<'_, '_> {
@@ -9,7 +9,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn residual_edges(&mut self, instance: InstanceId, kept: &Unit) -> Vec<Edge> {
         let unit = self.unit(instance);
         let earlier = unit.edges.iter().filter(|edge| !matches!(edge.kind, EdgeKind::Matched | EdgeKind::Implicit));
-        let mut edges: Vec<_> = earlier.filter_map(|edge| self.still_holding(instance, edge, kept)).collect();
+        let mut edges: Vec<_> = earlier.filter_map(|edge| self.still_holding(instance, edge)).collect();
         edges.append(&mut self[instance].references);
         for (name, node) in &kept.nodes {
             let matched = node.requirements.iter().filter(|requirement| requirement.matching);
@@ -30,8 +30,7 @@ impl Evaluator<'_, '_> {
         placed.into_iter().map(|(_, edge)| edge.clone()).collect()
     }
 
-    fn still_holding(&mut self, instance: InstanceId, edge: &Edge, kept: &Unit) -> Option<Edge> {
-        let unit = self.unit(instance);
+    fn still_holding(&mut self, instance: InstanceId, edge: &Edge) -> Option<Edge> {
         let scope = instance.scope(Owner::Unit);
         let mut conditions = Vec::new();
         for condition in &edge.conditions {
@@ -40,15 +39,6 @@ impl Evaluator<'_, '_> {
                 Some(false) => return None,
                 None => conditions.push(self.residual(scope, condition)),
             }
-        }
-        if edge.kind == EdgeKind::Reference && kept.nodes.contains_key(&edge.from) && !kept.nodes.contains_key(&edge.to)
-        {
-            let [from, to] =
-                [&edge.from, &edge.to].map(|name| NodeIndex::named(&unit, name).map(|index| instance.node(index)));
-            let error = self.disabled(to?, edge.at);
-            let outer = std::mem::replace(&mut self.frame.guards, conditions);
-            self.report(from?.scope(), error);
-            conditions = std::mem::replace(&mut self.frame.guards, outer);
         }
         Some(Edge { conditions, ..edge.clone() })
     }
