@@ -15,6 +15,7 @@ mod flags;
 mod output;
 mod report;
 mod resolve;
+mod schema;
 mod show;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ enum Command {
     Resolve(resolve::Args),
     Show(show::Args),
     Diff(diff::Args),
+    Schema(schema::Args),
     Completions(completions::Args),
 }
 
@@ -58,6 +60,7 @@ pub fn command_line() -> ExitCode {
         Command::Resolve(args) => resolve::run(args),
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Completions(args) => completions::run(&args),
     };
     ExitCode::from(status as u8)

@@ -31,13 +31,18 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
 
 /// Reads no source: positions lead to the files that the IR names.
 pub fn resolve(session: &mut Session<'_>, name: &str, bytes: &[u8], request: &Request) -> Option<Program> {
-    let Program { source, unit, catalog, .. } = ir::read(session, name, bytes)?;
+    let Program { source, unit, catalog, sensitive, .. } = ir::read(session, name, bytes)?;
     session.catalog = catalog;
     let bindings = match source.family() {
         Family::Hot => hot::bindings(session, &unit, request),
         Family::Tosca => Bindings::default(),
     };
-    Some(evaluate(session, source.dialect, unit, bindings, None, request))
+    let mut program = evaluate(session, source.dialect, unit, bindings, None, request);
+    // What an earlier run revealed stays so, without the flag.
+    if !request.reveal && !sensitive.is_empty() {
+        program.sensitive = ir::locate_secrets(&mut program.unit);
+    }
+    Some(program)
 }
 
 /// Evaluates a program again with nothing new, for a view of it.
@@ -65,11 +70,14 @@ fn evaluate(
     for at in &request.state {
         if let Some((_, document)) = bind::open_data(session, at) {
             session.sink.extend(document.faults(yaml::Dialect::Tosca));
-            state.add(session, document.root());
+            state.add(document.root(), &unit, &mut session.sink);
         }
     }
     let mut program = eval::evaluate(session, dialect, unit, Setting { request, family, bindings, state, expand });
-    graph::arrange(&mut program.unit, family, &mut session.sink);
+    graph::arrange(&mut program.unit, family, &program.catalog, &mut session.sink);
+    if request.reveal {
+        program.sensitive = ir::locate_secrets(&mut program.unit);
+    }
     program
 }
 

@@ -59,9 +59,12 @@ impl Evaluator<'_, '_> {
         Ok(truth.map_or(Value::unknown(Kind::Boolean), |truth| (!truth).into()))
     }
 
-    /// Nothing while it is undecided.
+    /// Nothing while it is undecided. What a secret only chooses does not derive from it.
     fn truth(&mut self, scope: Scope, condition: &Expr) -> Result<Option<bool>, Problem> {
-        match self.eval(scope, condition) {
+        let was_tainted = self.tainted;
+        let value = self.eval(scope, condition);
+        self.tainted = was_tainted;
+        match value {
             Value::Bool(truth) => Ok(Some(truth)),
             value if value.is_opaque() && matches!(value.kind(), Kind::Any | Kind::Boolean) => Ok(None),
             // HOT lets a string name a condition.

@@ -8,6 +8,7 @@
 mod call;
 pub mod conform;
 mod control;
+mod facts;
 mod functions;
 mod inputs;
 mod lookup;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use state::State;
+pub use facts::State;
 pub use waits::Shown;
 
 use crate::program::{Expr, Family, Program, Unit};

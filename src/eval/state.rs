@@ -1,112 +1,11 @@
 //! Run-time facts: what `--state` reports, and what earlier runs have left in the IR.
 
 use super::Evaluator;
+use super::facts::{NODE, NODES};
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
-use crate::diag::{Code, Diagnostic, did_you_mean, listed};
-use crate::program::{Behaviour, Expr, NeededFact};
-use crate::session::Session;
-use crate::source::Span;
+use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::program::{Behaviour, NeededFact};
 use crate::value::{Entries, Kind, Text, Value};
-use crate::yaml::{self, Dialect, Shape};
-
-const NODES: &str = "nodes";
-/// What may be reported of a node, and the shape of each; none for any value.
-const FACTS: &[(&str, Option<Shape>)] = &[
-    ("id", None),
-    ("attributes", Some(Shape::Map)),
-    ("capabilities", Some(Shape::Map)),
-    ("relationships", Some(Shape::Map)),
-    ("operations", Some(Shape::Map)),
-    ("artifacts", Some(Shape::Map)),
-    ("inputs", Some(Shape::Map)),
-    ("instances", Some(Shape::List)),
-    (NODES, Some(Shape::Map)),
-];
-
-/// The files of `--state`, merged.
-#[derive(Default)]
-pub struct State {
-    merged: Value,
-    /// Each node that is named, by the path to its unit.
-    named: Vec<(Vec<Text>, Text, Span)>,
-}
-
-impl State {
-    /// Checks one more file's shape, and lets its facts win over the earlier ones.
-    pub fn add(&mut self, session: &mut Session<'_>, root: yaml::Node<'_>) {
-        self.check_facts(session, root, &[(NODES, Some(Shape::Map))], &mut Vec::new());
-        self.merged = merge(&self.merged, &root.to_value(Dialect::Tosca));
-    }
-
-    fn check_facts(
-        &mut self,
-        session: &mut Session<'_>,
-        facts: yaml::Node<'_>,
-        allowed: &[(&str, Option<Shape>)],
-        path: &mut Vec<Text>,
-    ) {
-        let names = || allowed.iter().map(|(name, _)| name);
-        if facts.shape() != Shape::Map {
-            let message = format!("state must be a map of {} here, but this is {}", listed(names()), facts.described());
-            session.sink.push(Diagnostic::error(Code::BadState, facts.span(), message));
-        }
-        for (key, value) in facts.entries() {
-            let name = key.text().map_or("", Text::as_str);
-            match allowed.iter().find(|(other, _)| *other == name) {
-                None => session.sink.push(
-                    Diagnostic::error(Code::BadState, key.span(), format!("state has no `{name}` here"))
-                        .help(format!("it takes {}", listed(names())))
-                        .help_if(did_you_mean(name, names())),
-                ),
-                Some((_, Some(shape))) if *shape != value.shape() => {
-                    let wanted = if *shape == Shape::Map { "a map" } else { "a list" };
-                    let message = format!("`{name}` must be {wanted}, but is {}", value.described());
-                    session.sink.push(Diagnostic::error(Code::BadState, value.span(), message));
-                }
-                Some(_) if name == NODES => self.check_nodes(session, value, path),
-                Some(_) => {}
-            }
-        }
-    }
-
-    fn check_nodes(&mut self, session: &mut Session<'_>, nodes: yaml::Node<'_>, path: &mut Vec<Text>) {
-        for (key, facts) in nodes.entries() {
-            let name = key.text().cloned().unwrap_or_default();
-            self.named.push((path.clone(), name.clone(), key.span()));
-            path.push(name);
-            self.check_facts(session, facts, FACTS, path);
-            path.pop();
-        }
-    }
-
-    pub(super) fn nodes(&self) -> Value {
-        self.merged.field(NODES).cloned().unwrap_or_default()
-    }
-}
-
-/// Merges the maps that group facts. An attribute's value is replaced as a whole.
-fn merge(old: &Value, new: &Value) -> Value {
-    let (Some(old), Some(new)) = (old.as_map(), new.as_map()) else { return new.clone() };
-    let mut merged = Entries::clone(old);
-    for (key, later) in new.iter() {
-        let value = match (merged.get(key), later.as_map()) {
-            (Some(Value::Map(earlier)), Some(later)) if key.as_str() == Some("attributes") => {
-                Value::map(earlier.iter().chain(later.iter()).map(|(name, value)| (name.clone(), value.clone())))
-            }
-            (Some(earlier), _) => merge(earlier, later),
-            (None, _) => later.clone(),
-        };
-        merged.insert(key.clone(), value);
-    }
-    merged.into()
-}
-
-fn follow<'v>(facts: &'v Value, path: &[Text]) -> Option<&'v Value> {
-    path.iter().try_fold(facts, |value, step| match value.as_list() {
-        Some(items) => items.get(step.parse::<usize>().ok()?),
-        None => value.field(step),
-    })
-}
 
 impl Evaluator<'_, '_> {
     fn reported(&self, node: NodeId) -> Option<&Value> {
@@ -114,14 +13,15 @@ impl Evaluator<'_, '_> {
     }
 
     fn recorded(&self, node: NodeId) -> Option<&Value> {
-        match &self[node].state.as_ref()?.expr {
-            Expr::Const(facts) | Expr::Secret(facts) => Some(facts),
-            _ => None,
-        }
+        self[node].state.as_ref()?.expr.as_known()
     }
 
     pub(super) fn fact(&self, node: NodeId, path: &[Text]) -> Option<Value> {
-        [self.reported(node), self.recorded(node)].into_iter().flatten().find_map(|facts| follow(facts, path)).cloned()
+        [self.reported(node), self.recorded(node)]
+            .into_iter()
+            .flatten()
+            .find_map(|facts| path.iter().try_fold(facts, |value, step| value.field(step)))
+            .cloned()
     }
 
     /// A fact, which is noted as awaited if it is not there.
@@ -155,7 +55,7 @@ impl Evaluator<'_, '_> {
             .map(|(key, value)| (key.clone(), value.clone()))
             .collect();
         let recorded = self.recorded(node);
-        if own.is_empty() { recorded.cloned() } else { Some(merge(recorded.unwrap_or(&Value::Null), &own.into())) }
+        if own.is_empty() { recorded.cloned() } else { Some(NODE.merge(recorded.unwrap_or(&Value::Null), &own.into())) }
     }
 
     /// Warns of each node in the state that the program does not have, as its facts would be lost in silence.

@@ -15,17 +15,18 @@ use rustc_hash::FxHashMap;
 
 use self::topology::Topology;
 use crate::diag::{Diagnostic, Sink};
-use crate::program::{EdgeKind, Family, Node, Unit};
+use crate::program::{Catalog, EdgeKind, Family, Node, Unit};
 use crate::source::Span;
 use crate::value::Text;
 
 /// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
-pub fn arrange(unit: &mut Unit, dialect: Family, sink: &mut Sink) {
-    Walk { dialect, sink, parents: Vec::new(), shared: FxHashMap::default() }.unit(unit, true);
+pub fn arrange(unit: &mut Unit, dialect: Family, catalog: &Catalog, sink: &mut Sink) {
+    Walk { dialect, catalog, sink, parents: Vec::new(), shared: FxHashMap::default() }.unit(unit, true);
 }
 
 struct Walk<'s> {
     dialect: Family,
+    catalog: &'s Catalog,
     sink: &'s mut Sink,
     /// The nodes around the current unit, outermost first.
     parents: Vec<(Span, Text)>,
@@ -51,7 +52,7 @@ impl Walk<'_> {
         let cycles = topology.cycles().iter().map(|cycle| names(&cycle.nodes)).collect();
         (unit.order, unit.cycles) = (order, cycles);
         if self.dialect == Family::Tosca {
-            workflow::generate(unit, &topology);
+            workflow::generate(unit, &topology, self.catalog);
         }
         for (name, node) in &mut unit.nodes {
             self.nested(name, node, is_taken && node.condition.is_none());

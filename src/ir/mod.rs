@@ -1,5 +1,10 @@
 //! The IR as a file. Its layout is that of [`Program`](crate::program::Program).
 
 mod read;
+mod schema;
+mod sensitive;
+mod walk;
 
 pub use read::{check_depth, from_json, read};
+pub use schema::schema;
+pub use sensitive::locate_secrets;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::sensitive::mark_secrets;
 use crate::diag::{Code, Diagnostic};
 use crate::limits::{Limit, Limits};
 use crate::program::{Catalog, IR_VERSION, Named, Needs, Program, Schema, Signature, Source, TypeInfo};
@@ -60,7 +61,10 @@ fn parse(text: &str, start: Span, limits: &Limits) -> Result<Program, Box<Diagno
     if ir_version != IR_VERSION {
         return Err(newer(ir_version).into());
     }
-    let (unit, catalog) = (from_json(text).map_err(damaged)?, Catalog { types, schemas, functions });
+    let (mut unit, catalog) = (from_json(text).map_err(damaged)?, Catalog { types, schemas, functions });
+    if !sensitive.is_empty() {
+        mark_secrets(&mut unit, &sensitive);
+    }
     Ok(Program { ir_version, source, unit, needs: Needs::default(), sensitive, catalog })
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Named, is_default};
+use super::{Expr, Named, is_default, present};
 use crate::source::Span;
 use crate::value::{Kind, SchemaId, Text, Units, Value};
 
@@ -69,7 +69,7 @@ pub struct TypeInfo {
     pub version: Option<Text>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     /// TOSCA only: every declared property.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
@@ -130,7 +130,7 @@ pub struct Field {
     #[serde(default, skip_serializing_if = "is_default")]
     pub required: bool,
     /// TOSCA fills this in; a HOT resource keeps only what its author wrote.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub default: Option<Expr>,
     /// Whether the default is the only value allowed.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -166,6 +166,6 @@ pub struct Signature {
     pub variadic: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<SchemaId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub implementation: Option<Value>,
 }

@@ -12,7 +12,7 @@ use crate::value::{Entries, Kind, SchemaId, Value};
 pub enum Expr {
     /// Wholly known, or holding `Value::Invalid` where a fault was already reported.
     Const(Value),
-    /// A constant that derives from a revealed secret. Only evaluation makes these.
+    /// A constant that derives from a revealed secret. No front end makes these.
     Secret(Value),
     List(Arc<[Expr]>),
     Map(Arc<[(Expr, Expr)]>),
@@ -76,6 +76,11 @@ impl Expr {
 
     pub fn as_const(&self) -> Option<&Value> {
         if let Self::Const(value) = self { Some(value) } else { None }
+    }
+
+    /// The value of a constant, secret or not.
+    pub fn as_known(&self) -> Option<&Value> {
+        if let Self::Const(value) | Self::Secret(value) = self { Some(value) } else { None }
     }
 
     fn into_const(self) -> Option<Value> {

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use catalog::{Catalog, Conversion, Field, Rule, Schema, Signature, TypeInfo, TypeKind};
 pub use expr::{Call, Expr, Slot};
+pub use json::has_plain_keys;
 pub use node::{Behaviour, Capability, Node, Properties, Relationship, Requirement};
 pub use op::{HeatFn, Op, ToscaFn};
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};
@@ -28,6 +29,7 @@ pub use substitution::{Mappings, Substitution};
 pub use unit::{Assertion, Binding, Check, Edge, EdgeKind, Input, Output, Unit};
 
 use crate::value::Text;
+use json::present;
 
 /// Things by name, in the order in which they were declared.
 pub type Named<T> = IndexMap<Text, T, FxBuildHasher>;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Artifact, Interface, Named, Slot, Substitution, Unit, is_default};
+use super::{Artifact, Interface, Named, Slot, Substitution, Unit, is_default, present};
 use crate::diag::Diagnostic;
 use crate::source::Span;
 use crate::value::{SchemaId, Text, Value};
@@ -44,14 +44,14 @@ pub struct Node {
     pub behaviour: Behaviour,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Box<Slot>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub directives: Vec<Text>,
     /// While it is undecided.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Box<Slot>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub count: Option<Box<Slot>>,
     pub properties: Properties,
     /// HOT only, while the properties are not wholly known: what they must fit, as one map.
@@ -71,13 +71,13 @@ pub struct Node {
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub artifacts: Named<Artifact>,
     /// For a node to select from an inventory, as written.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub node_filter: Option<Value>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub external_id: Option<Box<Slot>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub deletion_policy: Option<Box<Slot>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub update_policy: Option<Box<Slot>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub substitution: Option<Box<Substitution>>,
@@ -85,7 +85,7 @@ pub struct Node {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assumed_types: Option<Vec<Text>>,
     /// What `--state` has reported of this node.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub state: Option<Box<Slot>>,
     /// Errors that count once this undecided node is taken.
     // A node whose type is unknown has that here.
@@ -141,7 +141,7 @@ pub struct Capability {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub valid_source_types: Vec<Text>,
     /// As its definition gives them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
 }
 
@@ -156,7 +156,7 @@ pub struct Requirement {
     pub capability: Option<Text>,
     pub relationship: Relationship,
     /// Which instance of a counted target is meant.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub node_index: Option<Box<Slot>>,
     /// Whether the target is found by matching, as the source names none.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -170,7 +170,7 @@ pub struct Requirement {
     /// For matching: true for a target that fits. `SELF` is the relationship here, and `TARGET` the candidate.
     // So a 1.x filter on a property reads `[TARGET, name]` or `[TARGET, capability name or type, name]`. As in any
     // relationship, a 1.x `SELF` falls back on the source node. A lookup that a candidate cannot answer rules it out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub filter: Option<Box<Slot>>,
     /// While no target is found: the first of the nodes that may fit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -179,14 +179,14 @@ pub struct Requirement {
     // Also for one that `substitution_mappings` hand to the outside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub count: Option<Box<Slot>>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub allocation: Named<Slot>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub directives: Vec<Text>,
     /// As written in a TOSCA 1.x assignment.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
     pub at: Span,
 }
@@ -201,7 +201,7 @@ pub struct Relationship {
     pub template: Option<Text>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     pub properties: Named<Slot>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]

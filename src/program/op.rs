@@ -13,6 +13,8 @@ macro_rules! vocabulary {
         pub enum $set { $($(#[$note])* $op,)* $($other($inner),)* }
 
         impl $set {
+            const SPELLINGS: &[(&str, &str)] = &[$(($name, concat!("" $(, $variant)?))),*];
+
             /// The name and the variant that the IR records.
             pub fn spelling(&self) -> (&str, &'static str) {
                 match self {
@@ -193,6 +195,11 @@ vocabulary! {
 }
 
 impl Op {
+    /// The name and the variant of each built-in function.
+    pub fn spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
+        [Self::SPELLINGS, ToscaFn::SPELLINGS, HeatFn::SPELLINGS].into_iter().flatten().copied()
+    }
+
     /// The reverse of [`Op::spelling`].
     pub fn spelt(name: &str, variant: &str) -> Option<Self> {
         if variant == "custom" {

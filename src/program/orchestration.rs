@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Implementation, Interface, Named, Slot, is_default};
+use super::{Implementation, Interface, Named, Slot, is_default, present};
 use crate::value::{Text, Value};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -12,7 +12,7 @@ pub struct Group {
     pub type_name: Text,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     pub members: Vec<Text>,
     pub properties: Named<Slot>,
@@ -28,7 +28,7 @@ pub struct Policy {
     pub type_name: Text,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     /// Nodes and groups.
     pub targets: Vec<Text>,
@@ -44,11 +44,11 @@ pub struct Trigger {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub event: Option<Text>,
     /// A call in TOSCA 2.0; the clauses as written in 1.x.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
     pub action: Vec<Activity>,
     /// What else TOSCA 1.x lets it say, as written: `schedule`, `target_filter`, `period` and so on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
 }
 
@@ -56,7 +56,7 @@ pub struct Trigger {
 pub struct Workflow {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     /// Whether the compiler derived it from the topology.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -81,7 +81,7 @@ pub struct Precondition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target_relationship: Option<Text>,
     /// A call in TOSCA 2.0; the clauses as written in 1.x.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
 }
 
@@ -99,7 +99,7 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub operation_host: Option<Text>,
     /// A call in TOSCA 2.0; the clauses as written in 1.x.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub filter: Option<Slot>,
     pub activities: Vec<Activity>,
     pub on_success: Vec<Text>,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Named, Slot, is_default};
+use super::{Named, Slot, is_default, present};
 use crate::value::{Text, Value};
 
 /// The services that could stand in for a node.
@@ -35,7 +35,7 @@ pub struct Substitution {
 pub struct Mappings {
     pub node_type: Text,
     /// As written.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub substitution_filter: Option<Value>,
     /// For a property of the node, the input that takes it. One with an input's name needs no entry.
     #[serde(default, skip_serializing_if = "Named::is_empty")]

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Group, Mappings, Named, Node, Policy, Relationship, Repository, Slot, Workflow, is_default};
+use super::{
+    Expr, Group, Mappings, Named, Node, Policy, Relationship, Repository, Slot, Workflow, is_default, present,
+};
 use crate::diag::Diagnostic;
 use crate::source::Span;
 use crate::value::{SchemaId, Text, Value};
@@ -13,13 +15,13 @@ use crate::value::{SchemaId, Text, Value};
 pub struct Unit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub repositories: Named<Repository>,
     pub inputs: Named<Input>,
     /// HOT's `parameter_groups`, as written.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub input_groups: Option<Value>,
     /// HOT's named conditions.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
@@ -101,11 +103,11 @@ pub struct Input {
     pub type_name: Option<Text>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub default: Option<Slot>,
     pub binding: Binding,
     /// For a `passed` input, a call in here belongs to the parent's scope.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub value: Option<Slot>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schema: Option<SchemaId>,
@@ -119,7 +121,7 @@ pub struct Input {
     #[serde(default, skip_serializing_if = "is_default")]
     pub pseudo: bool,
     /// What else the declaration says: `label`, `tags`, `immutable`, `status`, `metadata`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
     /// The input's name in its declaration.
     pub at: Span,
@@ -133,7 +135,7 @@ pub struct Output {
     pub description: Option<Text>,
     pub value: Slot,
     /// While it is undecided. If it turns out false, the value is null.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
     pub at: Span,
 }

@@ -72,7 +72,7 @@ impl Evaluator<'_, '_> {
             Expr::Const(map) if map.is_null() || map.as_map().is_some() => Properties::Named(entries(map, Expr::Const)),
             Expr::Secret(map) if map.as_map().is_some() => Properties::Named(entries(map, Expr::Secret)),
             Expr::Map(entries) => Properties::Named(
-                entries.iter().filter_map(|(key, value)| named(key.as_const(), value.clone())).collect(),
+                entries.iter().filter_map(|(key, value)| named(key.as_known(), value.clone())).collect(),
             ),
             Expr::Call(_) => Properties::Whole(Box::new(slot)),
             // No map at all, in an undecided node: a call keeps it until it counts.

@@ -25,13 +25,33 @@ impl Evaluator<'_, '_> {
             host: self.operation_host(scope, name, implementation.operation_host.as_deref()),
             ..self.residual_implementation(scope, implementation)
         });
-        let outputs = each(&operation.outputs, |_, _, path| {
-            let node = path.first().and_then(Value::as_str).and_then(|keyword| self.node_meant(scope, keyword));
-            let head = node.map(|node| self.node_name(node).into());
-            head.iter().chain(&path[usize::from(head.is_some())..]).cloned().collect()
-        });
+        let outputs = each(&operation.outputs, |_, _, path| self.output_path(scope, path));
         let inputs = self.residual_slots(scope, &operation.inputs, "input");
         Operation { description: operation.description.clone(), implementation, inputs, outputs }
+    }
+
+    /// Brings the paths of TOSCA 1.3 and 2.0 to one form. A relationship's own attribute stays under `SELF`.
+    fn output_path(&mut self, scope: Scope, path: &[Value]) -> Vec<Value> {
+        let words: Vec<_> = path.iter().map(Value::as_str).collect();
+        let (keyword, mut rest) = match (&words[..], scope.owner) {
+            ([Some("SELF"), Some(end @ ("SOURCE" | "TARGET")), _, ..], Owner::Relationship(..)) => (*end, &path[2..]),
+            ([Some("SELF"), Some("CAPABILITY"), _, ..], Owner::Relationship(node, index)) => {
+                let target = self.target(scope.instance.node(node), index).target;
+                let unit = &self[scope.instance].unit;
+                let end = target.and_then(|target| {
+                    let (capability, _) = target.node.of(unit).capabilities.get_index(target.capability? as usize)?;
+                    Some([target.node.name(unit).into(), capability.into()])
+                });
+                return end.map_or_else(|| path.to_vec(), |end| [&end, &path[2..]].concat());
+            }
+            ([Some(keyword), ..], _) => (*keyword, &path[1..]),
+            _ => return path.to_vec(),
+        };
+        let Some(node) = self.node_meant(scope, keyword) else { return path.to_vec() };
+        if rest.len() > 2 && rest[0].as_str() == Some("CAPABILITY") {
+            rest = &rest[1..];
+        }
+        [&[self.node_name(node).into()], rest].concat()
     }
 
     fn residual_implementation(&mut self, scope: Scope, implementation: &Implementation) -> Implementation {

@@ -10,7 +10,7 @@ mod tests;
 use self::Phase::{Incoming, Lifecycle, Outgoing};
 use self::plan::{Plan, Task};
 use super::topology::{Topology, name};
-use crate::program::{Activity, Interface, Named, Step, Unit, Workflow};
+use crate::program::{Activity, Catalog, Interface, Named, Step, Unit, Workflow};
 use crate::value::Text;
 
 /// An operation, by whose it is.
@@ -59,12 +59,12 @@ const RECIPES: [Recipe; 2] = [
 ];
 
 /// Replaces the generated workflows. A written one of the same name wins.
-pub(super) fn generate(unit: &mut Unit, topology: &Topology) {
+pub(super) fn generate(unit: &mut Unit, topology: &Topology, catalog: &Catalog) {
     unit.workflows.retain(|_, workflow| !workflow.generated);
     let links = Links::of(unit);
     for recipe in &RECIPES {
         if !unit.workflows.contains_key(recipe.name) {
-            let steps = Weaver { unit, links: &links, recipe }.steps(topology);
+            let steps = Weaver { unit, catalog, links: &links, recipe }.steps(topology);
             unit.workflows.insert(recipe.name.into(), Workflow { generated: true, steps, ..Workflow::default() });
         }
     }
@@ -99,6 +99,7 @@ impl Links {
 
 struct Weaver<'a> {
     unit: &'a Unit,
+    catalog: &'a Catalog,
     links: &'a Links,
     recipe: &'a Recipe,
 }
@@ -144,7 +145,7 @@ impl Weaver<'_> {
     fn node_task(&self, node: usize, operation: &'static str) -> Option<Task> {
         let (target, node) = self.unit.nodes.get_index(node)?;
         let (verb, (activity, host)) = match node.nested {
-            None => (operation, call(&node.interfaces, "Standard", operation)?),
+            None => (operation, call(self.catalog, &node.interfaces, "Standard", operation)?),
             Some(_) if operation == self.recipe.delegated => {
                 let delegate = Activity::Delegate { workflow: self.recipe.name.into(), inputs: Named::default() };
                 (self.recipe.name, (delegate, None))
@@ -158,7 +159,7 @@ impl Weaver<'_> {
     fn relationship_task(&self, (source, index): Link, operation: &'static str) -> Option<Task> {
         let (source, node) = self.unit.nodes.get_index(source)?;
         let requirement = &node.requirements[index];
-        let (activity, host) = call(&requirement.relationship.interfaces, "Configure", operation)?;
+        let (activity, host) = call(self.catalog, &requirement.relationship.interfaces, "Configure", operation)?;
         let step = Step {
             target: source.clone(),
             target_relationship: Some(requirement.name.clone()),
@@ -172,11 +173,18 @@ impl Weaver<'_> {
 
 /// The call of an operation that has an implementation, and the host that it runs on.
 ///
-/// TOSCA 2.0 has no normative types, so an interface counts by the last word of its name or else of its type's.
-fn call(interfaces: &Named<Interface>, role: &str, operation: &str) -> Option<(Activity, Option<Text>)> {
+/// TOSCA 2.0 has no normative types, so an interface counts by the last word of its name, or else of the name of its
+/// type or an ancestor.
+fn call(
+    catalog: &Catalog,
+    interfaces: &Named<Interface>,
+    role: &str,
+    operation: &str,
+) -> Option<(Activity, Option<Text>)> {
     let fits = |name: &Text| name.rsplit(['.', ':']).next() == Some(role);
     let named = interfaces.iter().filter(|(name, _)| fits(name));
-    let typed = interfaces.iter().filter(|(_, interface)| interface.type_name.as_ref().is_some_and(fits));
+    let derives = |name: &Text| fits(name) || catalog.types.get(name).is_some_and(|it| it.ancestors.iter().any(fits));
+    let typed = interfaces.iter().filter(|(_, interface)| interface.type_name.as_ref().is_some_and(derives));
     named.chain(typed).find_map(|(name, interface)| {
         let implementation = interface.operations.get(operation)?.implementation.as_ref()?;
         let activity =

@@ -10,6 +10,9 @@ mod write;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(super) use read::present;
+pub use write::has_plain_keys;
+
 use crate::source::Span;
 use crate::value::SchemaId;
 

@@ -16,6 +16,11 @@ fn span(file: usize, line: u32, column: u32) -> Span {
     Span { file: FileId::template(file), line: line.max(1), column: column.max(1), len: 0 }
 }
 
+/// Reads an optional value, for which null is a value like any other.
+pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 impl<'de> Deserialize<'de> for Span {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Deserialize::deserialize(deserializer).map(|(file, line, column)| span(file, line, column))

@@ -1,12 +1,13 @@
 //! The JSON Schemas of the forms that are written by hand.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::{Fault, OwedCheck};
 use crate::diag::Diagnostic;
-use crate::program::{Call, Expr, Named, Properties, Slot};
+use crate::program::{Call, Expr, Named, Op, Properties, Slot};
 use crate::source::Span;
 use crate::value::{Kind, Value};
 
@@ -32,7 +33,7 @@ schemas! {
     Diagnostic as "DeferredError" => |generator| Fault::json_schema(generator),
     Value as "KnownValue" => |generator| value_of(&generator.subschema_for::<Value>(), None),
     Expr as "Value" => |generator| value_of(&generator.subschema_for::<Expr>(), Some(generator.subschema_for::<Call>())),
-    Slot as "Slot" => |generator| generator.subschema_for::<Expr>(),
+    Slot as "Value" => |generator| Expr::json_schema(generator),
     Properties as "Properties" => |generator| json_schema!({
         "anyOf": [generator.subschema_for::<Named<Slot>>(), generator.subschema_for::<Call>()],
     }),
@@ -48,8 +49,17 @@ schemas! {
             "check": generator.subschema_for::<OwedCheck>(),
         },
         "required": ["$call", "args", "type", "at"],
+        "anyOf": [
+            {"properties": {"$call": {"enum": spellings(|(name, _)| name)}, "variant": {"enum": spellings(|(_, it)| it)}}},
+            {"properties": {"variant": {"const": "custom"}}, "required": ["variant"]},
+        ],
         "additionalProperties": false,
     }),
+}
+
+/// The names, or the variants, of the built-in functions.
+fn spellings(part: fn((&'static str, &'static str)) -> &'static str) -> BTreeSet<&'static str> {
+    Op::spellings().map(part).filter(|text| !text.is_empty()).collect()
 }
 
 /// Plain JSON made of `part`s, or a tagged node.

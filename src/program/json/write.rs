@@ -30,6 +30,11 @@ fn is_plain_key(key: &Value) -> bool {
     key.as_str().is_some_and(|text| !text.starts_with('$'))
 }
 
+/// Whether a map is written as a JSON object, and not as a `$map`.
+pub fn has_plain_keys(entries: &[(Expr, Expr)]) -> bool {
+    entries.iter().all(|(key, _)| key.as_known().is_some_and(is_plain_key))
+}
+
 fn tagged<S: Serializer>(serializer: S, tag: &str, content: &impl Serialize) -> Result<S::Ok, S::Error> {
     serializer.collect_map([(tag, content)])
 }
@@ -81,8 +86,7 @@ impl Serialize for Owing<'_> {
             Expr::List(items) => serializer.collect_seq(items.iter().map(part)),
             Expr::Map(entries) => {
                 let pairs = entries.iter().map(|(key, value)| (part(key), part(value)));
-                let plain = |key: &Expr| matches!(key, Expr::Const(key) | Expr::Secret(key) if is_plain_key(key));
-                if entries.iter().all(|(key, _)| plain(key)) {
+                if has_plain_keys(entries) {
                     serializer.collect_map(pairs)
                 } else {
                     tagged(serializer, "$map", &Sequence(pairs))

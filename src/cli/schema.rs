@@ -1,0 +1,13 @@
+//! `toscac schema`.
+
+use super::Status;
+use super::output::print;
+use super::report::ReportFlags;
+
+/// Write the JSON Schema of the IR
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(Args {}: Args) -> Status {
+    ReportFlags::default().run(|_| print(|out| writeln!(out, "{:#}", crate::ir::schema())))
+}

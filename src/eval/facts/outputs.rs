@@ -1,0 +1,126 @@
+//! Sets the attributes to which the reported outputs of operations are mapped, so that no deployer has to.
+
+use super::form::{NODE, NODES};
+use crate::program::{Interface, Named, Node, Unit};
+use crate::value::{Entries, Text, Value};
+
+/// The state of a unit's nodes, with those attributes added. An attribute that is itself reported wins.
+pub fn with_mapped_attributes(unit: &Unit, reported: &Value) -> Value {
+    let mut mapper = Mapper { unit, derived: Entries::default() };
+    for (name, facts) in entries(Some(reported)) {
+        let Some(node) = unit.nodes.get(name) else { continue };
+        mapper.map_node(name, node, facts, &[]);
+        for (index, facts) in entries(facts.field("instances")) {
+            mapper.map_node(name, node, facts, &["instances".into(), index.into()]);
+        }
+    }
+    let mut merged = mapper.derived;
+    for (name, facts) in entries(Some(reported)) {
+        let merged = merged.entry(name.into()).or_default();
+        *merged = NODE.merge(merged, facts);
+        if let Some((nested, inner)) =
+            unit.nodes.get(name).and_then(|node| node.nested.as_ref()).zip(facts.field(NODES))
+        {
+            *merged = with(merged, &[NODES.into()], with_mapped_attributes(nested, inner));
+        }
+    }
+    merged.into()
+}
+
+struct Mapper<'u> {
+    unit: &'u Unit,
+    /// By node.
+    derived: Entries,
+}
+
+/// Whose operation it is.
+struct Reporter<'a> {
+    node: &'a Text,
+    /// The way from the node's state to that of one of its instances.
+    instance: &'a [Value],
+    /// The way on from there to a relationship.
+    relationship: &'a [Value],
+}
+
+impl Mapper<'_> {
+    fn map_node(&mut self, name: &Text, node: &Node, facts: &Value, instance: &[Value]) {
+        self.map_operations(&node.interfaces, facts, &Reporter { node: name, instance, relationship: &[] });
+        for (requirement, all) in entries(facts.field("relationships")) {
+            let named = node.requirements.iter().filter(|other| other.name == *requirement);
+            for (rank, found) in named.enumerate().map(|(rank, found)| (rank.to_string(), found)) {
+                let Some(facts) = all.field(&rank) else { continue };
+                let relationship = &["relationships".into(), requirement.into(), rank.into()];
+                let reporter = Reporter { node: name, instance, relationship };
+                self.map_operations(&found.relationship.interfaces, facts, &reporter);
+            }
+        }
+    }
+
+    fn map_operations(&mut self, interfaces: &Named<Interface>, facts: &Value, reporter: &Reporter<'_>) {
+        for (interface, operations) in entries(facts.field("operations")) {
+            let Some(interface) = interfaces.get(interface) else { continue };
+            for (name, outputs) in entries(Some(operations)) {
+                let Some(operation) = interface.operations.get(name).or(interface.notifications.get(name)) else {
+                    continue;
+                };
+                for (path, value) in
+                    operation.outputs.iter().filter_map(|(name, path)| Some((path, outputs.field(name)?)))
+                {
+                    self.assign(path, value, reporter);
+                }
+            }
+        }
+    }
+
+    fn assign(&mut self, path: &[Value], value: &Value, reporter: &Reporter<'_>) -> Option<()> {
+        let (head, rest) = path.split_first()?;
+        let is_own = head.as_str() == Some("SELF");
+        let (name, node) = self.unit.nodes.get_key_value(if is_own { reporter.node } else { head.as_text()? })?;
+        let mut place = match &node.count {
+            _ if name == reporter.node => reporter.instance.to_vec(),
+            Some(_) => vec!["instances".into(), "0".into()],
+            None => Vec::new(),
+        };
+        let is_capability = |name: &Value| name.as_str().is_some_and(|name| node.capabilities.contains_key(name));
+        let (holder, rest) = match rest {
+            _ if is_own => (reporter.relationship.to_vec(), rest),
+            [first, rest @ ..] if is_capability(first) && !rest.is_empty() => {
+                (vec!["capabilities".into(), first.clone()], rest)
+            }
+            _ => (Vec::new(), rest),
+        };
+        let (attribute, steps) = rest.split_first()?;
+        place.extend(holder.into_iter().chain(["attributes".into(), attribute.clone()]));
+
+        // An output that sets a part of an attribute leaves the rest as it was.
+        let derived = self.derived.entry(name.into()).or_default();
+        let recorded = node.state.as_ref().and_then(|slot| slot.expr.as_known());
+        let before = [Some(&*derived), recorded].into_iter().flatten().find_map(|facts| follow(facts, &place));
+        *derived = with(derived, &place, with(before.unwrap_or(&Value::Null), steps, value.clone()));
+        Some(())
+    }
+}
+
+fn entries(map: Option<&Value>) -> impl Iterator<Item = (&Text, &Value)> {
+    let entries = map.and_then(Value::as_map).into_iter().flat_map(|map| map.iter());
+    entries.filter_map(|(key, value)| Some((key.as_text()?, value)))
+}
+
+fn follow<'v>(facts: &'v Value, path: &[Value]) -> Option<&'v Value> {
+    path.iter().try_fold(facts, |value, step| value.as_map()?.get(step))
+}
+
+/// `whole` with `part` at `path`. An index just past the end of a list adds to it.
+fn with(whole: &Value, path: &[Value], part: Value) -> Value {
+    let Some((step, rest)) = path.split_first() else { return part };
+    let items = whole.as_list().unwrap_or_default();
+    let index = step.as_int().and_then(|index| usize::try_from(index).ok());
+    if let Some(index) = index.filter(|index| *index <= items.len() && whole.as_map().is_none()) {
+        let item = with(items.get(index).unwrap_or(&Value::Null), rest, part);
+        return Value::list(items[..index].iter().chain([&item]).chain(items.iter().skip(index + 1)).cloned());
+    }
+    let mut map = whole.as_map().map(|map| Entries::clone(map)).unwrap_or_default();
+    let entry = map.entry(step.clone()).or_default();
+    *entry = with(entry, rest, part);
+    map.into()
+}

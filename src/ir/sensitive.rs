@@ -1,0 +1,107 @@
+//! Translates between `Expr::Secret` and the JSON Pointers in an IR's `sensitive`.
+//!
+//! A secret is written as plain JSON, so only those pointers carry its taint from one run to the next. A key cannot be
+//! pointed at: the object around a secret key stands for it.
+
+use std::collections::BTreeSet;
+use std::ops::Bound::{Included, Unbounded};
+use std::sync::Arc;
+
+use super::walk::{Pointer, Walk};
+use crate::program::{Expr, Unit, has_plain_keys};
+
+/// The pointers to a unit's secrets, in the order of the walk.
+pub fn locate_secrets(unit: &mut Unit) -> Vec<String> {
+    let mut found = Vec::new();
+    unit.walk(&mut Pointer::default(), &mut |expr, at| locate(expr, at, &mut found));
+    found
+}
+
+/// Marks what `pointers` lead to as secret. One that leads to no value marks nothing.
+pub(super) fn mark_secrets(unit: &mut Unit, pointers: &[String]) {
+    let marker = Marker(pointers.iter().map(String::as_str).collect());
+    unit.walk(&mut Pointer::default(), &mut |expr, at| marker.mark(expr, at));
+}
+
+fn locate(expr: &Expr, at: &mut Pointer, found: &mut Vec<String>) {
+    let mut locate_all = |parts: &[Expr], at: &mut Pointer| {
+        parts.iter().enumerate().for_each(|(index, part)| at.under(index, |at| locate(part, at, found)));
+    };
+    match expr {
+        Expr::Const(_) => {}
+        Expr::Secret(_) => found.push(at.as_str().to_owned()),
+        Expr::List(items) => locate_all(items, at),
+        Expr::Call(call) => at.under("args", |at| locate_all(&call.args, at)),
+        Expr::Map(entries) if has_plain_keys(entries) => {
+            if entries.iter().any(|(key, _)| matches!(key, Expr::Secret(_))) {
+                found.push(at.as_str().to_owned());
+                if !expr.has_calls() {
+                    return;
+                }
+            }
+            for (key, value) in entries.iter().filter_map(|(key, value)| Some((key.as_known()?, value))) {
+                at.under(key, |at| locate(value, at, found));
+            }
+        }
+        Expr::Map(entries) => at.under("$map", |at| {
+            for (index, (key, value)) in entries.iter().enumerate() {
+                at.under(index, |at| locate_all(&[key.clone(), value.clone()], at));
+            }
+        }),
+    }
+}
+
+struct Marker<'p>(BTreeSet<&'p str>);
+
+impl Marker<'_> {
+    fn mark(&self, expr: &mut Expr, at: &mut Pointer) {
+        let is_named = self.0.contains(at.as_str());
+        if let (true, Expr::Const(value)) = (is_named, &*expr) {
+            *expr = Expr::Secret(value.clone());
+        } else if is_named || at.under("", |below| self.leads_to(below.as_str())) {
+            open(expr);
+            self.mark_parts(expr, at, is_named);
+        }
+    }
+
+    fn leads_to(&self, prefix: &str) -> bool {
+        self.0.range::<str, _>((Included(prefix), Unbounded)).next().is_some_and(|next| next.starts_with(prefix))
+    }
+
+    fn mark_parts(&self, expr: &mut Expr, at: &mut Pointer, has_secret_keys: bool) {
+        match expr {
+            Expr::Const(_) | Expr::Secret(_) => {}
+            Expr::List(items) => self.mark_all(Arc::make_mut(items), at),
+            Expr::Call(call) => at.under("args", |at| self.mark_all(&mut Arc::make_mut(call).args, at)),
+            Expr::Map(entries) if has_plain_keys(entries) => {
+                for (key, value) in Arc::make_mut(entries) {
+                    let Some(name) = key.as_known().cloned() else { continue };
+                    at.under(&name, |at| self.mark(value, at));
+                    if has_secret_keys {
+                        *key = Expr::Secret(name);
+                    }
+                }
+            }
+            Expr::Map(entries) => at.under("$map", |at| {
+                for (index, (key, value)) in Arc::make_mut(entries).iter_mut().enumerate() {
+                    at.under(index, |at| self.mark_all([key, value], at));
+                }
+            }),
+        }
+    }
+
+    fn mark_all<'e>(&self, parts: impl IntoIterator<Item = &'e mut Expr>, at: &mut Pointer) {
+        parts.into_iter().enumerate().for_each(|(index, part)| at.under(index, |at| self.mark(part, at)));
+    }
+}
+
+/// Splits a constant list or map into its parts, so that some of them can be marked.
+fn open(expr: &mut Expr) {
+    let Expr::Const(value) = expr else { return };
+    if let Some(items) = value.as_list() {
+        *expr = Expr::List(items.iter().cloned().map(Expr::Const).collect());
+    } else if let Some(map) = value.as_map() {
+        *expr =
+            Expr::Map(map.iter().map(|(key, value)| (Expr::Const(key.clone()), Expr::Const(value.clone()))).collect());
+    }
+}

@@ -1,0 +1,169 @@
+//! Visits each outermost expression of a unit, with the JSON Pointer at which the IR writes it.
+
+use std::fmt::{Display, Write};
+use std::sync::Arc;
+
+use crate::program::{
+    Activity, Artifact, Assertion, Capability, Edge, Expr, Group, Implementation, Input, Interface, Named, Node,
+    Operation, Output, Policy, Precondition, Properties, Relationship, Requirement, Slot, Step, Substitution, Trigger,
+    Unit, Workflow,
+};
+
+/// A JSON Pointer (RFC 6901) that follows a walk.
+#[derive(Default)]
+pub(super) struct Pointer(String);
+
+impl Pointer {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Runs `work` one step further down.
+    pub fn under<T>(&mut self, step: impl Display, work: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.0.len();
+        write!(self.0, "/{step}").expect("writing to a string does not fail");
+        if self.0[length + 1..].contains(['~', '/']) {
+            let step = self.0.split_off(length + 1);
+            self.0.push_str(&step.replace('~', "~0").replace('/', "~1"));
+        }
+        let result = work(self);
+        self.0.truncate(length);
+        result
+    }
+}
+
+type Visit<'v> = dyn FnMut(&mut Expr, &mut Pointer) + 'v;
+
+pub(super) trait Walk {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>);
+}
+
+/// Each listed field has the same name in the IR.
+macro_rules! walk_fields {
+    ($($type:ident { $($field:ident),* })*) => {
+        $(impl Walk for $type {
+            fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+                $(at.under(stringify!($field), |at| self.$field.walk(at, visit));)*
+            }
+        })*
+
+        #[cfg(test)]
+        const WALKED: &[(&str, &[&str])] = &[$((stringify!($type), &[$(stringify!($field)),*])),*];
+    };
+}
+
+walk_fields! {
+    Unit {
+        inputs, conditions, nodes, member, edges, relationship_templates, groups, policies, workflows, outputs,
+        assertions
+    }
+    Input { default, value }
+    Output { value, condition }
+    Edge { conditions }
+    Assertion { test }
+    Node {
+        metadata, condition, count, properties, attributes, capabilities, requirements, interfaces, artifacts,
+        external_id, deletion_policy, update_policy, substitution, state, nested
+    }
+    Capability { properties, attributes }
+    Requirement { relationship, node_index, filter, count, allocation }
+    Relationship { properties, attributes, interfaces }
+    Substitution { filters }
+    Interface { operations, notifications }
+    Operation { implementation, inputs }
+    Implementation { artifacts }
+    Artifact { properties }
+    Group { properties, attributes, interfaces }
+    Policy { properties, triggers }
+    Trigger { condition, action }
+    Workflow { preconditions, steps, implementation }
+    Precondition { condition }
+    Step { filter, activities }
+}
+
+impl Walk for Expr {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        visit(self, at);
+    }
+}
+
+impl Walk for Slot {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        visit(&mut self.expr, at);
+    }
+}
+
+impl Walk for Properties {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        match self {
+            Self::Named(slots) => slots.walk(at, visit),
+            Self::Whole(slot) => slot.walk(at, visit),
+        }
+    }
+}
+
+impl Walk for Activity {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        let (variant, inputs) = match self {
+            Self::Delegate { inputs, .. } => ("delegate", inputs),
+            Self::CallOperation { inputs, .. } => ("call_operation", inputs),
+            Self::Inline { inputs, .. } => ("inline", inputs),
+            Self::SetState(_) => return,
+        };
+        at.under(variant, |at| at.under("inputs", |at| inputs.walk(at, visit)));
+    }
+}
+
+impl<T: Walk> Walk for Option<T> {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        self.iter_mut().for_each(|inner| inner.walk(at, visit));
+    }
+}
+
+impl<T: Walk> Walk for Box<T> {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        T::walk(self, at, visit);
+    }
+}
+
+impl<T: Walk + Clone> Walk for Arc<T> {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        Arc::make_mut(self).walk(at, visit);
+    }
+}
+
+impl<T: Walk> Walk for Vec<T> {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        self.iter_mut().enumerate().for_each(|(index, item)| at.under(index, |at| item.walk(at, visit)));
+    }
+}
+
+impl<T: Walk> Walk for Named<T> {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        self.iter_mut().for_each(|(name, item)| at.under(name, |at| item.walk(at, visit)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A field that the walk passed over would keep its secrets out of `sensitive`.
+    #[test]
+    fn reaches_every_field_that_can_hold_an_expression() {
+        let schema = crate::ir::schema();
+        let leaves = ["Value", "Properties", "Activity"];
+        let holders: Vec<_> = WALKED.iter().map(|(name, _)| name).chain(&leaves).collect();
+        let leads_on = |field: &serde_json::Value| {
+            holders.iter().any(|name| field.to_string().contains(&format!("\"#/$defs/{name}\"")))
+        };
+        // The catalog's expressions are never evaluated in place.
+        let is_apart = |name: &str| ["Call", "Field", "Rule"].contains(&name);
+        for (name, definition) in schema["$defs"].as_object().unwrap().iter().filter(|(name, _)| !is_apart(name)) {
+            let fields = definition["properties"].as_object().into_iter().flatten();
+            let holding: Vec<_> = fields.filter(|(_, field)| leads_on(field)).map(|(name, _)| name.as_str()).collect();
+            let walked = WALKED.iter().find(|(other, _)| other == name).map_or(&[][..], |(_, fields)| fields);
+            assert_eq!(holding, walked, "in {name}");
+        }
+    }
+}
