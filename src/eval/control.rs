@@ -67,15 +67,20 @@ impl Evaluator<'_, '_> {
         match value {
             Value::Bool(truth) => Ok(Some(truth)),
             value if value.is_opaque() && matches!(value.kind(), Kind::Any | Kind::Boolean) => Ok(None),
-            // HOT lets a string name a condition.
-            Value::Str(name) if !self[scope.instance].unit.conditions.is_empty() => {
-                Ok(self.condition(scope.instance, &name)?.as_bool())
+            name if name.kind() == Kind::String && self.may_name_condition(scope.instance, condition) => {
+                name.as_str().map_or(Ok(None), |name| Ok(self.condition(scope.instance, name)?.as_bool()))
             }
             other => {
                 let message = format!("a condition must be true or false, but this is {}", other.kind().described());
                 Err(Problem::new(Code::TypeMismatch, message))
             }
         }
+    }
+
+    /// HOT lets a string name a condition wherever one is used, but not as the whole of its definition.
+    fn may_name_condition(&self, instance: InstanceId, expr: &Expr) -> bool {
+        let conditions = &self[instance].unit.conditions;
+        !conditions.is_empty() && !conditions.values().any(|definition| std::ptr::eq(&definition.expr, expr))
     }
 
     /// Whether an entry stays in its list or map, which a two-argument `if` decides. Nothing while that is open.

@@ -172,6 +172,8 @@ fn a_parameter_may_name_the_condition_to_negate() {
          outputs: {o: {value: {if: [{not: {get_param: which}}, taken, left]}}}",
     );
     assert_eq!(compile_with(&text, Options::new().input("which", "never")).clean().at("/outputs/o/value"), "taken");
+    let late = compile(&text).clean().resolve(Options::new().input("which", "never"));
+    assert_eq!(late.clean().at("/outputs/o/value"), "taken");
 }
 
 #[test]
@@ -359,4 +361,16 @@ fn a_clouds_own_type_is_checked_like_any_other() {
         types.json:1:18: error[wrong-shape]: these resource types cannot be read: expected value at line 1 column 18
           help: write a JSON map from each type's name to what `openstack orchestration resource type show -f json` prints
     "#]]);
+}
+
+#[test]
+fn a_string_parameter_cannot_define_a_condition() {
+    let body =
+        "parameters: {p: {type: string}}\nconditions: {c: {get_param: p}}\noutputs: {o: {value: 1, condition: c}}";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:3:17: error[type-mismatch]: a condition must be true or false, but this is a string
+    "#]],
+    );
 }

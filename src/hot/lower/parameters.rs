@@ -60,6 +60,8 @@ impl Lowering<'_, '_> {
         if let Some(default) = default.filter(|_| hidden) {
             self.session.sources.conceal(default.span());
         }
+        // Without a type, nothing can be said of what the default is converted to.
+        let read = |default: Node<'_>| declared.map_or(Value::Invalid, |_| default.to_value(Dialect::Heat));
         let details: Entries = ["label", "tags", "immutable"]
             .into_iter()
             .filter_map(|name| Some((name.into(), fields.get(name)?.to_value(Dialect::Heat))))
@@ -67,7 +69,7 @@ impl Lowering<'_, '_> {
         Input {
             type_name: fields.text("type"),
             description: reading::prose(fields.get("description")),
-            default: default.map(|it| Slot::new(Expr::Const(it.to_value(Dialect::Heat)), unused_schema, it.span())),
+            default: default.map(|it| Slot::new(Expr::Const(read(it)), unused_schema, it.span())),
             schema,
             hidden,
             details: (!details.is_empty()).then(|| details.into()),
