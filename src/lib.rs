@@ -40,6 +40,7 @@ mod hot;
 mod ir;
 mod limits;
 mod program;
+mod project;
 mod request;
 mod session;
 mod source;

@@ -83,6 +83,14 @@ pub struct Place {
     pub(crate) excerpt: Option<Excerpt>,
 }
 
+impl Diagnostic {
+    /// An error that concerns a file as a whole.
+    pub(crate) fn about_file(code: diag::Code, file: String, message: String) -> Self {
+        let (place, labels, trail) = (Place::start_of(file), Vec::new(), Vec::new());
+        Self { severity: Severity::Error, code: code.name(), message, help: None, place, labels, trail }
+    }
+}
+
 impl Place {
     pub(crate) fn start_of(file: String) -> Self {
         Self { file, line: 1, column: 1, end_line: 1, end_column: 1, excerpt: None }

@@ -9,6 +9,7 @@ mod printable;
 pub(crate) mod run;
 mod source;
 
+pub(crate) use diagnostic::publish;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use error::Error;
 pub(crate) use excerpt::Excerpt;

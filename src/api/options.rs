@@ -19,10 +19,10 @@ pub struct Options {
     pub(super) inputs: Vec<(String, String)>,
     pub(super) input_files: Vec<Source>,
     pub(super) environments: Vec<Source>,
-    pub(super) defaults: bool,
+    pub(super) defaults: Option<bool>,
     pub(super) reveal: bool,
     pub(super) secrets: Vec<String>,
-    pub(super) complete: bool,
+    pub(super) complete: Option<bool>,
     pub(super) substitutes: Vec<(String, Option<Source>)>,
     pub(super) resource_types: Vec<Source>,
     pub(super) state: Vec<Source>,
@@ -31,10 +31,12 @@ pub struct Options {
     pub(super) url_folders: Vec<(String, PathBuf)>,
     pub(super) allow_network: bool,
     pub(super) files: Option<MemoryLoader>,
-    strict: bool,
+    strict: Option<bool>,
     allowed: Vec<String>,
     denied: Vec<String>,
     limits: Vec<(String, u64)>,
+    /// Folders that templates may read besides the default root: a project's, and one that was searched.
+    pub(crate) project_folders: Vec<PathBuf>,
     /// An editor's unsaved text, by the path of its file.
     pub(crate) overlays: Vec<(PathBuf, Arc<[u8]>)>,
     /// Whether the session records the way from each use of a name to its definition.
@@ -69,7 +71,7 @@ impl Options {
 
     /// Binds each top-level input that is still open to its default (`--defaults`).
     pub fn defaults(self, defaults: bool) -> Self {
-        Self { defaults, ..self }
+        Self { defaults: Some(defaults), ..self }
     }
 
     /// Lets secrets be bound and written to the IR (`--reveal`).
@@ -85,7 +87,7 @@ impl Options {
 
     /// Makes it an error that a required input stays open (`--complete`).
     pub fn complete(self, complete: bool) -> Self {
-        Self { complete, ..self }
+        Self { complete: Some(complete), ..self }
     }
 
     /// Treats `node` as having the `substitute` directive (`--substitute NODE`).
@@ -145,7 +147,7 @@ impl Options {
 
     /// Refuses what the specification forbids but tools in the field accept (`--strict`).
     pub fn strict(self, strict: bool) -> Self {
-        Self { strict, ..self }
+        Self { strict: Some(strict), ..self }
     }
 
     /// Silences the warnings that have this [code](super::Diagnostic::code) (`--allow`).
@@ -166,12 +168,39 @@ impl Options {
         self
     }
 
+    /// These options laid over `lower`, which are a project's: lists add up, and where the two differ, these win.
+    pub(crate) fn over(&self, mut lower: Self) -> Self {
+        let upper = self.clone();
+        lower.denied.retain(|code| !upper.allowed.contains(code));
+        lower.substitutes.retain(|(node, _)| upper.substitutes.iter().all(|(other, _)| other != node));
+        lower.url_folders.retain(|(prefix, _)| upper.url_folders.iter().all(|(other, _)| other != prefix));
+        Self {
+            input_files: [lower.input_files, upper.input_files].concat(),
+            environments: [lower.environments, upper.environments].concat(),
+            defaults: upper.defaults.or(lower.defaults),
+            secrets: [lower.secrets, upper.secrets].concat(),
+            complete: upper.complete.or(lower.complete),
+            substitutes: [lower.substitutes, upper.substitutes].concat(),
+            resource_types: [lower.resource_types, upper.resource_types].concat(),
+            root: upper.root.or(lower.root),
+            // The first folder that has a file wins.
+            include_folders: [upper.include_folders, lower.include_folders].concat(),
+            url_folders: [lower.url_folders, upper.url_folders].concat(),
+            strict: upper.strict.or(lower.strict),
+            allowed: [lower.allowed, upper.allowed].concat(),
+            denied: [lower.denied, upper.denied].concat(),
+            limits: [lower.limits, upper.limits].concat(),
+            project_folders: [lower.project_folders, upper.project_folders].concat(),
+            ..upper
+        }
+    }
+
     pub(crate) fn policy(&self) -> Result<Policy, Error> {
         let codes = |names: &[String]| -> Result<Vec<Code>, Error> {
             let known = || Code::ALL.iter().map(|code| code.name());
             names.iter().map(|name| Code::named(name).ok_or_else(|| unknown("code", name, known()))).collect()
         };
-        Ok(Policy { strict: self.strict, allow: codes(&self.allowed)?, deny: codes(&self.denied)? })
+        Ok(Policy { strict: self.strict == Some(true), allow: codes(&self.allowed)?, deny: codes(&self.denied)? })
     }
 
     pub(crate) fn limits(&self) -> Result<Limits, Error> {

@@ -161,6 +161,9 @@ impl Files {
         if let Some(root) = &options.root {
             host.set_root(root, &found).map_err(Error::opening(root))?;
         }
+        for folder in options.project_folders.iter().filter(|_| options.root.is_none()) {
+            host.permit(folder).map_err(Error::opening(folder))?;
+        }
         for folder in &options.include_folders {
             host.include(folder).map_err(Error::opening(folder))?;
         }
@@ -210,14 +213,14 @@ impl Files {
             input_files: admit_all(&options.input_files, Reach::File)?,
             inputs: options.inputs.iter().map(|(name, value)| (name.as_str().into(), value.as_str().into())).collect(),
             environments: admit_all(&options.environments, Reach::Folder)?,
-            defaults: options.defaults,
+            defaults: options.defaults == Some(true),
             reveal: options.reveal,
             secrets: options.secrets.iter().map(|name| name.as_str().into()).collect(),
             substitutes,
             other_definitions: Vec::new(),
             resource_types: admit_all(&options.resource_types, Reach::File)?,
             state: admit_all(&options.state, Reach::File)?,
-            complete: options.complete,
+            complete: options.complete == Some(true),
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::diag::{Code, Diagnostic, Severity, listed, nearest};
 use crate::session::Session;
 use crate::source::{LoadError, Location, Role, Root, Span};
 
-const META_FILES: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
+pub const META_FILES: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
 const ENTRY_KEY: &str = "Entry-Definitions";
 const VERSION_KEYNAME: &str = "tosca_definitions_version";
 

@@ -23,6 +23,8 @@ codes! {
     NetworkNotAllowed "network-not-allowed",
     UnwritableFile "unwritable-file",
     WrongUsage "wrong-usage",
+    BadConfig "bad-config",
+    InternalError "internal-error",
     BadEncoding "bad-encoding",
     BadArchive "bad-archive",
     BadCsar "bad-csar",

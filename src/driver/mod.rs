@@ -12,7 +12,7 @@ use crate::value::Text;
 use crate::yaml::{self, Shape};
 use crate::{graph, hot, ir, tosca};
 
-const VERSION_KEYS: [(&str, Family); 2] =
+pub const VERSION_KEYS: [(&str, Family); 2] =
     [("tosca_definitions_version", Family::Tosca), ("heat_template_version", Family::Hot)];
 
 /// The result may be an IR only if the session's sink has no errors.

@@ -8,7 +8,7 @@ mod disk;
 mod download;
 mod given;
 mod network;
-mod paths;
+pub mod paths;
 
 use std::io;
 use std::path::Path;
@@ -84,6 +84,11 @@ impl Host {
             self.top = Location::new(root, "");
         }
         Ok(())
+    }
+
+    /// Makes a folder readable, and changes nothing else.
+    pub fn permit(&mut self, folder: &Path) -> io::Result<()> {
+        self.disk.add_folder(folder, Use::Readable).map(drop)
     }
 
     pub fn include(&mut self, folder: &Path) -> io::Result<()> {

@@ -37,10 +37,15 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
     followed.unwrap_or_else(|| path.to_owned())
 }
 
+/// The top of the git work tree that holds `folder`, which is absolute.
+pub fn work_tree(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// What may be read when no `--root` is given: the git work tree, else the current folder, else the entry's.
 pub fn default_root(entry_folder: &Path) -> io::Result<PathBuf> {
     let entry_folder = real_folder(entry_folder)?;
-    let work_tree = entry_folder.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
+    let work_tree = work_tree(&entry_folder).map(Path::to_owned);
     let current = || real_folder(Path::new("")).ok().filter(|current| entry_folder.starts_with(current));
     Ok(work_tree.or_else(current).unwrap_or(entry_folder))
 }

@@ -47,6 +47,11 @@ impl<'l> Session<'l> {
         self.documents.get(&file)?.as_ref()
     }
 
+    /// Whether a file was read as YAML, with or without success.
+    pub fn has_parsed(&self, file: FileId) -> bool {
+        self.documents.contains_key(&file)
+    }
+
     /// Loads and parses a file that is named at `named_at`, and reports why if that fails.
     pub fn open(&mut self, at: &Location, role: Role, named_at: Span) -> Option<(FileId, Arc<Document>)> {
         let mut found = Vec::new();

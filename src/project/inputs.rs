@@ -1,0 +1,60 @@
+//! Hands the `inputs` of a `toscac.toml` to a run as one YAML map.
+//!
+//! Each name stands at its line and column, so that what the run reports of it points into the real file.
+
+use rustc_hash::FxHashMap;
+use toml::de::DeValue;
+
+use crate::api::printable_json;
+use crate::source::Span;
+
+pub struct Input {
+    name: String,
+    at: Span,
+    yaml: String,
+}
+
+impl Input {
+    pub fn new(name: &str, at: Span, value: &DeValue<'_>) -> Self {
+        Self { name: name.to_owned(), at, yaml: flow(value) }
+    }
+}
+
+/// Of two inputs with one name, the later counts. Nothing if there are none.
+pub fn as_yaml<'i>(inputs: impl Iterator<Item = &'i Input>) -> Option<String> {
+    let latest: FxHashMap<_, _> = inputs.map(|input| (&input.name, input)).collect();
+    let mut inputs = Vec::from_iter(latest.into_values());
+    inputs.sort_by_key(|input| input.at);
+    let mut lines = vec!["{".to_owned()];
+    lines.resize(inputs.last()?.at.line as usize, String::new());
+    for Input { name, at, yaml } in inputs {
+        let line = &mut lines[at.line as usize - 1];
+        let gap = (at.column as usize - 1).saturating_sub(line.chars().count());
+        line.extend([" ".repeat(gap), format!("{}:{yaml},", quoted(name))]);
+    }
+    Some(lines.join("\n") + "}")
+}
+
+/// A float keeps its digits, as `1.10` may be meant as a version.
+fn flow(value: &DeValue<'_>) -> String {
+    match value {
+        DeValue::String(text) => quoted(text),
+        DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+            .map_or_else(|_| number.to_string(), |number| number.to_string()),
+        DeValue::Float(number) if number.as_str().ends_with("nan") => ".nan".to_owned(),
+        DeValue::Float(number) => number.as_str().replace("inf", ".inf"),
+        DeValue::Boolean(truth) => truth.to_string(),
+        DeValue::Datetime(time) => quoted(&time.to_string()),
+        DeValue::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(|it| flow(it.get_ref()))).join(", ")),
+        DeValue::Table(table) => {
+            let mut entries = Vec::from_iter(table);
+            entries.sort_by_key(|(key, _)| key.span().start);
+            let entries = entries.iter().map(|(key, it)| format!("{}: {}", quoted(key.get_ref()), flow(it.get_ref())));
+            format!("{{{}}}", Vec::from_iter(entries).join(", "))
+        }
+    }
+}
+
+fn quoted(text: &str) -> String {
+    printable_json(&serde_json::Value::from(text).to_string())
+}

@@ -1,0 +1,22 @@
+//! Whole trees of templates: `toscac.toml`, finding the entries of a folder, and their snapshots.
+//!
+//! [`Lookup::entries_at`] gives the entries for a path, [`entries_reaching`] those that load it, and [`Entry::options`]
+//! the options of each.
+//!
+//! A tree may be someone else's, so nothing in it can make a run read outside it. Nothing here prints or writes.
+
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a project is a folder on the disk")]
+
+mod config;
+mod entry;
+mod inputs;
+mod reader;
+mod recognize;
+mod roots;
+mod search;
+pub mod snapshot;
+
+pub use config::{Lookup, Project};
+pub use entry::Entry;
+pub use roots::{Progress, Root, entries_reaching, in_order, roots};
+pub use search::{is_searched, search};

@@ -1,0 +1,2 @@
+//! Snapshots.
+pub const FOLDER: &str = "toscac-snapshots";
