@@ -34,6 +34,8 @@ mod diag;
 mod driver;
 mod eval;
 mod grammar;
+#[cfg(test)]
+mod grammar_spec;
 mod graph;
 mod host;
 mod hot;

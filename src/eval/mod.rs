@@ -9,7 +9,7 @@ mod call;
 pub mod conform;
 mod control;
 mod facts;
-mod functions;
+pub mod functions;
 mod inputs;
 mod lookup;
 mod matching;

@@ -15,7 +15,7 @@ use crate::yaml::{Node, Shape};
 const LIST: &[Shape] = &[Shape::List];
 
 /// The functions that may give any type, with the shapes that their arguments take (TOSCA 1.3 §4.4 to §4.8).
-const LOOKUPS: &[(&str, Op, &[Shape])] = &[
+pub const LOOKUPS: &[(&str, Op, &[Shape])] = &[
     ("get_input", Op::GetInput, &[Shape::Scalar, Shape::List]),
     ("get_property", Op::GetProperty, LIST),
     ("get_attribute", Op::GetAttribute, LIST),
@@ -25,7 +25,7 @@ const LOOKUPS: &[(&str, Op, &[Shape])] = &[
 ];
 
 /// The functions that give a string (§4.3).
-const WORDS: &[(&str, Op, &[Shape])] = &[
+pub const WORDS: &[(&str, Op, &[Shape])] = &[
     ("concat", Op::Tosca(ToscaFn::Concat), LIST),
     ("join", Op::Tosca(ToscaFn::Join), LIST),
     ("token", Op::Tosca(ToscaFn::Token), LIST),

@@ -12,7 +12,7 @@ use crate::value::{Kind, Text};
 use crate::yaml::{Dialect, Node, Shape};
 
 /// §10.2.
-const BUILT_IN: &[Op] = &[
+pub const BUILT_IN: &[Op] = &[
     Op::GetInput,
     Op::GetPropertyByPath,
     Op::GetAttributeByPath,

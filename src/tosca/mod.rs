@@ -5,13 +5,13 @@
 
 mod artifact;
 mod assignment;
-mod call;
+pub mod call;
 mod category;
 mod declarations;
 mod definition;
 mod files;
 mod filter;
-mod function;
+pub mod function;
 mod interface;
 mod lineage;
 mod lowerer;
@@ -29,7 +29,7 @@ mod scalar;
 mod schema;
 mod service;
 mod substitution;
-mod tables;
+pub mod tables;
 mod target;
 mod template;
 mod types;

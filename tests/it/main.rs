@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests write files and run the command")]
 
 mod api;
+mod call_or_literal;
 mod cli;
 mod csar;
 mod folders;
@@ -14,3 +15,4 @@ mod network;
 mod output;
 mod sandbox;
 mod support;
+mod typed_values;

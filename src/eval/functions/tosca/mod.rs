@@ -67,7 +67,7 @@ pub fn apply(function: &ToscaFn, values: &[Value], context: &mut Context) -> Out
 }
 
 /// The least and the most arguments.
-fn arity(function: &ToscaFn) -> (usize, usize) {
+pub fn arity(function: &ToscaFn) -> (usize, usize) {
     match function {
         ToscaFn::Not | ToscaFn::Length | ToscaFn::Round | ToscaFn::Floor | ToscaFn::Ceil => (1, 1),
         ToscaFn::Join => (1, 2),
