@@ -1,11 +1,15 @@
 //! `toscac compile`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Status;
+use super::failure::Failure;
 use super::flags::CompileFlags;
 use super::output::IrFlags;
+use super::report::Reporter;
 use crate::api::{self, Options};
+use crate::program::Program;
+use crate::session::Session;
 
 /// Write the IR of a TOSCA file, a CSAR or a HOT template
 #[derive(clap::Args)]
@@ -24,4 +28,20 @@ pub fn run(args: Args) -> Status {
         options.is_last_run = true;
         Ok(api::compile(opener.open(&args.entry)?, &options)?)
     })
+}
+
+/// Compiles `entry` for a command that shows something else than its IR. Gives nothing after an error.
+pub fn inspect<T>(
+    entry: &Path,
+    flags: &CompileFlags,
+    reporter: &mut Reporter,
+    look: impl FnOnce(&Session<'_>, &Program) -> T,
+) -> Result<Option<T>, Failure> {
+    let (mut options, mut opener) = flags.apply(Options::new())?;
+    options.is_last_run = true;
+    let finished = api::run::compile(&opener.open(entry)?, &options, |session, program| {
+        program.filter(|_| !session.sink.has_errors()).map(|program| look(session, &program))
+    })?;
+    reporter.report(&finished.diagnostics);
+    Ok(finished.product)
 }

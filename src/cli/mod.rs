@@ -12,6 +12,8 @@ mod completions;
 mod diff;
 mod failure;
 mod flags;
+mod graph;
+mod inputs;
 mod output;
 mod report;
 mod resolve;
@@ -38,6 +40,8 @@ enum Command {
     Show(show::Args),
     Diff(diff::Args),
     Schema(schema::Args),
+    Inputs(inputs::Args),
+    Graph(graph::Args),
     Completions(completions::Args),
 }
 
@@ -61,6 +65,8 @@ pub fn command_line() -> ExitCode {
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Schema(args) => schema::run(args),
+        Command::Inputs(args) => inputs::run(args),
+        Command::Graph(args) => graph::run(args),
         Command::Completions(args) => completions::run(&args),
     };
     ExitCode::from(status as u8)

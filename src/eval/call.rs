@@ -41,7 +41,10 @@ impl Evaluator<'_, '_> {
             Expr::Secret(value) => self.read(Outcome { value: value.clone(), tainted: true }),
             Expr::List(items) => self
                 .labelled(None, |this| this.eval_items(scope, items).map_or(Value::unknown(Kind::List), Value::from)),
-            Expr::Map(entries) => self.labelled(None, |this| this.eval_map(scope, entries)),
+            Expr::Map(entries) => self.labelled(None, |this| {
+                let value = this.eval_map(scope, entries);
+                this.with_map_cases(scope, entries, value)
+            }),
             Expr::Call(call) => {
                 let (outcome, _) = self.eval_call(scope, call);
                 self.read(outcome)
@@ -178,13 +181,23 @@ impl Evaluator<'_, '_> {
             _ => {}
         }
         let Some(args) = self.eval_items(scope, &call.args) else { return Ok(Value::UNKNOWN) };
+        match &call.op {
+            Op::Tosca(_) | Op::Heat(_) | Op::Yaql => {
+                let computed = self.compute(call, &args)?;
+                Ok(self.with_call_cases(&call.op, &args, computed, |this, args| this.compute(call, args)))
+            }
+            Op::Custom(name) => self.custom(scope, name, &args),
+            Op::Fault => fault(&args),
+            _ => self.look_up(scope, call, &args),
+        }
+    }
+
+    /// Runs a function that reads nothing but its arguments.
+    fn compute(&mut self, call: &Call, args: &[Value]) -> Result<Value, Problem> {
         let computed = match &call.op {
-            Op::Tosca(function) => functions::tosca::apply(function, &args, &mut self.context),
-            Op::Heat(function) => functions::heat::apply(function, &args, &mut self.context),
-            Op::Yaql => self.query(&args),
-            Op::Custom(name) => return self.custom(scope, name, &args),
-            Op::Fault => return fault(&args),
-            _ => return self.look_up(scope, call, &args),
+            Op::Tosca(function) => functions::tosca::apply(function, args, &mut self.context),
+            Op::Heat(function) => functions::heat::apply(function, args, &mut self.context),
+            _ => self.query(args),
         }?;
         self.spend(computed.size(), call.at);
         Ok(computed)
@@ -205,7 +218,8 @@ impl Evaluator<'_, '_> {
             self.queries.insert(text.clone(), Rc::new(parsed));
         }
         let data = argument.field("data").cloned().unwrap_or_else(|| Entries::default().into());
-        self.queries[text].evaluate(&data, &self.session.limits).map_err(|error| {
+        let waits = self.viewing.as_mut().map(|viewing| &mut viewing.waits);
+        self.queries[text].evaluate(&data, &self.session.limits, waits).map_err(|error| {
             in_expression(match error {
                 yaql::Error::Failed(why) => Problem::new(Code::YaqlFailed, format!("the yaql expression fails: {why}")),
                 yaql::Error::Exceeded(exceeded) => exceeded.into(),

@@ -6,6 +6,7 @@
 //! the [`Setting`] that they start with.
 
 mod call;
+mod cases;
 pub mod conform;
 mod control;
 mod facts;

@@ -14,6 +14,8 @@ use crate::program::Catalog;
 use crate::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::yaml::{self, Document};
 
+const COMMAND_LINE: &str = "<command line>";
+
 pub struct Session<'l> {
     pub sources: Sources<'l>,
     pub sink: Sink,
@@ -72,9 +74,13 @@ impl<'l> Session<'l> {
         }
     }
 
+    pub fn is_flag(&self, at: Span) -> bool {
+        self.sources.ir_name(at.file) == COMMAND_LINE
+    }
+
     /// The place for what a flag says, which has no file of its own.
     pub fn flag_span(&mut self, text: &str) -> Span {
-        let file = self.sources.add("<command line>", text, Role::Data);
+        let file = self.sources.add(COMMAND_LINE, text, Role::Data);
         Span { len: text.chars().count() as u32, ..Span::start_of(file) }
     }
 }

@@ -18,9 +18,9 @@ pub use collection::{Entries, List, Map};
 pub use measure::Unreadable;
 pub use pattern::Pattern;
 pub use quantity::{Number, Quantity, Units};
-pub use unknown::{Kind, SchemaId, Unknown, WaitId};
+pub use unknown::{CasesId, Kind, SchemaId, Unknown, WaitId};
 pub use version::Version;
-pub use waits::Waits;
+pub use waits::{Cases, Waits};
 
 /// Immutable text that clones in constant time.
 pub type Text = smol_str::SmolStr;

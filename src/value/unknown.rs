@@ -57,6 +57,10 @@ pub struct SchemaId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WaitId(pub u32);
 
+/// An index into the cases in [`Waits`](super::Waits). It is small, so that it makes no value larger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CasesId(pub std::num::NonZeroU16);
+
 /// It carries no expression, so nothing half-known is ever pasted from one scope into another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unknown {
@@ -65,15 +69,17 @@ pub struct Unknown {
     pub schema: Option<SchemaId>,
     /// Filled in only for a view. A function moves unknowns as they are, and leaves this empty in new ones.
     pub waits: Option<WaitId>,
+    /// Only for a view: every value that it may turn out to have. Whatever changes the value must clear this.
+    pub cases: Option<CasesId>,
 }
 
 impl Unknown {
     /// A part of it, which waits for the same.
     pub fn of_any_kind(self) -> Self {
-        Self { kind: Kind::Any, schema: None, ..self }
+        Self { kind: Kind::Any, schema: None, cases: None, ..self }
     }
 
     pub const fn of(kind: Kind) -> Self {
-        Self { kind, schema: None, waits: None }
+        Self { kind, schema: None, waits: None, cases: None }
     }
 }

@@ -6,15 +6,23 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Text, Unknown, Value, WaitId};
+use super::{CasesId, Kind, Text, Unknown, Value, WaitId};
 
 /// A set keeps the first so many names, so that a long chain of references takes no quadratic space.
 const MOST_NAMES: usize = 200;
 /// Ends a set that was cut short. It sorts after every name.
 const MORE: Text = Text::new_static("…");
 
+/// Every value that an unknown map may turn out to have.
+pub struct Cases {
+    pub values: Vec<Value>,
+    /// What the choice among them waits for.
+    pub decided_by: Option<WaitId>,
+}
+
 #[derive(Default)]
 pub struct Waits {
+    cases: Vec<Cases>,
     sets: IndexSet<Arc<[Text]>, FxBuildHasher>,
     /// By the address of a list or map. Holding the value keeps that address from being used again.
     within: FxHashMap<usize, (Value, Option<WaitId>)>,
@@ -56,7 +64,7 @@ impl Waits {
         if let Some((_, id)) = self.within.get(&address) {
             return *id;
         }
-        let id = self.of_all(parts(value));
+        let id = self.of_all(value.parts());
         self.within.insert(address, (value.clone(), id));
         id
     }
@@ -67,7 +75,7 @@ impl Waits {
         if value.is_known() || self.labelled.contains_key(&address) {
             return false;
         }
-        let found = parts(value).any(|part| self.has_unlabelled(part));
+        let found = value.parts().any(|part| self.has_unlabelled(part));
         if !found {
             self.labelled.insert(address, value.clone());
         }
@@ -78,18 +86,66 @@ impl Waits {
     pub fn label(&mut self, value: &Value, cause: WaitId) -> Value {
         match value {
             _ if !self.has_unlabelled(value) => value.clone(),
-            Value::List(items) => Value::list(items.iter().map(|item| self.label(item, cause))),
-            Value::Map(map) => Value::map(map.iter().map(|(key, part)| (key.clone(), self.label(part, cause)))),
-            _ => value.clone().waiting_for(Some(cause)),
+            Value::Unknown(_) => value.clone().waiting_for(Some(cause)),
+            _ => value.map_parts(|part| self.label(part, cause)),
+        }
+    }
+
+    /// Gives an unknown its cases, while there are ids left.
+    pub fn attach(&mut self, value: Value, cases: Cases) -> Value {
+        let id = u16::try_from(self.cases.len() + 1).ok().and_then(|number| number.try_into().ok());
+        let (Value::Unknown(unknown), Some(id)) = (&value, id) else { return value };
+        self.cases.push(cases);
+        Value::Unknown(Unknown { cases: Some(CasesId(id)), ..*unknown })
+    }
+
+    pub fn cases(&self, id: CasesId) -> &Cases {
+        &self.cases[usize::from(id.0.get()) - 1]
+    }
+
+    /// What all the cases agree on. An entry that only some of them have is unknown.
+    pub fn agreed(&mut self, id: CasesId) -> Value {
+        let Cases { values, decided_by } = self.cases(id);
+        let (values, decided_by) = (values.clone(), *decided_by);
+        self.common(&Vec::from_iter(values.iter().map(Some)), decided_by)
+    }
+
+    fn common(&mut self, cases: &[Option<&Value>], decided_by: Option<WaitId>) -> Value {
+        let maps: Option<Vec<_>> = cases.iter().map(|case| (*case)?.as_map()).collect();
+        match (cases, maps) {
+            ([Some(first), rest @ ..], _) if rest.iter().all(|case| *case == Some(*first)) => (*first).clone(),
+            (_, Some(maps)) => {
+                let keys: IndexSet<_, FxBuildHasher> = maps.iter().flat_map(|map| map.keys()).collect();
+                let under = |key: &Value| Vec::from_iter(maps.iter().map(|map| map.get(key)));
+                Value::map(keys.into_iter().map(|key| (key.clone(), self.common(&under(key), decided_by))))
+            }
+            _ => {
+                let within = self.of_all(cases.iter().flatten().copied());
+                Value::UNKNOWN.waiting_for(self.union(within.into_iter().chain(decided_by)))
+            }
         }
     }
 }
 
-fn parts(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_list().into_iter().flatten().chain(value.as_map().into_iter().flat_map(|map| map.values()))
-}
-
 impl Value {
+    /// A list's items or a map's values.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        self.as_list().into_iter().flatten().chain(self.as_map().into_iter().flat_map(|map| map.values()))
+    }
+
+    pub fn map_parts(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::List(items) => Self::list(items.iter().map(change)),
+            Self::Map(map) => Self::map(map.iter().map(|(key, part)| (key.clone(), change(part)))),
+            _ => self.clone(),
+        }
+    }
+
+    /// Cases are those of a map, so they do not outlast a conversion to another kind.
+    pub fn cases(&self) -> Option<CasesId> {
+        if let Self::Unknown(Unknown { kind: Kind::Any | Kind::Map, cases, .. }) = self { *cases } else { None }
+    }
+
     /// What it waits for, if it is itself an unknown.
     pub fn waits(&self) -> Option<WaitId> {
         if let Self::Unknown(unknown) = self { unknown.waits } else { None }

@@ -9,7 +9,7 @@ use super::tree::{Tree, UNKNOWN};
 use crate::eval::{FAULT, Shown};
 use crate::limits::Limits;
 use crate::program::Expr;
-use crate::value::{Text, Value, Waits};
+use crate::value::{CasesId, Text, Value, Waits};
 
 pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Result<Tree> {
     program.catalog.schemas.clear();
@@ -31,8 +31,9 @@ pub fn from_json(json: &[u8]) -> serde_json::Result<Tree> {
 pub struct Builder {
     waits: Waits,
     set_aside: Vec<Tree>,
-    /// By the address of a list or map. The caller keeps those alive.
-    shared: FxHashMap<usize, Tree>,
+    /// By the address of a list or map. Holding the value keeps that address from being used again.
+    shared: FxHashMap<usize, (Value, Tree)>,
+    agreed: FxHashMap<CasesId, Tree>,
 }
 
 impl Builder {
@@ -71,7 +72,10 @@ impl Builder {
     }
 
     pub fn value(&mut self, value: &Value) -> Tree {
-        if let Some(tree) = value.address().and_then(|address| self.shared.get(&address)) {
+        if let Some(id) = value.cases() {
+            return self.agreed(id);
+        }
+        if let Some((_, tree)) = value.address().and_then(|address| self.shared.get(&address)) {
             return tree.clone();
         }
         let tree = match value {
@@ -80,8 +84,17 @@ impl Builder {
             _ if value.is_known() => Tree::Scalar(value.clone()),
             _ => Tree::Unknown(value.waits().map_or_else(|| [FAULT.into()].into(), |id| self.waits.names(id).clone())),
         };
-        self.shared.extend(value.address().map(|address| (address, tree.clone())));
+        self.shared.extend(value.address().map(|address| (address, (value.clone(), tree.clone()))));
         tree
+    }
+
+    fn agreed(&mut self, id: CasesId) -> Tree {
+        if !self.agreed.contains_key(&id) {
+            let value = self.waits.agreed(id);
+            let tree = self.value(&value);
+            self.agreed.insert(id, tree);
+        }
+        self.agreed[&id].clone()
     }
 }
 

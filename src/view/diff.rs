@@ -45,6 +45,9 @@ pub fn compare<E>(
 fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Path, report: &mut Report<'_, E>) -> Result<(), E> {
     match (sides, place) {
         (_, Place::Derived) => Ok(()),
+        (Sides::Both(old, new), Place::Workflow) if old.field("generated").and(new.field("generated")).is_some() => {
+            Ok(())
+        }
         (Sides::Both(old, new), _) if old.digest() == new.digest() => Ok(()),
         (Sides::Both(Tree::Map(old), Tree::Map(new)), _) => {
             for (key, sides) in paired(by_key(&old.parts), by_key(&new.parts)) {

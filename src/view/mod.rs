@@ -4,22 +4,30 @@
 
 mod build;
 mod diff;
+mod graph;
+mod inputs;
 mod place;
 mod pointer;
 mod tree;
 mod write;
 
 pub use diff::Change;
+pub use graph::Graph;
+pub use inputs::Inputs;
 pub use pointer::BadPointer;
 
 use crate::api::run::with_large_stack;
 use crate::diag::{Code, Diagnostic, Severity, Sink};
 use crate::driver;
-use crate::program::Program;
+use crate::program::{Behaviour, Node, Program, Unit};
 use crate::session::Session;
 use crate::source::Span;
+use crate::value::Text;
 use place::Place;
 use tree::Tree;
+
+/// The name of the member that stands for all that a group may come to have.
+const ANY_MEMBER: &str = "*";
 
 /// An IR's shape with each value as far as it is known, and without positions or bookkeeping.
 ///
@@ -66,4 +74,21 @@ impl View {
     pub fn diff<E>(&self, new: &Self, report: impl FnMut(Change<'_>) -> Result<(), E>) -> Result<(), E> {
         with_large_stack(|| diff::compare(&self.0, &new.0, Place::Unit, report))
     }
+}
+
+/// A unit's nodes, and after them the member that an empty or open group keeps.
+fn nodes(unit: &Unit) -> impl Iterator<Item = (&str, &Node)> {
+    let member = unit.member.as_deref().map(|member| (ANY_MEMBER, member));
+    unit.nodes.iter().map(|(name, node)| (name.as_str(), node)).chain(member)
+}
+
+/// The file of a node's nested unit. A group has none.
+fn nested_file(node: &Node) -> Option<&Text> {
+    let service = node.substitution.as_ref().and_then(|substitution| substitution.file.as_ref());
+    service.or((node.behaviour == Behaviour::Template).then(|| node.provider_or_type()))
+}
+
+/// What the IR calls a variant.
+fn word(variant: impl serde::Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
 }

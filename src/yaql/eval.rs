@@ -12,8 +12,9 @@ use super::syntax::{Link, Node, Operands};
 
 impl Machine<'_> {
     pub fn eval(&mut self, node: &Node, scope: &Scope) -> Run<Object> {
+        let start = self.begin();
         let result = self.nested(|machine| machine.node(node, scope));
-        self.settle(result)
+        self.conclude(start, result)
     }
 
     fn node(&mut self, node: &Node, scope: &Scope) -> Run<Object> {
@@ -27,10 +28,13 @@ impl Machine<'_> {
             Node::Call(call) => self.call(&call.name, Arguments::written(None, &call.operands, scope)),
             Node::Not(operand) => self.eval(operand, scope)?.truth().and_then(|truth| self.make(!truth)),
             Node::Sign(sign, operand) => operators::signed(*sign, self.eval(operand, scope)?.look()?),
-            Node::Chain(first, links) => links.iter().try_fold(self.eval(first, scope)?, |left, link| {
-                let result = self.spend(1).and_then(|()| self.link(left, link, scope));
-                self.settle(result)
-            }),
+            Node::Chain(first, links) => {
+                let start = self.begin();
+                links.iter().try_fold(self.eval(first, scope)?, |left, link| {
+                    let result = self.spend(1).and_then(|()| self.link(left, link, scope));
+                    self.conclude(start, result)
+                })
+            }
         }
     }
 

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::blame::Blame;
 use super::library::Regex;
 use super::object::{Object, SharedStream};
 use crate::limits::{Exceeded, Limit, Limits};
-use crate::value::{Text, Value};
+use crate::value::{Text, Value, Waits};
 
 const BYTES_PER_STEP: u64 = 32;
 /// Enough to compare, hash or drop the deepest value.
@@ -40,6 +41,7 @@ pub fn fail<T>(message: impl Into<String>) -> Run<T> {
 
 pub struct Machine<'a> {
     pub limits: &'a Limits,
+    pub blame: Option<Blame<'a>>,
     pub patterns: FxHashMap<Text, Rc<Regex>>,
     /// The size of the data, which costs nothing to pass on.
     given: u64,
@@ -52,9 +54,10 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(limits: &'a Limits, data: &Value) -> Self {
+    pub fn new(limits: &'a Limits, data: &Value, waits: Option<&'a mut Waits>) -> Self {
+        let blame = waits.map(Blame::new);
         let (patterns, shared) = Default::default();
-        Self { limits, patterns, given: data.size(), steps: 0, nesting: 0, shared, doubts: 0, gave_up: false }
+        Self { limits, blame, patterns, given: data.size(), steps: 0, nesting: 0, shared, doubts: 0, gave_up: false }
     }
 
     pub fn spend(&mut self, steps: usize) -> Run<()> {

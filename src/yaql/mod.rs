@@ -6,6 +6,7 @@
 //! The data may hold unknowns. What only moves one goes on; what must see one gives an unknown, never an error.
 //! [`object::Object::look`] is the only way to see a value, so no function can forget.
 
+mod blame;
 mod call;
 mod eval;
 mod library;
@@ -20,7 +21,7 @@ mod tests;
 use std::sync::Arc;
 
 use crate::limits::{Exceeded, Limits};
-use crate::value::Value;
+use crate::value::{Value, Waits};
 use machine::{Machine, Stop};
 use scope::Scope;
 
@@ -55,8 +56,10 @@ pub fn parse(text: &str) -> Result<Expression, SyntaxError> {
 impl Expression {
     /// Evaluates with `data` as `$.data`. What the expression built comes back as JSON would carry it, with text for
     /// keys and lists for sets and sequences; the parts of `data` that it only moved come back shared.
-    pub fn evaluate(&self, data: &Value, limits: &Limits) -> Result<Value, Error> {
-        let mut machine = Machine::new(limits, data);
+    ///
+    /// With `waits`, the unknowns that it makes say what they wait for, as far as it can tell.
+    pub fn evaluate(&self, data: &Value, limits: &Limits, waits: Option<&mut Waits>) -> Result<Value, Error> {
+        let mut machine = Machine::new(limits, data, waits);
         let scope = Scope::root((&Value::map([("data", data.clone())])).into());
         match machine.eval(&self.0, &scope).and_then(|result| result.export(&mut machine)) {
             Ok(value) => Ok(value),

@@ -146,8 +146,10 @@ pub fn member(machine: &mut Machine, owner: &Object, name: &Text) -> Run<Object>
         let name = name.clone();
         machine.spend(8)?;
         return machine.make(items.map(move |machine, item| {
+            let start = machine.begin();
+            machine.involve(&item);
             let result = member(machine, &item, &name);
-            machine.settle(result)
+            machine.conclude(start, result)
         }));
     }
     let advice = if matches!(owner, Known::Null) { "; `?.` lets null pass" } else { "" };

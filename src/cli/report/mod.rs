@@ -33,6 +33,10 @@ pub struct ReportFlags {
 }
 
 impl ReportFlags {
+    pub fn json() -> Self {
+        Self { format: Format::Json }
+    }
+
     pub fn uses_stdout(&self) -> bool {
         self.format == Format::Sarif
     }

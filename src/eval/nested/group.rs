@@ -17,7 +17,7 @@ use crate::limits::Limit;
 use crate::program::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
 use crate::session::Place;
 use crate::source::Span;
-use crate::value::{Kind, Text, Value, python};
+use crate::value::{Kind, Text, Unknown, Value, python};
 
 const INDEX_VAR: &str = "index_var";
 const DEFAULT_INDEX_VAR: &str = "%index%";
@@ -232,6 +232,7 @@ fn replace(value: &Value, placeholder: Option<&str>, name: Option<&str>) -> Opti
             (Some(placeholder), Some(name)) => Some(text.replace(placeholder, name).into()),
             _ => Some(Value::unknown(Kind::String)),
         },
+        Value::Unknown(unknown) => unknown.cases.map(|_| Value::Unknown(Unknown { cases: None, ..*unknown })),
         Value::List(items) => {
             let replaced = replace_all(&mut items.iter())?;
             Some(Value::list(

@@ -94,8 +94,11 @@ impl Merger {
                 entries.insert(key, later);
                 continue;
             };
+            let start = machine.begin();
+            machine.involve(earlier);
+            machine.involve(&later);
             let merged = machine.nested(|machine| self.values(machine, &key, earlier, later, levels));
-            *earlier = machine.settle(merged)?;
+            *earlier = machine.conclude(start, merged)?;
         }
         Ok(Mutable(entries))
     }

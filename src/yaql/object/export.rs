@@ -17,7 +17,7 @@ impl Object {
         match machine.nested(|machine| self.look()?.export(machine, depth)) {
             Err(Stop::Unknown) => {
                 machine.doubt();
-                Ok(Value::UNKNOWN)
+                Ok(Value::UNKNOWN.waiting_for(self.waits()))
             }
             result => result,
         }

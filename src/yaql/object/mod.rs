@@ -13,7 +13,7 @@ use std::rc::Rc;
 use super::library::{Moment, Ordered, Regex, Timespan};
 use super::machine::{Run, Stop};
 use super::scope::Scope;
-use crate::value::{Number, Text, Value};
+use crate::value::{Number, Text, Value, WaitId};
 use collection::Extent;
 pub use collection::{Dict, Entries, Key, List, Members, Part, Set};
 pub use make::{Make, Mutable};
@@ -32,6 +32,7 @@ enum State {
     /// A result that depends on an unknown. Its truth may be clear all the same, as that of `? and false` is.
     Computed {
         truth: Option<bool>,
+        waits: Option<WaitId>,
     },
 }
 
@@ -59,10 +60,32 @@ pub enum Known {
 
 impl Object {
     pub const NULL: Self = Self(State::Known(Known::Null));
-    pub const UNKNOWN: Self = Self(State::Computed { truth: None });
+    pub const UNKNOWN: Self = Self(State::Computed { truth: None, waits: None });
 
     pub fn unknown_with_truth(truth: bool) -> Self {
-        Self(State::Computed { truth: Some(truth) })
+        Self(State::Computed { truth: Some(truth), waits: None })
+    }
+
+    /// What it waits for, if it is an unknown result that has been labelled.
+    pub fn waits(&self) -> Option<WaitId> {
+        if let State::Computed { waits, .. } = self.0 { waits } else { None }
+    }
+
+    /// Labels it, if it is an unknown result that has no label yet.
+    pub fn label(&mut self, cause: impl FnOnce() -> Option<WaitId>) {
+        if let State::Computed { waits: waits @ None, .. } = &mut self.0 {
+            *waits = cause();
+        }
+    }
+
+    /// The list, map or unknown of the data that it is.
+    pub fn shared(&self) -> Option<Value> {
+        match &self.0 {
+            State::Given(value) => Some(Value::clone(value)),
+            State::Known(Known::List(List::Shared(list))) => Some(Value::List(list.clone())),
+            State::Known(Known::Dict(Dict::Shared(map))) => Some(Value::Map(map.clone())),
+            _ => None,
+        }
     }
 
     /// Sees the value, or stops the operation that asked because it is unknown.
@@ -88,7 +111,7 @@ impl Object {
     }
 
     pub fn truth(&self) -> Run<bool> {
-        if let State::Computed { truth: Some(truth) } = self.0 {
+        if let State::Computed { truth: Some(truth), .. } = self.0 {
             return Ok(truth);
         }
         Ok(match self.look()? {

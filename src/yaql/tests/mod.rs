@@ -17,11 +17,11 @@ const DATA: &str = "{
 }";
 
 fn value(text: &str, data: &Value) -> Value {
-    parse(text).unwrap().evaluate(data, &Limits::default()).unwrap()
+    parse(text).unwrap().evaluate(data, &Limits::default(), None).unwrap()
 }
 
 fn outcome(text: &str, limits: &Limits) -> String {
-    match parse(text).map(|expression| expression.evaluate(&value(DATA, &Value::UNKNOWN), limits)) {
+    match parse(text).map(|expression| expression.evaluate(&value(DATA, &Value::UNKNOWN), limits, None)) {
         Ok(Ok(value)) => python::json(&value),
         Ok(Err(error)) => format!("error: {error}"),
         Err(error) => format!("{}+{}: {error}", error.offset, error.len),

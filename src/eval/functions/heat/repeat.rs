@@ -112,7 +112,7 @@ impl Filler<'_> {
             Value::Str(text) => self.fill_text(text)?,
             Value::List(list) => self.fill_each(list.iter())?.map(Value::from),
             Value::Map(map) => self.fill_each(map.iter().flat_map(|(key, value)| [key, value]))?.map(paired),
-            Value::Unknown(unknown) => Some(Value::Unknown(Unknown { schema: None, ..*unknown })),
+            Value::Unknown(unknown) => Some(Value::Unknown(Unknown { schema: None, cases: None, ..*unknown })),
             _ => None,
         })
     }

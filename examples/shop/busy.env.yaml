@@ -1,0 +1,4 @@
+parameters:
+  servers: 1
+parameter_defaults:
+  workers: 8

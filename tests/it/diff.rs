@@ -1,0 +1,128 @@
+//! `toscac diff`.
+
+use expect_test::{Expect, expect};
+
+use crate::sandbox::{EMPTY, Ran, Sandbox};
+
+const HOT: &str = "heat_template_version: 2021-04-16\n";
+
+fn diff(head: &str, old: &str, new: &str) -> Ran {
+    let sandbox = Sandbox::with(&[("old.yaml", &format!("{head}{old}")), ("new.yaml", &format!("{head}{new}"))]);
+    sandbox.run("compile old.yaml -o old.json").clean();
+    sandbox.run("compile new.yaml -o new.json").clean();
+    sandbox.run("diff old.json new.json")
+}
+
+#[track_caller]
+fn check(old: &str, new: &str, expected: Expect) {
+    let ran = diff(HOT, old, new);
+    expected.assert_eq(&ran.stdout);
+    assert_eq!((ran.status, ran.stderr.as_str()), (Some(i32::from(!ran.stdout.is_empty())), ""));
+}
+
+#[test]
+fn moved_lines_and_comments_are_no_difference() {
+    let old = "
+parameters: {a: {type: string}, b: {type: string}}
+conditions: {lit: {equals: [{get_param: a}, x]}}
+resources:
+  one: {type: OS::Heat::None, properties: {map: {$x: 1, $y: 2}}}
+  two: {type: OS::Heat::None}
+  all:
+    type: OS::Heat::None
+    depends_on: [one, two]
+    properties: {maybe: {if: [lit, {get_resource: one}, 0]}, surely: {get_resource: one}}
+";
+    let new = "
+resources:
+  # The last comes first.
+  all:
+    properties: {surely: {get_resource: one}, maybe: {if: [lit, {get_resource: one}, 0]}}
+    depends_on: [two, one]
+    type: OS::Heat::None
+  two: {type: OS::Heat::None}
+  one: {type: OS::Heat::None, properties: {map: {$y: 2, $x: 1}}}
+conditions: {lit: {equals: [{get_param: a}, x]}}
+parameters: {b: {type: string}, a: {type: string}}
+";
+    check(old, new, expect![""]);
+}
+
+#[test]
+fn the_order_of_tosca_nodes_is_no_difference() {
+    let nodes = [
+        "    vm: {type: Compute}\n",
+        "    db: {type: DBMS, requirements: [host: vm], interfaces: {Standard: {create: 'echo db'}}}\n",
+        "    web: {type: WebServer, requirements: [host: vm], interfaces: {Standard: {create: 'echo web'}}}\n",
+    ];
+    let head = format!("{EMPTY}topology_template:\n  node_templates:\n");
+    assert_eq!(diff(&head, &nodes.concat(), &String::from_iter(nodes.into_iter().rev())).clean().stdout, "");
+}
+
+#[test]
+fn nodes_edges_and_values_each_take_a_line() {
+    let old = "
+resources:
+  gone: {type: OS::Heat::None}
+  web: {type: OS::Heat::None, depends_on: gone, properties: {port: 80, ratio: 1, old: {a: [1]}}}
+";
+    let new = "
+resources:
+  web: {type: OS::Heat::None, properties: {port: {get_resource: db}, ratio: 1.0, \"new\\e\": null}}
+  db: {type: OS::Heat::None}
+";
+    check(
+        old,
+        new,
+        expect![[r#"
+        + /edges: web -> db (reference)
+        - /edges: web -> gone (depends_on)
+        + /nodes/db: a node of type OS::Heat::None
+        - /nodes/gone: a node of type OS::Heat::None
+        + /nodes/web/properties/new\u{1b}: null
+        - /nodes/web/properties/old: {"a": [1]}
+        ~ /nodes/web/properties/port: 80 -> {"$unknown": ["id db"]}
+        ~ /nodes/web/properties/ratio: 1 -> 1.0
+    "#]],
+    );
+}
+
+#[test]
+fn an_inserted_item_leaves_later_ones_alone() {
+    let old = "outputs: {l: {value: [a, b, c, d]}, tasks: {value: [{name: x, step: 1}, {name: y, step: 2}]}}";
+    let new =
+        "outputs: {l: {value: [z, a, b, d]}, tasks: {value: [{name: w}, {name: x, step: 3}, {name: y, step: 2}]}}";
+    check(
+        old,
+        new,
+        expect![[r#"
+        + /outputs/l/value/0: "z"
+        - /outputs/l/value/2: "c"
+        + /outputs/tasks/value/0: {"name": "w"}
+        ~ /outputs/tasks/value/1/step: 1 -> 3
+    "#]],
+    );
+}
+
+#[test]
+fn a_long_string_is_shown_where_it_differs() {
+    let script = |end| format!("outputs: {{script: {{value: {}{end}}}}}", "é".repeat(500));
+    check(
+        &script("-old"),
+        &script("-new"),
+        expect![[r#"
+        ~ /outputs/script/value: "…ééééééééééééééééééééééééééééé-old" -> "…ééééééééééééééééééééééééééééé-new"
+    "#]],
+    );
+}
+
+#[test]
+fn trouble_is_status_2() {
+    let sandbox = Sandbox::with(&[("main.yaml", HOT), ("bad.json", "{")]);
+    sandbox.run("compile main.yaml -o ir.json").clean();
+    for (other, complaint) in [("bad.json", "bad-ir"), ("absent.json", "cannot open `absent.json`")] {
+        let ran = sandbox.run(&format!("diff ir.json {other}"));
+        assert_eq!((ran.status, ran.stdout.as_str()), (Some(2), ""));
+        assert!(ran.stderr.contains(complaint), "{}", ran.stderr);
+    }
+}
