@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::flags::CompileFlags;
 use super::output::IrFlags;
 use super::report::Reporter;
-use crate::api::{self, Options};
+use crate::api;
 use crate::program::Program;
 use crate::session::Session;
 
@@ -24,9 +24,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Status {
     args.ir.deliver(|| {
-        let (mut options, mut opener) = args.flags.apply(Options::new())?;
-        options.is_last_run = true;
-        Ok(api::compile(opener.open(&args.entry)?, &options)?)
+        let (entry, options) = args.flags.setup()?.open_only(&args.entry)?;
+        Ok(api::compile(entry, &options)?)
     })
 }
 
@@ -37,9 +36,8 @@ pub fn inspect<T>(
     reporter: &mut Reporter,
     look: impl FnOnce(&Session<'_>, &Program) -> T,
 ) -> Result<Option<T>, Failure> {
-    let (mut options, mut opener) = flags.apply(Options::new())?;
-    options.is_last_run = true;
-    let finished = api::run::compile(&opener.open(entry)?, &options, |session, program| {
+    let (entry, options) = flags.setup()?.open_only(entry)?;
+    let finished = api::run::compile(&entry, &options, |session, program| {
         program.filter(|_| !session.sink.has_errors()).map(|program| look(session, &program))
     })?;
     reporter.report(&finished.diagnostics);

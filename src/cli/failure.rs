@@ -1,9 +1,9 @@
 //! What keeps a command from doing its work, as opposed to what is wrong with a template.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::api::{self, Diagnostic, Place, Severity};
+use crate::api::{self, Diagnostic};
 use crate::diag::Code;
 
 #[derive(Debug, thiserror::Error)]
@@ -12,26 +12,26 @@ pub enum Failure {
     Start(#[from] api::Error),
     #[error("{0}")]
     Usage(String),
+    #[error("`toscac.toml` has errors")]
+    Config(Vec<Diagnostic>),
     #[error("cannot write `{}`: {reason}", path.display())]
     Unwritable { path: PathBuf, reason: io::Error },
 }
 
 impl Failure {
+    /// For `map_err`.
+    pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |reason| Self::Unwritable { path: path.to_owned(), reason }
+    }
+
     /// The failure for the formats that programs read, in which everything has a code and a place.
-    pub fn diagnostic(&self) -> Diagnostic {
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let (code, file) = match self {
+            Self::Config(faults) => return faults.clone(),
             Self::Start(api::Error::Unopenable { path, .. }) => (Code::UnreadableFile, path.to_string_lossy()),
             Self::Unwritable { path, .. } => (Code::UnwritableFile, path.to_string_lossy()),
             Self::Start(_) | Self::Usage(_) => (Code::WrongUsage, "<command line>".into()),
         };
-        Diagnostic {
-            severity: Severity::Error,
-            code: code.name(),
-            message: self.to_string(),
-            help: None,
-            place: Place::start_of(file.into_owned()),
-            labels: Vec::new(),
-            trail: Vec::new(),
-        }
+        vec![Diagnostic::about_file(code, file.into_owned(), self.to_string())]
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use super::failure::Failure;
+use super::setup::{ProjectFlags, Setup};
 use crate::api::{Error, Options, Source};
 use crate::host::Given;
 use crate::limits::Limits;
@@ -17,6 +18,8 @@ pub struct CompileFlags {
     pub run: RunFlags,
     #[command(flatten)]
     sources: SourceFlags,
+    #[command(flatten)]
+    project: ProjectFlags,
 }
 
 /// The flags that `resolve` takes too.
@@ -43,9 +46,15 @@ struct InputFlags {
     /// Bind each top-level input that is still open to its default
     #[arg(long)]
     defaults: bool,
+    /// Undo --defaults, or that key of toscac.toml
+    #[arg(long, overrides_with = "defaults", hide_short_help = true)]
+    no_defaults: bool,
     /// Fail while a required input is open
     #[arg(long)]
     complete: bool,
+    /// Undo --complete, or that key of toscac.toml
+    #[arg(long, overrides_with = "complete", hide_short_help = true)]
+    no_complete: bool,
     /// Treat an input as a secret, as HOT does a hidden parameter
     #[arg(long, value_name = "NAME")]
     secret: Vec<String>,
@@ -83,6 +92,9 @@ struct CheckFlags {
     /// Refuse what the specification forbids but tools in the field accept
     #[arg(long)]
     strict: bool,
+    /// Undo --strict, or that key of toscac.toml
+    #[arg(long, overrides_with = "strict", hide_short_help = true)]
+    no_strict: bool,
     /// Silence a warning
     #[arg(long, value_name = "CODE")]
     allow: Vec<String>,
@@ -101,10 +113,16 @@ pub struct LimitFlags {
 }
 
 impl CompileFlags {
-    /// `options` with these flags added.
-    pub fn apply(&self, options: Options) -> Result<(Options, Opener), Failure> {
-        let (options, mut opener) = self.run.apply(options)?;
-        Ok((self.sources.apply(options, &mut opener)?, opener))
+    pub fn setup(&self) -> Result<Setup, Failure> {
+        let (options, mut opener) = self.run.apply(Options::new())?;
+        Setup::new(&self.project, self.sources.apply(options, &mut opener)?, opener)
+    }
+
+    pub fn setup_for_snapshots(&self) -> Result<Setup, Failure> {
+        if self.run.inputs.reveal {
+            return Err(Failure::Usage("snapshots hold no secrets, so `corpus` does not take `--reveal`".to_owned()));
+        }
+        self.setup()
     }
 }
 
@@ -126,10 +144,9 @@ impl InputFlags {
         options = opener.add_each(options, &self.inputs, Options::inputs)?;
         options = opener.add_each(options, &self.environment, Options::environment)?;
         options = self.secret.iter().fold(options, Options::secret);
-        Ok(switch_on(
-            options,
-            [(self.defaults, Options::defaults), (self.complete, Options::complete), (self.reveal, Options::reveal)],
-        ))
+        options = switch(self.defaults, self.no_defaults).fold(options, Options::defaults);
+        options = switch(self.complete, self.no_complete).fold(options, Options::complete);
+        Ok(options.reveal(self.reveal))
     }
 }
 
@@ -148,7 +165,7 @@ impl SourceFlags {
             };
         }
         options = opener.add_each(options, &self.resource_types, Options::resource_types)?;
-        Ok(switch_on(options, [(self.allow_network, Options::allow_network)]))
+        Ok(options.allow_network(self.allow_network))
     }
 }
 
@@ -158,7 +175,7 @@ impl CheckFlags {
         options = self.deny.iter().fold(options, Options::deny);
         options = self.limits.apply(options)?;
         options.policy()?;
-        Ok(switch_on(options, [(self.strict, Options::strict)]))
+        Ok(switch(self.strict, self.no_strict).fold(options, Options::strict))
     }
 }
 
@@ -180,11 +197,9 @@ impl LimitFlags {
     }
 }
 
-type Switch = fn(Options, bool) -> Options;
-
-/// A flag that is not given leaves its option as it was.
-fn switch_on<const N: usize>(options: Options, switches: [(bool, Switch); N]) -> Options {
-    switches.into_iter().filter(|(is_given, _)| *is_given).fold(options, |options, (_, switch)| switch(options, true))
+/// What `--x` and `--no-x` say. If neither is given, `toscac.toml` decides.
+fn switch(on: bool, off: bool) -> impl Iterator<Item = bool> {
+    (on || off).then_some(on).into_iter()
 }
 
 /// The complaint does not repeat `text`, which may be a secret.

@@ -9,15 +9,18 @@
 mod check;
 mod compile;
 mod completions;
+mod corpus;
 mod diff;
 mod failure;
 mod flags;
 mod graph;
 mod inputs;
 mod output;
+mod progress;
 mod report;
 mod resolve;
 mod schema;
+mod setup;
 mod show;
 
 use std::process::ExitCode;
@@ -39,6 +42,7 @@ enum Command {
     Resolve(resolve::Args),
     Show(show::Args),
     Diff(diff::Args),
+    Corpus(corpus::Args),
     Schema(schema::Args),
     Inputs(inputs::Args),
     Graph(graph::Args),
@@ -64,6 +68,7 @@ pub fn command_line() -> ExitCode {
         Command::Resolve(args) => resolve::run(args),
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Corpus(args) => corpus::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Inputs(args) => inputs::run(args),
         Command::Graph(args) => graph::run(args),

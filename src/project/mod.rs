@@ -18,5 +18,5 @@ pub mod snapshot;
 
 pub use config::{Lookup, Project};
 pub use entry::Entry;
-pub use roots::{Progress, Root, entries_reaching, in_order, roots};
-pub use search::{is_searched, search};
+pub use roots::{Root, entries_reaching, in_order, roots};
+pub use search::{Found, is_searched, search};

@@ -16,8 +16,14 @@ const TEMPLATE_EXTENSIONS: &[&str] = &["yaml", "yml", "json", "template", "hot",
 /// How far a file with another extension is searched for a version key. It may be a disk image.
 const HEAD: u64 = 64 << 10;
 
+/// One template at the top makes a CSAR too, but most such folders are not meant as one. Those that are have a
+/// `TOSCA.meta`, or a manifest with the template's name (SOL004 §4.3.2).
 pub fn is_unpacked_csar(folder: &Path) -> bool {
+    let is_manifest = |file: &Path| {
+        has_extension(file, &["mf"]) && ["yaml", "yml"].iter().any(|extension| file.with_extension(extension).is_file())
+    };
     META_FILES.iter().any(|meta| folder.join(meta).is_file())
+        || folder.read_dir().is_ok_and(|files| files.flatten().any(|file| is_manifest(&file.path())))
 }
 
 /// Whether a regular file is a template or a packed CSAR, or a broken one that is evidently meant as such.

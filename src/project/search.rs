@@ -26,6 +26,16 @@ pub struct Found {
     pub unmatched: Vec<Diagnostic>,
 }
 
+impl Found {
+    /// A folder without entries is more likely a slip than a success.
+    pub fn expect_some(&self, folder: &Path) -> Result<(), String> {
+        if self.candidates.is_empty() && self.failures.is_empty() && self.unmatched.is_empty() {
+            return Err(format!("there is no template or CSAR in `{}`", folder.display()));
+        }
+        Ok(())
+    }
+}
+
 /// Whether `path` is a folder of entries rather than one entry.
 pub fn is_searched(path: &Path) -> bool {
     path != "-" && path.is_dir() && !recognize::is_unpacked_csar(path)

@@ -4,9 +4,10 @@ mod human;
 mod json;
 mod sarif;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, IsTerminal, Write};
 
-use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::failure::Failure;
 use super::{Status, output};
@@ -46,13 +47,14 @@ impl ReportFlags {
         let is_coloured = io::stderr().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let (shown, log, errors, warnings) = Default::default();
         let mut reporter =
-            Reporter { format: self.format, is_coloured, status: Status::Success, shown: IndexSet::new() };
+            Reporter { format: self.format, is_coloured, status: Status::Success, shown, log, errors, warnings };
         if let Err(failure) = command(&mut reporter) {
             reporter.fail(&failure);
         }
         if self.uses_stdout()
-            && let Err(failure) = output::print(|out| sarif::write(reporter.shown.iter(), out))
+            && let Err(failure) = output::print(|out| sarif::write(reporter.log.iter(), out))
         {
             reporter.format = Format::Human;
             reporter.fail(&failure);
@@ -65,28 +67,62 @@ pub struct Reporter {
     format: Format,
     is_coloured: bool,
     status: Status,
-    /// A fault in a file that several entries share is shown once.
-    shown: IndexSet<Diagnostic>,
+    /// The hash of each fault, whatever the way to it. So one in a file that several entries share is shown once.
+    shown: FxHashSet<u64>,
+    /// What SARIF writes at the end.
+    log: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
 }
 
 impl Reporter {
     pub fn report(&mut self, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics {
-            if diagnostic.severity == Severity::Error {
+        for diagnostic @ Diagnostic { severity, code, message, place, .. } in diagnostics {
+            let fault = (severity, code, message, &place.file, place.line, place.column);
+            if !self.shown.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(fault)) {
+                continue;
+            }
+            if *severity == Severity::Error {
                 self.status = self.status.max(Status::Rejected);
+                self.errors += 1;
+            } else {
+                self.warnings += 1;
             }
-            if self.shown.insert(diagnostic.clone()) {
-                say(&self.render(diagnostic));
-            }
+            self.log.extend((self.format == Format::Sarif).then(|| diagnostic.clone()));
+            say(&self.render(diagnostic));
         }
     }
 
     pub fn fail(&mut self, failure: &Failure) {
-        self.status = Status::Failed;
-        match self.format {
-            Format::Human => say(&human::failure(&failure.to_string(), self.is_coloured)),
-            _ => self.report(&[failure.diagnostic()]),
+        if self.format == Format::Human && !matches!(failure, Failure::Config(_)) {
+            self.status = Status::Failed;
+            self.errors += 1;
+            say(&human::failure(&failure.to_string(), self.is_coloured));
+        } else {
+            self.fail_with(&failure.diagnostics());
         }
+    }
+
+    /// Reports errors that kept work from being done, if there are any.
+    pub fn fail_with(&mut self, errors: &[Diagnostic]) {
+        self.status = if errors.is_empty() { self.status } else { Status::Failed };
+        self.report(errors);
+    }
+
+    /// Whether more than diagnostics may be written to standard error.
+    pub fn is_for_people(&self) -> bool {
+        matches!(self.format, Format::Human | Format::Short)
+    }
+
+    pub fn remark(&self, line: &str) {
+        if self.is_for_people() {
+            say(&format!("{line}\n"));
+        }
+    }
+
+    /// How many errors and warnings were shown.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.errors, self.warnings)
     }
 
     fn render(&self, diagnostic: &Diagnostic) -> String {

@@ -1,0 +1,101 @@
+//! Compares one entry with its snapshot and, under `--update`, brings that up to date.
+
+use std::fs;
+use std::path::Path;
+
+use crate::api::{Options, printable};
+use crate::cli::failure::Failure;
+use crate::cli::output::write_file;
+use crate::project::Entry;
+use crate::project::snapshot::{Corpus, Snapshot, Unusable};
+
+/// The most changes that are listed for one entry. Shared values let a small template differ in millions of places.
+const MOST_LISTED: usize = 1_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Same,
+    Changed,
+    New,
+    Vanished,
+    Trouble,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Same, Self::Changed, Self::New, Self::Vanished, Self::Trouble];
+
+    pub fn word(self) -> &'static str {
+        ["unchanged", "changed", "new", "vanished", "failed"][self as usize]
+    }
+}
+
+pub struct Verdict {
+    pub id: String,
+    pub kind: Kind,
+    /// Lines that are safe to print.
+    pub details: Vec<String>,
+}
+
+impl Verdict {
+    pub fn trouble(id: &str, reason: impl ToString) -> Self {
+        Self { id: id.to_owned(), kind: Kind::Trouble, details: vec![printable(&reason.to_string())] }
+    }
+}
+
+pub struct Judge<'j> {
+    pub corpus: &'j Corpus,
+    pub flags: &'j Options,
+    pub update: bool,
+    /// The most bytes of values in one snapshot.
+    pub room: u64,
+}
+
+impl Judge<'_> {
+    pub fn entry(&self, entry: &Entry) -> Verdict {
+        let id = self.corpus.id(entry);
+        let new = match self.corpus.take(entry, self.flags) {
+            Ok(new) => new,
+            Err(failure) => return Verdict::trouble(&id, failure.message),
+        };
+        let (kind, details) = match self.corpus.stored(&id).map(|old| changes(&old, &new)) {
+            Ok(changes) if changes.is_empty() => (Kind::Same, changes),
+            Ok(changes) => (Kind::Changed, changes),
+            Err(Unusable::Missing) => (Kind::New, changes(&new.without_diagnostics(), &new)),
+            Err(damage @ Unusable::Damaged(_)) => (Kind::Changed, vec![printable(&damage.to_string())]),
+            Err(unusable) => return Verdict::trouble(&id, unusable),
+        };
+        self.settle(Verdict { id, kind, details }, |file| {
+            file.parent().map_or(Ok(()), fs::create_dir_all).map_err(Failure::writing(file))?;
+            write_file(file, |out| new.write(self.room, out))
+        })
+    }
+
+    pub fn vanished(&self, id: &str) -> Verdict {
+        self.settle(Verdict { id: id.to_owned(), kind: Kind::Vanished, details: Vec::new() }, |file| {
+            fs::remove_file(file).map_err(Failure::writing(file))?;
+            // This ends at the first folder that is not empty.
+            let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.corpus.folder());
+            let _ = folders.try_for_each(fs::remove_dir);
+            Ok(())
+        })
+    }
+
+    /// Under `--update`, lets `accept` change the snapshot's file.
+    fn settle(&self, verdict: Verdict, accept: impl FnOnce(&Path) -> Result<(), Failure>) -> Verdict {
+        if !self.update || verdict.kind == Kind::Same {
+            return verdict;
+        }
+        match self.corpus.file(&verdict.id).map(|file| accept(&file)) {
+            Ok(Ok(())) => verdict,
+            Ok(Err(failure)) => Verdict::trouble(&verdict.id, failure),
+            Err(error) => Verdict::trouble(&verdict.id, Unusable::Unreadable(error)),
+        }
+    }
+}
+
+fn changes(old: &Snapshot, new: &Snapshot) -> Vec<String> {
+    let mut lines = Vec::new();
+    let is_cut = old.diff(new, |line| (lines.len() < MOST_LISTED).then(|| lines.push(line)).ok_or(())).is_err();
+    lines.extend(is_cut.then(|| format!("… and more than these {MOST_LISTED} changes")));
+    lines
+}
