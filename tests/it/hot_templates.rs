@@ -374,3 +374,28 @@ fn a_string_parameter_cannot_define_a_condition() {
     "#]],
     );
 }
+
+#[test]
+fn a_scaling_group_needs_a_typed_member_and_sizes_in_order() {
+    let body = "\
+resources:
+  a: {type: 'OS::Heat::AutoScalingGroup', properties: {min_size: 1, max_size: 1, resource: {properties: {}}}}
+  b: {type: 'OS::Heat::AutoScalingGroup', properties: {min_size: 2, max_size: 1, resource: {type: 'OS::Heat::None'}}}
+";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:3:82: error[missing-property]: property `resource` of `a`: a member needs the name of its `type`
+        main.yaml:4:66: error[constraint-violated]: property `min_size` of `b`: it must not be greater than `max_size`
+    "#]],
+    );
+}
+
+#[test]
+fn a_nested_template_takes_no_pseudo_parameter_and_no_update_policy() {
+    let main = wallaby("resources:\n  r: {type: n.yaml, properties: {'OS::stack_id': a}, update_policy: {batch: 1}}");
+    compile_files(&[("main.yaml", &main), ("n.yaml", &wallaby(""))], Options::new()).check(expect![[r#"
+        main.yaml:3:34: error[unknown-property]: resource `r`: the nested template has no parameter `OS::stack_id`
+        main.yaml:3:70: error[unknown-property]: the value of `update_policy`: `update_policy` has no property `batch`
+    "#]]);
+}

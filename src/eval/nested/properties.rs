@@ -1,12 +1,12 @@
 //! A node's properties as the unit behind it sees them.
 
+use super::misfit::misfit;
 use crate::diag::Code;
-use crate::eval::conform::heat;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, Outcome};
-use crate::program::{Behaviour, Conversion, Expr, HeatFn, Properties, Schema, Slot, Unit};
+use crate::program::{Behaviour, Expr, HeatFn, Properties, Slot, Unit};
 use crate::value::{Entries, Kind, Text, Value};
 
 impl Evaluator<'_, '_> {
@@ -69,9 +69,7 @@ impl Evaluator<'_, '_> {
             (None, Some(schema)) => self.problems_of(node.scope(), &properties, schema).1,
             (None, None) => Vec::new(),
         };
-        if self[node].behaviour == Behaviour::Value {
-            problems.extend(misfit_value(&properties));
-        }
+        problems.extend(misfit(self[node].behaviour, &properties));
         if self[node].external_id.is_some() {
             problems.retain(|problem| problem.diagnostic.code != Code::MissingProperty);
         }
@@ -91,10 +89,13 @@ impl Evaluator<'_, '_> {
         }
         let names = properties.as_map().into_iter().flat_map(|map| map.keys()).filter_map(Value::as_text);
         let declared = || template.inputs.iter().filter(|(_, input)| !input.pseudo).map(|(name, _)| name);
-        let unknown = names.filter(|name| !template.broken && !template.inputs.contains_key(*name)).map(|name| {
-            let problem = Problem::new(Code::UnknownProperty, format!("the nested template has no parameter `{name}`"));
-            self.advise(problem, name, declared()).at_key(name)
-        });
+        let unknown = names
+            .filter(|name| !template.broken && template.inputs.get(*name).is_none_or(|it| it.pseudo))
+            .map(|name| {
+                let problem =
+                    Problem::new(Code::UnknownProperty, format!("the nested template has no parameter `{name}`"));
+                self.advise(problem, name, declared()).at_key(name)
+            });
         unknown.collect()
     }
 
@@ -133,18 +134,4 @@ impl Evaluator<'_, '_> {
         problem.path.clear();
         self.report_in_value(node.scope(), at, &subject, problem, tainted && !names_only);
     }
-}
-
-/// `OS::Heat::Value` holds its `value` to its `type`, though it gives that value unconverted.
-fn misfit_value(properties: &Value) -> Option<Problem> {
-    let kind = match properties.field("type")?.as_str()? {
-        "string" => Kind::String,
-        "number" => Kind::Number,
-        "boolean" => Kind::Boolean,
-        "comma_delimited_list" => Kind::List,
-        "json" => Kind::Map,
-        _ => return None,
-    };
-    let schema = Schema { kind, conversion: Conversion::HeatProperty, ..Schema::default() };
-    heat::convert(properties.field("value")?, &schema).err().map(|problem| problem.under("value"))
 }

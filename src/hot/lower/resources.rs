@@ -13,7 +13,9 @@ use crate::hot::keynames::RESOURCE;
 use crate::hot::providers::Providers;
 use crate::hot::resource_types::ResourceType;
 use crate::hot::{Version, reading, schemas};
-use crate::program::{Behaviour, Conversion, Edge, EdgeKind, Expr, HeatFn, Node, Properties, Schema, Slot, Unit};
+use crate::program::{
+    Behaviour, Conversion, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Schema, Slot, Unit,
+};
 use crate::source::{Role, Span};
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect};
@@ -52,13 +54,18 @@ impl Lowering<'_, '_> {
         if let Some(id) = fields.get("external_id").filter(|id| !self.is_call(*id)) {
             grammar::expect(Shape::Text, Dialect::Heat, "`external_id`", id, &mut self.found);
         }
-        let may_snapshot = plugin.is_none_or(|plugin| plugin.may_snapshot);
+        let is_template = node.behaviour == Behaviour::Template;
+        let may_snapshot = plugin.map_or(!is_template, |plugin| plugin.may_snapshot);
+        let update_policy = match plugin {
+            None if is_template && fields.get("update_policy").is_some() => Some(self.empty_update_policy()),
+            _ => plugin.and_then(|plugin| plugin.update_policy),
+        };
         let deletion_policies = fields.get("deletion_policy").map(|_| self.deletion_policies(may_snapshot));
         let mut slot = |name, schema| fields.get(name).map(|value| Box::new(Slot { schema, ..self.slot(value) }));
         node.metadata = slot("metadata", None);
         node.external_id = slot("external_id", None);
         node.deletion_policy = slot("deletion_policy", deletion_policies);
-        node.update_policy = slot("update_policy", plugin.and_then(|plugin| plugin.update_policy));
+        node.update_policy = slot("update_policy", update_policy);
     }
 
     fn properties(&mut self, map: yaml::Node<'_>) -> Properties {
@@ -104,6 +111,16 @@ impl Lowering<'_, '_> {
         {
             self.session.link(at, Span::start_of(file));
         }
+    }
+
+    fn empty_update_policy(&mut self) -> SchemaId {
+        self.session.catalog.add(Schema {
+            name: "update_policy".into(),
+            kind: Kind::Map,
+            conversion: Conversion::HeatProperty,
+            fields: Some(Named::default()),
+            ..Schema::default()
+        })
     }
 
     fn deletion_policies(&mut self, may_snapshot: bool) -> SchemaId {
