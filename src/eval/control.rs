@@ -7,7 +7,7 @@ use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use crate::diag::{Code, Diagnostic, did_you_mean};
-use crate::program::{Expr, Op, Slot, ToscaFn};
+use crate::program::{Expr, Family, Op, Slot, ToscaFn};
 use crate::value::{Kind, Value};
 
 impl Evaluator<'_, '_> {
@@ -45,12 +45,26 @@ impl Evaluator<'_, '_> {
         let mut result = Value::Bool(!decisive);
         for (index, arg) in args.iter().enumerate() {
             match self.truth(scope, arg).map_err(|problem| problem.at_index(index))? {
-                Some(truth) if truth == decisive => return Ok(decisive.into()),
+                Some(truth) if truth == decisive => {
+                    self.check_unneeded(scope, &args[index + 1..]);
+                    return Ok(decisive.into());
+                }
                 Some(_) => {}
                 None => result = Value::unknown(Kind::Boolean),
             }
         }
         Ok(result)
+    }
+
+    /// Heat evaluates every argument of `and` and `or`, and spares only the conditions that they name.
+    fn check_unneeded(&mut self, scope: Scope, args: &[Expr]) {
+        if self.setting.family == Family::Hot {
+            let was_tainted = self.tainted;
+            for arg in args.iter().filter(|arg| arg.as_call().is_some_and(|call| call.op != Op::Condition)) {
+                self.eval(scope, arg);
+            }
+            self.tainted = was_tainted;
+        }
     }
 
     /// HOT's `not`, whose argument may give the name of a condition.

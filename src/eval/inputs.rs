@@ -88,9 +88,13 @@ impl Evaluator<'_, '_> {
     fn own_source(&mut self, instance: InstanceId, name: &Text, input: &Input) -> (Binding, Option<(Scope, Slot)>) {
         let scope = instance.scope(Owner::Unit);
         let nested = self[instance].parent.is_some();
-        let given = self.setting.bindings.given.get(name).filter(|_| !nested).cloned();
+        // To Heat, null is no value.
+        let counts = |given: &&Given| !(nested || (self.setting.family == Family::Hot && given.value.is_null()));
+        let given = self.setting.bindings.given.get(name).filter(counts).cloned();
         let new_default = self.setting.bindings.defaults.get(name).cloned();
         if let (Binding::Given | Binding::Default, Some(value)) = (input.binding, &input.value) {
+            let expr = value.expr.as_const().map(|known| Expr::Const(self.unconverted(input, known)));
+            let value = &Slot { expr: expr.unwrap_or_else(|| value.expr.clone()), ..value.clone() };
             if let Some(offer) = given.or(new_default.filter(|_| input.binding == Binding::Default)) {
                 self.refuse_if_new(scope, name, input, value, &offer);
             }
@@ -111,6 +115,11 @@ impl Evaluator<'_, '_> {
             }
             _ => (Binding::Open, None),
         }
+    }
+
+    /// A value of an input in the form that survives being converted again.
+    pub(super) fn unconverted(&self, input: &Input, value: &Value) -> Value {
+        input.schema.map_or_else(|| value.clone(), |id| heat::unconverted(value, &self.session.catalog.schema(id)))
     }
 
     /// An environment's default wins over the declared one.

@@ -10,6 +10,7 @@ mod diff;
 mod folders;
 mod graph_command;
 mod hot_environments;
+mod hot_functions;
 mod hot_templates;
 mod inputs_command;
 mod law;

@@ -6,18 +6,35 @@
 use super::mismatch;
 use crate::diag::Code;
 use crate::eval::problem::Problem;
-use crate::program::{Conversion, Schema};
+use crate::program::{Conversion, HeatFn, Op, Schema};
 use crate::value::{Entries, Kind, Unknown, Value, python};
 
 /// Converts a value whose outer shape is known. Null stands for no value, and stays.
 ///
-/// Converting a result again changes nothing, with one exception: `json` text that spells a string, as `"1"` does.
+/// Converting a result again changes nothing, once it has been through [`unconverted`].
 pub fn convert(value: &Value, schema: &Schema) -> Result<Value, Problem> {
     match schema.conversion {
         _ if value.is_null() || value.is_opaque() => Ok(value.clone()),
-        Conversion::HeatParameter => parameter(value, schema.kind),
+        Conversion::HeatParameter => refuse_unquoted(value, schema).map_or_else(|| parameter(value, schema.kind), Err),
         _ => property(value, schema.kind),
     }
+}
+
+/// What [`convert`] turns into this result. It differs only where `json` text spelt a string or null, as `"1"` does.
+pub fn unconverted(result: &Value, schema: &Schema) -> Value {
+    let is_json = schema.conversion == Conversion::HeatParameter && schema.kind == Kind::Any;
+    let would_be_misread = result.is_null() || result.as_str().is_some_and(|text| !text.is_empty());
+    if is_json && would_be_misread { python::json(result).into() } else { result.clone() }
+}
+
+/// Heat holds a `string` parameter to its rules before it spells the value, and cannot measure or match a number.
+fn refuse_unquoted(value: &Value, schema: &Schema) -> Option<Problem> {
+    let is_unquoted = schema.conversion == Conversion::HeatParameter && python::number(value).is_some();
+    let mut tests = schema.rules.iter().filter_map(|rule| rule.test.as_call());
+    (is_unquoted
+        && schema.kind == Kind::String
+        && tests.any(|test| matches!(test.op, Op::Heat(HeatFn::Length | HeatFn::AllowedPattern))))
+    .then(|| mismatch(value, Kind::String, "").help("put it in quotes, as its constraints test text"))
 }
 
 /// What a property of a nested template's resource hands to the parameter of its name, for [`convert`] to read.

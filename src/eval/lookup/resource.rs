@@ -15,6 +15,8 @@ use crate::value::{Entries, Kind, Text, Value};
 const STACK_ID: &str = "OS::stack_id";
 /// Starts an attribute that names a node of the nested unit.
 const MEMBER_PREFIX: &str = "resource.";
+/// The attribute of a group that maps each member's name to the attribute named after it.
+const BY_MEMBER: &str = "attributes";
 /// The attribute that every resource has, and that "all attributes" leaves out.
 const SHOW: &str = "show";
 /// As Heat spells them, whatever the template's letter case.
@@ -137,8 +139,10 @@ impl Evaluator<'_, '_> {
                 .map(|info| info.attributes.keys().cloned().collect()),
         };
         let Some(names) = names else { return Ok(Value::unknown(Kind::Map)) };
+        let is_group = matches!(self[node].behaviour, Behaviour::Group | Behaviour::Chain);
+        let is_listed = |name: &Text| name != SHOW && !(is_group && name == BY_MEMBER);
         let entry = |name: Text| Ok((Value::from(&name), self.attribute(node, &[name.into()])?));
-        names.into_iter().filter(|name| name != SHOW).map(entry).collect::<Result<Entries, _>>().map(Value::from)
+        names.into_iter().filter(is_listed).map(entry).collect::<Result<Entries, _>>().map(Value::from)
     }
 
     fn nested_attribute(
@@ -156,8 +160,12 @@ impl Evaluator<'_, '_> {
         if let Some(rest) = name.strip_prefix(MEMBER_PREFIX) {
             let (member, attribute) =
                 rest.split_once('.').map_or((rest, None), |(member, rest)| (member, Some(rest.into())));
-            let member = self.resource_named(nested, member)?;
             let steps: Vec<_> = attribute.into_iter().chain(path.iter().cloned()).collect();
+            // Heat takes a stack without resources for one that does not exist yet.
+            if unit.nodes.is_empty() && !steps.is_empty() {
+                return Ok(Value::Null);
+            }
+            let member = self.resource_named(nested, member)?;
             return if steps.is_empty() { Ok(self.resource_id(member)) } else { self.attribute(member, &steps) };
         }
         if self[node].behaviour != Behaviour::Template {
@@ -186,10 +194,10 @@ impl Evaluator<'_, '_> {
             "removed_rsrc_list" if is_group => {
                 Value::list(self.removed_members(node).unwrap_or_default().iter().map(Value::from))
             }
-            "attributes" if path.is_empty() => {
+            BY_MEMBER if path.is_empty() => {
                 return Err(Problem::argument("`attributes` needs the name of the members' attribute after it"));
             }
-            "attributes" => by_name(members.map(|member| self.attribute(member, path)).collect::<Result<_, _>>()?),
+            BY_MEMBER => by_name(members.map(|member| self.attribute(member, path)).collect::<Result<_, _>>()?),
             _ => {
                 let steps = [&[name.into()], path].concat();
                 members.map(|member| self.attribute(member, &steps)).collect::<Result<Vec<_>, _>>()?.into()

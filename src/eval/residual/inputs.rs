@@ -84,7 +84,8 @@ impl Evaluator<'_, '_> {
             Binding::Passed | Binding::Given if self.setting.family == Family::Hot => default.schema,
             _ => input.schema,
         };
-        let settled = settle(self, &default, held_to);
+        let mut settled = settle(self, &default, held_to);
+        settled.value = self.unconverted(input, &settled.value);
         let shown_before = self.resolving && input.hidden && !replaced;
         (!self.is_concealed(name, input) || shown_before).then(|| self.residual_of(scope, &default, &settled))
     }

@@ -7,7 +7,7 @@ use super::values::Guard;
 use crate::diag::{Code, Diagnostic};
 use crate::hot::functions::{Form, Function, Meaning};
 use crate::program::{Expr, HeatFn, Op, ToscaFn};
-use crate::value::Text;
+use crate::value::{Text, Value};
 use crate::yaml::{Node, Shape};
 use crate::yaql;
 
@@ -56,6 +56,14 @@ impl Lowering<'_, '_> {
                 "UpdatePolicy" => "update_policy",
                 part => part,
             })],
+            // Heat takes these apart before it evaluates them, so a two-argument `if` has no entry to remove.
+            Op::Heat(HeatFn::Filter | HeatFn::Contains) => {
+                argument.items().map(|it| or_null(&self.value(it))).collect()
+            }
+            Op::Yaql | Op::Heat(HeatFn::Repeat) => vec![match self.value(argument) {
+                Expr::Map(entries) => Expr::map(entries.iter().map(|(key, it)| (key.clone(), or_null(it))).collect()),
+                whole => whole,
+            }],
             _ if argument.shape() == Shape::List => argument.items().map(|item| self.value(item)).collect(),
             _ => vec![self.value(argument)],
         }
@@ -107,6 +115,13 @@ fn computed(function: &HeatFn) -> HeatFn {
         HeatFn::ListConcatUnique => HeatFn::ListConcatUniqueComputed,
         other => other.clone(),
     }
+}
+
+/// The same expression, but null where an `if` would remove it.
+fn or_null(expr: &Expr) -> Expr {
+    let Some(call) = expr.as_call().filter(|call| call.op == Op::If) else { return expr.clone() };
+    let args = (0..3).map(|index| call.args.get(index).map_or(Expr::Const(Value::Null), or_null));
+    Expr::call(Op::If, args.collect(), call.at)
 }
 
 /// How Heat's client sends a file that is not UTF-8.

@@ -53,9 +53,9 @@ impl Lowering<'_, '_> {
         let declared = fields.get("type").and_then(|written| self.parameter_type(written));
         let constraints = fields.items("constraints");
         let rules: Vec<_> = constraints.filter_map(|constraint| self.constraint(constraint, declared?)).collect();
-        let unused_schema = declared.and_then(|declared| self.unused_default_schema(declared, &rules));
-        let schema = declared.map(|declared| self.parameter_schema(declared, rules));
         let default = fields.get("default").filter(|default| !default.is_null());
+        let unused_schema = declared.and_then(|declared| self.unused_default_schema(declared, &rules, default?));
+        let schema = declared.map(|declared| self.parameter_schema(declared, rules));
         let hidden = fields.get("hidden").is_some_and(|hidden| python::truthy(&hidden.to_value(Dialect::Heat)));
         if let Some(default) = default.filter(|_| hidden) {
             self.session.sources.conceal(default.span());
@@ -101,11 +101,22 @@ impl Lowering<'_, '_> {
     }
 
     /// What a default must fit even if it is not taken: Heat then skips custom constraints, and mostly the type too.
-    fn unused_default_schema(&mut self, declared: (&'static str, Kind), rules: &[Rule]) -> Option<SchemaId> {
-        let is_custom = |rule: &&Rule| {
-            rule.test.as_call().is_some_and(|call| matches!(call.op, Op::Heat(HeatFn::CustomConstraint) | Op::Fault))
+    fn unused_default_schema(
+        &mut self,
+        declared: (&'static str, Kind),
+        rules: &[Rule],
+        default: Node<'_>,
+    ) -> Option<SchemaId> {
+        // Heat measures these before it reads them, so their length says nothing of the value.
+        let is_unread = match declared.1 {
+            Kind::Any => default.text().is_some(),
+            kind => kind == Kind::List && default.text().is_some_and(|text| text.is_empty()),
         };
-        let rules: Vec<_> = rules.iter().filter(|rule| !is_custom(rule)).cloned().collect();
+        let is_skipped = |rule: &&Rule| match rule.test.as_call().map(|call| &call.op) {
+            Some(Op::Heat(HeatFn::CustomConstraint) | Op::Fault) => true,
+            op => is_unread && op == Some(&Op::Heat(HeatFn::Length)),
+        };
+        let rules: Vec<_> = rules.iter().filter(|rule| !is_skipped(rule)).cloned().collect();
         (!rules.is_empty() || declared.1 == Kind::List).then(|| self.parameter_schema(declared, rules))
     }
 

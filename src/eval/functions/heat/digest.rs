@@ -38,7 +38,10 @@ pub fn digest(args: &Argument) -> Outcome {
     let [algorithm, input] = args.exactly(["algorithm", "string"])?;
     let (name, text) = (algorithm.text("its algorithm")?, input.text("what it digests")?);
     let Some(name) = name else { return Ok(SOME_STRING) };
-    let Some((_, hash)) = ALGORITHMS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+    // Python's own names must be in lower case, while OpenSSL takes its names in any.
+    let is_exact = name.contains('_') || name.to_lowercase().starts_with("blake");
+    let is_named = |known: &str| known == name.as_str() || (!is_exact && known.eq_ignore_ascii_case(name));
+    let Some((_, hash)) = ALGORITHMS.iter().find(|(known, _)| is_named(known)) else {
         let names = ALGORITHMS.iter().map(|(known, _)| known);
         let help = did_you_mean(name, names.clone()).unwrap_or_else(|| format!("there are {}", listed(names)));
         return Err(algorithm.fault(format!("knows no algorithm {}", algorithm.value.quoted())).help(help));

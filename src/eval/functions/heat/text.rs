@@ -7,9 +7,6 @@ use crate::value::{Kind, Text, Value, python};
 
 /// `list_join` from 2015-10-15.
 pub fn join_any(args: &Argument, limits: &Limits) -> Outcome {
-    if args.items().nth(1).is_none() {
-        return Err(args.misshapen("delimiter, list, …"));
-    }
     let lists = args.items().skip(1).filter(|list| python::truthy(list.value));
     join(&args.item(0), lists, &[Kind::String, Kind::Null, Kind::List, Kind::Map], limits)
 }
