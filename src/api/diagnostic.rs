@@ -142,7 +142,14 @@ pub fn publish(found: Vec<diag::Diagnostic>, sources: &Sources<'_>, entry_name: 
         labels: atlas.labels(diagnostic.labels),
         trail: atlas.labels(diagnostic.trail),
     };
-    found.into_iter().map(publish_one).collect()
+    found.into_iter().map(|it| without_secret_tag(it, sources)).map(publish_one).collect()
+}
+
+/// A secret that starts with `!` reads as a tag, which a complaint about its YAML names.
+fn without_secret_tag(diagnostic: diag::Diagnostic, sources: &Sources<'_>) -> diag::Diagnostic {
+    let is_secret = diagnostic.code == diag::Code::YamlSyntax
+        && sources.concealed(diagnostic.span.file).iter().any(|secret| secret.position() == diagnostic.span.position());
+    if is_secret { diag::Diagnostic { help: diagnostic.help.clone(), ..diagnostic.masked() } } else { diagnostic }
 }
 
 /// Turns spans into places, and indexes each file at most once for that.

@@ -66,6 +66,15 @@ impl Diagnostic {
         self
     }
 
+    /// Blanks all that stands in backticks, where every value in a message does.
+    pub fn masked(self) -> Self {
+        let mask = |text: &str| {
+            let parts = text.split('`').enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "***" });
+            parts.collect::<Vec<_>>().join("`")
+        };
+        Self { message: mask(&self.message), help: self.help.as_deref().map(mask), ..self }
+    }
+
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.labels.push((span, text.into()));
         self

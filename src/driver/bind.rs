@@ -104,11 +104,6 @@ impl Binder<'_, '_> {
                 self.session.sink.push(unknown_input(name, given.name_at, self.unit));
             }
         }
-        for default in
-            inputs.iter().filter(|(name, input)| is_secret(name, input)).filter_map(|(_, input)| input.default.as_ref())
-        {
-            self.session.sources.conceal(default.at);
-        }
     }
 }
 

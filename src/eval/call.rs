@@ -91,7 +91,7 @@ impl Evaluator<'_, '_> {
         let message = format!("two keys of this map both come out as {}", key.value.quoted());
         let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
         diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
-        self.report(scope, if key.tainted { super::report::masked(diagnostic) } else { diagnostic });
+        self.report(scope, if key.tainted { diagnostic.masked() } else { diagnostic });
     }
 
     pub(super) fn eval_call(&mut self, scope: Scope, call: &Arc<Call>) -> (Outcome, Option<Rc<Note>>) {
@@ -181,15 +181,15 @@ impl Evaluator<'_, '_> {
             _ => {}
         }
         let Some(args) = self.eval_items(scope, &call.args) else { return Ok(Value::UNKNOWN) };
-        match &call.op {
-            Op::Tosca(_) | Op::Heat(_) | Op::Yaql => {
-                let computed = self.compute(call, &args)?;
-                Ok(self.with_call_cases(&call.op, &args, computed, |this, args| this.compute(call, args)))
-            }
+        let result = match &call.op {
+            Op::Tosca(_) | Op::Heat(_) | Op::Yaql => self
+                .compute(call, &args)
+                .map(|computed| self.with_call_cases(&call.op, &args, computed, |this, args| this.compute(call, args))),
             Op::Custom(name) => self.custom(scope, name, &args),
             Op::Fault => fault(&args),
             _ => self.look_up(scope, call, &args),
-        }
+        };
+        result.map_err(|problem| if self.tainted { maskable(problem, call, &args) } else { problem })
     }
 
     /// Runs a function that reads nothing but its arguments.
@@ -267,6 +267,16 @@ impl Evaluator<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Masking goes by backticks, which yaql's reasons do without and a secret's own would confuse.
+fn maskable(problem: Problem, call: &Call, args: &[Value]) -> Problem {
+    let code = problem.diagnostic.code;
+    if code == Code::LimitExceeded || (call.op != Op::Yaql && args.iter().all(|arg| !arg.to_string().contains('`'))) {
+        return problem;
+    }
+    let Problem { diagnostic, .. } = Problem::new(code, "this call fails on a secret, so the reason is not shown");
+    Problem { diagnostic, ..problem }
 }
 
 /// Without arguments, it stands for a fault that is recorded elsewhere.

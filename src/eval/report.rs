@@ -50,7 +50,7 @@ impl Evaluator<'_, '_> {
         {
             diagnostic.severity = diagnostic.severity.min(Severity::Lenient);
         }
-        self.report(scope, if self.tainted && call.op != Op::Fault { masked(diagnostic) } else { diagnostic });
+        self.report(scope, if self.tainted && call.op != Op::Fault { diagnostic.masked() } else { diagnostic });
     }
 
     /// Reports a problem in the value that was written at `at`, and that `subject` names.
@@ -58,7 +58,7 @@ impl Evaluator<'_, '_> {
         let span = self.yaml_at(at).map_or(at, |node| descend(node, at, &problem));
         let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
         if tainted {
-            diagnostic = masked(diagnostic);
+            diagnostic = diagnostic.masked();
         }
         diagnostic.message = format!("{subject}: {}", diagnostic.message);
         self.report(scope, diagnostic);
@@ -94,15 +94,4 @@ fn descend(mut node: yaml::Node<'_>, mut span: Span, problem: &Problem) -> Span 
         (node, span) = (part, if whole_part { key.span() } else { part.span() });
     }
     span
-}
-
-/// Blanks all that stands in backticks, where every value in a message does.
-pub(super) fn masked(mut diagnostic: Diagnostic) -> Diagnostic {
-    let mask = |text: &str| {
-        let parts = text.split('`').enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "***" });
-        parts.collect::<Vec<_>>().join("`")
-    };
-    diagnostic.message = mask(&diagnostic.message);
-    diagnostic.help = diagnostic.help.as_deref().map(mask);
-    diagnostic
 }

@@ -14,6 +14,7 @@ use crate::source::{Role, Span};
 
 /// All that stands beside the top-level unit.
 #[derive(Deserialize)]
+#[serde(expecting = "an object")]
 struct Header {
     ir_version: u32,
     source: Source,

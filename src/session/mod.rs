@@ -23,6 +23,8 @@ pub struct Session<'l> {
     pub catalog: Catalog,
     /// From each use of a name to its definition. Only an editor asks for them, by setting this before the run.
     pub links: Option<Vec<(Span, Span)>>,
+    /// Whether `--secret` was given.
+    pub names_secrets: bool,
     documents: FxHashMap<FileId, Option<Arc<Document>>>,
 }
 
@@ -34,14 +36,37 @@ impl<'l> Session<'l> {
             limits,
             catalog: Catalog::default(),
             links: None,
+            names_secrets: false,
             documents: FxHashMap::default(),
         }
     }
 
     /// A file's tree, or nothing after a syntax error. What is wrong with its YAML goes to `out` the first time only.
     pub fn parse(&mut self, file: FileId, out: &mut Vec<Diagnostic>) -> Option<Arc<Document>> {
-        let parse = || yaml::parse(&self.sources.text(file), file, &self.limits, out).map(Arc::new);
-        self.documents.entry(file).or_insert_with(parse).clone()
+        if let Some(earlier) = self.documents.get(&file) {
+            return earlier.clone();
+        }
+        let document = yaml::parse(&self.sources.text(file), file, &self.limits, out).map(Arc::new);
+        if document.is_none() {
+            self.conceal_defaults(file);
+        }
+        self.documents.insert(file, document.clone());
+        document
+    }
+
+    /// Without a tree it cannot be told which default is a secret's, so in a file that may have one, all are masked.
+    fn conceal_defaults(&mut self, file: FileId) {
+        const KEY: &str = "default: ";
+        let text = self.sources.text(file);
+        if !self.names_secrets && !text.contains("hidden:") {
+            return;
+        }
+        for (line, (before, value)) in
+            (1..).zip(text.lines()).filter_map(|(line, it)| Some((line, it.split_once(KEY)?)))
+        {
+            let column = (before.chars().count() + KEY.len() + 1) as u32;
+            self.sources.conceal(Span { file, line, column, len: value.chars().count() as u32 });
+        }
     }
 
     /// A file's tree, if it was parsed.

@@ -30,6 +30,9 @@ impl Evaluator<'_, '_> {
         let bound = self.bound(instance, index);
         let parent = self[instance].parent;
         let hidden = self.is_hidden(name, input);
+        if let (true, Some(default)) = (hidden, &input.default) {
+            self.session.sources.conceal(default.at);
+        }
         let default = self.residual_default(instance, name, input, bound.binding);
         match (bound.binding, parent) {
             (Binding::Missing, Some(parent)) if !self.misspells(parent, &self[instance].unit, name) => {

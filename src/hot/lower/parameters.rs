@@ -57,7 +57,7 @@ impl Lowering<'_, '_> {
         let unused_schema = declared.and_then(|declared| self.unused_default_schema(declared, &rules, default?));
         let schema = declared.map(|declared| self.parameter_schema(declared, rules));
         let hidden = fields.get("hidden").is_some_and(|hidden| python::truthy(&hidden.to_value(Dialect::Heat)));
-        if let Some(default) = default.filter(|_| hidden) {
+        if let Some(default) = fields.get("default").filter(|_| hidden) {
             self.session.sources.conceal(default.span());
         }
         // Without a type, nothing can be said of what the default is converted to.
