@@ -1,0 +1,129 @@
+"""Compiles TOSCA and OpenStack HOT to one JSON IR, by running the `toscac` command that comes with this package.
+
+ir = toscac.compile("service.yaml", inputs={"port": 8080}, defaults=True)
+ir = toscac.resolve(ir, state={"nodes": {"db": {"attributes": {"address": "10.0.0.7"}}}})
+"""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ._command import StrPath, executable, flags, operand, pairs, to_yaml
+from ._diagnostics import Diagnostic, Error, parse
+
+__all__ = ["IR", "Diagnostic", "Error", "compile", "resolve"]
+
+IR = dict[str, Any]
+_Paths = StrPath | Iterable[StrPath]
+_Names = str | Iterable[str]
+
+
+def compile(
+    path: StrPath,
+    *,
+    inputs: Mapping[str, Any] | None = None,
+    environment: _Paths = (),
+    defaults: bool = False,
+    complete: bool = False,
+    secret: _Names = (),
+    reveal: bool = False,
+    include: _Paths = (),
+    root: StrPath | None = None,
+    map_url: Mapping[str, StrPath] | None = None,
+    allow_network: bool = False,
+    substitute: _Names | Mapping[str, StrPath | None] = (),
+    resource_types: _Paths = (),
+    strict: bool = False,
+    allow: _Names = (),
+    deny: _Names = (),
+    limit: Mapping[str, int] | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+) -> IR:
+    """The IR of the TOSCA file, CSAR or HOT template at `path`.
+
+    Each keyword is the flag of that name in `toscac compile --help`; a repeatable one takes one value or several.
+    `on_warning` is called with each warning of a run that succeeds. Raises `Error` if it does not.
+    """
+    arguments = flags(
+        environment=environment,
+        defaults=defaults,
+        complete=complete,
+        secret=secret,
+        reveal=reveal,
+        include=include,
+        root=root,
+        map_url=pairs(map_url),
+        allow_network=allow_network,
+        substitute=pairs(substitute) if isinstance(substitute, Mapping) else substitute,
+        resource_types=resource_types,
+        strict=strict,
+        allow=allow,
+        deny=deny,
+        limit=pairs(limit),
+    )
+    return _run(["compile", operand(path), *arguments], b"", {"inputs": inputs}, on_warning)
+
+
+def resolve(
+    ir: Mapping[str, Any] | StrPath,
+    *,
+    inputs: Mapping[str, Any] | None = None,
+    state: Mapping[str, Any] | None = None,
+    environment: _Paths = (),
+    defaults: bool = False,
+    complete: bool = False,
+    secret: _Names = (),
+    reveal: bool = False,
+    strict: bool = False,
+    allow: _Names = (),
+    deny: _Names = (),
+    limit: Mapping[str, int] | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+) -> IR:
+    """A new IR, in which all is evaluated that `inputs` and the run-time facts in `state` make known.
+
+    `ir` is what an earlier call returned, or the path of a file that holds it. The keywords are as for `compile`.
+    """
+    arguments = flags(
+        environment=environment,
+        defaults=defaults,
+        complete=complete,
+        secret=secret,
+        reveal=reveal,
+        strict=strict,
+        allow=allow,
+        deny=deny,
+        limit=pairs(limit),
+    )
+    source, piped = ("-", json.dumps(dict(ir)).encode()) if isinstance(ir, Mapping) else (operand(ir), b"")
+    return _run(["resolve", source, *arguments], piped, {"inputs": inputs, "state": state}, on_warning)
+
+
+def _run(
+    arguments: list[str],
+    piped: bytes,
+    data: Mapping[str, Mapping[str, Any] | None],
+    on_warning: Callable[[Diagnostic], object] | None,
+) -> IR:
+    # Anyone can read a command line, so `data` goes through files in a folder that only this user can enter.
+    with tempfile.TemporaryDirectory(prefix="toscac-") as folder:
+        for flag, content in data.items():
+            if content is not None:
+                Path(folder, flag).write_text(to_yaml(content), encoding="ascii")
+                arguments = [*arguments, f"--{flag}={Path(folder, flag)}"]
+        done = subprocess.run(
+            [executable(), *arguments, "--format=json"], input=piped, capture_output=True, check=False
+        )
+    diagnostics = parse(done.stderr, {str(Path(folder, flag)): f"<{flag}>" for flag in data})
+    if done.returncode != 0:
+        raise Error(diagnostics, done.returncode)
+    if on_warning is not None:
+        for warning in diagnostics:
+            on_warning(warning)
+    result: IR = json.loads(done.stdout)
+    return result

@@ -1,0 +1,86 @@
+"""Finds the `toscac` command, and spells Python values so that it reads them as they are meant."""
+
+from __future__ import annotations
+
+import datetime
+import functools
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from importlib import metadata
+
+StrPath = str | os.PathLike[str]
+
+
+@functools.cache
+def executable() -> str:
+    """The command that was installed with this module, whatever is on the `PATH`."""
+    for file in metadata.files("toscac") or ():
+        if file.name in ("toscac", "toscac.exe"):
+            return str(file.locate())
+    raise FileNotFoundError("the toscac command is missing from its package: install that again")
+
+
+def operand(path: StrPath) -> str:
+    """A path that cannot be taken for a flag, or for standard input."""
+    text = os.fspath(path)
+    return os.path.join(os.curdir, text) if text.startswith("-") else text
+
+
+def pairs(mapping: Mapping[str, StrPath | int | None] | None) -> list[str]:
+    """`NAME=VALUE` for each entry, or a bare `NAME` where the value is `None`."""
+    return [
+        name if value is None else f"{name}={value if isinstance(value, int) else operand(value)}"
+        for name, value in (mapping or {}).items()
+    ]
+
+
+def flags(**options: bool | StrPath | Iterable[StrPath] | None) -> list[str]:
+    """Each value is joined to its flag, so that it stays text whatever it starts with."""
+    arguments = []
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        if isinstance(value, bool):
+            arguments += [flag] if value else []
+        elif value is not None:
+            spell = operand if name in ("environment", "resource_types") else os.fspath
+            arguments += [
+                f"{flag}={spell(each)}" for each in ([value] if isinstance(value, str | os.PathLike) else value)
+            ]
+    return arguments
+
+
+def to_yaml(value: object) -> str:
+    """Flow-style YAML in ASCII, which means the same in YAML 1.1 (HOT) and 1.2 (TOSCA).
+
+    `json.dumps` would not do: it writes `1e+30`, which is text in YAML 1.1, and `NaN`, and makes every key a string.
+    """
+    match value:
+        case None | bool() | int():
+            return json.dumps(value)
+        case float():
+            return _float(value)
+        case str():
+            return _string(value)
+        case os.PathLike():
+            return _string(os.fsdecode(value))
+        case datetime.date():
+            return _string(value.isoformat())
+        case Mapping():
+            return "{" + ", ".join(f"{to_yaml(key)}: {to_yaml(item)}" for key, item in value.items()) + "}"
+        case list() | tuple():
+            return "[" + ", ".join(map(to_yaml, value)) + "]"
+    raise TypeError(f"toscac takes no value of type {type(value).__name__}")
+
+
+def _float(number: float) -> str:
+    if not math.isfinite(number):
+        return ".nan" if math.isnan(number) else ".inf" if number > 0 else "-.inf"
+    digits, mark, exponent = json.dumps(number).partition("e")
+    return f"{digits}{'' if '.' in digits else '.0'}{mark}{exponent}"
+
+
+def _string(text: str) -> str:
+    """Python's escapes are YAML's too, and unlike JSON's they need no surrogate pairs."""
+    return '"' + text.encode("unicode_escape").decode("ascii").replace('"', '\\"') + '"'
