@@ -1,0 +1,21 @@
+"""Starts the site, which asks the store on each request."""
+
+import json
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+
+import server
+
+inputs = json.load(sys.stdin)
+store_port = int(Path(inputs["folder"], "store-port").read_text(encoding="ascii"))
+
+
+def page() -> str:
+    with closing(HTTPConnection("127.0.0.1", store_port, timeout=10)) as store:
+        store.request("GET", "/")
+        return f"{store.getresponse().read().decode()}, world!\n"
+
+
+server.start(inputs["port"], page)
