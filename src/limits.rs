@@ -39,6 +39,7 @@ limits! {
     Units "units" 100_000 "nested units in all",
     NestedParts "nested-parts" 500_000 "nodes, inputs and outputs in all nested units together",
     OutputSize "output-size" 1_073_741_824 "bytes of values in the IR",
+    Expansion "expansion" 10_000_000 "definitions and values once TOSCA's inheritance and copies are spelt out",
     GroupSize "group-size" 20_000 "members of one group",
     YaqlSteps "yaql-steps" 10_000_000 "steps of one yaql expression",
     YaqlDepth "yaql-depth" 2_000 "levels of calls and lazy sequences in one yaql expression",

@@ -1,5 +1,7 @@
 //! The properties and attributes of a template: what it assigns, and the defaults of the rest.
 
+use rustc_hash::FxHashMap;
+
 use super::definition::{Definition, Role};
 use super::lowerer::Lowerer;
 use super::text;
@@ -45,6 +47,9 @@ impl<'d> Lowerer<'d, '_> {
         let (section, own) =
             if role == Role::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
         let mut slots = Named::<Slot>::default();
+        if self.is_exhausted {
+            return slots;
+        }
         let entries = layers.iter().flat_map(|layer| layer.entries(section));
         slots.reserve_exact(entries.clone().count() + own.values().filter(|it| it.value.is_some()).count());
         for (key, value) in entries {
@@ -68,6 +73,7 @@ impl<'d> Lowerer<'d, '_> {
                 slots.insert(name, slot);
             }
         }
+        self.made += own.len();
         for (name, definition) in own {
             if definition.value.is_some() && !slots.contains_key(name) {
                 slots.extend(self.default_of(definition).map(|slot| (name.clone(), slot)));
@@ -119,9 +125,11 @@ impl<'d> Lowerer<'d, '_> {
 /// What a template says of a value on top of the one it copies: literal maps merge at any depth.
 fn merged(copied: &Expr, own: Expr) -> Expr {
     let Some((mut entries, overrides)) = entries_of(copied).zip(entries_of(&own)) else { return own };
+    let places: FxHashMap<_, _> =
+        entries.iter().enumerate().filter_map(|(index, (key, _))| Some((key.as_const()?.clone(), index))).collect();
     for (key, value) in overrides {
-        match entries.iter_mut().find(|(other, _)| key.as_const().is_some() && other.as_const() == key.as_const()) {
-            Some((_, old)) => *old = merged(old, value),
+        match key.as_const().and_then(|key| places.get(key)) {
+            Some(&index) => entries[index].1 = merged(&entries[index].1, value),
             None => entries.push((key, value)),
         }
     }

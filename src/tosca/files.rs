@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::tables::{FILE, IMPORT};
 use super::{Version, normative, text};
@@ -32,6 +32,8 @@ pub struct Files {
     pub normative: Vec<(Version, FileId)>,
     /// Their other names, each with the full name it stands for.
     pub short_names: Vec<(TypeKind, Text, &'static str)>,
+    /// The files that some import gives a prefix.
+    pub prefixed: FxHashSet<FileId>,
     /// Whether an import failed, so that an unknown name may be no mistake of its own.
     pub has_gaps: bool,
     /// The files under `-I` by their `profile`, once one is asked for.
@@ -117,6 +119,7 @@ impl Files {
         let (file, document) = session.open(&location, Role::Template, reference.span())?;
         session.link(reference.span(), Span::start_of(file));
         let prefix = fields.text("namespace").or_else(|| fields.text("namespace_prefix"));
+        self.prefixed.extend(prefix.as_ref().map(|_| file));
         self.admit(session, file, document, Some(version)).then_some((prefix, file))
     }
 

@@ -1,5 +1,6 @@
 //! The state of one lowering, and the ways of reporting that all its parts share.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -40,6 +41,11 @@ pub struct Lowerer<'d, 'l> {
     pub workflow_inputs: Named<Rc<Definition<'d>>>,
     /// While a substituting service is lowered: its diagnostics, which count only if it is chosen.
     pub faults: Option<Vec<Diagnostic>>,
+    /// The definitions and values made so far. A small file can ask for very many.
+    pub made: usize,
+    /// Whether that has passed its limit, so that the result lacks parts.
+    pub is_exhausted: bool,
+    searches: Cell<u64>,
 }
 
 impl Extend<Diagnostic> for Lowerer<'_, '_> {
@@ -65,6 +71,9 @@ impl<'d, 'l> Lowerer<'d, 'l> {
             service: Rc::default(),
             workflow_inputs: Named::default(),
             faults: None,
+            made: 0,
+            is_exhausted: false,
+            searches: Cell::new(0),
         }
     }
 
@@ -126,10 +135,19 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         self.session.link(used.span(), defined.span());
     }
 
-    /// Whether advice would be wasted, because further errors are dropped.
+    /// Whether a search for advice would be wasted, because further diagnostics are dropped. A fault may ask twice.
     pub fn is_saturated(&self) -> bool {
-        let most = self.session.limits.get(Limit::Diagnostics);
-        self.session.sink.is_full() || self.faults.as_ref().is_some_and(|faults| faults.len() as u64 > most)
+        self.searches.set(self.searches.get() + 1);
+        self.session.sink.is_full() || self.searches.get() / 4 > self.session.limits.get(Limit::Diagnostics)
+    }
+
+    /// Whether all that is made so far keeps within the limit. The first time it does not, that is reported at `at`.
+    pub fn is_affordable(&mut self, at: Node<'_>) -> bool {
+        let Err(exceeded) = self.session.limits.check(Limit::Expansion, self.made as u64) else { return true };
+        if !std::mem::replace(&mut self.is_exhausted, true) {
+            self.session.sink.push(Diagnostic::exceeded(exceeded, at.span()));
+        }
+        false
     }
 
     /// The error for a name that is none of `known`, with the nearest of them or else the choices.

@@ -46,7 +46,7 @@ use crate::source::FileId;
 use crate::value::{Text, Value};
 use crate::yaml::{Dialect, Node};
 
-/// Nothing if the entry's version cannot be told.
+/// Nothing if the entry's version cannot be told, or if a limit is exceeded.
 pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Option<Lowered> {
     let document = session.document(entry)?.clone();
     let mut files = files::Files::default();
@@ -61,7 +61,12 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     lowerer.declare_all();
     let (unit, substitutes) = lowerer.services(entry, imported, &demands);
     let dialect = files.all[&entry].version.name().into();
-    Some(Lowered { dialect, unit, bindings: Bindings::default(), expand: Box::new(substitutes) })
+    (!lowerer.is_exhausted).then(|| Lowered {
+        dialect,
+        unit,
+        bindings: Bindings::default(),
+        expand: Box::new(substitutes),
+    })
 }
 
 /// A scalar as it is spelt; empty for anything else.

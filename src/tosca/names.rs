@@ -176,6 +176,9 @@ impl<'d> Lowerer<'d, '_> {
         let mut tried = FxHashSet::default();
         while let Some((start, name)) = scopes.pop_front() {
             let rivals = self.names.named(category, name);
+            if rivals.is_empty() && self.files.prefixed.is_empty() {
+                break;
+            }
             let (mut found, mut seen, mut queue) = (Vec::new(), FxHashSet::default(), VecDeque::from([start]));
             while let Some(file) = queue.pop_front().filter(|_| found.is_empty() || rivals.len() > 1) {
                 // A file's own declaration shadows those that it imports.
@@ -233,8 +236,8 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Tools in the field pool all types, so files lean on what their importers import.
     fn unimported(&mut self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
-        let is_prefixed =
-            |file| self.files.all.values().flat_map(|it| &it.imports).any(|it| it.0.is_some() && it.1 == file);
+        let is_prefixed = |file| self.files.prefixed.contains(&file);
+
         let is_pooled = |&id: &Id| self.names[id].is_authored() && !self.names[id].file().is_some_and(is_prefixed);
         let id = self.names.named(category, name).iter().copied().find(is_pooled)?;
         let (defined, _) = self.names[id].source?;
@@ -275,11 +278,12 @@ impl<'d> Lowerer<'d, '_> {
     /// The ways in which the declarations of a category can be named where `at` is written.
     pub fn spellings(&self, category: Category, at: Node<'_>) -> Vec<Text> {
         let version = self.version(at);
-        let imports = &self.files.all[&at.span().file].imports;
+        let imports = self.files.all[&at.span().file].imports.iter();
+        let prefixes: FxHashMap<_, _> = imports.filter_map(|(prefix, file)| Some((*file, prefix.as_ref()?))).collect();
         let mut spellings = Vec::new();
         for declared in self.names.declared.iter().filter(|declared| declared.category == category) {
             let name = declared.source.map_or_else(|| declared.name.clone(), |(key, _)| text(key));
-            let prefix = imports.iter().find(|(_, file)| Some(*file) == declared.file()).and_then(|it| it.0.as_ref());
+            let prefix = declared.file().and_then(|file| prefixes.get(&file));
             match declared.file() {
                 None => spellings.extend(Names::primitive(&name, version).map(|_| name)),
                 Some(file) if file.is_data() && version.minor().is_none() => {}

@@ -68,6 +68,7 @@ impl<'d> Lowerer<'d, '_> {
 
     /// An operation's own value wins, unless it is only a default and a template has assigned the interface's.
     fn operation_inputs(&mut self, shared: &Definitions<'d>, own: &Definitions<'d>) -> Named<Slot> {
+        self.made += 1 + shared.len() + own.len();
         let names = shared.keys().chain(own.keys().filter(|name| !shared.contains_key(*name)));
         let slots = names.filter_map(|name| {
             let (shared, own) = (shared.get(name), own.get(name));

@@ -105,6 +105,7 @@ impl<'d> Lowerer<'d, '_> {
 
     fn requirement(&mut self, name: Text, need: &Need<'_, 'd>) -> Requirement {
         let Need { service, source, definition, key, fields } = need;
+        self.made += 1;
         let allocation = fields.entries("allocation").map(|(name, amount)| (text(name), self.untyped_slot(amount)));
         let mut requirement = Requirement {
             optional: is_set(fields, "optional") || service.is_mapped(source, &name),

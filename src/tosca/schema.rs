@@ -35,7 +35,7 @@ pub struct Ty {
     pub base: Base,
     pub entry: Option<Rc<Ty>>,
     pub key: Option<Rc<Ty>>,
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
     conversion: Conversion,
     schema: Cell<Option<SchemaId>>,
 }

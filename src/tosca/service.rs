@@ -15,7 +15,7 @@ use super::template::Template;
 use super::{text, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
-use crate::program::{Binding, Edge, EdgeKind, Expr, Input, Named, Op, Output, Slot, Unit};
+use crate::program::{self, Binding, Edge, EdgeKind, Expr, Input, Named, Op, Output, Slot, Unit};
 use crate::source::FileId;
 use crate::value::{Kind, Text, Value};
 use crate::yaml::Node;
@@ -67,11 +67,8 @@ impl<'d> Lowerer<'d, '_> {
             metadata: self.unit_metadata(&root, &fields),
             repositories: self.repositories(),
             inputs: self.inputs(&service.inputs),
-            nodes: service
-                .nodes
-                .iter()
-                .map(|(name, it)| (name.clone(), self.node(&service, it, demands.contains_key(name))))
-                .collect(),
+            nodes: self.nodes(&service, demands),
+
             groups: service.groups.iter().map(|(name, group)| (name.clone(), self.group(&service, group))).collect(),
             policies: self.policies(&service),
             workflows: fields
@@ -94,6 +91,18 @@ impl<'d> Lowerer<'d, '_> {
             unit.edges.extend(targets.map(|(to, at)| Edge::new(name.clone(), to, EdgeKind::Requirement, at)));
         }
         (unit, service)
+    }
+
+    fn nodes(&mut self, service: &Service<'d>, demands: &Demands) -> Named<program::Node> {
+        let mut nodes = Named::default();
+        nodes.reserve_exact(service.nodes.len());
+        for (name, template) in &service.nodes {
+            if !self.is_affordable(template.key) {
+                break;
+            }
+            nodes.insert(name.clone(), self.node(service, template, demands.contains_key(name)));
+        }
+        nodes
     }
 
     /// The file's, and then the service's own. In 1.0, three entries may also stand at the top level.

@@ -75,6 +75,20 @@ impl Type<'_> {
         Rc::new(Self { name, is_broken: true, ..Self::default() })
     }
 
+    /// How many definitions it has.
+    pub fn size(&self) -> usize {
+        let operations = self.interfaces.values().chain(&self.interface).map(|it| it.operations.len());
+        let rules = self.data.iter().map(|data| data.rules.len());
+        let named = [
+            self.properties.len(),
+            self.attributes.len(),
+            self.capabilities.len(),
+            self.requirements.len(),
+            self.artifacts.len(),
+        ];
+        named.into_iter().chain(operations).chain(rules).sum()
+    }
+
     /// Nothing if any type will do.
     pub fn restriction(&self, which: Restriction) -> Option<&[Id]> {
         self.restrictions[which as usize].as_deref().filter(|allowed| !allowed.is_empty())
@@ -99,7 +113,13 @@ impl<'d> Lowerer<'d, '_> {
         let pending: Vec<_> = self.lineage(id).take_while(|&id| self.names[id].flat.is_none()).collect();
         let mut flat = self.lineage(id).find_map(|id| self.names[id].flat.clone()).unwrap_or_default();
         for id in pending.into_iter().rev() {
-            flat = Rc::new(self.derive(id, Type::clone(&flat)));
+            self.made += flat.size();
+            let is_affordable = self.names[id].source.is_none_or(|(key, _)| self.is_affordable(key));
+            flat = if is_affordable {
+                Rc::new(self.derive(id, Type::clone(&flat)))
+            } else {
+                Type::broken(self.names[id].name.clone())
+            };
             self.names[id].flat = Some(flat.clone());
         }
         flat

@@ -56,6 +56,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     pub fn value(&mut self, node: Node<'d>, expected: &Expected<'d>) -> Expr {
+        self.made += 1;
         match node.shape() {
             Shape::Scalar => self.scalar(node, expected),
             Shape::List => {

@@ -21,3 +21,5 @@ mod sandbox;
 mod show;
 mod support;
 mod typed_values;
+mod tosca_templates;
+mod tosca_types;
