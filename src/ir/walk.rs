@@ -69,7 +69,7 @@ walk_fields! {
     Requirement { relationship, node_index, filter, count, allocation }
     Relationship { properties, attributes, interfaces }
     Substitution { filters }
-    Interface { operations, notifications }
+    Interface { inputs, operations, notifications }
     Operation { implementation, inputs }
     Implementation { artifacts }
     Artifact { properties }

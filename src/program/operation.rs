@@ -6,13 +6,16 @@ use serde::{Deserialize, Serialize};
 use super::{Named, Slot, present};
 use crate::value::{Text, Value};
 
-/// Lists only the operations that have an implementation, inputs or outputs; an interface with none is left out.
+/// Lists only the operations that have an implementation, inputs or outputs; an empty interface is left out.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Interface {
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     pub type_name: Option<Text>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
+    /// Only if there is no operation and no notification to merge them into.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub inputs: Named<Slot>,
     pub operations: Named<Operation>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub notifications: Named<Operation>,

@@ -11,8 +11,8 @@ use super::tables::definitions::{ATTRIBUTE, PARAMETER, PROPERTY};
 use super::{Version, text};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::Fields;
-use crate::program::{Check, Expr, Named, Slot};
-use crate::value::{Kind, Value};
+use crate::program::{Check, Named, Slot};
+use crate::value::Kind;
 use crate::yaml::{Dialect, Node, Shape};
 
 /// A default may hold values whose types have defaults in turn, to any depth.
@@ -198,12 +198,10 @@ impl<'d> Lowerer<'d, '_> {
         let slot = match definition.lowered.replace(Lowered::Active) {
             Lowered::Done(slot) => slot,
             Lowered::Pending => stacker::maybe_grow(STACK_RESERVE, STACK_STEP, || self.slot(node, &definition.ty)),
-            Lowered::Active => {
-                let message = format!("the default of `{}` contains itself", text(definition.key));
-                self.report(Diagnostic::error(Code::ValueCycle, node.span(), message).help("remove the default"));
-                return Some(Slot::untyped(Expr::INVALID, node.span()));
-            }
+            // The evaluator reports a default that holds itself.
+            Lowered::Active => return None,
         };
+
         definition.lowered.replace(Lowered::Done(slot.clone()));
         Some(slot)
     }
@@ -214,16 +212,6 @@ impl<'d> Lowerer<'d, '_> {
             let slot =
                 self.default_of(&definition).filter(|slot| slot.expr.as_const().is_some() && slot.schema.is_some());
             self.checks.extend(slot.map(|slot| Check { subject, slot }));
-        }
-    }
-
-    /// Has a scalar that stands nowhere in the result checked against a type.
-    pub fn check_constant(&mut self, subject: String, node: Node<'d>, ty: &Rc<Ty>) {
-        if !node.span().file.is_data() {
-            let value: Value =
-                if self.kind(ty) == Kind::Version { text(node).into() } else { node.scalar(Dialect::Tosca) };
-            let slot = Slot::new(Expr::Const(value), Some(self.schema(ty)), node.span());
-            self.checks.push(Check { subject: subject.into(), slot });
         }
     }
 }

@@ -35,10 +35,13 @@ impl<'d> Lowerer<'d, '_> {
         let lowered = all.iter().filter_map(|(name, interface)| {
             let operations = self.operations(owner, interface, &interface.operations);
             let notifications = self.operations(owner, interface, &interface.notifications);
-            (!operations.is_empty() || !notifications.is_empty()).then(|| {
+            let is_idle = operations.is_empty() && notifications.is_empty();
+            let inputs =
+                if is_idle { self.operation_inputs(&interface.inputs, &Named::default()) } else { Named::default() };
+            (!is_idle || !inputs.is_empty()).then(|| {
                 let ty = interface.type_id.map(|id| self.flatten(id));
                 let (type_name, description) = (ty.map(|ty| self.publish(&ty)), interface.description.clone());
-                (name.clone(), Interface { type_name, description, operations, notifications })
+                (name.clone(), Interface { type_name, description, inputs, operations, notifications })
             })
         });
         lowered.collect()

@@ -12,7 +12,7 @@ use super::service::Service;
 use super::tables::templates::REQUIREMENT_ASSIGNMENT;
 use super::template::Template;
 use super::{is_set, text, texts, written};
-use crate::diag::{Code, Diagnostic, did_you_mean, nearest};
+use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::grammar::Fields;
 use crate::program::{Expr, Requirement, Slot};
 use crate::value::{Text, Value};
@@ -73,7 +73,7 @@ impl<'d> Lowerer<'d, '_> {
         all
     }
 
-    /// A count that is not a constant may be anything.
+    /// A count that is not a constant may be anything, and so may that of an assignment with a fault.
     fn check_count(
         &mut self,
         name: &Text,
@@ -88,13 +88,14 @@ impl<'d> Lowerer<'d, '_> {
         let total = own.clone().filter_map(count).fold(0, u64::saturating_add);
         let firm =
             own.clone().filter(|it| !it.optional).try_fold(0, |sum: u64, it| Some(sum.saturating_add(count(it)?)));
+        let firm = firm.filter(|_| own.clone().all(|it| it.matching || it.node.is_some()));
         let (message, at) = match (firm, own.clone().next_back()) {
             (_, Some(last)) if total > definition.range.upper => (
                 format!("`{name}` has {total} targets, but its definition allows at most {}", definition.range.upper),
                 last.at,
             ),
             (Some(firm), Some(last)) if firm < definition.range.lower && !is_mapped => {
-                (format!("`{name}` needs at least {} targets, but has {firm}", definition.range.lower), last.at)
+                (format!("`{name}` is assigned too seldom: {firm} of at least {}", definition.range.lower), last.at)
             }
             _ => return,
         };
@@ -193,14 +194,14 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     fn report_unknown_target(&mut self, service: &Service<'d>, name: Node<'d>) {
-        let message = format!("no node template or node type is named `{}`", text(name));
-        let mut unknown = self.unknown(Code::UnknownNode, name, message, service.nodes.keys());
-        if !self.is_saturated() && nearest(&text(name), service.nodes.keys()).is_none() {
-            if self.names.has_gaps {
-                return;
-            }
-            unknown = unknown.help_if(did_you_mean(&text(name), self.spellings(Category::Node, name)));
+        let spelt = text(name);
+        let help = if self.is_saturated() { None } else { did_you_mean(&spelt, service.nodes.keys()) };
+        if help.is_none() && self.names.has_gaps {
+            return;
         }
-        self.report(unknown);
+        let help = help
+            .or_else(|| (!self.is_saturated()).then(|| did_you_mean(&spelt, self.spellings(Category::Node, name)))?);
+        let message = format!("no node template or node type is named `{spelt}`");
+        self.report(Diagnostic::error(Code::UnknownNode, name.span(), message).help_if(help));
     }
 }

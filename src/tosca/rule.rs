@@ -1,17 +1,17 @@
 //! The constraints of 1.x and the validation clauses of 2.0, both as boolean expressions.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::lowerer::Lowerer;
-use super::schema::{Base, Ty};
+use super::schema::Ty;
 use super::tables::definitions::CONSTRAINT;
 use super::value::Expected;
-use super::{Version, text};
+use super::{normative, text};
 use crate::diag::{Code, Diagnostic, listed};
 use crate::grammar::Fields;
 use crate::program::{Expr, Op, Rule, ToscaFn};
 use crate::source::Span;
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Text, Value, Version, timestamp};
 use crate::yaml::{Dialect, Node};
 
 /// Each operator with its function, and the words that come before its operand in "it must …".
@@ -92,7 +92,8 @@ impl<'d> Lowerer<'d, '_> {
             _ if is_length => Expr::Const(operand.scalar(Dialect::Tosca)),
             _ => self.operand(operand, ty),
         };
-        let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
+        if argument.as_const().is_some_and(|value| !value.is_known()) { return None; }
+let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
         let demand = format!("{words} {}", spelt(function, &argument));
         Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
     }
@@ -107,19 +108,28 @@ impl<'d> Lowerer<'d, '_> {
                 Expr::Const(node.to_value(Dialect::Tosca))
             };
         }
-        let primitive: Option<Rc<Ty>> = match kind {
-            Kind::Range => Some(Ty::primitive("integer", Version::V1_3)),
-            Kind::String | Kind::Any | Kind::List | Kind::Map => None,
-            _ => ty.id().and_then(|id| self.lineage(id).last()).map(|id| Ty::plain(Base::Type(id), Version::V1_3)),
+        let (spelt, value) = (text(node), node.scalar(Dialect::Tosca));
+        let primitive = ty.id().and_then(|id| self.lineage(id).last()).map(|id| &self.names[id].name);
+        let fits = match kind {
+            _ if spelt == "UNBOUNDED" || node.span().file.is_data() => true,
+            Kind::Integer | Kind::Float | Kind::Range => value.as_number().is_some(),
+            Kind::Boolean => value.as_bool().is_some(),
+            Kind::Version => Version::parse(&spelt).is_some(),
+            Kind::Timestamp => timestamp::instant(&spelt).is_some(),
+            Kind::Scalar => primitive
+                .and_then(|name| normative::units(name))
+                .is_none_or(|units| Arc::new(units).read(&spelt).is_ok()),
+            _ => true,
         };
-        if let Some(primitive) = primitive.filter(|_| text(node) != "UNBOUNDED") {
-            self.check_constant("the operand of this constraint".to_owned(), node, &primitive);
+        if !fits {
+            let message =
+                format!("a value of type `{}` cannot be compared with `{spelt}`", primitive.map_or("", Text::as_str));
+            self.report(
+                Diagnostic::error(Code::BadConstraint, node.span(), message).help("write a value of that type"),
+            );
+            return Expr::INVALID;
         }
-        Expr::Const(if matches!(kind, Kind::String | Kind::Version) {
-            text(node).into()
-        } else {
-            node.scalar(Dialect::Tosca)
-        })
+        Expr::Const(if matches!(kind, Kind::String | Kind::Version) { spelt.into() } else { value })
     }
 }
 

@@ -13,6 +13,7 @@ use super::types::Type;
 use super::{Version, normative, text};
 use crate::diag::{Code, Diagnostic, listed};
 use crate::grammar::Fields;
+use crate::program::{Check, Expr, Slot};
 use crate::value::{Kind, Number, Text, Units};
 use crate::yaml::{Dialect, Node};
 
@@ -111,10 +112,10 @@ impl<'d> Lowerer<'d, '_> {
                 Some(new) if all.insert(text(key), new).is_some_and(|old| old != new) => {
                     format!("the inherited multiplier of `{}` cannot be changed", text(key))
                 }
-                Some(_) => {
-                    number
-                        .into_iter()
-                        .for_each(|ty| self.check_constant(format!("the multiplier of `{}`", text(key)), value, ty));
+                Some(new) => {
+                    let slot = Slot::new(Expr::constant(new), number.map(|ty| self.schema(ty)), value.span());
+                    self.checks.push(Check { subject: format!("the multiplier of `{}`", text(key)).into(), slot });
+
                     continue;
                 }
             };

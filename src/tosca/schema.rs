@@ -87,7 +87,16 @@ impl<'d> Lowerer<'d, '_> {
             ty.base = Base::Broken;
         }
         self.constrain(&mut ty, fields);
+        fields.get("type").into_iter().for_each(|name| self.check_entries(&ty, name));
         Rc::new(ty)
+    }
+
+    /// TOSCA 2.0 asks for `entry_schema`, but the OASIS suite does without, so this is no error under `--strict`.
+    fn check_entries(&mut self, ty: &Ty, name: Node<'d>) {
+        if self.is_2_0(name) && ty.entry.is_none() && matches!(text(name).as_str(), "list" | "map") {
+            let message = format!("this {} has no `entry_schema`, so its entries are not checked", text(name));
+            self.report(Diagnostic::warning(Code::MissingKeyname, name.span(), message).help("add `entry_schema`"));
+        }
     }
 
     fn is_concrete(&mut self, id: Id, name: Node<'_>) -> bool {

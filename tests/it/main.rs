@@ -20,6 +20,6 @@ mod output;
 mod sandbox;
 mod show;
 mod support;
-mod typed_values;
 mod tosca_templates;
 mod tosca_types;
+mod typed_values;

@@ -30,8 +30,6 @@ topology_template:
               help: did you mean `host`?
             main.yaml:7:20: error[unknown-type]: no node type is named `tosca.nodes.WebServr`
               help: did you mean `tosca.nodes.WebServer`?
-            main.yaml:8:39: warning[requirement-count]: `host` needs at least 1 targets, but has 0
-              help: change the assignments, or the `occurrences` of the definition
             main.yaml:8:45: error[unknown-node]: no node template or node type is named `wm`
               help: did you mean `vm`?
             main.yaml:11:20: error[unknown-property]: `tosca.nodes.Database` has no property `nmae`
@@ -197,7 +195,8 @@ node_types:
               "pid"
             ]
           }
-        }"#]].assert_eq(&format!("{create:#}"));
+        }"#]]
+    .assert_eq(&format!("{create:#}"));
 }
 
 #[test]
@@ -258,4 +257,23 @@ topology_template:
           help: did you mean `Compute`?
           via: main.yaml:6:5: nested in `cache`
     "#]]);
+}
+
+#[test]
+fn an_interface_without_operations_keeps_its_inputs() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_2_0
+interface_types: {Tuning: {inputs: {levels: {type: list}}}}
+node_types: {Radio: {interfaces: {tuning: {type: Tuning}}}}
+service_template:
+  node_templates:
+    radio: {type: Radio, interfaces: {tuning: {inputs: {levels: [{$sum: [1, 2]}]}}}}
+",
+    );
+    run.check(expect![[r#"
+        main.yaml:2:52: warning[missing-keyname]: this list has no `entry_schema`, so its entries are not checked
+          help: add `entry_schema`
+    "#]]);
+    assert_eq!(run.at("/nodes/radio/interfaces/tuning/inputs"), json!({"levels": [3]}));
 }

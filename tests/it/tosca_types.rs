@@ -185,8 +185,10 @@ topology_template:
   node_templates: {a: {type: Pool}, b: {type: Pool}}
 ",
         expect![[r#"
-            main.yaml:5:69: error[type-mismatch]: the operand of this constraint: expected an integer, but found a string, `many`
-            main.yaml:5:69: error[bad-argument]: cannot compare an integer, `0` with a string, `many`
+            main.yaml:5:38: error[constraint-violated]: property `size`: `0` must lie in the range `[1, ?]`
+              note: main.yaml:5:55: the rule is here
+            main.yaml:5:69: error[bad-constraint]: a value of type `integer` cannot be compared with `many`
+              help: write a value of that type
             main.yaml:6:37: error[constraint-violated]: property `zone`: `moon` must be one of `east`, `west`
               note: main.yaml:6:57: the rule is here
         "#]],
@@ -209,10 +211,13 @@ service_template:
         )
     };
     assert_eq!(compile(&text("2 kg")).clean().at("/outputs/weight/value"), json!({"$scalar": 2000, "unit": "g"}));
-    check(&text("-2 kg"), expect![[r#"
+    check(
+        &text("-2 kg"),
+        expect![[r#"
         main.yaml:7:41: error[constraint-violated]: output `weight`: `-2` must be greater than `0`
           note: main.yaml:3:49: the rule is here
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -220,8 +225,6 @@ fn a_default_that_holds_itself_is_an_error() {
     check(
         &format!("{V1_3}data_types: {{Link: {{properties: {{next: {{type: Link, default: {{}}}}}}}}}}"),
         expect![[r#"
-            main.yaml:2:62: error[value-cycle]: the default of `next` contains itself
-              help: remove the default
             main.yaml:2:62: error[value-cycle]: property `next`: the default of `next` holds itself, and would never end
         "#]],
     );

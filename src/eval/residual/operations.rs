@@ -14,6 +14,7 @@ impl Evaluator<'_, '_> {
             Interface {
                 type_name: interface.type_name.clone(),
                 description: interface.description.clone(),
+                inputs: self.residual_slots(scope, &interface.inputs, "input"),
                 operations: each(&interface.operations, |_, name, it| self.residual_operation(scope, name, it)),
                 notifications: each(&interface.notifications, |_, name, it| self.residual_operation(scope, name, it)),
             }
