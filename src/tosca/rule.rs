@@ -92,8 +92,10 @@ impl<'d> Lowerer<'d, '_> {
             _ if is_length => Expr::Const(operand.scalar(Dialect::Tosca)),
             _ => self.operand(operand, ty),
         };
-        if argument.as_const().is_some_and(|value| !value.is_known()) { return None; }
-let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
+        if argument.as_const().is_some_and(|value| !value.is_known()) {
+            return None;
+        }
+        let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
         let demand = format!("{words} {}", spelt(function, &argument));
         Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
     }

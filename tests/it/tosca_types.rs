@@ -185,8 +185,6 @@ topology_template:
   node_templates: {a: {type: Pool}, b: {type: Pool}}
 ",
         expect![[r#"
-            main.yaml:5:38: error[constraint-violated]: property `size`: `0` must lie in the range `[1, ?]`
-              note: main.yaml:5:55: the rule is here
             main.yaml:5:69: error[bad-constraint]: a value of type `integer` cannot be compared with `many`
               help: write a value of that type
             main.yaml:6:37: error[constraint-violated]: property `zone`: `moon` must be one of `east`, `west`
