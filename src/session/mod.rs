@@ -47,8 +47,13 @@ impl<'l> Session<'l> {
             return earlier.clone();
         }
         let document = yaml::parse(&self.sources.text(file), file, &self.limits, out).map(Arc::new);
-        if document.is_none() {
-            self.conceal_defaults(file);
+        match &document {
+            None => self.conceal_defaults(file),
+            // A secret that starts with `!` reads as a tag, and then is bound to no name that would mark it.
+            Some(data) if file.is_data() => {
+                data.faults(yaml::Dialect::Heat).iter().for_each(|fault| self.sources.conceal(fault.span));
+            }
+            Some(_) => {}
         }
         self.documents.insert(file, document.clone());
         document
