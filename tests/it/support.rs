@@ -1,5 +1,7 @@
 //! Compiles files in memory through the public library, and shows all that came of it.
 
+use std::sync::LazyLock;
+
 use expect_test::Expect;
 use serde_json::Value;
 use toscac::{Options, Outcome, Source};
@@ -38,6 +40,18 @@ pub fn state(text: &str) -> Options {
     Options::new().state(Source::memory("state.json", text))
 }
 
+/// What keeps an IR from fitting the published schema, a line each.
+pub fn schema_faults(ir: &Value) -> String {
+    static VALIDATOR: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
+        let schema = serde_json::from_str(include_str!("../../grammar-spec/ir.schema.json")).unwrap();
+        jsonschema::validator_for(&schema).unwrap()
+    });
+    if VALIDATOR.is_valid(ir) {
+        return String::new();
+    }
+    VALIDATOR.iter_errors(ir).map(|error| format!("{}: {}\n", error.instance_path(), error.masked())).collect()
+}
+
 pub struct Run(pub Outcome);
 
 impl Run {
@@ -67,9 +81,12 @@ impl Run {
         ir.to_json()
     }
 
+    /// The IR, which must fit its schema.
     #[track_caller]
     pub fn ir(&self) -> Value {
-        serde_json::from_str(&self.json()).unwrap()
+        let ir = serde_json::from_str(&self.json()).unwrap();
+        assert_eq!(schema_faults(&ir), "");
+        ir
     }
 
     /// What stands at a JSON Pointer into the IR.
