@@ -68,7 +68,7 @@ pub fn read(path: &Path, trust: Trust) -> Result<Project, Vec<api::Diagnostic>> 
     }
     let mut sources = Sources::new(&host, &limits);
     let loaded = sources.load(&at, Role::Data);
-    let publish = |faults| api::publish(faults, &sources, &name);
+    let publish = |faults| api::publish(faults, &sources, &name).into_iter().map(without_empty_quote).collect();
     let file = loaded.map_err(|error| publish(vec![Diagnostic::unloadable(&error, Span::default())]))?;
     let text = sources.text(file);
     let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
@@ -79,9 +79,15 @@ pub fn read(path: &Path, trust: Trust) -> Result<Project, Vec<api::Diagnostic>> 
         return Err(publish(reader.faults));
     }
     let (listings, unmatched): (Vec<_>, Vec<_>) = listings.into_iter().unzip();
-    let listings = listings.into_iter().zip(publish(unmatched));
+    let listings = listings.into_iter().zip::<Vec<_>>(publish(unmatched));
     let listings = listings.map(|((target, name, settings), unmatched)| Listing { target, name, settings, unmatched });
     Ok(Project { file: path.to_owned(), folder: folder.clone(), shared, listings: listings.collect(), exclusions })
+}
+
+/// Only the marked text of a line is quoted, as the rest may be a secret. Where none is marked, nothing is left.
+fn without_empty_quote(mut fault: api::Diagnostic) -> api::Diagnostic {
+    fault.place.excerpt.take_if(|excerpt| excerpt.marked.is_empty());
+    fault
 }
 
 /// Whether `path`, or the folder from which its own references start, lies outside `boundary` once links are followed.

@@ -36,10 +36,14 @@ struct Noted {
     position: Option<(u32, u32)>,
 }
 
+/// What every version of the format has.
+#[derive(Deserialize)]
+struct Header {
+    toscac_snapshot: u64,
+}
+
 #[derive(Deserialize)]
 struct Stored<'s> {
-    toscac_snapshot: u64,
-    #[serde(default)]
     diagnostics: Vec<String>,
     #[serde(borrow)]
     ir: Option<&'s RawValue>,
@@ -61,10 +65,11 @@ pub enum Unusable {
 impl Snapshot {
     fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let stored: Stored<'_> = serde_json::from_str(&text)?;
-        if stored.toscac_snapshot > VERSION {
-            return Err(Unusable::Newer(stored.toscac_snapshot));
+        let Header { toscac_snapshot: version } = serde_json::from_str(&text)?;
+        if version > VERSION {
+            return Err(Unusable::Newer(version));
         }
+        let stored: Stored<'_> = serde_json::from_str(&text)?;
         let mut diagnostics = Vec::from_iter(stored.diagnostics.into_iter().map(|text| Noted { text, position: None }));
         diagnostics.sort();
         Ok(Self { diagnostics, view: stored.ir.map(|ir| View::parse(ir.get().as_bytes())).transpose()? })

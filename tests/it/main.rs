@@ -5,6 +5,7 @@
 mod api;
 mod call_or_literal;
 mod cli;
+mod corpus;
 mod csar;
 mod deploying;
 mod diff;
@@ -19,8 +20,10 @@ mod law;
 mod layers;
 mod network;
 mod output;
+mod projects;
 mod sandbox;
 mod secrets;
+mod search;
 mod show;
 mod support;
 mod tosca_templates;

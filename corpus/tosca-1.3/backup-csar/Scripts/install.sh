@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "$schedule backup --keep $keep" | crontab -

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "listening on $port, forwarding to $upstream"
