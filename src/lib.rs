@@ -41,6 +41,7 @@ mod host;
 mod hot;
 mod ir;
 mod limits;
+mod lsp;
 mod program;
 mod project;
 mod request;

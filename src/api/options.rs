@@ -39,8 +39,8 @@ pub struct Options {
     pub(crate) project_folders: Vec<PathBuf>,
     /// An editor's unsaved text, by the path of its file.
     pub(crate) overlays: Vec<(PathBuf, Arc<[u8]>)>,
-    /// Whether the session records the way from each use of a name to its definition.
-    pub(crate) links: bool,
+    /// Whether the session keeps an index for an editor.
+    pub(crate) index: bool,
     /// Whether the process ends after this run, so that freeing the run's memory would only take time.
     pub(crate) is_last_run: bool,
 }

@@ -91,7 +91,7 @@ fn run<T>(
     work: impl FnOnce(&mut Session<'_>) -> T,
 ) -> Result<Finished<T>, Error> {
     let mut session = Session::new(loader, options.policy()?, options.limits()?);
-    session.links = options.links.then(Vec::new);
+    session.index = options.index.then(Default::default);
     Ok(with_large_stack(|| {
         let product = work(&mut session);
         let diagnostics = publish(std::mem::take(&mut session.sink).finish(), &session.sources, entry_name);

@@ -15,6 +15,7 @@ mod failure;
 mod flags;
 mod graph;
 mod inputs;
+mod lsp;
 mod output;
 mod progress;
 mod report;
@@ -46,6 +47,7 @@ enum Command {
     Schema(schema::Args),
     Inputs(inputs::Args),
     Graph(graph::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -72,6 +74,7 @@ pub fn command_line() -> ExitCode {
         Command::Schema(args) => schema::run(args),
         Command::Inputs(args) => inputs::run(args),
         Command::Graph(args) => graph::run(args),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     ExitCode::from(status as u8)

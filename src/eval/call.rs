@@ -145,6 +145,7 @@ impl Evaluator<'_, '_> {
                 })
             })
         });
+        self.index_value(scope, call.at, &outcome);
         let note = std::mem::replace(&mut self.note, outer);
         (outcome, (note.head.is_some() || !note.awaited.is_empty()).then(|| Rc::new(note)))
     }

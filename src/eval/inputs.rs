@@ -55,6 +55,9 @@ impl Evaluator<'_, '_> {
             self[instance].inputs[index] = Some(Bound { outcome: raw.clone(), ..bound.clone() });
             bound.outcome = self.afresh(|this| this.check_input(scope, name, input, binding, &slot, raw));
         }
+        if !input.pseudo {
+            self.index_value(instance.scope(Owner::Unit), input.at, &bound.outcome);
+        }
         self[instance].inputs[index] = Some(bound.clone());
         bound
     }

@@ -34,10 +34,11 @@ pub use waits::Shown;
 use crate::program::{Expr, Family, Program, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Expand, Session};
+use crate::source::Span;
 use crate::value::{Text, Value};
 use crate::yaql;
 use call::{Memo, Note};
-use scope::{Instance, InstanceId, Scope};
+use scope::{Instance, InstanceId, Owner, Scope};
 use waits::Viewing;
 
 /// What a view says of a value that a fault has left behind in an undecided part.
@@ -168,6 +169,16 @@ impl Evaluator<'_, '_> {
         self.tainted |= outcome.tainted;
         self.note_read(&outcome.value);
         outcome.value
+    }
+
+    /// Tells an editor what the source at `at` comes to, unless this evaluation is only a trial or has read a secret.
+    fn index_value(&mut self, scope: Scope, at: Span, outcome: &Outcome) {
+        let is_trial = self.frame.subject.is_some() || matches!(scope.owner, Owner::Candidate(..) | Owner::Definition);
+        if !(is_trial || outcome.tainted || self[scope.instance].shadow)
+            && let Some(index) = &mut self.session.index
+        {
+            index.values.push((at, outcome.value.clone()));
+        }
     }
 
     fn unit(&self, instance: InstanceId) -> Arc<Unit> {

@@ -48,7 +48,9 @@ impl Evaluator<'_, '_> {
     /// The value of any slot. Its calls are remembered, but the check is made anew.
     pub(super) fn settle(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Outcome {
         let raw = self.outcome(|this| this.eval(scope, &slot.expr));
-        self.check_slot(scope, slot, raw, subject)
+        let checked = self.check_slot(scope, slot, raw, subject);
+        self.index_value(scope, slot.at, &checked);
+        checked
     }
 
     fn check_slot(&mut self, scope: Scope, slot: &Slot, raw: Outcome, subject: Subject<'_>) -> Outcome {

@@ -15,7 +15,8 @@ mod resource_types;
 mod schemas;
 pub mod version;
 
-pub use lower::is_pseudo_parameter;
+pub use lower::{PARAMETER_TYPES, PSEUDO_PARAMETERS, is_pseudo_parameter};
+pub use resource_types::custom_constraints;
 pub use version::Version;
 
 use crate::program::{Named, Unit};
@@ -34,6 +35,9 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     let document = session.document(entry)?.clone();
     let environment = Environment::read(session, &request.environments);
     let mut providers = Providers::new(environment, ResourceTypes::read(session, &request.resource_types));
+    if let Some(index) = &mut session.index {
+        providers.index_types(index);
+    }
     let (version, unit) = lower::entry(session, &mut providers, &document);
 
     let environment = &providers.environment;

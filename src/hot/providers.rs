@@ -10,8 +10,8 @@ use super::resource_types::{ResourceType, ResourceTypes};
 use super::schemas::Schemas;
 use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::program::{Behaviour, Catalog, Named, Node, TypeInfo, Unit};
-use crate::session::Session;
-use crate::source::{FileId, Location, Span};
+use crate::session::{Index, Session, Symbol};
+use crate::source::{FileId, Location, Role, Span};
 use crate::value::Text;
 
 /// Where a template is used, as far as the registry cares.
@@ -37,6 +37,13 @@ impl Providers {
     pub fn new(environment: Environment, types: ResourceTypes) -> Self {
         let (schemas, templates, names) = Default::default();
         Self { environment, schemas, types, templates, names }
+    }
+
+    /// Lists every type by its name. Those that are used get their parts when a node is equipped.
+    pub fn index_types(&self, index: &mut Index) {
+        for name in self.environment.registry.names().chain(self.types.names()) {
+            index.add_type(None, Symbol::new(Symbol::RESOURCE_TYPES, name));
+        }
     }
 
     /// What the registry makes of the type of the resource `name`.
@@ -68,9 +75,18 @@ impl Providers {
                 node.provider = Some(name).filter(|name| *name != node.type_name);
                 (node.behaviour, node.schema) = (plugin.behaviour, plugin.properties);
                 node.faults.extend(plugin.outdated(at));
+                if let Some(index) = &mut session.index {
+                    index.add_type(None, plugin.symbol(&node.type_name, &session.catalog));
+                }
                 return Some(plugin);
             }
             Provider::Template(file, named_at) => {
+                if session.index.is_some()
+                    && let Ok(loaded) = session.sources.load(&file, Role::Template)
+                {
+                    session.link(at, Span::start_of(loaded));
+                    session.link(named_at, Span::start_of(loaded));
+                }
                 node.provider = Some(self.template_name(session, file, named_at));
                 node.behaviour = Behaviour::Template;
             }

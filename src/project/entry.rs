@@ -23,7 +23,7 @@ pub struct Entry {
 
 impl Entry {
     /// There is at least one.
-    pub(super) fn all_at(path: &Path, project: Option<&Arc<Project>>) -> Vec<Self> {
+    pub fn all_at(path: &Path, project: Option<&Arc<Project>>) -> Vec<Self> {
         let unlisted = Self { path: path.to_owned(), name: None, is_listed: false, project: project.cloned() };
         let names = project.map(|project| project.names_of(path)).unwrap_or_default();
         if names.is_empty() {
@@ -44,7 +44,10 @@ impl Entry {
         inspect: impl FnOnce(&mut Session<'_>, Option<Program>) -> T,
     ) -> Result<Finished<T>, Box<Diagnostic>> {
         let failure = |code, message| Diagnostic::about_file(code, self.path.to_string_lossy().into(), message).into();
-        let run = || run::compile(&Source::path(&self.path), &self.options(flags), inspect);
+        // An editor's file may not be on the disk yet.
+        let unsaved = flags.overlays.iter().find(|(path, _)| *path == self.path);
+        let source = unsaved.map_or_else(|| Source::path(&self.path), |(path, text)| Source::memory(path, text));
+        let run = || run::compile(&source, &self.options(flags), inspect);
         match catch_unwind(AssertUnwindSafe(run)) {
             Ok(finished) => finished.map_err(|error| failure(Code::UnreadableFile, error.to_string())),
             Err(_) => Err(failure(Code::InternalError, "toscac itself failed on this entry".to_owned())),

@@ -1,6 +1,6 @@
 //! Whole trees of templates: `toscac.toml`, finding the entries of a folder, and their snapshots.
 //!
-//! [`Lookup::entries_at`] gives the entries for a path, [`entries_reaching`] those that load it, and [`Entry::options`]
+//! [`Lookup::entries_at`] gives the entries for a path, [`relatives`] those that may load it, and [`Entry::options`]
 //! the options of each.
 //!
 //! A tree may be someone else's, so nothing in it can make a run read outside it. Nothing here prints or writes.
@@ -12,11 +12,14 @@ mod entry;
 mod inputs;
 mod reader;
 mod recognize;
+mod relatives;
 mod roots;
 mod search;
 pub mod snapshot;
 
-pub use config::{Lookup, Project};
+pub use config::{FILE_NAME, Lookup, Project};
 pub use entry::Entry;
-pub use roots::{Root, entries_reaching, in_order, roots};
+pub use recognize::reads_as_template;
+pub use relatives::relatives;
+pub use roots::{Root, in_order, roots};
 pub use search::{Found, is_searched, search};

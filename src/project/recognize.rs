@@ -48,20 +48,27 @@ fn is_csar(archive: &Host, limits: &Limits) -> bool {
 
 fn is_template(host: &Host, at: &Location, limits: &Limits) -> bool {
     let is_named_so = has_extension(Path::new(at.file_name()), TEMPLATE_EXTENSIONS);
-    let names_a_version = |text: &str| VERSION_KEYS.iter().any(|(key, _)| text.contains(key));
     if !is_named_so && !names_a_version(&start_of(host, at, HEAD)) {
         return false;
     }
-    let text = start_of(host, at, limits.get(Limit::FileSize));
-    if !names_a_version(&text) {
+    reads_as_template(&start_of(host, at, limits.get(Limit::FileSize)), is_named_so, limits)
+}
+
+fn names_a_version(text: &str) -> bool {
+    VERSION_KEYS.iter().any(|(key, _)| text.contains(key))
+}
+
+/// Whether `text` is a template or, if its file `is_named_so`, evidently meant as one.
+pub fn reads_as_template(text: &str, is_named_so: bool, limits: &Limits) -> bool {
+    if !names_a_version(text) {
         return false;
     }
     if is_named_so && text.split(['\n', '\r']).any(starts_with_version) {
         return true;
     }
-    match yaml::parse(&text, FileId::ENTRY, limits, &mut Vec::new()) {
+    match yaml::parse(text, FileId::ENTRY, limits, &mut Vec::new()) {
         Some(document) => VERSION_KEYS.iter().any(|(key, _)| document.root().get(key).is_some()),
-        None => is_named_so && starts_with_version(first_words(&text)),
+        None => is_named_so && starts_with_version(first_words(text)),
     }
 }
 

@@ -11,9 +11,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Lookup, search};
+use super::Entry;
 use crate::api::{Diagnostic, Options};
-use crate::limits::Limits;
 use crate::session::Session;
 use crate::source::FileId;
 
@@ -51,15 +50,6 @@ pub fn roots(candidates: Vec<Entry>, flags: &Options, progress: Progress<'_>) ->
     let chosen = choose(&candidates, &surveys);
     let all = candidates.into_iter().zip(surveys).map(|(entry, it)| Root { entry, diagnostics: it.diagnostics });
     all.zip(chosen).filter_map(|(root, is_chosen)| is_chosen.then_some(root)).collect()
-}
-
-/// The entries that the project of `file` lists and whose runs load it. Each listed entry is compiled to find out.
-pub fn entries_reaching(file: &Path, lookup: &Lookup, flags: &Options) -> Vec<Entry> {
-    let (Ok(Some(project)), Ok(real)) = (lookup.project(file), file.canonicalize()) else { return Vec::new() };
-    let mut entries = search(&project.folder, lookup, &Limits::default()).candidates;
-    let reaches = |entry: &Entry| entry.compile(flags, |session, _| loaded(session).contains(&real));
-    entries.retain(|entry| entry.is_listed && reaches(entry).is_ok_and(|finished| finished.product));
-    entries
 }
 
 /// Does `work` on all cores, and hands each result to `take` in the order of `items`.

@@ -1,12 +1,14 @@
 //! The state that all passes of one run share, and what a front end hands to the evaluator.
 
 mod handover;
+mod index;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub use handover::{Bindings, Expand, Given, Lowered, Place};
+pub use index::{Index, Symbol};
 
 use crate::diag::{Diagnostic, Policy, Sink};
 use crate::limits::Limits;
@@ -21,8 +23,8 @@ pub struct Session<'l> {
     pub sink: Sink,
     pub limits: Limits,
     pub catalog: Catalog,
-    /// From each use of a name to its definition. Only an editor asks for them, by setting this before the run.
-    pub links: Option<Vec<(Span, Span)>>,
+    /// Only an editor asks for one, by setting this before the run.
+    pub index: Option<Index>,
     /// Whether `--secret` was given.
     pub names_secrets: bool,
     documents: FxHashMap<FileId, Option<Arc<Document>>>,
@@ -35,7 +37,7 @@ impl<'l> Session<'l> {
             sink: Sink::new(policy, &limits),
             limits,
             catalog: Catalog::default(),
-            links: None,
+            index: None,
             names_secrets: false,
             documents: FxHashMap::default(),
         }
@@ -99,8 +101,8 @@ impl<'l> Session<'l> {
     }
 
     pub fn link(&mut self, used_at: Span, defined_at: Span) {
-        if let Some(links) = &mut self.links {
-            links.push((used_at, defined_at));
+        if let Some(index) = &mut self.index {
+            index.links.push((used_at, defined_at));
         }
     }
 

@@ -151,6 +151,12 @@ impl<'l> Sources<'l> {
         self.files[Role::Template as usize].iter().map(|file| file.ir_name.as_str())
     }
 
+    /// The files that were loaded rather than added.
+    pub fn loaded(&self) -> impl Iterator<Item = FileId> {
+        let [templates, data] = self.files.each_ref().map(|files| 0..files.len());
+        templates.map(FileId::template).chain(data.map(FileId::data)).filter(|file| self.location(*file).is_some())
+    }
+
     /// The YAML files under the `-I` folders: folder by folder, and sorted within each.
     pub fn include_files(&self) -> Vec<Location> {
         let folders = self.loader.include_folders();

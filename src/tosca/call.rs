@@ -162,7 +162,7 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Only an editor pays for this search.
     fn link_into(&mut self, section: &str, name: Node<'d>) {
-        let section = self.session.links.as_ref().and_then(|_| self.service.get(section));
+        let section = self.session.index.as_ref().and_then(|_| self.service.get(section));
         if let Some((defined, _)) = section.and_then(|section| section.entry(&text(name))) {
             self.link(name, defined);
         }

@@ -29,6 +29,7 @@ mod scalar;
 mod schema;
 mod service;
 mod substitution;
+mod symbols;
 pub mod tables;
 mod target;
 mod template;
@@ -37,6 +38,7 @@ mod value;
 mod version;
 mod workflow;
 
+pub use symbols::function_names;
 pub use version::Version;
 
 use crate::grammar::Fields;
@@ -60,6 +62,7 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     let mut lowerer = lowerer::Lowerer::new(session, &files);
     lowerer.declare_all();
     let (unit, substitutes) = lowerer.services(entry, imported, &demands);
+    lowerer.index_types();
     let dialect = files.all[&entry].version.name().into();
     (!lowerer.is_exhausted).then(|| Lowered {
         dialect,

@@ -277,22 +277,28 @@ impl<'d> Lowerer<'d, '_> {
 
     /// The ways in which the declarations of a category can be named where `at` is written.
     pub fn spellings(&self, category: Category, at: Node<'_>) -> Vec<Text> {
+        self.in_scope(category, at).into_iter().map(|(spelling, _)| spelling).collect()
+    }
+
+    /// Each of the [`spellings`](Self::spellings), with what it names.
+    pub fn in_scope(&self, category: Category, at: Node<'_>) -> Vec<(Text, Id)> {
         let version = self.version(at);
         let imports = self.files.all[&at.span().file].imports.iter();
         let prefixes: FxHashMap<_, _> = imports.filter_map(|(prefix, file)| Some((*file, prefix.as_ref()?))).collect();
         let mut spellings = Vec::new();
-        for declared in self.names.declared.iter().filter(|declared| declared.category == category) {
+        for id in self.names.ids().filter(|&id| self.names[id].category == category) {
+            let declared = &self.names[id];
             let name = declared.source.map_or_else(|| declared.name.clone(), |(key, _)| text(key));
             let prefix = declared.file().and_then(|file| prefixes.get(&file));
             match declared.file() {
-                None => spellings.extend(Names::primitive(&name, version).map(|_| name)),
+                None => spellings.extend(Names::primitive(&name, version).map(|_| (name, id))),
                 Some(file) if file.is_data() && version.minor().is_none() => {}
                 Some(file) if file.is_data() => {
                     let shorts = self.files.short_names.iter().filter(|(.., full)| *full == name);
-                    spellings.push(name.clone());
-                    spellings.extend(shorts.map(|(_, short, _)| short.clone()));
+                    spellings.push((name.clone(), id));
+                    spellings.extend(shorts.map(|(_, short, _)| (short.clone(), id)));
                 }
-                Some(_) => spellings.push(prefix.map_or(name.clone(), |prefix| format!("{prefix}:{name}").into())),
+                Some(_) => spellings.push((prefix.map_or(name.clone(), |it| format!("{it}:{name}").into()), id)),
             }
         }
         spellings

@@ -94,7 +94,9 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn residual_slot(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Slot {
-        let settled = slot.schema.map(|_| self.settle(scope, slot, subject).value);
+        // Without a schema, only an editor's index has a use for the value.
+        let is_wanted = slot.schema.is_some() || self.session.index.is_some();
+        let settled = is_wanted.then(|| self.settle(scope, slot, subject).value).filter(|_| slot.schema.is_some());
         let expr = self.residual_as(scope, &slot.expr, settled.as_ref());
         let schema = slot.schema.filter(|_| expr.has_calls()).map(|schema| self.keep_schema(schema));
         self.kept_slot(Slot { expr, schema, at: slot.at })

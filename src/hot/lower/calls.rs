@@ -71,7 +71,7 @@ impl Lowering<'_, '_> {
 
     fn link_name(&mut self, op: &Op, argument: Node<'_>) {
         let declared = match op {
-            _ if self.session.links.is_none() => return,
+            _ if self.session.index.is_none() => return,
             Op::GetParam => &self.declared.parameters,
             Op::GetResource | Op::GetAttr | Op::GetAttrThenSelect => &self.declared.resources,
             _ => return,

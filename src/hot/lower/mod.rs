@@ -7,7 +7,7 @@ mod parameters;
 mod resources;
 mod values;
 
-pub use parameters::is_pseudo_parameter;
+pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_parameter};
 use std::cell::Cell;
 use std::sync::Arc;
 

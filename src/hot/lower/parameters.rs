@@ -10,7 +10,7 @@ use crate::source::Span;
 use crate::value::{Entries, Kind, SchemaId, Text, Value, python};
 use crate::yaml::{Dialect, Node};
 
-const TYPES: [(&str, Kind); 5] = [
+pub const TYPES: [(&str, Kind); 5] = [
     ("string", Kind::String),
     ("number", Kind::Number),
     ("comma_delimited_list", Kind::List),
@@ -25,7 +25,7 @@ const MISNOMERS: &[(&[&str], &str)] = &[
     (&["map", "dict", "object"], "json"),
     (&["bool"], "boolean"),
 ];
-const PSEUDO_PARAMETERS: [&str; 3] = ["OS::stack_name", "OS::stack_id", "OS::project_id"];
+pub const PSEUDO_PARAMETERS: [&str; 3] = ["OS::stack_name", "OS::stack_id", "OS::project_id"];
 
 pub fn is_pseudo_parameter(name: &str) -> bool {
     PSEUDO_PARAMETERS.contains(&name)

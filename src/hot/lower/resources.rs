@@ -16,7 +16,7 @@ use crate::hot::{Version, reading, schemas};
 use crate::program::{
     Behaviour, Conversion, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Schema, Slot, Unit,
 };
-use crate::source::{Role, Span};
+use crate::source::Span;
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect};
 
@@ -101,16 +101,7 @@ impl Lowering<'_, '_> {
                 provider
             }
         };
-        self.link_template(&provider, at);
         self.providers.equip(self.session, node, provider, at)
-    }
-
-    fn link_template(&mut self, provider: &Provider, at: Span) {
-        if let (Provider::Template(file, _), Some(_)) = (provider, &self.session.links)
-            && let Ok(file) = self.session.sources.load(file, Role::Template)
-        {
-            self.session.link(at, Span::start_of(file));
-        }
     }
 
     fn empty_update_policy(&mut self) -> SchemaId {

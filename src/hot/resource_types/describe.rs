@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::facts::{PropertyFacts, TypeFacts};
 use crate::hot::schemas::{self, Schemas};
 use crate::program::{Behaviour, Catalog, Conversion, Expr, Field, Named, Rule, Schema, TypeInfo};
+use crate::session::Symbol;
 use crate::value::{Kind, SchemaId, Text};
 
 pub struct ResourceType {
@@ -38,6 +39,20 @@ impl ResourceType {
             update_policy: (is_checked && is_heats).then(|| builder.record("update_policy", &facts.update_policy)),
             may_snapshot: facts.snapshots || !is_checked || !is_heats,
             facts,
+        }
+    }
+
+    /// What an editor offers of it, under the name that a template gives it.
+    pub fn symbol(&self, written: &Text, catalog: &Catalog) -> Symbol {
+        let properties = self.properties.map(|schema| Symbol::fields(schema, catalog)).unwrap_or_default();
+        let attributes = self.facts.attributes.iter().map(|(name, attribute)| Symbol {
+            type_name: attribute.kind.as_deref().map(Text::new),
+            ..Symbol::new("attributes", name)
+        });
+        Symbol {
+            type_name: Some(self.name.clone()).filter(|name| name != written),
+            parts: properties.into_iter().chain(attributes).collect(),
+            ..Symbol::new(Symbol::RESOURCE_TYPES, written)
         }
     }
 }

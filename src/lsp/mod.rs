@@ -1,0 +1,20 @@
+//! The language server.
+//!
+//! It knows no rule of either dialect: it compiles the editor's text as the command line would, and reads what the run
+//! left in its [`Index`](crate::session::Index). Diagnostics are kept for each entry. A question gets a run of its own.
+
+mod buffers;
+mod calls;
+mod check;
+mod choices;
+mod completion;
+mod definition;
+mod hover;
+mod lines;
+mod mend;
+mod query;
+mod server;
+mod spot;
+mod workspace;
+
+pub use server::{Ending, serve};

@@ -1,0 +1,206 @@
+//! The protocol: the life of a connection, and which message goes where.
+
+use std::io::{self, BufRead, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, channel};
+
+use gen_lsp_types::{
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, TextDocumentPositionParams,
+};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde::Serialize;
+use serde_json::{Value, from_value, json};
+
+use super::completion::completion;
+use super::definition::definition;
+use super::hover::hover;
+use super::workspace::Workspace;
+use crate::api::run::with_large_stack;
+
+/// How a connection ended.
+pub enum Ending {
+    AfterShutdown,
+    Abrupt,
+}
+
+type Refusal = (ErrorCode, String);
+
+enum Stage {
+    Starting,
+    Running(Box<Workspace>),
+    ShutDown,
+}
+
+/// Serves one editor until it says `exit` or closes `input`. An error is one of `output`.
+pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Result<Ending> {
+    let mut server = Server { output, stage: Stage::Starting };
+    with_large_stack(|| server.run(&inbox(input)))?;
+    Ok(if matches!(server.stage, Stage::ShutDown) { Ending::AfterShutdown } else { Ending::Abrupt })
+}
+
+/// Reads ahead, so that the server can tell whether more is waiting. What is no message arrives as `None`.
+fn inbox(mut input: impl BufRead + Send + 'static) -> Receiver<Option<Message>> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        let read = std::iter::from_fn(|| match Message::read(&mut input) {
+            Ok(message) => message.map(Some),
+            Err(error) => (error.kind() == io::ErrorKind::InvalidData).then_some(None),
+        });
+        for message in read {
+            if sender.send(message).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
+struct Server<W> {
+    output: W,
+    stage: Stage,
+}
+
+impl<W: Write> Server<W> {
+    /// Checks only when no message waits or before an answer, so a burst of edits costs one run.
+    fn run(&mut self, inbox: &Receiver<Option<Message>>) -> io::Result<()> {
+        while let Ok(first) = inbox.recv() {
+            for message in std::iter::once(first).chain(inbox.try_iter()) {
+                match message {
+                    Some(Message::Notification(notification)) if notification.method == "exit" => return Ok(()),
+                    Some(Message::Notification(notification)) => self.take(notification)?,
+                    Some(Message::Request(request)) => self.answer(request)?,
+                    Some(Message::Response(_)) => {}
+                    None => self.log("passed over something that is no JSON-RPC message")?,
+                }
+            }
+            self.publish()?;
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        let Stage::Running(workspace) = &mut self.stage else { return Ok(()) };
+        match guarded(|| notice(workspace, &method, params).map_err(invalid_params)) {
+            Ok(()) => Ok(()),
+            Err((_, why)) => self.log(&format!("passed over `{method}`: {why}")),
+        }
+    }
+
+    fn answer(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        self.publish()?;
+        let response = match guarded(|| self.result(&method, params)) {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, why)) => Response::new_err(id, code as i32, why),
+        };
+        Message::from(response).write(&mut self.output)
+    }
+
+    fn result(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        let cursor = || from_value::<TextDocumentPositionParams>(params.clone()).map_err(invalid_params);
+        match (&self.stage, method) {
+            (Stage::Starting, "initialize") => {
+                self.stage = Stage::Running(Workspace::new(folders(&params)).into());
+                Ok(introduction())
+            }
+            (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
+            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server is shut down".into())),
+            (Stage::Running(_), "initialize") => Err((ErrorCode::InvalidRequest, "the server runs already".into())),
+            (Stage::Running(_), "shutdown") => {
+                self.stage = Stage::ShutDown;
+                Ok(Value::Null)
+            }
+            (Stage::Running(workspace), "textDocument/completion") => Ok(json!(completion(workspace, &cursor()?))),
+            (Stage::Running(workspace), "textDocument/definition") => Ok(json!(definition(workspace, &cursor()?))),
+            (Stage::Running(workspace), "textDocument/hover") => Ok(json!(hover(workspace, &cursor()?))),
+            (Stage::Running(_), _) => Err((ErrorCode::MethodNotFound, format!("no method is named `{method}`"))),
+        }
+    }
+
+    fn publish(&mut self) -> io::Result<()> {
+        let Stage::Running(workspace) = &mut self.stage else { return Ok(()) };
+        match guarded(|| Ok(workspace.news())) {
+            Ok(news) => news.into_iter().try_for_each(|file| self.notify("textDocument/publishDiagnostics", file)),
+            Err((_, why)) => self.log(&why),
+        }
+    }
+
+    fn log(&mut self, error: &str) -> io::Result<()> {
+        self.notify("window/logMessage", json!({"type": 1, "message": error}))
+    }
+
+    fn notify(&mut self, method: &str, params: impl Serialize) -> io::Result<()> {
+        Message::from(Notification::new(method.to_owned(), params)).write(&mut self.output)
+    }
+}
+
+fn notice(workspace: &mut Workspace, method: &str, params: Value) -> serde_json::Result<()> {
+    match method {
+        "textDocument/didOpen" => workspace.open(from_value::<DidOpenTextDocumentParams>(params)?.text_document),
+        "textDocument/didChange" => workspace.change(from_value::<DidChangeTextDocumentParams>(params)?),
+        "textDocument/didClose" => {
+            workspace.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri)
+        }
+        "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.read_disk_anew(),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The URIs of the workspace's folders. Nothing else of `initialize` is read, so nothing else can make it fail.
+fn folders(params: &Value) -> impl Iterator<Item = &str> {
+    let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+    listed.chain([&params["rootUri"]]).filter_map(Value::as_str)
+}
+
+fn introduction() -> Value {
+    const INCREMENTAL: u8 = 2;
+    json!({
+        "capabilities": {
+            "textDocumentSync": {"openClose": true, "change": INCREMENTAL, "save": true},
+            "completionProvider": {"triggerCharacters": ["$"]},
+            "definitionProvider": true,
+            "hoverProvider": true,
+        },
+        "serverInfo": {"name": "toscac", "version": env!("CARGO_PKG_VERSION")},
+    })
+}
+
+fn invalid_params(error: serde_json::Error) -> Refusal {
+    (ErrorCode::InvalidParams, error.to_string())
+}
+
+/// Makes a panic the failure of one message.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err((ErrorCode::InternalError, "toscac itself failed".into())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        let (code, _) = guarded::<()>(|| panic!("on purpose")).unwrap_err();
+        assert_eq!(code as i32, ErrorCode::InternalError as i32);
+    }
+
+    #[test]
+    fn edits_that_queue_up_are_checked_once() {
+        let (sender, inbox) = channel();
+        let send = |method: &str, params| sender.send(Some(Notification::new(method.into(), params).into())).unwrap();
+        let document = json!({"uri": "untitled:1", "languageId": "yaml", "version": 0, "text": ""});
+        send("textDocument/didOpen", json!({"textDocument": document}));
+        for version in 1..=20 {
+            let changes = json!([{"text": format!("heat_template_version: {version}")}]);
+            let document = json!({"uri": "untitled:1", "version": version});
+            send("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+        }
+        drop(sender);
+        let mut server = Server { output: Vec::new(), stage: Stage::Running(Workspace::new([].into_iter()).into()) };
+        server.run(&inbox).unwrap();
+        let output = String::from_utf8(server.output).unwrap();
+        assert_eq!(output.matches("publishDiagnostics").count(), 1);
+        assert!(output.contains("HOT has no version `20`"), "{output}");
+    }
+}
