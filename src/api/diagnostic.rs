@@ -149,7 +149,7 @@ pub fn publish(found: Vec<diag::Diagnostic>, sources: &Sources<'_>, entry_name: 
 fn without_secret_tag(diagnostic: diag::Diagnostic, sources: &Sources<'_>) -> diag::Diagnostic {
     let is_secret = diagnostic.code == diag::Code::YamlSyntax
         && sources.concealed(diagnostic.span.file).iter().any(|secret| secret.position() == diagnostic.span.position());
-    if is_secret { diag::Diagnostic { help: diagnostic.help.clone(), ..diagnostic.masked() } } else { diagnostic }
+    if is_secret { diag::Diagnostic { help: diagnostic.help.clone(), ..diagnostic.masked("") } } else { diagnostic }
 }
 
 /// Turns spans into places, and indexes each file at most once for that.

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::diag::{Code, nearest};
+
 /// A run that could not start. Faults in templates are no such error, but [diagnostics](super::Diagnostic).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -30,6 +32,14 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn code_named(name: &str) -> Result<Code, Self> {
+        Code::named(name).ok_or_else(|| Self::unknown("code", name, Code::ALL.iter().map(|code| code.name())))
+    }
+
+    pub(super) fn unknown(kind: &'static str, name: &str, known: impl Iterator<Item = &'static str>) -> Self {
+        Self::UnknownName { kind, name: name.to_owned(), nearest: nearest(name, known) }
+    }
+
     /// For `map_err`.
     pub(crate) fn opening(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |reason| Self::Unopenable { path: path.to_owned(), reason }

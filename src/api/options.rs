@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Error, Source};
-use crate::diag::{Code, Policy, nearest};
+use crate::diag::Policy;
 use crate::limits::{Limit, Limits};
 use crate::source::MemoryLoader;
 
@@ -196,10 +196,7 @@ impl Options {
     }
 
     pub(crate) fn policy(&self) -> Result<Policy, Error> {
-        let codes = |names: &[String]| -> Result<Vec<Code>, Error> {
-            let known = || Code::ALL.iter().map(|code| code.name());
-            names.iter().map(|name| Code::named(name).ok_or_else(|| unknown("code", name, known()))).collect()
-        };
+        let codes = |names: &[String]| names.iter().map(|name| Error::code_named(name)).collect::<Result<Vec<_>, _>>();
         Ok(Policy { strict: self.strict == Some(true), allow: codes(&self.allowed)?, deny: codes(&self.denied)? })
     }
 
@@ -207,7 +204,7 @@ impl Options {
         let mut limits = Limits::default();
         for (name, value) in &self.limits {
             let known = Limit::ALL.iter().map(|limit| limit.name());
-            limits.set(Limit::named(name).ok_or_else(|| unknown("limit", name, known))?, *value);
+            limits.set(Limit::named(name).ok_or_else(|| Error::unknown("limit", name, known))?, *value);
         }
         Ok(limits)
     }
@@ -218,8 +215,4 @@ impl std::fmt::Debug for Options {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Options").finish_non_exhaustive()
     }
-}
-
-fn unknown(kind: &'static str, name: &str, known: impl Iterator<Item = &'static str>) -> Error {
-    Error::UnknownName { kind, name: name.to_owned(), nearest: nearest(name, known) }
 }

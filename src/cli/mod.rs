@@ -11,6 +11,7 @@ mod compile;
 mod completions;
 mod corpus;
 mod diff;
+mod explain;
 mod failure;
 mod flags;
 mod graph;
@@ -48,6 +49,7 @@ enum Command {
     Inputs(inputs::Args),
     Graph(graph::Args),
     Lsp(lsp::Args),
+    Explain(explain::Args),
     Completions(completions::Args),
 }
 
@@ -75,6 +77,7 @@ pub fn command_line() -> ExitCode {
         Command::Inputs(args) => inputs::run(args),
         Command::Graph(args) => graph::run(args),
         Command::Lsp(args) => lsp::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     ExitCode::from(status as u8)

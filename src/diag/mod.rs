@@ -2,11 +2,12 @@
 
 mod code;
 mod load;
+mod manual;
 mod nearest;
 mod sink;
 
 pub use code::Code;
-pub use nearest::{did_you_mean, listed, nearest};
+pub use nearest::{choices, did_you_mean, joined, listed, nearest};
 pub use sink::{Policy, Sink};
 
 use crate::limits::Exceeded;
@@ -66,13 +67,19 @@ impl Diagnostic {
         self
     }
 
-    /// Blanks all that stands in backticks, where every value in a message does.
-    pub fn masked(self) -> Self {
+    /// Blanks what stands in backticks, where every value in a message does, and drops advice that has any.
+    ///
+    /// `public` is a phrase of the message that holds no value, and is spared.
+    pub fn masked(self, public: &str) -> Self {
         let mask = |text: &str| {
             let parts = text.split('`').enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "***" });
             parts.collect::<Vec<_>>().join("`")
         };
-        Self { message: mask(&self.message), help: self.help.as_deref().map(mask), ..self }
+        let message = match self.message.split_once(public) {
+            Some((before, after)) if before.matches('`').count() % 2 == 0 => mask(before) + public + &mask(after),
+            _ => mask(&self.message),
+        };
+        Self { message, help: self.help.filter(|help| !help.contains('`')), ..self }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

@@ -91,7 +91,7 @@ impl Evaluator<'_, '_> {
         let message = format!("two keys of this map both come out as {}", key.value.quoted());
         let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
         diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
-        self.report(scope, if key.tainted { diagnostic.masked() } else { diagnostic });
+        self.report(scope, if key.tainted { diagnostic.masked("") } else { diagnostic });
     }
 
     pub(super) fn eval_call(&mut self, scope: Scope, call: &Arc<Call>) -> (Outcome, Option<Rc<Note>>) {
@@ -127,7 +127,7 @@ impl Evaluator<'_, '_> {
         let mut diagnostic = Diagnostic::error(Code::ValueCycle, cycle[0].at, format!("this {what} needs itself"))
             .help("break the cycle by giving one of its parts a value of its own");
         for call in cycle[1..].iter().take(MOST_CYCLE_LABELS) {
-            diagnostic = diagnostic.label(call.at, "by way of this");
+            diagnostic = diagnostic.label(call.at, "it is needed here");
         }
         self.report(scope, diagnostic);
     }
@@ -255,12 +255,13 @@ impl Evaluator<'_, '_> {
         let schemas: Vec<_> = signature.arguments.iter().chain(&signature.optional_arguments).copied().collect();
         let (least, most) = (signature.arguments.len(), schemas.len());
         if args.len() < least || (args.len() > most && !signature.variadic) {
+            let arguments = |count| if count == 1 { "one argument".to_owned() } else { format!("{count} arguments") };
             let wanted = match signature.variadic {
-                true => format!("at least {least}"),
-                false if least == most => least.to_string(),
-                false => format!("{least} to {most}"),
+                true => format!("at least {}", arguments(least)),
+                false if least == most => arguments(least),
+                false => format!("{least} to {most} arguments"),
             };
-            return Err(Problem::argument(format!("`{name}` takes {wanted} argument(s), but gets {}", args.len())));
+            return Err(Problem::argument(format!("`{name}` takes {wanted}, but is given {}", args.len())));
         }
         for (index, arg) in args.iter().enumerate() {
             let Some(schema) = schemas.get(index).or(schemas.last()) else { break };
@@ -277,7 +278,7 @@ fn maskable(problem: Problem, call: &Call, args: &[Value]) -> Problem {
         return problem;
     }
     let Problem { diagnostic, .. } = Problem::new(code, "this call fails on a secret, so the reason is not shown");
-    Problem { diagnostic, ..problem }
+    Problem { diagnostic, public: String::new(), ..problem }
 }
 
 /// Without arguments, it stands for a fault that is recorded elsewhere.

@@ -173,6 +173,8 @@ impl Evaluator<'_, '_> {
     ) -> Outcome {
         let subject = Subject(if binding == Binding::Default { "the default of input" } else { "input" }, name);
         match (self.setting.family, input.schema) {
+            // Its type is none of Heat's, which has been reported.
+            (Family::Hot, None) if input.type_name.is_some() && !self.resolving => raw.value = Value::Invalid,
             (Family::Hot, Some(schema)) if binding == Binding::Passed => {
                 let passed = heat::passed(&raw.value, &self.session.catalog.schema(schema)).unwrap_or_else(|problem| {
                     self.report_in_value(scope, slot.at, &subject.to_string(), problem, raw.tainted);
@@ -203,7 +205,10 @@ impl Evaluator<'_, '_> {
         let unit = self.unit(scope.instance);
         let Some(index) = unit.inputs.get_index_of(name) else {
             let word = if *op == Op::GetParam { "parameter" } else { "input" };
-            return Err(self.no_such(Code::UnknownInput, word, name, unit.inputs.keys()).at_index(0));
+            let offered = unit.inputs.iter().filter(|(_, input)| !input.pseudo || name.contains(':'));
+            let mut problem = self.no_such(Code::UnknownInput, word, name, offered.map(|(name, _)| name));
+            problem.diagnostic.help.get_or_insert_with(|| format!("declare it under `{word}s`"));
+            return Err(problem.at_index(0));
         };
         let value = self.input_value(scope.instance, index);
         match op {

@@ -16,6 +16,8 @@ pub struct Problem {
     pub path: Vec<Value>,
     /// Whether the innermost key is at fault, not its value.
     pub on_key: bool,
+    /// The phrase of the message that masking spares, as it holds only the template's own words.
+    pub public: String,
 }
 
 impl Problem {
@@ -26,6 +28,10 @@ impl Problem {
     /// A fault in a function's arguments.
     pub fn argument(message: impl Into<String>) -> Self {
         Self::new(Code::BadArgument, message)
+    }
+
+    pub fn sparing(self, public: impl Into<String>) -> Self {
+        Self { public: public.into(), ..self }
     }
 
     pub fn severity(mut self, severity: Severity) -> Self {
@@ -61,7 +67,7 @@ impl Problem {
 
 impl From<Diagnostic> for Problem {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic: Box::new(diagnostic), path: Vec::new(), on_key: false }
+        Self { diagnostic: Box::new(diagnostic), path: Vec::new(), on_key: false, public: String::new() }
     }
 }
 

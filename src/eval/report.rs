@@ -18,7 +18,8 @@ impl Evaluator<'_, '_> {
         if diagnostic.severity > Severity::Warning && diagnostic.code != Code::LimitExceeded && self.is_tentative(scope)
         {
             diagnostic.severity = Severity::Warning;
-            diagnostic.message.push_str(" (this counts once the undecided part around it is taken)");
+            let (at, cause) = self.doubt(scope);
+            diagnostic.labels.push((at.unwrap_or(diagnostic.span), format!("only a warning while {cause}")));
         }
         diagnostic.trail = self.trail(scope.instance);
         self.session.sink.push(diagnostic);
@@ -30,6 +31,25 @@ impl Evaluator<'_, '_> {
             || !self.frame.guards.is_empty()
             || self[scope.instance].tentative
             || scope.node().is_some_and(|node| self.enabled(node).is_none())
+    }
+
+    /// What makes the expression at hand [tentative](Self::is_tentative), and where that stands.
+    fn doubt(&mut self, scope: Scope) -> (Option<Span>, &'static str) {
+        const UNDECIDED: &str = "this condition is undecided";
+        if self.frame.idle {
+            return (None, "nothing uses the condition");
+        }
+        if let Some(guard) = self.frame.guards.last() {
+            return (guard.as_call().map(|call| call.at), UNDECIDED);
+        }
+        let around: Vec<_> = scope.node().into_iter().chain(self.parents(scope.instance)).collect();
+        let Some(node) = around.into_iter().find(|&node| self.enabled(node).is_none()) else {
+            return (None, "it is open whether this is used");
+        };
+        match &self[node].condition {
+            Some(condition) => (Some(condition.at), UNDECIDED),
+            None => (self[node.instance].parent.map(|group| self[group].at), "this group may have no member"),
+        }
     }
 
     fn trail(&self, instance: InstanceId) -> Vec<(Span, String)> {
@@ -50,7 +70,10 @@ impl Evaluator<'_, '_> {
         {
             diagnostic.severity = diagnostic.severity.min(Severity::Lenient);
         }
-        self.report(scope, if self.tainted && call.op != Op::Fault { diagnostic.masked() } else { diagnostic });
+        self.report(
+            scope,
+            if self.tainted && call.op != Op::Fault { diagnostic.masked(&problem.public) } else { diagnostic },
+        );
     }
 
     /// Reports a problem in the value that was written at `at`, and that `subject` names.
@@ -58,7 +81,7 @@ impl Evaluator<'_, '_> {
         let span = self.yaml_at(at).map_or(at, |node| descend(node, at, &problem));
         let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
         if tainted {
-            diagnostic = diagnostic.masked();
+            diagnostic = diagnostic.masked(&problem.public);
         }
         diagnostic.message = format!("{subject}: {}", diagnostic.message);
         self.report(scope, diagnostic);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::topology::{Component, Topology, name};
-use crate::diag::{Code, Diagnostic, Severity, listed};
+use crate::diag::{Code, Diagnostic, Severity, joined};
 use crate::program::{Edge, EdgeKind, Family, Unit};
 
 const MOST_LABELS: usize = 8;
@@ -33,7 +33,7 @@ pub(super) fn diagnostics(unit: &Unit, topology: &Topology, dialect: Family, is_
 }
 
 fn describe(unit: &Unit, cycle: &Component, severity: Severity) -> Diagnostic {
-    let names = listed(cycle.nodes.iter().map(|&node| name(unit, node)));
+    let names = joined(cycle.nodes.iter().map(|&node| name(unit, node)));
     let verb = if cycle.nodes.len() == 1 { "waits for itself" } else { "wait for each other" };
     let mut edges: Vec<_> = cycle.inner_edges.iter().map(|&edge| &unit.edges[edge]).collect();
     // An edge that the author wrote is the one that can be removed.

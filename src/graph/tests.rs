@@ -55,7 +55,7 @@ fn a_tosca_cycle_warns_and_shares_a_wave() {
         expect![[r#"
         order [[base], [ping, other, pong], [top]]
         cycles [[ping, pong]]
-        2: Warning: `ping`, `pong` wait for each other
+        2: Warning: `ping` and `pong` wait for each other
           3: `pong` waits for `ping` here
     "#]],
     );
@@ -69,7 +69,7 @@ fn each_hot_cycle_is_one_error() {
         expect![[r#"
         order [[a, b, c, d]]
         cycles [[a, b, c], [d]]
-        1: Error: `a`, `b`, `c` wait for each other
+        1: Error: `a`, `b` and `c` wait for each other
           2: `b` waits for `c` here
           3: `c` waits for `a` here
         4: Error: `d` waits for itself
@@ -85,9 +85,9 @@ fn a_cycle_that_a_condition_may_break_warns() {
         expect![[r#"
         order [[a, b, c, d]]
         cycles [[a, b], [c, d]]
-        1: Warning: `a`, `b` wait for each other
+        1: Warning: `a` and `b` wait for each other
           2: `b` waits for `a` here
-        3: Warning: `c`, `d` wait for each other
+        3: Warning: `c` and `d` wait for each other
           4: `d` waits for `c` here
     "#]],
     );
@@ -101,7 +101,7 @@ fn an_undecided_node_does_not_excuse_a_cycle_beside_it() {
         expect![[r#"
         order [[a, b, c]]
         cycles [[a, b, c]]
-        3: Error: `a`, `b` wait for each other
+        3: Error: `a` and `b` wait for each other
           4: `b` waits for `a` here
     "#]],
     );

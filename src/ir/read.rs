@@ -53,7 +53,7 @@ fn parse(text: &str, start: Span, limits: &Limits) -> Result<Program, Box<Diagno
         Ok(Version { ir_version }) if ir_version != IR_VERSION => newer(ir_version),
         _ => {
             let at = Span { line: error.line().max(1) as u32, column: error.column().max(1) as u32, ..start };
-            Diagnostic::error(Code::BadIr, at, format!("this is no IR, or a damaged one: {error}"))
+            Diagnostic::error(Code::BadIr, at, format!("this is not an IR, or it is damaged: {error}"))
                 .help("an IR is what `toscac compile` writes")
         }
     };

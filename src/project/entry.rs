@@ -50,7 +50,10 @@ impl Entry {
         let run = || run::compile(&source, &self.options(flags), inspect);
         match catch_unwind(AssertUnwindSafe(run)) {
             Ok(finished) => finished.map_err(|error| failure(Code::UnreadableFile, error.to_string())),
-            Err(_) => Err(failure(Code::InternalError, "toscac itself failed on this entry".to_owned())),
+            Err(_) => Err(failure(
+                Code::InternalError,
+                "toscac itself failed on this entry; please report this bug".to_owned(),
+            )),
         }
     }
 }

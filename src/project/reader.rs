@@ -296,7 +296,7 @@ impl Reader<'_> {
     ) -> Option<T> {
         read(value.get_ref()).or_else(|| {
             let start = value.span().start;
-            self.fault(start..start, format!("this {} should be {what}", value.get_ref().type_str()), None);
+            self.fault(start..start, format!("this setting must be {what}"), None);
             None
         })
     }

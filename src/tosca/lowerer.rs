@@ -12,7 +12,7 @@ use super::names::Names;
 use super::schema::Schemas;
 use super::tables::Table;
 use super::{Version, text};
-use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
+use crate::diag::{Code, Diagnostic, Severity, choices, did_you_mean};
 use crate::grammar::{self, Fields, Shape};
 use crate::limits::Limit;
 use crate::program::{Check, Named};
@@ -158,11 +158,11 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         message: String,
         known: impl IntoIterator<Item = S> + Clone,
     ) -> Diagnostic {
-        let choices = || {
+        let few = || {
             let few: Vec<_> = known.clone().into_iter().take(MOST_CHOICES + 1).collect();
-            (1..=MOST_CHOICES).contains(&few.len()).then(|| format!("the choices are {}", listed(few)))
+            if few.len() <= MOST_CHOICES { choices(few) } else { None }
         };
-        let help = if self.is_saturated() { None } else { did_you_mean(&text(name), known.clone()).or_else(choices) };
+        let help = if self.is_saturated() { None } else { did_you_mean(&text(name), known.clone()).or_else(few) };
         Diagnostic::error(code, name.span(), message).help_if(help)
     }
 

@@ -32,6 +32,7 @@ fn a_diagnostic_quotes_its_line() {
             ───╯
               help: did you mean `types.yaml`?
 
+            `toscac explain unreadable-file` tells more, with an example.
         "#]],
     );
 }
@@ -44,27 +45,28 @@ fn labels_and_the_trail_have_their_own_files_and_lines() {
     Sandbox::with(&[("main.yaml", parent), ("child.yaml", &child)]).run("check main.yaml").check(
         1,
         expect![[r#"
-        warning[duplicate-key]: `a` is written twice, and this one wins
-             ╭─[ child.yaml:102:3 ]
-             │
-         102 │   a: {valeu: 2}
-             │   ┬
-             │   ╰── here
-          ───╯
-          help: remove it here or on line 3
-          via: main.yaml:2:13: nested in `child`
+            warning[duplicate-key]: `a` is written twice, and this one wins
+                 ╭─[ child.yaml:102:3 ]
+                 │
+             102 │   a: {valeu: 2}
+                 │   ┬
+                 │   ╰── here
+              ───╯
+              help: remove it here or on line 3
+              via: main.yaml:2:13: nested in `child`
 
-        error[unknown-keyname]: an output has no keyname `valeu`
-             ╭─[ child.yaml:102:7 ]
-             │
-         102 │   a: {valeu: 2}
-             │       ──┬──
-             │         ╰──── here
-          ───╯
-          help: did you mean `value`?
-          via: main.yaml:2:13: nested in `child`
+            error[unknown-keyname]: an output has no keyname `valeu`
+                 ╭─[ child.yaml:102:7 ]
+                 │
+             102 │   a: {valeu: 2}
+                 │       ──┬──
+                 │         ╰──── here
+              ───╯
+              help: did you mean `value`?
+              via: main.yaml:2:13: nested in `child`
 
-    "#]],
+            `toscac explain unknown-keyname` tells more, with an example.
+        "#]],
     );
 }
 
@@ -76,16 +78,17 @@ fn resolve_points_into_sources_that_it_does_not_quote() {
     sandbox.run("resolve ir.json --input port=10").check(
         1,
         expect![[r#"
-        error[constraint-violated]: input `port`: `10` must be at most 9
-           ╭─[ <command line>:1:1 ]
-           │
-         1 │ 10
-           │ ─┬
-           │  ╰── here
-        ───╯
-          note: main.yaml:3:45: the rule is here
+            error[constraint-violated]: input `port`: `10` must be at most 9
+               ╭─[ <command line>:1:1 ]
+               │
+             1 │ 10
+               │ ─┬
+               │  ╰── here
+            ───╯
+              note: main.yaml:3:45: the rule is here
 
-    "#]],
+            `toscac explain constraint-violated` tells more, with an example.
+        "#]],
     );
 }
 
@@ -154,6 +157,7 @@ fn a_long_line_is_clipped_and_keeps_its_column() {
                │                                                                                     ╰──── here
             ───╯
 
+            `toscac explain unreadable-file` tells more, with an example.
         "#]],
     );
 }
@@ -175,30 +179,32 @@ fn a_quoted_line_shows_no_secret() {
     sandbox.run("check main.yaml").check(
         1,
         expect![[r#"
-        error[unknown-keyname]: a parameter has no keyname `lable`
-           ╭─[ main.yaml:4:60 ]
-           │
-         4 │   password: {type: string, hidden: true, default: ***, lable: x}
-           │                                                        ──┬──
-           │                                                          ╰──── here
-        ───╯
-          help: did you mean `label`?
+            error[unknown-keyname]: a parameter has no keyname `lable`
+               ╭─[ main.yaml:4:60 ]
+               │
+             4 │   password: {type: string, hidden: true, default: ***, lable: x}
+               │                                                        ──┬──
+               │                                                          ╰──── here
+            ───╯
+              help: did you mean `label`?
 
-    "#]],
+            `toscac explain unknown-keyname` tells more, with an example.
+        "#]],
     );
     sandbox.run_with_input("check sound.yaml --inputs -", "pasword: hunter2").check(
         1,
         expect![[r#"
-        error[unknown-input]: no input is named `pasword`
-           ╭─[ -:1:1 ]
-           │
-         1 │ pasword: …
-           │ ───┬───
-           │    ╰───── here
-        ───╯
-          help: did you mean `password`?
+            error[unknown-input]: no input is named `pasword`
+               ╭─[ -:1:1 ]
+               │
+             1 │ pasword: …
+               │ ───┬───
+               │    ╰───── here
+            ───╯
+              help: did you mean `password`?
 
-    "#]],
+            `toscac explain unknown-input` tells more, with an example.
+        "#]],
     );
 }
 

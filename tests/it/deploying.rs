@@ -154,10 +154,11 @@ nodes:
 ";
     shop(Options::new()).resolve(state(facts)).check(expect![[r#"
         state.json:3:26: error[bad-state]: state has no `port` here
-          help: it takes a map of `attributes`
+          help: it takes a map that may have `attributes`
         state.json:4:5: error[bad-state]: state has no `atributes` here
           help: did you mean `attributes`?
-        state.json:5:37: error[bad-state]: state must be a map here, but this is a string
+        state.json:5:37: error[bad-state]: this part of the state cannot be a string
+          help: write a map
         state.json:6:30: error[bad-state]: state has no `token` here
           help: it takes a list, or a map from positions such as `0`
         state.json:7:3: warning[bad-state]: no node is named `wev`, so its state is not used

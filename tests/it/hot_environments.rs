@@ -100,7 +100,7 @@ fn a_template_may_wrap_the_type_that_it_replaces_if_it_can_stand_in() {
     };
     assert_eq!(replaced_by("outputs: {value: {value: 1}}").clean().at("/nodes/r/nested/nodes/r").get("nested"), None);
     replaced_by("parameters: {length: {type: string, default: a}}").check(expect![[r#"
-        main.yaml:2:13: error[bad-provider]: the template that replaces `OS::Heat::RandomString` lacks the output `value`
+        main.yaml:2:13: error[bad-provider]: the template that replaces `OS::Heat::RandomString` has no output for `value`
           help: add an output for each attribute of the type
           via: main.yaml:2:13: nested in `r`
         wrapper.yaml:3:14: error[bad-provider]: the template that replaces `OS::Heat::RandomString` must give `length` the type `number`
@@ -113,6 +113,7 @@ fn a_template_that_provides_its_own_resource_is_recursive() {
     run(&[("main.yaml", USER), ("env/1", "resource_registry: {'A::B': ../user.yaml}"), ("user.yaml", USER)]).check(
         expect![[r#"
             user.yaml:2:13: error[recursive-template]: `user.yaml` is nested in itself
+              help: give this node, or one of those that lead to it, another type
               via: main.yaml:2:13: nested in `r`
         "#]],
     );

@@ -110,8 +110,9 @@ outputs:
     );
     let open = compile(&text);
     open.check(expect![[r#"
-        main.yaml:4:50: warning[bad-argument]: `filter` takes a list that is written out, but this is a string (this counts once the undecided part around it is taken)
+        main.yaml:4:50: warning[bad-argument]: `filter` takes a list that is written out, but this is a string
           help: write `filter: [UNWANTED, LIST]`
+          note: main.yaml:4:32: only a warning while this condition is undecided
     "#]]);
     assert_eq!(open.resolve(Options::new().input("broken", "false")).clean().at("/outputs/o/value"), "fine");
     open.resolve(Options::new().input("broken", "true")).check(expect![[r#"
@@ -156,12 +157,14 @@ fn the_faults_of_an_unused_condition_only_warn() {
     check(
         &wallaby("conditions:\n  a: {not: b}\n  b: {get_param: gone}\n  c: {not: c}\n"),
         expect![[r#"
-        main.yaml:4:18: warning[unknown-input]: no parameter is named `gone` (this counts once the undecided part around it is taken)
-          help: there are `OS::stack_name`, `OS::stack_id`, `OS::project_id`
-        main.yaml:5:12: warning[value-cycle]: this condition needs itself (this counts once the undecided part around it is taken)
-          help: break the cycle by giving one of its parts a value of its own
-          note: main.yaml:5:12: by way of this
-    "#]],
+            main.yaml:4:18: warning[unknown-input]: no parameter is named `gone`
+              help: declare it under `parameters`
+              note: main.yaml:4:18: only a warning while nothing uses the condition
+            main.yaml:5:12: warning[value-cycle]: this condition needs itself
+              help: break the cycle by giving one of its parts a value of its own
+              note: main.yaml:5:12: it is needed here
+              note: main.yaml:5:12: only a warning while nothing uses the condition
+        "#]],
     );
 }
 
@@ -317,7 +320,7 @@ fn faults_in_the_properties_of_a_placeholder_only_warn() {
         &wallaby("resources:\n  r: {type: 'OS::Heat::None', properties: {a: {get_param: x}, b: {Ref: y}}}"),
         expect![[r#"
             main.yaml:3:59: warning[unknown-input]: no parameter is named `x`
-              help: there are `OS::stack_name`, `OS::stack_id`, `OS::project_id`
+              help: declare it under `parameters`
             main.yaml:3:67: warning[unknown-function]: HOT 2021-04-16 no longer has the function `Ref`
               help: use `get_param` or `get_resource`
         "#]],
@@ -340,9 +343,9 @@ fn a_missing_file_is_an_error_whatever_the_conditions() {
     check(
         &wallaby(body),
         expect![[r#"
-        main.yaml:2:23: error[unreadable-file]: there is no file `gone.yaml`
-        main.yaml:3:48: error[unreadable-file]: there is no file `gone`
-    "#]],
+            main.yaml:2:23: error[unreadable-file]: there is no file `gone.yaml`
+            main.yaml:3:48: error[unreadable-file]: there is no file `gone`
+        "#]],
     );
 }
 

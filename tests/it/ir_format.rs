@@ -96,19 +96,19 @@ fn a_damaged_or_newer_ir_is_one_clear_error() {
             "outputs": {"x": {"value": {"$call": "teleport"}}}}"#,
     ];
     expect![[r#"
-        ir.json:1:1: error[bad-ir]: this is no IR, or a damaged one: EOF while parsing a value at line 1 column 0
+        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a value at line 1 column 0
           help: an IR is what `toscac compile` writes
-        ir.json:1:2: error[bad-ir]: this is no IR, or a damaged one: invalid length 0, expected an object at line 1 column 2
+        ir.json:1:2: error[bad-ir]: this is not an IR, or it is damaged: invalid length 0, expected an object at line 1 column 2
           help: an IR is what `toscac compile` writes
-        ir.json:1:1: error[bad-ir]: this is no IR, or a damaged one: expected value at line 1 column 1
+        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: expected value at line 1 column 1
           help: an IR is what `toscac compile` writes
-        ir.json:1:17: error[bad-ir]: this is no IR, or a damaged one: missing field `source` at line 1 column 17
+        ir.json:1:17: error[bad-ir]: this is not an IR, or it is damaged: missing field `source` at line 1 column 17
           help: an IR is what `toscac compile` writes
         ir.json:1:1: error[bad-ir]: this IR has version 2, but this toscac reads version 1
           help: use a newer toscac, or compile the sources again
-        ir.json:1:57: error[bad-ir]: this is no IR, or a damaged one: EOF while parsing a string at line 1 column 57
+        ir.json:1:57: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a string at line 1 column 57
           help: an IR is what `toscac compile` writes
-        ir.json:2:60: error[bad-ir]: this is no IR, or a damaged one: a `$call` node is malformed, or from a newer toscac at line 2 column 60
+        ir.json:2:60: error[bad-ir]: this is not an IR, or it is damaged: a `$call` node is malformed, or from a newer toscac at line 2 column 60
           help: an IR is what `toscac compile` writes
     "#]].assert_eq(&damaged.map(|text| resolve(text, Options::new()).diagnostics()).concat());
 }

@@ -109,13 +109,13 @@ fn every_mistake_is_told_at_its_place_however_the_file_was_saved() {
     told.check(
         2,
         expect![[r#"
-        toscac.toml:2:1: error[bad-config]: there is no key `strikt` here (did you mean `strict`?)
-        toscac.toml:3:10: error[bad-config]: no code is named `é`
-        toscac.toml:3:15: error[bad-config]: no code is named `depreciated` (did you mean `deprecated`?)
-        toscac.toml:4:11: error[bad-config]: this string should be an array of strings
-        toscac.toml:5:8: error[bad-config]: no limit is named `dept` (did you mean `depth`?)
-        toscac.toml:7:1: error[bad-config]: there is no key `pth` here (did you mean `path`?)
-    "#]],
+            toscac.toml:2:1: error[bad-config]: there is no key `strikt` here (did you mean `strict`?)
+            toscac.toml:3:10: error[bad-config]: no code is named `é`
+            toscac.toml:3:15: error[bad-config]: no code is named `depreciated` (did you mean `deprecated`?)
+            toscac.toml:4:11: error[bad-config]: this setting must be an array of strings
+            toscac.toml:5:8: error[bad-config]: no limit is named `dept` (did you mean `depth`?)
+            toscac.toml:7:1: error[bad-config]: there is no key `pth` here (did you mean `path`?)
+        "#]],
     );
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for bytes in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
@@ -132,6 +132,7 @@ fn a_syntax_error_quotes_no_value() {
             error[bad-config]: this is not valid TOML: string values must be quoted, expected literal string
               at toscac.toml:2:12
 
+            `toscac explain bad-config` tells more, with an example.
         "#]],
     );
 }

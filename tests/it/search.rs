@@ -58,10 +58,13 @@ fn ignored_and_excluded_files_are_passed_over_unless_listed() {
     let sandbox = Sandbox::with(&[("toscac.toml", config), (".gitignore", "build/"), ("main.yaml", HOT)]);
     std::fs::remove_dir(sandbox.path(".git")).unwrap();
     ["build/a.yaml", "old/b.yaml", "old/kept.yaml", ".hidden/c.yaml"].iter().for_each(|it| sandbox.write(it, faulty()));
-    sandbox.run("check . --format short").check(1, expect![[r#"
+    sandbox.run("check . --format short").check(
+        1,
+        expect![[r#"
         old/kept.yaml:2:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
         checked 2 entries: 1 error, 0 warnings
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -73,19 +76,25 @@ fn a_part_is_checked_through_its_parents_and_its_fault_is_told_once() {
         ("y.yaml", &nesting("My::Part")),
         ("z.yaml", &nesting("a.yaml")),
     ]);
-    sandbox.run("check . --format short").check(1, expect![[r#"
+    sandbox.run("check . --format short").check(
+        1,
+        expect![[r#"
         a.yaml:3:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
         checked 2 entries: 1 error, 0 warnings
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_template_that_is_only_read_as_text_is_checked_alone() {
     let reader = format!("{HOT}outputs: {{text: {{value: {{get_file: b.yaml}}}}}}");
-    Sandbox::with(&[("a.yaml", &reader), ("b.yaml", &faulty())]).run("check . --format short").check(1, expect![[r#"
+    Sandbox::with(&[("a.yaml", &reader), ("b.yaml", &faulty())]).run("check . --format short").check(
+        1,
+        expect![[r#"
         b.yaml:2:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
         checked 2 entries: 1 error, 0 warnings
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -104,7 +113,7 @@ fn trouble_with_one_entry_or_inner_project_stops_no_other() {
     let sandbox = Sandbox::with(&[("toscac.toml", config), ("a.yaml", HOT), ("inner/toscac.toml", "strict = 1")]);
     sandbox.write("z.yaml", faulty());
     sandbox.run("check . --format short").check(2, expect![[r#"
-        inner/toscac.toml:1:10: error[bad-config]: this integer should be `true` or `false`
+        inner/toscac.toml:1:10: error[bad-config]: this setting must be `true` or `false`
         toscac.toml:5:8: error[bad-config]: `gone/*` matches no template or CSAR (a path starts from the folder of this file)
         a.yaml:1:1: error[unreadable-file]: cannot open `absent.yaml`: No such file or directory (os error 2)
         z.yaml:2:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
@@ -127,9 +136,12 @@ fn many_faults_come_in_the_order_of_their_files_and_programs_get_no_summary() {
 
 #[test]
 fn a_folder_without_entries_is_no_success() {
-    Sandbox::with(&[("notes.yaml", "a: 1")]).run("check .").check(2, expect![[r#"
+    Sandbox::with(&[("notes.yaml", "a: 1")]).run("check .").check(
+        2,
+        expect![[r#"
         error: there is no template or CSAR in `.`
-    "#]]);
+    "#]],
+    );
 }
 
 #[cfg(unix)]
@@ -139,7 +151,10 @@ fn links_lead_neither_round_in_circles_nor_out_of_the_tree() {
     for (target, link) in [(".", "loop"), ("self.yaml", "self.yaml"), ("../outside.yaml", "out.yaml")] {
         std::os::unix::fs::symlink(target, sandbox.path("clone").join(link)).unwrap();
     }
-    sandbox.run("check clone").check(0, expect![[r#"
+    sandbox.run("check clone").check(
+        0,
+        expect![[r#"
         checked 1 entry: 0 errors, 0 warnings
-    "#]]);
+    "#]],
+    );
 }

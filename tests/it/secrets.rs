@@ -236,6 +236,6 @@ outputs:
 ";
     let run = compile_files(&[("main.yaml", template)], Options::new().defaults(true).reveal(true));
     run.resolve(Options::new().input("late", "x")).check(expect![[r#"
-        main.yaml:6:27: error[bad-argument]: `***` needs an integer as the port, but `***` is a string
+        main.yaml:6:27: error[bad-argument]: `make_url` needs an integer as the port, but `***` is a string
     "#]]);
 }

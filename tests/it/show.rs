@@ -220,7 +220,7 @@ fn a_wrong_pointer_is_told_what_is_there() {
     });
     expect![[r#"
         error: `/outputs` has no `url`; did you mean `urls`?
-        error: the IR has no `x`; it has `ir_version`, `source`, `inputs`, `nodes`, `edges`, `order`, `outputs`, `needs` and 1 more
+        error: the IR has no `x`; it has `ir_version`, `source`, `inputs`, `nodes`, `edges`, `order`, `outputs`, `needs`, `types`
         error: a pointer starts with `/`; did you mean `/outputs`?
         error: `/outputs/urls/value` has no `2`; it is a list whose last index is 1
         error: `/outputs/urls/value/0` has no `x`; it is not known yet, and waits for `input a`

@@ -47,9 +47,17 @@ impl ReportFlags {
         let is_coloured = io::stderr().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let (shown, log, errors, warnings) = Default::default();
-        let mut reporter =
-            Reporter { format: self.format, is_coloured, status: Status::Success, shown, log, errors, warnings };
+        let (shown, log, errors, warnings, gravest) = Default::default();
+        let mut reporter = Reporter {
+            format: self.format,
+            is_coloured,
+            status: Status::Success,
+            shown,
+            log,
+            errors,
+            warnings,
+            gravest,
+        };
         if let Err(failure) = command(&mut reporter) {
             reporter.fail(&failure);
         }
@@ -58,6 +66,9 @@ impl ReportFlags {
         {
             reporter.format = Format::Human;
             reporter.fail(&failure);
+        }
+        if let (Format::Human, Some((_, code))) = (self.format, reporter.gravest) {
+            say(&format!("`toscac explain {code}` tells more, with an example.\n"));
         }
         reporter.status
     }
@@ -73,6 +84,8 @@ pub struct Reporter {
     log: Vec<Diagnostic>,
     errors: usize,
     warnings: usize,
+    /// The first error that was shown, or else the first warning.
+    gravest: Option<(Severity, &'static str)>,
 }
 
 impl Reporter {
@@ -87,6 +100,9 @@ impl Reporter {
                 self.errors += 1;
             } else {
                 self.warnings += 1;
+            }
+            if self.gravest.is_none_or(|(first, _)| first != *severity && *severity == Severity::Error) {
+                self.gravest = Some((*severity, code));
             }
             self.log.extend((self.format == Format::Sarif).then(|| diagnostic.clone()));
             say(&self.render(diagnostic));

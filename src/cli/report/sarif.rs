@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::json::to_line;
 use crate::api::{Diagnostic, Place};
+use crate::diag::Code;
 use crate::source::is_url;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -18,7 +19,7 @@ pub fn write<'d>(diagnostics: impl Iterator<Item = &'d Diagnostic>, out: &mut dy
     let mut codes = IndexSet::new();
     let results: Vec<_> =
         diagnostics.map(|diagnostic| result(diagnostic, codes.insert_full(diagnostic.code).0)).collect();
-    let rules: Vec<_> = codes.iter().map(|code| json!({"id": code})).collect();
+    let rules: Vec<_> = codes.iter().map(|code| rule(code)).collect();
     let log = json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -29,6 +30,11 @@ pub fn write<'d>(diagnostics: impl Iterator<Item = &'d Diagnostic>, out: &mut dy
         }],
     });
     out.write_all(to_line(&log).as_bytes())
+}
+
+fn rule(name: &str) -> Value {
+    let Some(code) = Code::named(name) else { return json!({"id": name}) };
+    json!({"id": name, "shortDescription": message(code.summary()), "help": message(&code.explanation())})
 }
 
 fn result(diagnostic: &Diagnostic, rule_index: usize) -> Value {

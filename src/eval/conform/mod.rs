@@ -183,10 +183,12 @@ fn is_tosca(schema: &Schema) -> bool {
 }
 
 fn broken(rule: &Rule, value: &Value) -> Problem {
-    let message = format!("{} must {}", value.quoted(), rule.demand);
+    let demand = format!(" must {}", rule.demand);
+    let message = value.quoted() + &demand;
     let diagnostic = Diagnostic::error(Code::ConstraintViolated, Span::default(), message)
         .help_if(rule.description.as_ref().map(|words| words.trim().to_owned()));
-    rule.at.into_iter().fold(diagnostic, |diagnostic, at| diagnostic.label(at, "the rule is here")).into()
+    let labelled = rule.at.into_iter().fold(diagnostic, |diagnostic, at| diagnostic.label(at, "the rule is here"));
+    Problem::from(labelled).sparing(demand)
 }
 
 /// A value of another kind than the type `name` has.
@@ -195,7 +197,8 @@ fn mismatch(value: &Value, expected: Kind, name: &str) -> Problem {
         Value::Null => "null".to_owned(),
         _ => format!("{}, {}", value.kind().described(), value.quoted()),
     };
-    Problem::new(Code::TypeMismatch, format!("expected {}, but found {found}", described(expected, name)))
+    let expected = format!("expected {}", described(expected, name));
+    Problem::new(Code::TypeMismatch, format!("{expected}, but found {found}")).sparing(expected)
 }
 
 /// A kind, with the name of its type where that says more.

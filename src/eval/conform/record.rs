@@ -55,7 +55,7 @@ impl<J: Judge> Walk<'_, J> {
             let fixed = self.default(key, at, field);
             if fixed.is_known() && fixed != *converted {
                 let message = format!("{} has the fixed value {}", key.quoted(), fixed.quoted());
-                let problem = Problem::new(Code::ConstraintViolated, message).help("leave it out");
+                let problem = Problem::new(Code::FixedValue, message).help("leave it out");
                 return Some(self.fail(problem.under(key.clone())));
             }
         }
@@ -105,10 +105,12 @@ fn undeclared(key: &Value, near: Option<&Text>, schema: &Schema, fields: &Named<
         None => (!fields.is_empty()).then(|| format!("its properties are {}", listed(fields.keys()))),
     };
     Problem::new(Code::UnknownProperty, format!("{} has no property {}", owner(schema), key.quoted()))
+        .sparing(owner(schema))
         .help_if(help)
         .at_key(key.clone())
 }
 
 fn missing(name: &str, schema: &Schema) -> Problem {
-    Problem::new(Code::MissingProperty, format!("{} requires the property `{name}`", owner(schema)))
+    let message = format!("{} requires the property `{name}`", owner(schema));
+    Problem::new(Code::MissingProperty, message.clone()).sparing(message)
 }

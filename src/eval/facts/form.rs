@@ -1,6 +1,6 @@
 //! The layout of run-time state, by which a file of it is both checked and merged.
 
-use crate::diag::{Code, Diagnostic, Sink, did_you_mean, listed};
+use crate::diag::{Code, Diagnostic, Sink, did_you_mean, joined};
 use crate::value::{Entries, Text, Value};
 use crate::yaml::{self, Dialect, Shape};
 
@@ -52,7 +52,7 @@ impl Form {
 
     fn described(&self) -> String {
         match self {
-            Self::Keys(keys) => format!("a map of {}", listed(keys.iter().map(|(name, _)| name))),
+            Self::Keys(keys) => format!("a map that may have {}", joined(keys.iter().map(|(name, _)| name))),
             Self::ByIndex(_) => "a list, or a map from positions such as `0`".to_owned(),
             _ => "a map".to_owned(),
         }
@@ -67,8 +67,9 @@ impl Form {
             }
             (_, Shape::Map) => Value::map(node.entries().filter_map(|(key, part)| self.read_entry(key, part, sink))),
             _ => {
-                let message = format!("state must be {} here, but this is {}", self.described(), node.described());
-                sink.push(Diagnostic::error(Code::BadState, node.span(), message));
+                let message = format!("this part of the state cannot be {}", node.described());
+                let help = format!("write {}", self.described());
+                sink.push(Diagnostic::error(Code::BadState, node.span(), message).help(help));
                 Entries::default().into()
             }
         }

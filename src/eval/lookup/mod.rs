@@ -11,7 +11,7 @@ pub(super) use select::{select_attribute, select_parameter};
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{NodeId, Owner, Scope};
-use crate::diag::{Code, did_you_mean, listed};
+use crate::diag::{Code, choices, did_you_mean};
 use crate::program::{Call, Edge, EdgeKind, Op};
 use crate::source::Span;
 use crate::value::{Kind, Text, Value};
@@ -72,8 +72,7 @@ impl Evaluator<'_, '_> {
         if self.session.sink.is_full() {
             return problem;
         }
-        let choices = || names.clone().next().map(|_| format!("there are {}", listed(names.clone())));
-        problem.help_if(did_you_mean(name, names.clone()).or_else(choices))
+        problem.help_if(did_you_mean(name, names.clone()).or_else(|| choices(names)))
     }
 }
 

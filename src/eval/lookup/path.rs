@@ -245,6 +245,7 @@ fn pick_from(all: Vec<Scope>, picked: Pick, reached: &Reached) -> Step<Vec<Scope
 }
 
 fn beyond(index: usize, count: usize, reached: &Reached) -> Problem {
-    Problem::new(Code::BadPath, format!("the index {index} is past the end, as there are {count}"))
+    Problem::new(Code::BadPath, format!("the index {index} is past the end"))
+        .help(format!("indexes count from 0, and must stay below {count}"))
         .at_index(reached.next - 1)
 }

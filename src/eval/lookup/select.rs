@@ -64,7 +64,11 @@ impl Evaluator<'_, '_> {
                 self.advise(problem, &step.to_string(), map.keys().filter_map(Value::as_text))
             }
             Value::List(items) => {
-                Problem::new(Code::BadPath, format!("a list of {} has no item {}", items.len(), step.quoted()))
+                let help = match items.len() {
+                    0 => "it is empty".to_owned(),
+                    count => format!("indexes count from 0, so its last is {}", count - 1),
+                };
+                Problem::new(Code::BadPath, format!("the list has no item {}", step.quoted())).help(help)
             }
             _ => no_parts(value.kind(), step),
         }

@@ -60,7 +60,8 @@ impl Evaluator<'_, '_> {
     fn expand_file(&mut self, node: NodeId, file: &Text) -> Expansion {
         let at = self[node].at;
         if !self.resolving && self.is_within_file(node.instance, file) {
-            let error = Diagnostic::error(Code::RecursiveTemplate, at, format!("`{file}` is nested in itself"));
+            let error = Diagnostic::error(Code::RecursiveTemplate, at, format!("`{file}` is nested in itself"))
+                .help("give this node, or one of those that lead to it, another type");
             return Expansion { fault: Some(Box::new(error)), ..Expansion::default() };
         }
         let path = self.path_of(node);
@@ -119,9 +120,10 @@ impl Evaluator<'_, '_> {
     }
 
     fn refuse_choice(&mut self, node: NodeId) -> Expansion {
-        let message = format!("these inputs choose other files for `{}` than the IR holds", self.node_name(node));
+        let message =
+            format!("with these inputs, `{}` needs other files than the IR was compiled from", self.node_name(node));
         let error =
-            Diagnostic::error(Code::BrokenAssumption, self[node].at, message).help("compile again with these inputs");
+            Diagnostic::error(Code::BrokenAssumption, self[node].at, message).help("give these inputs to `compile`");
         Expansion { fault: Some(Box::new(error)), ..Expansion::default() }
     }
 

@@ -26,6 +26,13 @@ impl Evaluator<'_, '_> {
         match chosen {
             _ if self.resolving && chosen != substitution.file.as_ref() => self.refuse_choice(node),
             Some(file) => Expansion { assumed: assumed.then(|| fitting.clone()), ..self.expand_file(node, file) },
+            None if substitution
+                .filters
+                .values()
+                .any(|it| matches!(self.eval(node.scope(), &it.expr), Value::Invalid)) =>
+            {
+                Expansion::default()
+            }
             None => {
                 self.report_no_choice(node, &substitution, &fitting);
                 Expansion::default()

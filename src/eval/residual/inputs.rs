@@ -18,8 +18,11 @@ impl Evaluator<'_, '_> {
             }
             if given && self.is_concealed(name, input) {
                 let at = self.setting.bindings.given[name].name_at;
-                let warning =
-                    Diagnostic::warning(Code::SecretWithheld, at, format!("the secret `{name}` is not bound"));
+                let warning = Diagnostic::warning(
+                    Code::SecretWithheld,
+                    at,
+                    format!("the value for `{name}` is not used, as it is a secret"),
+                );
                 self.report(instance.scope(Owner::Unit), warning.help("add `--reveal` to let its value into the IR"));
             }
         }

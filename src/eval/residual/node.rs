@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::unit::each;
-use crate::diag::{Code, Diagnostic, listed};
+use crate::diag::{Code, Diagnostic, joined};
 use crate::eval::Evaluator;
 use crate::eval::matching::Match;
 use crate::eval::nested::Expansion;
@@ -125,7 +125,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn warn_unmatched(&mut self, id: NodeId, requirement: &Requirement, found: &Match) {
-        let candidates = listed(found.candidates.iter().map(|node| node.name(&self[id.instance].unit)));
+        let candidates = joined(found.candidates.iter().map(|node| node.name(&self[id.instance].unit)));
         let (why, help) = match found {
             Match { waits: true, .. } => (
                 format!("values that are not known yet decide among {candidates}"),
@@ -134,7 +134,7 @@ impl Evaluator<'_, '_> {
             _ if found.candidates.is_empty() => {
                 ("no node here fits it".to_owned(), "add a node that fits, or leave it to the orchestrator")
             }
-            _ => (format!("{candidates} all fit it"), "name its target, or narrow its `node_filter`"),
+            _ => (format!("each of {candidates} fits it"), "name its target, or narrow its `node_filter`"),
         };
         let message =
             format!("the requirement `{}` of `{}` has no target: {why}", requirement.name, self.node_name(id));

@@ -1,7 +1,7 @@
 //! Checks that a template which the registry puts in place of a resource type can stand in for it.
 
 use super::ResourceType;
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, listed};
 use crate::program::Unit;
 use crate::source::Span;
 use crate::value::Kind;
@@ -35,9 +35,10 @@ impl ResourceType {
             }
         }
         let absent = self.facts.attributes.keys().filter(|name| *name != SHOW && !template.outputs.contains_key(*name));
-        errors.extend(absent.map(|name| {
-            error(at, format!("lacks the output `{name}`")).help("add an output for each attribute of the type")
-        }));
+        if absent.clone().next().is_some() {
+            let lack = format!("has no output for {}", listed(absent));
+            errors.push(error(at, lack).help("add an output for each attribute of the type"));
+        }
         errors
     }
 }

@@ -125,7 +125,8 @@ impl<'a> Argument<'a> {
 
     /// A fault here. The complaint completes a sentence that starts with the function's name.
     pub fn fault(&self, complaint: impl AsRef<str>) -> Problem {
-        let mut problem = Problem::argument(format!("`{}` {}", self.function, complaint.as_ref()));
+        let name = format!("`{}`", self.function);
+        let mut problem = Problem::argument(format!("{name} {}", complaint.as_ref())).sparing(name);
         let mut place = self.holder;
         while let Some((holder, position)) = place {
             problem = match holder.value.as_map().and_then(|map| map.get_index(position)) {

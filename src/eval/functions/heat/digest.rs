@@ -3,7 +3,7 @@
 use sha2::Digest;
 
 use super::{Argument, Outcome, SOME_STRING};
-use crate::diag::{did_you_mean, listed};
+use crate::diag::{choices, did_you_mean};
 
 type Hash = fn(&[u8]) -> String;
 
@@ -43,8 +43,8 @@ pub fn digest(args: &Argument) -> Outcome {
     let is_named = |known: &str| known == name.as_str() || (!is_exact && known.eq_ignore_ascii_case(name));
     let Some((_, hash)) = ALGORITHMS.iter().find(|(known, _)| is_named(known)) else {
         let names = ALGORITHMS.iter().map(|(known, _)| known);
-        let help = did_you_mean(name, names.clone()).unwrap_or_else(|| format!("there are {}", listed(names)));
-        return Err(algorithm.fault(format!("knows no algorithm {}", algorithm.value.quoted())).help(help));
+        let help = did_you_mean(name, names.clone()).or_else(|| choices(names));
+        return Err(algorithm.fault(format!("knows no algorithm {}", algorithm.value.quoted())).help_if(help));
     };
     let Some(text) = text else { return Ok(SOME_STRING) };
     let latin1: Result<Vec<u8>, _> = text.chars().map(u8::try_from).collect();

@@ -42,7 +42,8 @@ impl<'a> Args<'a> {
             _ if least == most => format!("{least} arguments"),
             _ => format!("{least} or {most} arguments"),
         };
-        Err(Problem::argument(format!("`{}` takes {wanted}, but is given {found}", self.name)))
+        Err(Problem::argument(format!("`{}` takes {wanted}, but is given {found}", self.name))
+            .sparing(format!("`{}`", self.name)))
     }
 
     pub fn get(self, index: usize, wanted: Wanted) -> Result<&'a Value, Problem> {
@@ -67,7 +68,8 @@ impl<'a> Args<'a> {
         if wanted.admits(value) {
             return Ok(value);
         }
-        Err(Problem::argument(format!("`{}` needs {} here, but found {}", self.name, wanted.0, found(value))))
+        let need = format!("`{}` needs {} here", self.name, wanted.0);
+        Err(Problem::argument(format!("{need}, but found {}", found(value))).sparing(need))
     }
 }
 

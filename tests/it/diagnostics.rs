@@ -1,0 +1,105 @@
+//! What is asked of all diagnostics: one for one mistake, its cause named, and no more masked than a secret.
+
+use expect_test::expect;
+use toscac::Options;
+
+use crate::support::{check, compile_files, compile_with};
+
+#[test]
+fn a_value_for_a_parameter_of_a_misspelt_type_is_no_second_error() {
+    let template = "\
+heat_template_version: 2021-04-16
+parameters: {labels: {type: jsno}}
+resources:
+  net: {type: OS::Neutron::Net, properties: {value_specs: {get_param: labels}}}
+";
+    compile_with(template, Options::new().input("labels", "{}")).check(expect![[r#"
+        main.yaml:2:29: error[unknown-type]: a parameter cannot have the type `jsno`
+          help: did you mean `json`?
+    "#]]);
+}
+
+#[test]
+fn a_broken_property_is_not_also_blamed_for_fitting_no_service() {
+    let main = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+imports: [small.yaml]
+topology_template:
+  inputs: {flavour: {type: string}}
+  node_templates:
+    app: {type: App, directives: [substitute], properties: {size: {get_input: flavor}}}
+";
+    let small = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+node_types: {App: {properties: {size: {type: string}}}}
+topology_template:
+  substitution_mappings: {node_type: App, properties: {size: small}}
+  node_templates: {server: {type: Compute}}
+";
+    compile_files(&[("main.yaml", main), ("small.yaml", small)], Options::new()).check(expect![[r#"
+        main.yaml:6:79: error[unknown-input]: no input is named `flavor`
+          help: did you mean `flavour`?
+    "#]]);
+}
+
+#[test]
+fn a_bad_default_is_one_error_however_many_nodes_take_it() {
+    check(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+node_types: {App: {properties: {port: {type: integer, default: http}}}}
+topology_template: {node_templates: {a: {type: App}, b: {type: App}}}
+",
+        expect![[r#"
+            main.yaml:2:64: error[type-mismatch]: property `port`: expected an integer, but found a string, `http`
+        "#]],
+    );
+}
+
+#[test]
+fn a_fault_that_only_warns_names_what_is_undecided() {
+    check(
+        "\
+heat_template_version: 2021-04-16
+parameters: {wanted: {type: boolean}, count: {type: number}}
+conditions:
+  wanted: {get_param: wanted}
+  unused: {get_param: wantd}
+resources:
+  net: {type: OS::Neutron::Net, condition: wanted, properties: {nmae: a}}
+  nets:
+    type: OS::Heat::ResourceGroup
+    properties: {count: {get_param: count}, resource_def: {type: OS::Neutron::Net, properties: {nmae: a}}}
+outputs:
+  size: {value: {if: [wanted, {get_param: cuont}, 0]}}
+",
+        expect![[r#"
+            main.yaml:5:23: warning[unknown-input]: no parameter is named `wantd`
+              help: did you mean `wanted`?
+              note: main.yaml:5:23: only a warning while nothing uses the condition
+            main.yaml:7:65: warning[unknown-property]: resource `net`: `OS::Neutron::Net` has no property `nmae`
+              help: did you mean `name`?
+              note: main.yaml:7:44: only a warning while this condition is undecided
+            main.yaml:10:97: warning[unknown-property]: resource `nets`: `OS::Neutron::Net` has no property `nmae`
+              help: did you mean `name`?
+              note: main.yaml:8:3: only a warning while this group may have no member
+              via: main.yaml:8:3: nested in `nets`
+            main.yaml:12:43: warning[unknown-input]: no parameter is named `cuont`
+              help: did you mean `count`?
+              note: main.yaml:12:23: only a warning while this condition is undecided
+        "#]],
+    );
+}
+
+#[test]
+fn a_secret_is_masked_but_not_the_rule_that_it_breaks() {
+    let template = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: {pin: {type: integer, constraints: [greater_than: 999]}}
+";
+    compile_with(template, Options::new().secret("pin").input("pin", "42").reveal(true)).check(expect![[r#"
+        <command line>:1:1: error[constraint-violated]: input `pin`: `***` must be greater than `999`
+          note: main.yaml:3:47: the rule is here
+    "#]]);
+}
