@@ -25,14 +25,15 @@ impl Meta {
     pub fn parse(text: &str, file: FileId) -> Self {
         let mut meta = Self { file, fields: Vec::new(), malformed: None };
         let mut may_continue = false;
+        let lines = text.lines().flat_map(|line| line.split('\r'));
         // A manifest may end with a signature.
-        for (line, number) in text.lines().zip(1..).take_while(|(line, _)| !line.starts_with("-----BEGIN")) {
+        for (line, number) in lines.zip(1..).take_while(|(line, _)| !line.starts_with("-----BEGIN")) {
             let span_of =
                 |before: &str, part: &str| Span { file, line: number, column: length(before) + 1, len: length(part) };
             let content = line.trim();
             let field = line.split_once(':');
             // Tools read the file as YAML, so packages in the field have comments, and indent whole fields.
-            if content.is_empty() || content.starts_with('#') || content == "---" {
+            if content.is_empty() || content.starts_with('#') || matches!(content, "---" | "...") {
                 may_continue = false;
             } else if let Some(last) = meta.fields.last_mut().filter(|_| may_continue && line.starts_with([' ', '\t']))
             {

@@ -9,6 +9,7 @@ use self::meta::Meta;
 use crate::diag::{Code, Diagnostic, Severity, listed, nearest};
 use crate::session::Session;
 use crate::source::{LoadError, Location, Role, Root, Span};
+use crate::yaml::first_impostor;
 
 pub const META_FILES: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
 const ENTRY_KEY: &str = "Entry-Definitions";
@@ -126,7 +127,9 @@ fn root_templates(session: &Session<'_>) -> Vec<Location> {
 /// The member that `TOSCA.meta` names at `span`.
 fn named(session: &mut Session<'_>, name: &str, span: Span) -> Option<Location> {
     let at = member(name);
-    session.sources.identify(&at).map_err(|error| session.sink.push(Diagnostic::unloadable(&error, span))).ok()?;
+    let advice = first_impostor(name).map(str::to_owned);
+    let report = |error| session.sink.push(Diagnostic::unloadable(&error, span).help_if(advice));
+    session.sources.identify(&at).map_err(report).ok()?;
     Some(at)
 }
 

@@ -41,7 +41,10 @@ impl Given {
         let limit = std::cmp::max_by_key(Limit::FileSize, Limit::ArchiveSize, |limit| limits.get(*limit));
         let mut bytes = Vec::new();
         stream.take(limits.get(limit).saturating_add(1)).read_to_end(&mut bytes)?;
-        limits.check(limit, bytes.len() as u64).map_err(io::Error::other)?;
+        let past = |_| {
+            io::Error::other(format!("it is longer than the limit `{}`, {} bytes", limit.name(), limits.get(limit)))
+        };
+        limits.check(limit, bytes.len() as u64).map_err(past)?;
         Ok(Self { path, content: Content::Piped(bytes.into()) })
     }
 

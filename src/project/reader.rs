@@ -17,6 +17,7 @@ use crate::host::paths::{real_folder, work_tree};
 use crate::host::{Given, Host};
 use crate::limits::{Limit, Limits};
 use crate::source::{FileId, Role, Sources, Span};
+use crate::yaml::first_impostor;
 
 /// The keys that may stand both at the top and in an entry.
 const SETTINGS: &[&str] = &[
@@ -117,7 +118,8 @@ impl Reader<'_> {
         let table = DeTable::parse(self.text).map(Spanned::into_inner).unwrap_or_else(|error| {
             // The text at fault may be a secret that lacks its quotes, so none of it is marked.
             let start = error.span().map_or(0, |range| range.start);
-            self.fault(start..start, format!("this is not valid TOML: {}", error.message()), None);
+            let advice = self.text.get(start..).and_then(|rest| first_impostor(rest.lines().next()?));
+            self.fault(start..start, format!("this is not valid TOML: {}", error.message()), advice.map(str::to_owned));
             DeTable::new()
         });
         let listings = table.get("entry").map_or(&[][..], |value| self.items(value, "tables, each under `[[entry]]`"));

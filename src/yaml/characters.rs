@@ -15,6 +15,14 @@ pub(super) fn is_opening_curly_quote(character: char) -> bool {
     CURLY_QUOTES.iter().any(|&(opening, _)| opening == character)
 }
 
+/// Advice on the first curly quote or false space in a line that is no YAML, and that could not be understood.
+pub fn first_impostor(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|character| match character {
+        _ if is_opening_curly_quote(character) => Some("replace the curly quotes by straight ones"),
+        _ => is_false_space(character).then_some("replace each no-break space by an ordinary one"),
+    })
+}
+
 /// YAML 1.2.2 §5.1, which saphyr does not enforce. JSON has rules of its own, which it has passed.
 pub(super) fn check_printable(draft: &Draft<'_>) -> Result<(), Box<Diagnostic>> {
     let text = draft.text();

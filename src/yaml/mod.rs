@@ -17,6 +17,7 @@ mod tests;
 mod tree;
 mod within;
 
+pub use characters::first_impostor;
 pub use tree::{Document, Node, NodeId, Shape};
 
 use self::draft::Draft;

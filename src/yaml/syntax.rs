@@ -107,9 +107,12 @@ impl SyntaxError {
         })
     }
 
-    /// Looks for a tab, a false space or a curly quote between what was understood and the error.
+    /// Looks for a tab, a false space, a curly quote or foreign markup between what was understood and the error.
     fn wrong_character(&self, draft: &Draft<'_>) -> Option<Diagnostic> {
         let text = draft.text();
+        if text.starts_with("//") {
+            return Some(slashes(draft, 0));
+        }
         let error = draft.offset(self.at.index);
         let first = text[..draft.offset(self.understood).min(error)].rfind(BREAKS).map_or(0, |last| last + 1);
         // saphyr places an error about a tab at the scalar before it.
@@ -121,6 +124,10 @@ impl SyntaxError {
                 return Some(false_space(&line[offset..], role, draft.character_at(start + offset)));
             }
             let (offset, message, help) = match (indenting_tab(line), opening_curly_quote(line)) {
+                _ if is_reached && line.starts_with("```") => (0, "a Markdown fence is no YAML", "remove this line"),
+                _ if self.bracket.is_some() && line.trim_ascii_start().starts_with("//") => {
+                    return Some(slashes(draft, start + line.find('/')?));
+                }
                 (Some(tab), _) if is_reached && (blames_tab || self.bracket.is_none()) => {
                     (tab, "a tab is used as indentation", "YAML indents with spaces only")
                 }
@@ -132,6 +139,11 @@ impl SyntaxError {
             Some(Diagnostic::error(Code::YamlSyntax, draft.character_at(start + offset), message).help(help))
         })
     }
+}
+
+fn slashes(draft: &Draft<'_>, offset: usize) -> Diagnostic {
+    Diagnostic::error(Code::YamlSyntax, draft.character_at(offset), "`//` starts no comment in JSON or YAML")
+        .help("remove the comment, or start it with `#`")
 }
 
 /// The lines from a byte offset on, each with its own offset.

@@ -27,6 +27,7 @@ mod network;
 mod output;
 mod projects;
 mod sandbox;
+mod saved;
 mod search;
 mod secrets;
 mod show;
