@@ -34,13 +34,14 @@ limits! {
     Depth "depth" 200 "levels of lists and maps in a file or a value",
     AliasSize "alias-size" 67_108_864 "bytes that YAML aliases add to one file",
     ValueSize "value-size" 67_108_864 "bytes in one computed value",
-    Work "work" 1_073_741_824 "bytes of values that all functions together compute",
+    Work "work" 1_073_741_824 "steps of evaluation in all",
     Nesting "nesting" 64 "levels of nested units",
     Units "units" 100_000 "nested units in all",
     NestedParts "nested-parts" 500_000 "nodes, inputs and outputs in all nested units together",
     OutputSize "output-size" 1_073_741_824 "bytes of values in the IR",
     Expansion "expansion" 10_000_000 "definitions and values once TOSCA's inheritance and copies are spelt out",
     GroupSize "group-size" 20_000 "members of one group",
+    ImplicitEdges "implicit-edges" 2_000_000 "edges that Heat's resource types add in all",
     YaqlSteps "yaql-steps" 10_000_000 "steps of one yaql expression",
     YaqlDepth "yaql-depth" 2_000 "levels of calls and lazy sequences in one yaql expression",
     Backtracking "backtracking" 1_000_000 "backtracking steps of one pattern match",
@@ -84,4 +85,22 @@ impl Default for Limits {
 pub struct Exceeded {
     pub limit: Limit,
     pub bound: u64,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_each_limit_as_it_is() {
+        let in_thousands = |number: u64| {
+            let digits = number.to_string().into_bytes();
+            Vec::from_iter(digits.rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+        };
+        let row = |limit: &Limit| {
+            format!("| `{}` | {} | {} |\n", limit.name(), in_thousands(limit.default_value()), limit.meaning())
+        };
+        let table = format!("| --- | ---: | --- |\n{}\n", String::from_iter(Limit::ALL.iter().map(row)));
+        assert!(include_str!("../docs/limits.md").contains(&table), "docs/limits.md must hold:\n{table}");
+    }
 }

@@ -75,7 +75,7 @@ fn evaluate(
         }
     }
     let mut program = eval::evaluate(session, dialect, unit, Setting { request, family, bindings, state, expand });
-    graph::arrange(&mut program.unit, family, &program.catalog, &mut session.sink);
+    graph::arrange(&mut program.unit, family, &program.catalog, &session.limits, &mut session.sink);
     if request.reveal {
         program.sensitive = ir::locate_secrets(&mut program.unit);
     }

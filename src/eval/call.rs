@@ -5,19 +5,16 @@ use std::sync::Arc;
 
 use super::problem::Problem;
 use super::scope::{Owner, Scope};
-use super::{Evaluator, Outcome, functions};
+use super::{Evaluator, Outcome, functions, work};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::Limit;
 use crate::program::{Call, Expr, Family, NeededFact, Op, Signature, ToscaFn};
-use crate::source::Span;
 use crate::value::{Entries, Kind, Text, Value};
 use crate::yaql;
 
 /// A chain of references may be of any length, so the stack grows by this much whenever the red zone is all that is left.
 const STACK_SEGMENT: usize = 16 << 20;
 const STACK_RED_ZONE: usize = 2 << 20;
-/// What running any call counts for against [`Limit::Work`].
-const CALL_COST: u64 = 16;
 const MOST_CYCLE_LABELS: usize = 5;
 
 pub(super) enum Memo {
@@ -37,6 +34,7 @@ pub(super) struct Note {
 impl Evaluator<'_, '_> {
     pub(super) fn eval(&mut self, scope: Scope, expr: &Expr) -> Value {
         match expr {
+            _ if self.exhausted => Value::Invalid,
             Expr::Const(value) => value.clone(),
             Expr::Secret(value) => self.read(Outcome { value: value.clone(), tainted: true }),
             Expr::List(items) => self
@@ -54,6 +52,7 @@ impl Evaluator<'_, '_> {
 
     /// Nothing while it is undecided which of them stay.
     fn eval_items(&mut self, scope: Scope, items: &[Expr]) -> Option<Vec<Value>> {
+        self.owe(work::PART * items.len() as u64);
         let mut values = Vec::with_capacity(items.len());
         let mut decided = true;
         for item in items {
@@ -68,6 +67,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn eval_map(&mut self, scope: Scope, entries: &[(Expr, Expr)]) -> Value {
+        self.owe(4 * work::PART * entries.len() as u64);
         let mut map = Entries::with_capacity_and_hasher(entries.len(), Default::default());
         let mut instead = None;
         for (key_expr, value_expr) in entries {
@@ -107,6 +107,7 @@ impl Evaluator<'_, '_> {
                 (Outcome { value: Value::Invalid, tainted: false }, None)
             }
             None => {
+                self.owe(work::MEMO);
                 self.calls.insert(key, Memo::Active(self.active.len()));
                 self.active.push(call.clone());
                 let (outcome, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || self.run(scope, call));
@@ -135,7 +136,7 @@ impl Evaluator<'_, '_> {
     fn run(&mut self, scope: Scope, call: &Call) -> (Outcome, Option<Rc<Note>>) {
         let outer = std::mem::take(&mut self.note);
         let outcome = self.outcome(|this| {
-            if !this.spend(CALL_COST, call.at) {
+            if !this.spend(work::CALL, call.at) {
                 return Value::Invalid;
             }
             this.labelled(Some(call), |this| {
@@ -154,21 +155,6 @@ impl Evaluator<'_, '_> {
         self.session.limits.check(Limit::ValueSize, value.size())?;
         self.session.limits.check(Limit::Depth, value.depth().into())?;
         Ok(value)
-    }
-
-    /// Counts work against the run's budget, and tells whether the run may go on.
-    pub(super) fn spend(&mut self, work: u64, at: Span) -> bool {
-        self.work = self.work.saturating_add(work);
-        self.within(Limit::Work, self.work, at)
-    }
-
-    /// Checks a limit on the whole run.
-    pub(super) fn within(&mut self, limit: Limit, amount: u64, at: Span) -> bool {
-        if let (false, Err(exceeded)) = (self.exhausted, self.session.limits.check(limit, amount)) {
-            self.exhausted = true;
-            self.session.sink.push(Diagnostic::exceeded(exceeded, at));
-        }
-        !self.exhausted
     }
 
     fn dispatch(&mut self, scope: Scope, call: &Call) -> Result<Value, Problem> {
@@ -195,13 +181,18 @@ impl Evaluator<'_, '_> {
 
     /// Runs a function that reads nothing but its arguments.
     fn compute(&mut self, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        if !self.spend(work::of_reading(&call.op, args), call.at) {
+            return Ok(Value::Invalid);
+        }
         let computed = match &call.op {
             Op::Tosca(function) => functions::tosca::apply(function, args, &mut self.context),
             Op::Heat(function) => functions::heat::apply(function, args, &mut self.context),
             _ => self.query(args),
-        }?;
-        self.spend(computed.size(), call.at);
-        Ok(computed)
+        };
+        let built = computed.as_ref().map_or(0, |result| work::of_building(&call.op, result));
+        let steps = std::mem::take(&mut self.context.steps);
+        self.owe(steps.saturating_mul(work::STEP).saturating_add(built));
+        computed
     }
 
     fn query(&mut self, args: &[Value]) -> Result<Value, Problem> {
@@ -220,7 +211,7 @@ impl Evaluator<'_, '_> {
         }
         let data = argument.field("data").cloned().unwrap_or_else(|| Entries::default().into());
         let waits = self.viewing.as_mut().map(|viewing| &mut viewing.waits);
-        self.queries[text].evaluate(&data, &self.session.limits, waits).map_err(|error| {
+        self.queries[text].evaluate(&data, &self.session.limits, waits, &mut self.context.steps).map_err(|error| {
             in_expression(match error {
                 yaql::Error::Failed(why) => Problem::new(Code::YaqlFailed, format!("the yaql expression fails: {why}")),
                 yaql::Error::Exceeded(exceeded) => exceeded.into(),

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Evaluator;
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Target};
+use super::{Evaluator, work};
 use crate::program::{Node, Requirement};
 use crate::value::{Text, Value};
 
@@ -97,6 +97,9 @@ impl Evaluator<'_, '_> {
             return targets.clone();
         }
         let unit = self.unit(instance);
+        if !self.spend(work::PART * unit.nodes.len() as u64, requirement.at) {
+            return Rc::default();
+        }
         let fit = |node: NodeIndex| {
             self.capability_for(node.of(&unit), &wanted).map(|capability| Target { node, capability })
         };

@@ -22,6 +22,7 @@ mod scope;
 mod slot;
 mod state;
 mod waits;
+mod work;
 
 use std::rc::Rc;
 use std::sync::Arc;

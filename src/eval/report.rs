@@ -11,12 +11,15 @@ use crate::yaml::{self, Shape};
 
 impl Evaluator<'_, '_> {
     pub(super) fn report(&mut self, scope: Scope, mut diagnostic: Diagnostic) {
+        if diagnostic.code == Code::LimitExceeded {
+            diagnostic.trail = self.trail(scope.instance);
+            return self.give_up(diagnostic);
+        }
         // What a candidate cannot answer rules it out, and is nobody's fault.
         if self[scope.instance].shadow || self.exhausted || matches!(scope.owner, Owner::Candidate(..)) {
             return;
         }
-        if diagnostic.severity > Severity::Warning && diagnostic.code != Code::LimitExceeded && self.is_tentative(scope)
-        {
+        if diagnostic.severity > Severity::Warning && self.is_tentative(scope) {
             diagnostic.severity = Severity::Warning;
             let (at, cause) = self.doubt(scope);
             diagnostic.labels.push((at.unwrap_or(diagnostic.span), format!("only a warning while {cause}")));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::conform::{Judge, conform};
 use super::problem::Problem;
 use super::scope::{Owner, Scope};
-use super::{Evaluator, Outcome};
+use super::{Evaluator, Outcome, work};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::program::{Assertion, Expr, Family, Rule, Schema, Slot};
 use crate::source::Span;
@@ -109,8 +109,10 @@ struct Bench<'e, 'a, 'l> {
 }
 
 impl Judge for Bench<'_, '_, '_> {
-    fn schema(&self, id: SchemaId) -> Arc<Schema> {
-        self.evaluator.session.catalog.schema(id)
+    /// Each part of a value asks once. When the work is used up, a schema that takes anything ends the walk.
+    fn schema(&mut self, id: SchemaId) -> Arc<Schema> {
+        let at = self.place.map(|(at, _)| at).unwrap_or_default();
+        if self.evaluator.spend(work::PART, at) { self.evaluator.session.catalog.schema(id) } else { Arc::default() }
     }
 
     fn test(&mut self, rule: &Rule, value: &Value) -> Option<bool> {

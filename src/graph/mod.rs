@@ -15,19 +15,24 @@ use rustc_hash::FxHashMap;
 
 use self::topology::Topology;
 use crate::diag::{Diagnostic, Sink};
+use crate::limits::{Limit, Limits};
 use crate::program::{Catalog, EdgeKind, Family, Node, Unit};
 use crate::source::Span;
 use crate::value::Text;
 
 /// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
-pub fn arrange(unit: &mut Unit, dialect: Family, catalog: &Catalog, sink: &mut Sink) {
-    Walk { dialect, catalog, sink, parents: Vec::new(), shared: FxHashMap::default() }.unit(unit, true);
+pub fn arrange(unit: &mut Unit, dialect: Family, catalog: &Catalog, limits: &Limits, sink: &mut Sink) {
+    Walk { dialect, catalog, limits, sink, implicit: 0, parents: Vec::new(), shared: FxHashMap::default() }
+        .unit(unit, true);
 }
 
 struct Walk<'s> {
     dialect: Family,
     catalog: &'s Catalog,
+    limits: &'s Limits,
     sink: &'s mut Sink,
+    /// How many implicit edges were found so far.
+    implicit: u64,
     /// The nodes around the current unit, outermost first.
     parents: Vec<(Span, Text)>,
     /// Each unit that several nodes share, before and after. Holding the first keeps its address from being reused.
@@ -39,8 +44,7 @@ impl Walk<'_> {
     fn unit(&mut self, unit: &mut Unit, is_taken: bool) {
         unit.edges.retain(|edge| edge.kind != EdgeKind::Implicit);
         if self.dialect == Family::Hot {
-            let implicit = implicit::edges(unit);
-            unit.edges.extend(implicit);
+            self.add_implicit_edges(unit);
         }
         let topology = Topology::of(unit, |_| true);
         for diagnostic in cycles::diagnostics(unit, &topology, self.dialect, is_taken) {
@@ -59,6 +63,16 @@ impl Walk<'_> {
         }
         if let Some(member) = &mut unit.member {
             self.nested(&"member".into(), member, false);
+        }
+    }
+
+    fn add_implicit_edges(&mut self, unit: &mut Unit) {
+        let Some(room) = self.limits.get(Limit::ImplicitEdges).checked_sub(self.implicit) else { return };
+        let edges = implicit::edges(unit, room);
+        self.implicit += edges.len() as u64;
+        match (self.limits.check(Limit::ImplicitEdges, self.implicit), edges.last()) {
+            (Err(exceeded), Some(last)) => self.sink.push(Diagnostic::exceeded(exceeded, last.at)),
+            _ => unit.edges.extend(edges),
         }
     }
 

@@ -19,13 +19,13 @@ pub(super) fn unit(nodes: &str, edges: &str) -> Unit {
 }
 
 pub(super) fn arranged(mut unit: Unit, dialect: Family) -> Unit {
-    arrange(&mut unit, dialect, &Catalog::default(), &mut Sink::default());
+    arrange(&mut unit, dialect, &Catalog::default(), &Limits::default(), &mut Sink::default());
     unit
 }
 
 fn check(mut unit: Unit, dialect: Family, expected: Expect) {
     let mut sink = Sink::default();
-    arrange(&mut unit, dialect, &Catalog::default(), &mut sink);
+    arrange(&mut unit, dialect, &Catalog::default(), &Limits::default(), &mut sink);
     let mut report = format!("order {:?}\ncycles {:?}\n", unit.order, unit.cycles).replace('"', "");
     for Diagnostic { span, severity, message, labels, trail, .. } in sink.finish() {
         report += &format!("{}: {severity:?}: {message}\n", span.line);

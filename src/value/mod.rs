@@ -2,6 +2,7 @@
 
 mod collection;
 mod measure;
+mod metered;
 pub mod pattern;
 pub mod python;
 mod quantity;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use collection::{Entries, List, Map};
 pub use measure::Unreadable;
+pub use metered::Metered;
 pub use pattern::Pattern;
 pub use quantity::{Number, Quantity, Units};
 pub use unknown::{CasesId, Kind, SchemaId, Unknown, WaitId};

@@ -9,6 +9,8 @@ use crate::limits::{Exceeded, Limit, Limits};
 
 /// Room for `\w{1,255}`, where each `\w` holds all the letters of Unicode.
 const COMPILED_SIZE: usize = 64 << 20;
+/// How many characters the engine reads in the time of one backtracking step.
+const READS_PER_STEP: u64 = 256;
 
 /// A compiled pattern. Every match stops at [`Limit::Backtracking`].
 #[derive(Clone, Debug)]
@@ -16,6 +18,8 @@ pub struct Pattern {
     anywhere: Regex,
     whole: OnceLock<Option<Regex>>,
     exceeded: Exceeded,
+    /// The engine counts nothing while it reads ahead, or follows many ways at once. This keeps both short.
+    longest_text: u64,
 }
 
 /// The bytes that a match took, then those of each group, if it took part.
@@ -26,23 +30,29 @@ impl Pattern {
     pub fn new(python_regex: &str, limits: &Limits) -> Result<Self, String> {
         let exceeded = Exceeded { limit: Limit::Backtracking, bound: limits.get(Limit::Backtracking) };
         let translated = Translator { rest: python_regex, ..Translator::default() }.run()?;
-        Ok(Self { anywhere: compile(&translated, exceeded.bound)?, whole: OnceLock::new(), exceeded })
+        let longest_text = longest_text(python_regex, exceeded.bound.saturating_mul(READS_PER_STEP));
+        Ok(Self { anywhere: compile(&translated, exceeded.bound)?, whole: OnceLock::new(), exceeded, longest_text })
+    }
+
+    fn admit<'t>(&self, text: &'t str) -> Result<&'t str, Exceeded> {
+        if text.len() as u64 <= self.longest_text { Ok(text) } else { Err(self.exceeded) }
     }
 
     /// Whether it matches anywhere in the text, as `re.search` asks.
     pub fn search(&self, text: &str) -> Result<bool, Exceeded> {
-        self.anywhere.is_match(text).map_err(|_| self.exceeded)
+        self.anywhere.is_match(self.admit(text)?).map_err(|_| self.exceeded)
     }
 
     /// Whether it can match the whole text, as `re.fullmatch` asks.
     pub fn full_match(&self, text: &str) -> Result<bool, Exceeded> {
+        self.admit(text)?;
         let anchored = || compile(&format!(r"\A(?:{})\z", self.anywhere.as_str()), self.exceeded.bound).ok();
         self.whole.get_or_init(anchored).as_ref().and_then(|whole| whole.is_match(text).ok()).ok_or(self.exceeded)
     }
 
     /// The first match that starts at or after a byte. `re.match` finds the one from 0, if that starts at 0.
     pub fn captures(&self, text: &str, from: usize) -> Result<Option<Groups>, Exceeded> {
-        let found = self.anywhere.captures_from_pos(text, from).map_err(|_| self.exceeded)?;
+        let found = self.anywhere.captures_from_pos(self.admit(text)?, from).map_err(|_| self.exceeded)?;
         Ok(found.map(|groups| groups.iter().map(|group| group.map(|group| group.range())).collect()))
     }
 
@@ -50,6 +60,20 @@ impl Pattern {
     pub fn group_names(&self) -> impl Iterator<Item = Option<&str>> {
         self.anywhere.capture_names()
     }
+}
+
+/// Roughly how often counted repetitions, such as `{1,255}`, copy what they repeat.
+pub(super) fn copies(source: &str) -> u64 {
+    let bounds = source.split('{').skip(1).filter_map(|rest| rest.split('}').next()?.rsplit(',').next()?.parse().ok());
+    let combine = if source.contains("){") { u64::saturating_mul } else { u64::saturating_add };
+    bounds.fold(1, |copies, bound: u64| combine(copies, bound.max(1)))
+}
+
+/// The longest text on which a match surely reads no more than `reads` characters. Each copy may read all of it, and
+/// a look-ahead may read the rest from each place.
+fn longest_text(source: &str, reads: u64) -> u64 {
+    let looks_far = ["(?=", "(?!", "(?>"].iter().any(|opening| source.contains(opening)) && source.contains(['*', '+']);
+    if looks_far { reads.saturating_mul(4).isqrt() } else { reads / copies(source).min(1 << 14) }
 }
 
 fn compile(translated: &str, backtracking: u64) -> Result<Regex, String> {

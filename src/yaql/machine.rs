@@ -65,6 +65,11 @@ impl<'a> Machine<'a> {
         Ok(self.limits.check(Limit::YaqlSteps, self.steps)?)
     }
 
+    /// Those that were taken. The last that were asked for may have been refused.
+    pub fn steps(&self) -> u64 {
+        self.steps.min(self.limits.get(Limit::YaqlSteps))
+    }
+
     /// Pays for reading or writing so many bytes.
     pub fn spend_bytes(&mut self, bytes: u64) -> Run<()> {
         self.spend((bytes / BYTES_PER_STEP) as usize)

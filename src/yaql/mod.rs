@@ -57,11 +57,19 @@ impl Expression {
     /// Evaluates with `data` as `$.data`. What the expression built comes back as JSON would carry it, with text for
     /// keys and lists for sets and sequences; the parts of `data` that it only moved come back shared.
     ///
-    /// With `waits`, the unknowns that it makes say what they wait for, as far as it can tell.
-    pub fn evaluate(&self, data: &Value, limits: &Limits, waits: Option<&mut Waits>) -> Result<Value, Error> {
+    /// With `waits`, the unknowns that it makes say what they wait for, as far as it can tell. It adds to `steps`.
+    pub fn evaluate(
+        &self,
+        data: &Value,
+        limits: &Limits,
+        waits: Option<&mut Waits>,
+        steps: &mut u64,
+    ) -> Result<Value, Error> {
         let mut machine = Machine::new(limits, data, waits);
         let scope = Scope::root((&Value::map([("data", data.clone())])).into());
-        match machine.eval(&self.0, &scope).and_then(|result| result.export(&mut machine)) {
+        let result = machine.eval(&self.0, &scope).and_then(|result| result.export(&mut machine));
+        *steps += machine.steps();
+        match result {
             Ok(value) => Ok(value),
             Err(Stop::Unknown) => Ok(Value::UNKNOWN),
             Err(Stop::Exceeded(_)) if machine.gave_up() => Ok(Value::UNKNOWN),

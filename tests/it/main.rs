@@ -20,6 +20,7 @@ mod inputs_command;
 mod ir_format;
 mod law;
 mod layers;
+mod limits;
 mod lsp;
 mod lsp_client;
 mod lsp_queries;

@@ -11,7 +11,7 @@ use crate::program::{Conversion, Field, Schema};
 use crate::value::{Kind, SchemaId, Unknown};
 
 /// An error, a leniency or nothing.
-pub fn check(judge: &impl Judge, unknown: Unknown, expected: SchemaId) -> Option<Problem> {
+pub fn check(judge: &mut impl Judge, unknown: Unknown, expected: SchemaId) -> Option<Problem> {
     if unknown.schema == Some(expected) {
         return None;
     }
@@ -50,7 +50,7 @@ fn kinds(from: Kind, to: &Schema) -> Option<Severity> {
 }
 
 /// Why no value of one schema fits another, though their kinds agree.
-fn clash(judge: &impl Judge, declared: SchemaId, expected: SchemaId) -> Option<String> {
+fn clash(judge: &mut impl Judge, declared: SchemaId, expected: SchemaId) -> Option<String> {
     let mut seen = FxHashSet::default();
     let mut pending = vec![(declared, expected)];
     while let Some(pair) = pending.pop() {

@@ -22,7 +22,7 @@ use crate::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
 
 /// What conversion needs from the evaluator.
 pub trait Judge {
-    fn schema(&self, id: SchemaId) -> Arc<Schema>;
+    fn schema(&mut self, id: SchemaId) -> Arc<Schema>;
     /// Whether `value` keeps the rule, or `None` if that is not known yet.
     fn test(&mut self, rule: &Rule, value: &Value) -> Option<bool>;
     /// The value of a field's default.

@@ -6,7 +6,7 @@ use crate::yaml::Dialect;
 
 /// A rule's test is the one value that it refuses.
 impl Judge for Catalog {
-    fn schema(&self, id: SchemaId) -> Arc<Schema> {
+    fn schema(&mut self, id: SchemaId) -> Arc<Schema> {
         Catalog::schema(self, id)
     }
 

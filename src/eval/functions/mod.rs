@@ -15,25 +15,28 @@ use rustc_hash::FxHashMap;
 use super::problem::Problem;
 use crate::diag::{Code, Severity};
 use crate::limits::Limits;
-use crate::value::pattern::Pattern;
-use crate::value::{Text, Value};
+use crate::value::{Metered, Text, Value};
 
 /// What functions share within a run.
 pub struct Context {
     /// A function that can build far more than it was given checks `Limit::ValueSize` before it does.
     pub limits: Limits,
-    patterns: FxHashMap<Text, Result<Rc<Pattern>, String>>,
+    /// The steps that patterns and yaql have taken, and that the run has yet to pay for.
+    pub steps: u64,
+    patterns: FxHashMap<Text, Result<Rc<Metered>, String>>,
 }
 
 impl Context {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, patterns: FxHashMap::default() }
+        Self { limits, steps: 0, patterns: FxHashMap::default() }
     }
 
     /// A compiled pattern. One that does not compile gives a warning, and the call's result is then unknown.
-    pub fn pattern(&mut self, text: &Text) -> Result<Rc<Pattern>, Problem> {
-        let compiled =
-            self.patterns.entry(text.clone()).or_insert_with(|| Pattern::new(text, &self.limits).map(Rc::new));
+    pub fn pattern(&mut self, text: &Text) -> Result<Rc<Metered>, Problem> {
+        let compiled = self
+            .patterns
+            .entry(text.clone())
+            .or_insert_with(|| Metered::new(text, &self.limits, &mut self.steps).map(Rc::new));
         compiled.clone().map_err(|why| {
             let message = format!("the pattern {} cannot be checked: {why}", Value::from(text).quoted());
             Problem::new(Code::BadPattern, message).severity(Severity::Warning)

@@ -8,9 +8,9 @@ mod tosca;
 
 pub(super) use select::{select_attribute, select_parameter};
 
-use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{NodeId, Owner, Scope};
+use super::{Evaluator, work};
 use crate::diag::{Code, choices, did_you_mean};
 use crate::program::{Call, Edge, EdgeKind, Op};
 use crate::source::Span;
@@ -49,6 +49,7 @@ impl Evaluator<'_, '_> {
         let Some(from) = scope.node().filter(|_| !matches!(scope.owner, Owner::Candidate(..))) else { return };
         let edge = Edge::new(self.node_name(from), self.node_name(to), EdgeKind::Reference, at);
         let conditions = self.frame.guards.clone();
+        self.owe(work::SLOT + work::PART * conditions.len() as u64);
         self[scope.instance].references.push(Edge { conditions, ..edge });
     }
 

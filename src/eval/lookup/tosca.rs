@@ -4,11 +4,11 @@ use super::entity::{Facet, parts_of, requirements_named};
 use super::name_at;
 use super::path::{HOST, SELF};
 use crate::diag::Code;
-use crate::eval::Evaluator;
 use crate::eval::matching::Host;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
+use crate::eval::{Evaluator, work};
 use crate::program::{Call, Expr, Op, Slot};
 use crate::value::{Kind, SchemaId, Text, Value};
 
@@ -28,6 +28,7 @@ impl Evaluator<'_, '_> {
             return self.read_by_keyword(scope, entity, call, args);
         }
         let Some(reached) = self.walk(scope, args)? else { return Ok(Value::UNKNOWN) };
+        self.owe(work::SLOT * reached.entities.len() as u64);
         let values = reached.entities.iter().map(|entity| self.read_from(scope, *entity, call, args, reached.next));
         let mut values = values.collect::<Result<Vec<_>, _>>()?;
         Ok(if reached.many { values.into() } else { values.pop().unwrap_or_default() })
@@ -42,7 +43,7 @@ impl Evaluator<'_, '_> {
         let mut refusal = Problem::new(Code::BadPath, format!("`{}` has no host", self.node_name(node))).at_index(0);
         for _ in 0..self[scope.instance].unit.nodes.len() {
             node = match self.host(node) {
-                Host::Node(host) if self.spend(1, call.at) => host,
+                Host::Node(host) if self.spend(work::HOST, call.at) => host,
                 Host::None => break,
                 _ => return Ok(Value::UNKNOWN),
             };

@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::Expansion;
 use crate::diag::Diagnostic;
-use crate::eval::Evaluator;
 use crate::eval::lookup::select_attribute;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeId, NodeIndex, Scope};
+use crate::eval::{Evaluator, work};
 use crate::limits::Limit;
 use crate::program::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
 use crate::session::Place;
@@ -40,6 +40,9 @@ enum Types {
 
 impl Evaluator<'_, '_> {
     pub(super) fn expand_group(&mut self, node: NodeId) -> Expansion {
+        if self.exhausted {
+            return Expansion::default();
+        }
         let recorded = self[node].assumed_types.clone();
         let (types, assumed) = match self.member_types(node) {
             Types::Faulty => return Expansion::default(),
@@ -138,6 +141,10 @@ impl Evaluator<'_, '_> {
             unit.inputs.insert(INDEX_VAR.into(), input(DEFAULT_INDEX_VAR.into()));
         }
         let (properties, metadata) = self.member_definition(node);
+        let slots = names.len() * (1 + properties.named().map_or(0, |slots| slots.len()));
+        if !self.spend(2 * work::SLOT * slots as u64, at) {
+            return None;
+        }
         let mut member = |name: &Text, index: usize| {
             let position = if behaviour == Behaviour::Chain { index } else { 0 };
             let blank = self.blank_member(node, name, types.get(position)?, position)?;
@@ -212,11 +219,13 @@ impl Evaluator<'_, '_> {
     }
 
     /// Puts a member's name in place of the placeholder. In the member to copy, text that holds it is unknown.
-    pub(in crate::eval) fn member_index(&self, scope: Scope, args: &[Value]) -> Value {
+    pub(in crate::eval) fn member_index(&mut self, scope: Scope, args: &[Value]) -> Value {
         let [value, placeholder] = args else { return Value::Invalid };
         let name = scope.node().filter(|node| node.index != NodeIndex::PROTOTYPE).map(|node| self.node_name(node));
         let placeholder = if placeholder.is_null() { Some(DEFAULT_INDEX_VAR) } else { placeholder.as_str() };
-        replace(value, placeholder, name.as_deref()).unwrap_or_else(|| value.clone())
+        let replaced = replace(value, placeholder, name.as_deref());
+        self.owe(value.size().saturating_mul(if replaced.is_some() { work::DEEP_COPY / 4 } else { 1 }));
+        replaced.unwrap_or_else(|| value.clone())
     }
 }
 

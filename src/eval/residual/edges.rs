@@ -27,6 +27,9 @@ impl Evaluator<'_, '_> {
         placed.dedup_by(|(ends, edge), (earlier_ends, earlier)| {
             ends == earlier_ends && (earlier.conditions.is_empty() || earlier.at.position() == edge.at.position())
         });
+        for (_, edge) in &placed {
+            edge.conditions.iter().for_each(|condition| self.keep_expr(condition, edge.at));
+        }
         placed.into_iter().map(|(_, edge)| edge.clone()).collect()
     }
 

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use crate::eval::scope::Scope;
 use crate::eval::slot::Subject;
-use crate::eval::{Evaluator, Outcome};
+use crate::eval::{Evaluator, Outcome, work};
 use crate::limits::Limit;
 use crate::program::{Call, Expr, Named, Op, Slot};
 use crate::source::Span;
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Text, Value};
+
+/// About what a call's name, type and position take in the IR.
+const CALL_SIZE: u64 = 64;
 
 impl Evaluator<'_, '_> {
     pub(in crate::eval) fn residual(&mut self, scope: Scope, expr: &Expr) -> Expr {
@@ -20,6 +23,7 @@ impl Evaluator<'_, '_> {
     fn residual_as(&mut self, scope: Scope, expr: &Expr, converted: Option<&Value>) -> Expr {
         let known = converted.filter(|value| value.is_known());
         match expr {
+            _ if self.exhausted => Expr::constant(Value::Null),
             Expr::Const(value) => lift(known.unwrap_or(value)),
             Expr::Secret(value) => Expr::Secret(known.unwrap_or(value).clone()),
             Expr::List(items) => {
@@ -57,6 +61,8 @@ impl Evaluator<'_, '_> {
     }
 
     fn residual_call(&mut self, scope: Scope, call: &Arc<Call>, converted: Option<&Value>) -> Expr {
+        // A condition is copied once for each branch, and in a damaged IR it may hold further `if`s.
+        self.spend(work::CALL, call.at);
         if call.op == Op::If
             && let Some(branch) = self.taken(scope, &call.args)
         {
@@ -107,12 +113,27 @@ impl Evaluator<'_, '_> {
         if self.viewing.is_some() {
             return self.set_aside(slot);
         }
-        self.kept.size = self.kept.size.saturating_add(size(&slot.expr));
-        self.within(Limit::OutputSize, self.kept.size, slot.at);
+        self.keep_expr(&slot.expr, slot.at);
         slot
     }
 
+    pub(super) fn keep_expr(&mut self, expr: &Expr, at: Span) {
+        if self.spend(work::SLOT, at) {
+            self.kept.size = self.kept.size.saturating_add(size(expr));
+            self.within(Limit::OutputSize, self.kept.size, at);
+        }
+    }
+
+    /// Counts a description, which each use of its template or type spells out again. Its node checks the sum.
+    pub(super) fn kept_text(&mut self, text: &Option<Text>) -> Option<Text> {
+        self.kept.size = self.kept.size.saturating_add(text.as_ref().map_or(0, |text| text.len() as u64));
+        text.clone()
+    }
+
     pub(super) fn residual_slots(&mut self, scope: Scope, slots: &Named<Slot>, role: &str) -> Named<Slot> {
+        if self.exhausted {
+            return Named::default();
+        }
         let mut kept = Named::with_capacity_and_hasher(slots.len(), Default::default());
         for (name, slot) in slots {
             if self.presence(scope, &slot.expr) != Some(false) {
@@ -161,6 +182,6 @@ fn size(expr: &Expr) -> u64 {
         Expr::Const(value) | Expr::Secret(value) => value.size(),
         Expr::List(items) => sum(&mut items.iter()),
         Expr::Map(entries) => sum(&mut entries.iter().flat_map(|(key, value)| [key, value])),
-        Expr::Call(call) => sum(&mut call.args.iter()),
+        Expr::Call(call) => sum(&mut call.args.iter()).saturating_add(CALL_SIZE),
     }
 }

@@ -59,7 +59,8 @@ impl Evaluator<'_, '_> {
         }
         let value = bound.source.map(|(scope, source)| self.residual_of(scope, &source, &bound.outcome));
         let schema = input.schema.map(|schema| self.keep_schema(schema));
-        Input { binding: bound.binding, value, default, schema, hidden, ..input.clone() }
+        let description = self.kept_text(&input.description);
+        Input { description, binding: bound.binding, value, default, schema, hidden, ..input.clone() }
     }
 
     /// A declared default is checked whether or not it is taken, unless an environment replaces it in a nested unit.

@@ -25,7 +25,7 @@ impl Evaluator<'_, '_> {
             type_name: node.type_name.clone(),
             provider: node.provider.clone(),
             behaviour: node.behaviour,
-            description: node.description.clone(),
+            description: self.kept_text(&node.description),
             directives: node.directives.clone(),
             node_filter: node.node_filter.clone(),
             at: node.at,
@@ -146,7 +146,7 @@ impl Evaluator<'_, '_> {
         Relationship {
             type_name: relationship.type_name.clone(),
             template: relationship.template.clone(),
-            description: relationship.description.clone(),
+            description: self.kept_text(&relationship.description),
             metadata: relationship.metadata.clone(),
             properties: self.residual_slots(scope, &relationship.properties, "property"),
             attributes: self.residual_slots(scope, &relationship.attributes, "attribute"),

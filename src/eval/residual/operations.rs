@@ -28,7 +28,7 @@ impl Evaluator<'_, '_> {
         });
         let outputs = each(&operation.outputs, |_, _, path| self.output_path(scope, path));
         let inputs = self.residual_slots(scope, &operation.inputs, "input");
-        Operation { description: operation.description.clone(), implementation, inputs, outputs }
+        Operation { description: self.kept_text(&operation.description), implementation, inputs, outputs }
     }
 
     /// Brings the paths of TOSCA 1.3 and 2.0 to one form. A relationship's own attribute stays under `SELF`.

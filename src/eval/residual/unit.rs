@@ -4,6 +4,7 @@ use crate::diag::{Diagnostic, Severity};
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
+use crate::limits::Limit;
 use crate::program::{Assertion, Expr, Named, Output, Slot, Unit};
 use crate::value::Value;
 
@@ -23,10 +24,11 @@ impl Evaluator<'_, '_> {
         for index in NodeIndex::all(&unit) {
             if self.enabled(instance.node(index)) != Some(false) {
                 nodes.insert(index.name(&unit), self.residual_node(instance.node(index)));
+                self.within(Limit::OutputSize, self.kept.size, index.of(&unit).at);
             }
         }
         let mut kept = Unit {
-            description: unit.description.clone(),
+            description: self.kept_text(&unit.description),
             metadata: unit.metadata.clone(),
             repositories: unit.repositories.clone(),
             input_groups: unit.input_groups.clone(),
@@ -86,7 +88,7 @@ impl Evaluator<'_, '_> {
                 Some(self.residual_slot(scope, slot, Subject("the condition", ""))),
             ),
         };
-        Output { value, condition, ..output.clone() }
+        Output { description: self.kept_text(&output.description), value, condition, ..output.clone() }
     }
 
     fn residual_assertions(&mut self, scope: Scope, earlier: &[Assertion]) -> Vec<Assertion> {

@@ -13,7 +13,9 @@ use super::topology::{name, sorted};
 use crate::program::{Edge, EdgeKind, Node, Unit};
 
 /// The implicit edges of a unit that has none yet. Each stands at the name of the node that waits.
-pub(super) fn edges(unit: &Unit) -> Vec<Edge> {
+///
+/// It ends with the node that brings more than `most`.
+pub(super) fn edges(unit: &Unit, most: u64) -> Vec<Edge> {
     let mut search = None;
     let mut edges = Vec::new();
     for (index, (from, node)) in unit.nodes.iter().enumerate() {
@@ -21,6 +23,9 @@ pub(super) fn edges(unit: &Unit) -> Vec<Edge> {
         let awaited = rules.iter().flat_map(|rule| search.get_or_insert_with(|| Search::new(unit)).apply(rule, index));
         let edge = |to| Edge::new(from.clone(), name(unit, to).clone(), EdgeKind::Implicit, node.at);
         edges.extend(sorted(awaited).into_iter().map(edge));
+        if edges.len() as u64 > most {
+            break;
+        }
     }
     edges
 }

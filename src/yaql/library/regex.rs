@@ -1,13 +1,11 @@
 //! Regular expressions, with Python's rules for empty matches and for replacement templates.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::at_most;
 use super::dicts::record;
-use crate::limits::Limit;
 use crate::value::pattern::{Groups, control_character};
-use crate::value::{Pattern, Text, Value};
+use crate::value::{Metered, Text, Value};
 use crate::yaql::call::{Truth, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Known, Mutable, Object, Stream};
@@ -44,14 +42,8 @@ functions! { |machine|
         replace_by(machine, Matches::new(regexp, string, count), &repl)?;
 }
 
-/// The engine does not tell how far it backtracked. So a match runs under each of these bounds in turn, and pays for
-/// those that it passes: many slow matches then use up the steps.
-const BOUNDS: [u64; 5] = [1 << 8, 1 << 11, 1 << 14, 1 << 17, u64::MAX];
-
 pub struct Regex {
-    source: Text,
-    /// One for each of [`BOUNDS`].
-    patterns: [OnceCell<Pattern>; BOUNDS.len()],
+    pattern: Metered,
     /// The name of each group, from that of the whole match.
     names: Vec<Option<Text>>,
 }
@@ -61,48 +53,23 @@ pub fn compile(machine: &mut Machine, source: &str) -> Run<Rc<Regex>> {
     if let Some(regex) = machine.patterns.get(source) {
         return Ok(regex.clone());
     }
-    let mut regex = Regex { source: source.into(), patterns: Default::default(), names: Vec::new() };
-    regex.names = regex.pattern(machine, 0)?.group_names().map(|name| name.map(Text::from)).collect();
+    let mut steps = 0;
+    let compiled = Metered::new(source, machine.limits, &mut steps);
+    machine.spend(steps as usize)?;
+    let pattern = compiled
+        .or_else(|cause| fail(format!("{} is no regular expression: {cause}", Value::from(source).quoted())))?;
+    let regex = Regex { names: pattern.group_names().map(|name| name.map(Text::from)).collect(), pattern };
     Ok(machine.patterns.entry(source.into()).insert_entry(Rc::new(regex)).get().clone())
 }
 
-/// A rough price of compiling. A counted repetition copies what it repeats, and a class such as `\w` is large.
-fn compiling_steps(source: &str) -> usize {
-    let bounds = source.split('{').skip(1).filter_map(|rest| rest.split('}').next()?.rsplit(',').next()?.parse().ok());
-    let combine = if source.contains("){") { usize::saturating_mul } else { usize::saturating_add };
-    let copies = bounds.fold(1, |copies, bound: usize| combine(copies, bound.max(1))).min(500);
-    500 + 20 * source.len() + copies * if source.contains(r"\w") || source.contains(r"\W") { 4000 } else { 100 }
-}
-
 impl Regex {
-    fn pattern(&self, machine: &mut Machine, tier: usize) -> Run<&Pattern> {
-        if let Some(pattern) = self.patterns[tier].get() {
-            return Ok(pattern);
-        }
-        machine.spend(compiling_steps(&self.source))?;
-        let mut limits = machine.limits.clone();
-        limits.set(Limit::Backtracking, BOUNDS[tier].min(limits.get(Limit::Backtracking)));
-        match Pattern::new(&self.source, &limits) {
-            Ok(pattern) => Ok(self.patterns[tier].get_or_init(|| pattern)),
-            Err(cause) => fail(format!("{} is no regular expression: {cause}", Value::from(&self.source).quoted())),
-        }
-    }
-
     fn find(&self, machine: &mut Machine, text: &str, from: usize) -> Run<Option<Groups>> {
-        let mut tier = 0;
-        loop {
-            match self.pattern(machine, tier)?.captures(text, from) {
-                Ok(groups) => {
-                    let read = groups.as_ref().map_or(text.len(), |groups| whole(groups).end) - from;
-                    return machine.spend(8 + self.names.len() + read / 8).map(|()| groups);
-                }
-                Err(exceeded) if exceeded.bound == machine.limits.get(Limit::Backtracking) => {
-                    return Err(exceeded.into());
-                }
-                Err(exceeded) => machine.spend(exceeded.bound as usize)?,
-            }
-            tier += 1;
-        }
+        let mut steps = 0;
+        let groups = self.pattern.run(&mut steps, |pattern| pattern.captures(text, from));
+        machine.spend(steps as usize)?;
+        let groups = groups?;
+        let read = groups.as_ref().map_or(text.len(), |groups| whole(groups).end) - from;
+        machine.spend(8 + self.names.len() + read / 8).map(|()| groups)
     }
 
     pub fn matches(&self, machine: &mut Machine, text: &str) -> Run<bool> {

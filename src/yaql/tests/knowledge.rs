@@ -94,11 +94,12 @@ fn hiding_data_only_makes_the_result_less_known() {
         let lists = [("list", list(rng, |rng| any(rng, 1))), ("rows", list(rng, |rng| map(rng, 1)))];
         let others = [("map", map(rng, 2)), ("other", map(rng, 2)), ("one", any(rng, 1))];
         let mut data = Value::map(lists.into_iter().chain(others));
-        let Ok(exact) = expression.evaluate(&data, &limits, None) else { continue };
+        let Ok(exact) = expression.evaluate(&data, &limits, None, &mut 0) else { continue };
         for _ in 0..3 {
             data = hide(rng, &data);
-            let vague =
-                expression.evaluate(&data, &limits, None).unwrap_or_else(|error| panic!("{text} on {data}: {error}"));
+            let vague = expression
+                .evaluate(&data, &limits, None, &mut 0)
+                .unwrap_or_else(|error| panic!("{text} on {data}: {error}"));
             assert!(blurs(&vague, &exact), "{text} on {data} gives {vague}, but at last {exact}");
             folded_in_part += usize::from(!vague.is_known() && vague.depth() > 1);
         }

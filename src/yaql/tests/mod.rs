@@ -17,11 +17,11 @@ const DATA: &str = "{
 }";
 
 fn value(text: &str, data: &Value) -> Value {
-    parse(text).unwrap().evaluate(data, &Limits::default(), None).unwrap()
+    parse(text).unwrap().evaluate(data, &Limits::default(), None, &mut 0).unwrap()
 }
 
 fn outcome(text: &str, limits: &Limits) -> String {
-    match parse(text).map(|expression| expression.evaluate(&value(DATA, &Value::UNKNOWN), limits, None)) {
+    match parse(text).map(|expression| expression.evaluate(&value(DATA, &Value::UNKNOWN), limits, None, &mut 0)) {
         Ok(Ok(value)) => python::json(&value),
         Ok(Err(error)) => format!("error: {error}"),
         Err(error) => format!("{}+{}: {error}", error.offset, error.len),

@@ -68,6 +68,6 @@ pub fn allowed_pattern(args: &Argument, context: &mut Context) -> Outcome {
         return Ok(SOME_BOOLEAN);
     };
     let Some(text) = value.value.as_str() else { return Ok(false.into()) };
-    let groups = context.pattern(pattern)?.captures(text, 0)?;
+    let groups = context.pattern(pattern)?.run(&mut context.steps, |it| it.captures(text, 0))?;
     Ok(groups.is_some_and(|groups| groups.first() == Some(&Some(0..text.len()))).into())
 }

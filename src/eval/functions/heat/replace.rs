@@ -41,6 +41,8 @@ fn replace(template: &Argument, params: &Argument, style: Style, limits: &Limits
     let mut params: Vec<_> =
         params.entries().map(|(key, value)| checked(key, value, style)).collect::<Result<_, _>>()?;
     let Some(text) = text.filter(|_| are_listed) else { return Ok(SOME_STRING) };
+    // The template is searched for each placeholder.
+    limits.check(Limit::Work, text.len() as u64 * params.len() as u64 / 2)?;
     params.sort_by_cached_key(|(placeholder, _)| (Reverse(placeholder.chars().count()), *placeholder));
 
     let mut pieces = vec![(text.as_str(), None)];

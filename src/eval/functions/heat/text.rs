@@ -51,7 +51,7 @@ pub fn spelt(value: &Value) -> Text {
     }
 }
 
-pub fn str_split(args: &Argument) -> Outcome {
+pub fn str_split(args: &Argument, limits: &Limits) -> Outcome {
     let Some(items) = args.list("its argument")? else { return Ok(Value::UNKNOWN) };
     if items.len() < 2 {
         return Err(args.misshapen("delimiter, string, optional index"));
@@ -60,7 +60,7 @@ pub fn str_split(args: &Argument) -> Outcome {
     if text.value.is_null() {
         return Ok(Value::Null);
     }
-    let parts = if delimiter.value.is_null() { words(&text)? } else { split(&delimiter, &text)? };
+    let parts = if delimiter.value.is_null() { words(&text, limits)? } else { split(&delimiter, &text, limits)? };
     let Some(index) = args.items().nth(2) else { return Ok(parts) };
     let (Some(wanted), Some(parts)) = (index.integer("its index")?, parts.as_list()) else { return Ok(SOME_STRING) };
     python::item(parts, wanted).cloned().ok_or_else(|| {
@@ -69,22 +69,31 @@ pub fn str_split(args: &Argument) -> Outcome {
     })
 }
 
-pub fn fn_split(args: &Argument) -> Outcome {
+pub fn fn_split(args: &Argument, limits: &Limits) -> Outcome {
     let [delimiter, text] = args.exactly(["delimiter", "string"])?;
-    split(&delimiter, &text)
+    split(&delimiter, &text, limits)
 }
 
-fn split(delimiter: &Argument, text: &Argument) -> Outcome {
+fn split(delimiter: &Argument, text: &Argument, limits: &Limits) -> Outcome {
     match (delimiter.text("its delimiter")?, to_split(text)?) {
         (Some(mark), Some(_)) if mark.is_empty() => Err(delimiter.fault("cannot split at an empty delimiter")),
-        (Some(mark), Some(text)) => Ok(Value::list(text.split(mark.as_str()).map(Value::from))),
+        (Some(mark), Some(text)) => list_of(text.split(mark.as_str()), limits),
         _ => Ok(SOME_LIST),
     }
 }
 
-fn words(text: &Argument) -> Outcome {
+fn words(text: &Argument, limits: &Limits) -> Outcome {
     let Some(text) = to_split(text)? else { return Ok(SOME_LIST) };
-    Ok(Value::list(text.split(python::is_space).filter(|word| !word.is_empty()).map(Value::from)))
+    list_of(text.split(python::is_space).filter(|word| !word.is_empty()), limits)
+}
+
+fn list_of<'t>(parts: impl Iterator<Item = &'t str>, limits: &Limits) -> Outcome {
+    let mut size = 0;
+    let measured = parts.map(Value::from).map(|part| {
+        size += part.size();
+        limits.check(Limit::ValueSize, size).map(|()| part)
+    });
+    Ok(measured.collect::<Result<Vec<_>, _>>()?.into())
 }
 
 fn to_split<'a>(text: &Argument<'a>) -> Result<Option<&'a Text>, Problem> {

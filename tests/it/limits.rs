@@ -1,0 +1,201 @@
+//! Each runaway ends at its limit, which is lowered here, and input that is only large compiles.
+
+use std::fmt::Write;
+
+use serde_json::json;
+use toscac::Options;
+
+use crate::support::{Run, compile, compile_files, compile_with};
+
+const HOT: &str = "heat_template_version: 2021-04-16\n";
+const TOSCA: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
+
+fn repeated(count: usize, part: impl Fn(usize) -> String) -> String {
+    (0..count).map(part).collect()
+}
+
+fn output(value: &str) -> String {
+    format!("{HOT}outputs: {{o: {{value: {value}}}}}\n")
+}
+
+/// Resources `r0` to `r{length}`. In `step`, `@` stands for the value of the one before.
+fn chain(step: &str, length: usize) -> String {
+    let resource =
+        |n: usize, value: &str| format!("  r{n}: {{type: OS::Heat::Value, properties: {{value: {value}}}}}\n");
+    let steps = repeated(length, |n| resource(n + 1, &step.replace('@', &format!("{{get_attr: [r{n}, value]}}"))));
+    format!("{HOT}resources:\n{}{steps}", resource(0, "x"))
+}
+
+fn group(count: u64, member: &str) -> String {
+    format!(
+        "{HOT}resources: {{g: {{type: OS::Heat::ResourceGroup, properties: {{count: {count}, resource_def: {member}}}}}}}"
+    )
+}
+
+fn matching(pattern: &str, text: &str, count: usize) -> String {
+    let parameter =
+        |n| format!("  p{n}: {{type: string, default: {text}, constraints: [allowed_pattern: '{pattern}']}}\n");
+    format!("{HOT}parameters:\n{}", repeated(count, parameter))
+}
+
+/// Asserts that the one diagnostic is the error that names `limit`.
+#[track_caller]
+fn ends_at(limit: &str, run: &Run) {
+    let [only] = run.0.diagnostics() else { panic!("not one diagnostic:\n{}", run.diagnostics()) };
+    assert!(only.code == "limit-exceeded" && only.message.contains(&format!("the limit `{limit}`")), "{only}");
+    assert!(run.0.ir().is_none());
+}
+
+#[track_caller]
+fn stops(limit: &str, bound: u64, template: &str) {
+    ends_at(limit, &compile_with(template, Options::new().limit(limit, bound)));
+}
+
+#[track_caller]
+fn stops_nested(limit: &str, bound: u64, levels: usize, fan_out: usize) {
+    let level =
+        |n| format!("{HOT}resources:\n{}", repeated(fan_out, |r| format!("  r{r}: {{type: {}.yaml}}\n", n + 1)));
+    let files = (1..=levels).map(|n| (format!("{n}.yaml"), if n < levels { level(n) } else { HOT.into() }));
+    ends_at(limit, &compile_with(&level(0), Options::new().files(files).limit(limit, bound)));
+}
+
+#[test]
+fn nesting_ends_in_a_file_and_in_a_value() {
+    stops("depth", 20, &output(&format!("{}{}", "[".repeat(30), "]".repeat(30))));
+    stops("depth", 20, &chain("[@]", 30));
+}
+
+#[test]
+fn aliases_of_aliases_end() {
+    stops(
+        "alias-size",
+        10_000,
+        &output(&format!("[&a0 x{}]", repeated(60, |n| format!(", &a{} [*a{n}, *a{n}]", n + 1)))),
+    );
+}
+
+#[test]
+fn nested_templates_cannot_go_deep_or_fan_out() {
+    stops_nested("nesting", 5, 10, 1);
+    stops_nested("units", 100, 40, 2);
+    stops_nested("nested-parts", 100, 40, 2);
+}
+
+#[test]
+fn a_value_cannot_double_without_end() {
+    stops("value-size", 10_000, &chain("{list_join: ['', [@, @]]}", 60));
+    stops("value-size", 10_000, &chain("[@, @]", 60));
+}
+
+#[test]
+fn a_function_cannot_build_far_more_than_it_was_given() {
+    let loops = repeated(20, |n| format!("'%{n}': [a, b, c], "));
+    stops("value-size", 10_000, &output(&format!("{{repeat: {{for_each: {{{loops}}}, template: '%0'}}}}")));
+    stops("value-size", 10_000, &output(&format!("{{str_split: [x, {}, 0]}}", "x".repeat(5_000))));
+}
+
+#[test]
+fn what_is_shared_in_memory_counts_each_time_that_the_ir_spells_it() {
+    let text = "x".repeat(1_000);
+    stops("output-size", 50_000, &chain("@", 100).replace(": x}", &format!(": {text}}}")));
+    let (main, member) = (group(100, "{type: member.yaml}"), format!("{HOT}description: {text}"));
+    let options = Options::new().limit("output-size", 50_000);
+    ends_at("output-size", &compile_files(&[("main.yaml", &main), ("member.yaml", &member)], options));
+}
+
+#[test]
+fn a_group_cannot_be_huge_or_have_huge_members() {
+    stops("group-size", 100, &group(1 << 60, "{type: OS::Heat::None}"));
+    let properties = repeated(100, |n| format!("p{n}: 1, "));
+    stops("work", 1_000_000, &group(100, &format!("{{type: OS::Heat::None, properties: {{{properties}}}}}")));
+}
+
+#[test]
+fn the_first_limit_that_is_passed_ends_the_run() {
+    let endless = "{yaql: {expression: 'sequence().where(false).first()'}}, ";
+    stops("yaql-steps", 1_000, &output(&format!("[{}]", endless.repeat(10))));
+    stops("backtracking", 1_000, &matching(r"(a|aa)+\1b", &"a".repeat(60), 10));
+}
+
+#[test]
+fn many_costs_that_are_each_allowed_add_up() {
+    let many = |call: &str| output(&format!("[{}]", format!("{call}, ").repeat(100)));
+    stops("work", 500_000, &many("{yaql: {expression: 'range(1000).sum()'}}"));
+    stops("work", 500_000, &many(&format!("{{digest: [md5, {}]}}", "x".repeat(10_000))));
+    stops("work", 500_000, &matching(r"(a|aa)+\1b|a*", &"a".repeat(12), 100));
+}
+
+#[test]
+fn a_pattern_that_looks_ahead_takes_no_long_text() {
+    compile(&matching("(?:(?=a*b)a)*b", &format!("{}b", "a".repeat(2_000)), 1)).clean();
+    ends_at("backtracking", &compile(&matching("(?:(?=a*b)a)*b", &format!("{}b", "a".repeat(40_000)), 1)));
+}
+
+#[test]
+fn filters_cannot_compare_every_node_with_every_other_without_end() {
+    let filter = "{node: Compute, node_filter: {capabilities: [host: {properties: [num_cpus: {equal: 2}]}]}}";
+    let nodes = repeated(100, |n| format!("    n{n}: {{type: Compute, requirements: [dependency: {filter}]}}\n"));
+    let options = Options::new().limit("work", 1_000_000).allow("unmatched-requirement");
+    ends_at("work", &compile_with(&format!("{TOSCA}topology_template:\n  node_templates:\n{nodes}"), options));
+}
+
+#[test]
+fn ports_cannot_wait_for_subnets_without_end() {
+    let pairs = repeated(20, |n| {
+        format!(
+            "  s{n}: {{type: OS::Neutron::Subnet, properties: {{network: net, cidr: 10.0.0.0/8}}}}\n  \
+               p{n}: {{type: OS::Neutron::Port, properties: {{network: net}}}}\n"
+        )
+    });
+    stops("implicit-edges", 399, &format!("{HOT}resources:\n{pairs}"));
+}
+
+#[test]
+fn diagnostics_end_with_one_that_says_so() {
+    let template = format!("{HOT}{}", repeated(100, |n| format!("key{n}: 1\n")));
+    let run = compile_with(&template, Options::new().limit("diagnostics", 2));
+    let codes = Vec::from_iter(run.0.diagnostics().iter().map(|found| found.code));
+    assert_eq!(codes, ["unknown-keyname", "unknown-keyname", "limit-exceeded"]);
+}
+
+#[test]
+fn a_long_chain_of_references_folds() {
+    let template = chain("@", 3_000).replacen(
+        "resources:\n",
+        "outputs: {o: {value: {get_attr: [r3000, value]}}}\nresources:\n",
+        1,
+    );
+    assert_eq!(compile(&template).clean().at("/outputs/o/value"), "x");
+}
+
+/// Compiles a node of the type `T0`, whose file imports the first `imported` of `count` files.
+fn importing(count: usize, imported: usize, file: impl Fn(usize) -> String) -> Run {
+    let imports = repeated(imported, |n| format!("{n}.yaml, "));
+    let main = format!("{TOSCA}imports: [{imports}]\ntopology_template: {{node_templates: {{n: {{type: T0}}}}}}");
+    let files = (0..count).map(|n| (format!("{n}.yaml"), format!("{TOSCA}{}", file(n))));
+    compile_with(&main, Options::new().files(files))
+}
+
+#[test]
+fn three_thousand_imports_compile() {
+    let run = importing(3_000, 3_000, |n| format!("node_types: {{T{n}: {{derived_from: tosca.nodes.Root}}}}"));
+    assert_eq!(run.clean().at("/nodes/n/type"), "T0");
+}
+
+#[test]
+fn a_diamond_of_imports_thirty_deep_compiles() {
+    let run = importing(62, 2, |n| match n / 2 * 2 + 2 {
+        62 => format!("node_types: {{T{}: {{derived_from: tosca.nodes.Root}}}}", n % 2),
+        next => format!("imports: [{next}.yaml, {}.yaml]", next + 1),
+    });
+    assert_eq!(run.clean().at("/nodes/n/type"), "T0");
+}
+
+#[test]
+fn a_type_with_a_thousand_ancestors_compiles() {
+    let mut types = repeated(1_000, |n| format!("  T{n}: {{derived_from: T{}}}\n", n + 1));
+    write!(types, "  T1000: {{derived_from: tosca.nodes.Root, properties: {{p: {{type: integer, default: 1}}}}}}")
+        .unwrap();
+    let run = importing(1, 1, |_| format!("node_types:\n{types}"));
+    assert_eq!(run.clean().at("/nodes/n/properties"), json!({"p": 1}));
+}
