@@ -12,6 +12,7 @@ mod diagnostics;
 mod diff;
 mod explain;
 mod folders;
+mod fuzzing;
 mod graph_command;
 mod hot_environments;
 mod hot_functions;
