@@ -32,7 +32,7 @@ fn positions_count_utf_16_units_in_lines_that_end_in_crlf() {
     let text = hot("outputs: {'😀é': {value: {get_param: a}}}").replace('\n', "\r\n");
     editor.open("main.yaml", &text).shows(expect![[r#"
         main.yaml 1:37-1:38 unknown-input: no parameter is named `a`
-        help: there are `OS::stack_name`, `OS::stack_id`, `OS::project_id`
+        help: declare it under `parameters`
     "#]]);
     let range = json!({"start": {"line": 1, "character": 37}, "end": {"line": 1, "character": 38}});
     editor.change("main.yaml", json!({"range": range, "text": "OS::stack_id"})).shows(expect![""]);
