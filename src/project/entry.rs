@@ -67,6 +67,9 @@ mod tests {
         let entry = Entry::all_at(Path::new("main.yaml"), None).remove(0);
         let flags = Options::new().files([("main.yaml", "heat_template_version: 2021-04-16")]);
         let failure = entry.compile(&flags, |_, _| panic!("on purpose")).map(|_: Finished<()>| ()).unwrap_err();
-        assert_eq!(failure.to_string(), "main.yaml:1:1: error[internal-error]: toscac itself failed on this entry");
+        assert_eq!(
+            failure.to_string(),
+            "main.yaml:1:1: error[internal-error]: toscac itself failed on this entry; please report this bug"
+        );
     }
 }
