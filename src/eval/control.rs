@@ -80,6 +80,8 @@ impl Evaluator<'_, '_> {
         self.tainted = was_tainted;
         match value {
             Value::Bool(truth) => Ok(Some(truth)),
+            // A test that a candidate cannot answer fails, and does not wait.
+            Value::Invalid if matches!(scope.owner, Owner::Candidate(..)) => Ok(Some(false)),
             value if value.is_opaque() && matches!(value.kind(), Kind::Any | Kind::Boolean) => Ok(None),
             name if name.kind() == Kind::String && self.may_name_condition(scope.instance, condition) => {
                 name.as_str().map_or(Ok(None), |name| Ok(self.condition(scope.instance, name)?.as_bool()))

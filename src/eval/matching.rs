@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Target};
 use super::{Evaluator, work};
-use crate::program::{Node, Requirement};
+use crate::program::{Capability, Node, Requirement};
 use crate::value::{Text, Value};
 
 /// How many of the nodes that may fit are looked for, and listed.
@@ -21,6 +21,8 @@ pub(super) struct Matcher {
     by_type: FxHashMap<Wanted, Rc<[Target]>>,
     found: FxHashMap<(NodeIndex, u32), Match>,
     last_hosts: FxHashMap<NodeIndex, Option<NodeIndex>>,
+    /// What allocations have left of each property of a capability.
+    pub capacities: FxHashMap<(Target, Text), Value>,
 }
 
 #[derive(Clone, Default)]
@@ -71,6 +73,10 @@ impl Evaluator<'_, '_> {
         let mut fitting = Vec::new();
         let mut waits = false;
         for &target in self.by_type(source.instance, requirement).iter().filter(|target| target.node != source.index) {
+            self.owe(work::PART);
+            if !self.is_valid_target(source, requirement, target) {
+                continue;
+            }
             let scope = source.instance.scope(Owner::Candidate(source.index, index, target));
             match requirement.filter.as_ref().map_or(Value::Bool(true), |filter| self.eval(scope, &filter.expr)) {
                 Value::Bool(true) => fitting.push(target),
@@ -88,6 +94,24 @@ impl Evaluator<'_, '_> {
             [only] if !waits => Match { target: Some(only), ..Match::default() },
             _ => Match { target: None, candidates: fitting.iter().map(|target| target.node).collect(), waits },
         }
+    }
+
+    /// Whether the capability's and the relationship's lists of valid types allow a target.
+    fn is_valid_target(&self, source: NodeId, requirement: &Requirement, target: Target) -> bool {
+        let node = &self[source.instance.node(target.node)];
+        let allows = |valid: &[Text], type_name: &str| {
+            valid.is_empty() || valid.iter().any(|ancestor| self.session.catalog.derives_from(type_name, ancestor))
+        };
+        let admits = |capability: &Capability| {
+            let relationship = requirement.relationship.type_name.as_ref();
+            capability.directives != ["external"]
+                && allows(&capability.valid_source_types, &self[source].type_name)
+                && relationship.is_none_or(|name| allows(&capability.valid_relationship_types, name))
+        };
+        let mut offered = node.capabilities.values().map(|it| &it.type_name).chain([&node.type_name]);
+        allows(&requirement.valid_target_node_types, &node.type_name)
+            && offered.any(|name| allows(&requirement.valid_capability_types, name))
+            && target.capability.is_none_or(|index| admits(&node.capabilities[index as usize]))
     }
 
     /// The nodes that fit by their types. Requirements that want the same share one search.

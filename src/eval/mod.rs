@@ -21,13 +21,14 @@ mod residual;
 mod scope;
 mod slot;
 mod state;
+mod target;
 mod waits;
 mod work;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use facts::State;
 pub use waits::Shown;
@@ -84,6 +85,7 @@ fn run(
         calls: FxHashMap::default(),
         slots: FxHashMap::default(),
         queries: FxHashMap::default(),
+        faulty_rules: FxHashSet::default(),
         active: Vec::new(),
         frame: Frame::default(),
         note: Note::default(),
@@ -109,6 +111,8 @@ struct Evaluator<'a, 'l> {
     calls: FxHashMap<(Scope, usize), Memo>,
     slots: FxHashMap<(Scope, usize), Outcome>,
     queries: FxHashMap<Text, Rc<yaql::Expression>>,
+    /// The calls in rules that fail whatever is tested, which is reported once.
+    faulty_rules: FxHashSet<crate::source::Span>,
     /// The calls that are being evaluated, outermost first.
     active: Vec<Arc<crate::program::Call>>,
     frame: Frame,

@@ -60,6 +60,11 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn report_in_call(&mut self, scope: Scope, call: &Call, mut problem: Problem) {
+        match self.frame.subject {
+            Some(_) if self.faulty_rules.contains(&call.at) => return,
+            None if scope.owner == Owner::Definition => drop(self.faulty_rules.insert(call.at)),
+            _ => {}
+        }
         let argument = self.yaml_at(call.at);
         // A lone argument is written without a list around it.
         if argument.is_some_and(|node| node.shape() != Shape::List) && problem.path.last() == Some(&Value::Int(0)) {

@@ -53,6 +53,9 @@ pub struct Node {
     pub condition: Option<Box<Slot>>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub count: Option<Box<Slot>>,
+    /// The range of `count`, as TOSCA 1.3 writes it.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub occurrences: Option<Value>,
     pub properties: Properties,
     /// HOT only, while the properties are not wholly known: what they must fit, as one map.
     // With `external_id`, no property is required.
@@ -140,6 +143,9 @@ pub struct Capability {
     /// The node types that may be its source; any if empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub valid_source_types: Vec<Text>,
+    /// The types of the relationships that may end here; any if empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub valid_relationship_types: Vec<Text>,
     /// As its definition gives them.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
@@ -167,7 +173,13 @@ pub struct Requirement {
     /// For matching: the type that the target's capability must derive from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub capability_type: Option<Text>,
-    /// For matching: true for a target that fits. `SELF` is the relationship here, and `TARGET` the candidate.
+    /// For matching: the relationship allows only a target that is, or has a capability, of one of these types.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub valid_capability_types: Vec<Text>,
+    /// For matching: the relationship allows only a target of one of these types.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub valid_target_node_types: Vec<Text>,
+    /// True for a target that fits. `SELF` is the relationship here, and `TARGET` the candidate.
     // So a 1.x filter on a property reads `[TARGET, name]` or `[TARGET, capability name or type, name]`. As in any
     // relationship, a 1.x `SELF` falls back on the source node. A lookup that a candidate cannot answer rules it out.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]

@@ -40,12 +40,18 @@ pub struct Mappings {
     /// For a property of the node, the input that takes it. One with an input's name needs no entry.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub properties: Named<Text>,
+    /// Likewise for `[CAPABILITY, capability, property]` or `[RELATIONSHIP, requirement, index, property]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub property_paths: Vec<(Value, Text)>,
     /// Properties that are mapped to something other than an input, such as a constant, as written.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub other_properties: Named<Value>,
     /// For an attribute of the node, the output that gives it.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub attributes: Named<Text>,
+    /// Likewise for an attribute of a capability or a relationship, by a path as in `property_paths`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attribute_paths: Vec<(Value, Text)>,
     /// For a capability of the node: `[node, capability]`, or the values as written.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub capabilities: Named<Value>,

@@ -68,6 +68,13 @@ impl<'d> Lowerer<'d, '_> {
         } else if layers.is_empty() && lacks("type") && body.text().is_none() {
             self.report_missing(&ARTIFACT, "type", owner, Severity::Lenient);
         }
+        if let Some((key, _)) =
+            fields.entry("checksum").filter(|(key, _)| lacks("checksum_algorithm") && self.is_2_0(*key))
+        {
+            let alone =
+                Diagnostic::lenient(Code::MissingKeyname, key.span(), "a `checksum` needs its `checksum_algorithm`");
+            self.report(alone.help("add it, as in `checksum_algorithm: SHA-256`"));
+        }
         layers.push(fields);
         ArtifactDefinition { owner, layers }
     }
@@ -158,7 +165,18 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Checks an implementation where it is written, whether or not a template comes to use it.
     pub fn implementation_definition(&mut self, body: Node<'d>) -> ImplementationDefinition<'d> {
-        let fields = self.read_or_short(&IMPLEMENTATION, "primary", body, body);
+        let fields = match body.entry("file") {
+            Some((key, _)) => {
+                let bare = Diagnostic::lenient(
+                    Code::MisplacedKeyname,
+                    key.span(),
+                    "an implementation is not itself an artifact",
+                );
+                self.report(bare.help("put the artifact under `primary`"));
+                Fields::short("primary", body)
+            }
+            None => self.read_or_short(&IMPLEMENTATION, "primary", body, body),
+        };
         for inline in
             fields.get("primary").into_iter().chain(fields.items("dependencies")).filter(|it| it.text().is_none())
         {

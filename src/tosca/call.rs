@@ -144,6 +144,11 @@ impl<'d> Lowerer<'d, '_> {
             _ if argument.is_null() => Vec::new(),
             _ => vec![self.value(argument, &expected)],
         };
+        if op == Op::GetInput {
+            for (arg, step) in args.iter_mut().zip(argument.items()).skip(1).filter(|(_, step)| self.is_index(*step)) {
+                *arg = Expr::call(Op::NodeIndex, Vec::new(), step.span());
+            }
+        }
         match (&op, first.text()) {
             (Op::GetNodesOfType, Some(_)) => {
                 let Some(id) = self.resolve_type(Category::Node, first) else { return Expr::INVALID };
@@ -158,6 +163,12 @@ impl<'d> Lowerer<'d, '_> {
             _ => self.link_into("node_templates", first),
         }
         Expr::call(op, args, argument.span())
+    }
+
+    /// TOSCA 1.3 §2.20: `INDEX` is a keyword only in a service that counts instances.
+    fn is_index(&self, step: Node<'d>) -> bool {
+        let counts = |(_, body): (_, Node<'_>)| body.get("instance_count").is_some();
+        step.text().is_some_and(|it| it == "INDEX") && self.service.entries("node_templates").any(counts)
     }
 
     /// Only an editor pays for this search.

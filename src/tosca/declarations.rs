@@ -27,6 +27,7 @@ impl<'d> Lowerer<'d, '_> {
             self.check_header(id, &fields);
             self.roots.insert(id, fields);
         }
+        let refinements = self.declare_service_functions();
         let mut triggers = Vec::new();
         for id in self.names.ids() {
             let Some((key, body)) = self.names[id].source.filter(|_| self.names[id].is_authored()) else { continue };
@@ -38,6 +39,9 @@ impl<'d> Lowerer<'d, '_> {
                     triggers.extend(self.names[id].fields.entries("triggers"));
                 }
             }
+        }
+        for (id, key, body) in refinements {
+            self.refine_function(id, key, body);
         }
         self.check_defaults();
         for (key, body) in triggers {

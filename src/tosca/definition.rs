@@ -114,6 +114,7 @@ impl<'d> Lowerer<'d, '_> {
             Role::Parameter if self.is_2_0(body) => Fields::short("value", body),
             _ => Fields::short("default", body),
         };
+        self.check_exclusive(&fields, ["value", "mapping"]);
         let mut ty = self.ty(inherited.map(|it| &it.ty), &fields, body);
         if ty.base == Base::Untyped && matches!(role, Role::Property | Role::Attribute) && inherited.is_none() {
             if !has_gaps {
@@ -171,6 +172,15 @@ impl<'d> Lowerer<'d, '_> {
     fn check_refinement(&mut self, inherited: &Definition<'d>, refined: &Definition<'d>, given: Option<Node<'d>>) {
         if let Some(value) = given {
             self.check_not_fixed(inherited, value);
+        }
+        if let Some((old, new)) = inherited.mapping.zip(refined.mapping)
+            && self.is_2_0(new)
+            && old.to_value(Dialect::Tosca) != new.to_value(Dialect::Tosca)
+        {
+            let message = format!("`{}` is already mapped to an attribute", text(refined.key));
+            self.report(
+                Diagnostic::lenient(Code::FixedValue, new.span(), message).label(old.span(), "it is mapped here"),
+            );
         }
         let relaxed = refined.fields.get("required").filter(|_| inherited.is_required && !refined.is_required);
         if let Some(flag) = relaxed.filter(|&flag| self.version(flag) >= Version::V1_3 && inherited.value.is_none()) {

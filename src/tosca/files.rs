@@ -11,7 +11,7 @@ use crate::diag::{Code, Diagnostic, did_you_mean, listed, nearest};
 use crate::grammar::{self, Fields};
 use crate::program::TypeKind;
 use crate::session::Session;
-use crate::source::{FileId, Location, Role, Span};
+use crate::source::{FileId, Location, Role, Span, is_url};
 use crate::value::Text;
 use crate::yaml::{Dialect, Document, Node, Shape};
 
@@ -135,6 +135,10 @@ impl Files {
             (Some((key, _)), repository) if repository.is_some() || fields.get("url").is_some() => {
                 let message = "an import of a profile takes no `url` and no `repository`";
                 Err(Diagnostic::error(Code::MisplacedKeyname, key.span(), message).help("keep only one of them"))
+            }
+            (None, Some(repository)) if is_url(&name) && !name.starts_with("file:") && fields.get("url").is_some() => {
+                let message = "an import of a whole URL takes no `repository`";
+                Err(Diagnostic::error(Code::MisplacedKeyname, repository.span(), message).help("keep only one of them"))
             }
             (Some(_), _) => {
                 let profiles = self.profiles.get_or_insert_with(|| profiles(session));

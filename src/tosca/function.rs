@@ -5,7 +5,7 @@ use super::lowerer::Lowerer;
 use super::names::Id;
 use super::tables::{FUNCTION, SIGNATURE};
 use super::value::Expected;
-use super::{call, text};
+use super::{call, text, written};
 use crate::diag::{Code, Diagnostic, nearest};
 use crate::program::{Expr, Op, Signature, ToscaFn};
 use crate::value::{Kind, Text};
@@ -57,6 +57,9 @@ pub const BUILT_IN: &[Op] = &[
     Op::Tosca(ToscaFn::Ceil),
 ];
 
+/// The keynames that say which calls a signature takes, and what they give.
+const TYPING: [&str; 4] = ["arguments", "optional_arguments", "variadic", "result"];
+
 /// The name in `$name`, or in `$name$suffix`. Other text that starts with `$`, such as `${HOME}`, names nothing.
 fn marked_name(text: &str) -> Option<&str> {
     let rest =
@@ -96,7 +99,7 @@ impl<'d> Lowerer<'d, '_> {
         if is_declared || name == "token" && argument.shape() != Shape::List {
             return None;
         }
-        let is_misfit = matches!(expected, Expected::Scalar(_) | Expected::List(_));
+        let is_misfit = matches!(expected, Expected::Scalar(_) | Expected::Quantity(_) | Expected::List(_));
         let report = if is_misfit { Diagnostic::error } else { Diagnostic::warning };
         let message = format!("`{name}` is read as a key of a map, not as a call");
         self.report(report(Code::AmbiguousCall, key.span(), message).help(format!("TOSCA 2.0 writes `${name}`")));
@@ -129,6 +132,45 @@ impl<'d> Lowerer<'d, '_> {
             );
         }
         Op::Custom(name.into())
+    }
+
+    /// Declares the functions that services define. One whose name is known refines that function, and is given back.
+    pub fn declare_service_functions(&mut self) -> Vec<(Id, Node<'d>, Node<'d>)> {
+        let mut refinements = Vec::new();
+        for &file in self.files.all.keys() {
+            let section = self.roots[&file].get("service_template").and_then(|service| service.get("functions"));
+            for (key, body) in section.into_iter().flat_map(Node::entries) {
+                let name = self.name(key);
+                match self.imported(Category::Function, &name, key) {
+                    Some(id) => refinements.push((id, key, body)),
+                    None => self.names.declare(Category::Function, key, body, self.session.sources.ir_name(file)),
+                }
+            }
+        }
+        refinements
+    }
+
+    /// Signatures are matched by position: a known one may get another implementation, and new ones may follow.
+    pub fn refine_function(&mut self, id: Id, key: Node<'d>, body: Node<'d>) {
+        let declared = self.names[id].source.and_then(|(_, body)| body.get("signatures"));
+        let mut declared = declared.into_iter().flat_map(Node::items);
+        for (index, body) in self.read(&FUNCTION, key, body).items("signatures").enumerate() {
+            let (known, signature) = (declared.next(), self.signature(body));
+            let is_changed = |&(key, value): &(Node<'_>, Node<'_>)| {
+                TYPING.contains(&text(key).as_str())
+                    && known.is_some_and(|it| it.get(&text(key)).map(written) != Some(written(value)))
+            };
+            if let Some((key, _)) = body.entries().find(is_changed) {
+                let message = "only the `implementation` of a known signature can be changed";
+                let help = "write `{}` for each signature that stays, and add new ones after those";
+                self.report(Diagnostic::error(Code::BadRefinement, key.span(), message).help(help));
+            }
+            let all = self.session.catalog.functions.entry(self.names[id].name.clone()).or_default();
+            match all.get_mut(index) {
+                Some(known) => known.implementation = signature.implementation.or(known.implementation.take()),
+                None => all.push(signature),
+            }
+        }
     }
 
     /// Enters a custom function's signatures into the catalog.

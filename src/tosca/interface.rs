@@ -184,6 +184,14 @@ impl<'d> Lowerer<'d, '_> {
         }
         self.define_all(&mut operation.inputs, fields.get("inputs"), place.input_role(), false);
         self.define_all(&mut operation.outputs, fields.get("outputs"), Role::Result, false);
+        let mappings = fields.entries("outputs").filter_map(|(key, _)| operation.outputs.get(&text(key))?.mapping);
+        for mapping in mappings.filter(|_| place == Place::InterfaceType) {
+            if self.is_2_0(mapping) {
+                let message = "an interface type cannot map an output to an attribute";
+                let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, mapping.span(), message);
+                self.report(misplaced.help("move the mapping to a node type, a relationship type or a template"));
+            }
+        }
         all.insert(name, Rc::new(operation));
     }
 

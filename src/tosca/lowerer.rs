@@ -172,6 +172,14 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         self.report(Diagnostic::new(severity, Code::MissingKeyname, owner.span(), message).help(help));
     }
 
+    /// Reports the second of two keynames that exclude each other.
+    pub fn check_exclusive(&mut self, fields: &Fields<'d>, [first, second]: [&str; 2]) {
+        if let Some((key, _)) = fields.entry(second).filter(|_| fields.get(first).is_some()) {
+            let message = format!("`{first}` and `{second}` exclude each other");
+            self.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help("keep only one of them"));
+        }
+    }
+
     /// In 1.x, metadata are strings, so each is kept as it is spelt.
     pub fn metadata(&mut self, node: Option<Node<'_>>) -> Option<Value> {
         let node = node?;

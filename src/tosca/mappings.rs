@@ -1,8 +1,9 @@
 //! A service's `substitution_mappings` (TOSCA 1.3 §3.8.8 to §3.8.13, 2.0 §15).
 
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
 use super::category::Category;
+use super::definition::Role;
 use super::filter::joined;
 use super::lowerer::Lowerer;
 use super::rule::Test;
@@ -13,7 +14,7 @@ use super::{text, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::{self, Fields};
 use crate::program::{Mappings, Named, Op, Output, Slot};
-use crate::value::{Kind, Text};
+use crate::value::{Kind, Text, Value};
 use crate::yaml::{Node, Shape};
 
 /// What a property of the substituted node is mapped to.
@@ -24,26 +25,19 @@ enum Mapped<'d> {
     Path(Node<'d>),
 }
 
-/// The requirements that a service's mappings name, each after its node.
-pub fn mapped_requirements(service: &Fields<'_>) -> FxHashSet<(Text, Text)> {
-    let section = service.get("substitution_mappings").and_then(|mappings| mappings.get("requirements"));
-    let entries = section.into_iter().flat_map(|all| all.entries().chain(all.items().filter_map(Node::single)));
-    entries.flat_map(|(_, body)| targets(body)).filter_map(pair).map(|(node, name)| (text(node), text(name))).collect()
-}
-
 /// The long notation of 1.x puts a mapping under a keyname.
-fn unwrapped(body: Node<'_>) -> Node<'_> {
+pub fn unwrapped(body: Node<'_>) -> Node<'_> {
     body.get("mapping").unwrap_or(body)
 }
 
-/// A requirement may be mapped to several.
-fn targets(body: Node<'_>) -> Vec<Node<'_>> {
-    let body = unwrapped(body);
-    if body.items().any(|item| item.shape() == Shape::List) { body.items().collect() } else { vec![body] }
+pub fn pair(list: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    if let [first, second] = list.items().collect::<Vec<_>>()[..] { Some((first, second)) } else { None }
 }
 
-fn pair(list: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    if let [first, second] = list.items().collect::<Vec<_>>()[..] { Some((first, second)) } else { None }
+/// Whether these steps of a path are an index, which may be left out.
+fn is_index(steps: &[Node<'_>]) -> bool {
+    steps.len() <= 1
+        && steps.iter().all(|&it| text(it) == "ALL" || written(it).as_int().is_some_and(|index| index >= 0))
 }
 
 /// A name, which may stand alone in a list.
@@ -94,12 +88,15 @@ impl<'d> Lowerer<'d, '_> {
             substitution_filter: fields.get("substitution_filter").map(written),
             ..Mappings::default()
         };
-        for (name, body) in fields.entries("properties") {
-            self.check_mapped(&ty, "property", Code::UnknownProperty, name, ty.properties.keys());
+        for (key, body) in fields.entries("properties") {
+            let (name, path) = self.mapped_member(&ty, key, Role::Property);
             match self.mapped(body) {
                 Mapped::Input(input) => {
                     self.check_input(service, input);
-                    mappings.properties.insert(text(name), text(input));
+                    match path {
+                        Some(path) => mappings.property_paths.push((path, text(input))),
+                        None => drop(mappings.properties.insert(text(name), text(input))),
+                    }
                 }
                 Mapped::Path(path) if self.is_2_0(path) => {
                     self.expect(grammar::Shape::Name, "a mapped input", path);
@@ -109,29 +106,19 @@ impl<'d> Lowerer<'d, '_> {
                 }
             }
         }
-        for (name, body) in fields.entries("attributes") {
-            self.check_mapped(
-                &ty,
-                "attribute",
-                Code::UnknownAttribute,
-                name,
-                ty.attributes.keys().chain(ty.properties.keys()),
-            );
-            mappings
-                .attributes
-                .extend(self.mapped_output(name, unwrapped(body), outputs).map(|output| (text(name), output)));
+        for (key, body) in fields.entries("attributes") {
+            let (name, path) = self.mapped_member(&ty, key, Role::Attribute);
+            match (self.mapped_output(name, unwrapped(body), outputs), path) {
+                (Some(output), Some(path)) => mappings.attribute_paths.push((path, output)),
+                (output, _) => mappings.attributes.extend(output.map(|output| (text(name), output))),
+            }
         }
         for (name, body) in fields.entries("capabilities") {
             self.check_mapped(&ty, "capability", Code::UnknownCapability, name, ty.capabilities.keys());
             self.check_capability_mapping(service, unwrapped(body));
             mappings.capabilities.insert(text(name), written(unwrapped(body)));
         }
-        for (key, body) in fields.entries("requirements") {
-            let name = key.items().next().unwrap_or(key);
-            self.check_mapped(&ty, "requirement", Code::UnknownRequirement, name, ty.requirements.keys());
-            targets(body).into_iter().for_each(|target| self.check_requirement_mapping(service, target));
-            mappings.requirements.push((written(key), written(unwrapped(body))));
-        }
+        mappings.requirements = self.requirement_mappings(service, &ty, &fields);
         for (name, body) in fields.entries("interfaces") {
             self.check_mapped(&ty, "interface", Code::UnknownInterface, name, ty.interfaces.keys());
             mappings.interfaces.insert(text(name), self.mapped_operations(service, &ty, name, body));
@@ -139,8 +126,38 @@ impl<'d> Lowerer<'d, '_> {
         mappings
     }
 
+    /// The name of the property or attribute that a key means, and its path if a capability or a relationship has it.
+    fn mapped_member(&mut self, ty: &Type<'d>, key: Node<'d>, role: Role) -> (Node<'d>, Option<Value>) {
+        let steps: Vec<_> = key.items().collect();
+        let (holder, name, path) = match (steps.first().map(|&first| text(first)).as_deref(), &steps[..]) {
+            (None, _) => (Some(ty), key, None),
+            (Some("CAPABILITY"), &[_, capability, name]) => {
+                self.check_mapped(ty, "capability", Code::UnknownCapability, capability, ty.capabilities.keys());
+                (ty.capabilities.get(&text(capability)).map(Rc::as_ref), name, Some(written(key)))
+            }
+            (Some("RELATIONSHIP"), &[keyword, requirement, ref index @ .., name]) if is_index(index) => {
+                self.check_mapped(ty, "requirement", Code::UnknownRequirement, requirement, ty.requirements.keys());
+                let index = index.first().map_or(Value::Int(0), |&index| written(index));
+                let path = Value::list([written(keyword), written(requirement), index, written(name)]);
+                (ty.requirements.get(&text(requirement)).and_then(|it| it.relationship.as_deref()), name, Some(path))
+            }
+            _ => {
+                let message = format!("this path leads to no {} of the node", role.noun());
+                let help = "write `[CAPABILITY, capability, name]` or `[RELATIONSHIP, requirement, index, name]`";
+                self.report(Diagnostic::error(Code::BadPath, key.span(), message).help(help));
+                (None, key, None)
+            }
+        };
+        if let Some(holder) = holder {
+            let code = if role == Role::Property { Code::UnknownProperty } else { Code::UnknownAttribute };
+            let known = holder.attributes.keys().filter(|_| role == Role::Attribute).chain(holder.properties.keys());
+            self.check_mapped(holder, role.noun(), code, name, known);
+        }
+        (name, path)
+    }
+
     /// Packages in the field map names that their node type does not declare.
-    fn check_mapped<'a>(
+    pub fn check_mapped<'a>(
         &mut self,
         ty: &Type<'d>,
         noun: &str,
@@ -194,19 +211,6 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// In 2.0, a requirement may also be mapped to a node that is to be selected.
-    fn check_requirement_mapping(&mut self, service: &Service<'d>, body: Node<'d>) {
-        match pair(body) {
-            Some((node, name)) => {
-                let Some(node) = self.node_named(service, node) else { return };
-                self.check_requirement(&node.ty, name, self.lenient_in_1_x(name));
-            }
-            None if body.text().is_some() && self.is_2_0(body) => drop(self.node_named(service, body)),
-            None if body.shape() == Shape::Map && !self.is_2_0(body) => {}
-            None => self.report(Diagnostic { severity: self.lenient_in_1_x(body), ..no_pair(body, "requirement") }),
-        }
-    }
-
     fn mapped_operations(
         &mut self,
         service: &Service<'d>,
@@ -232,7 +236,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 }
 
-fn no_pair(body: Node<'_>, noun: &str) -> Diagnostic {
+pub fn no_pair(body: Node<'_>, noun: &str) -> Diagnostic {
     Diagnostic::error(Code::WrongShape, body.span(), format!("a {noun} is mapped to a node and its {noun}"))
         .help(format!("write it like `[node, {noun}]`"))
 }

@@ -7,8 +7,10 @@ mod artifact;
 mod assignment;
 pub mod call;
 mod category;
+mod count;
 mod declarations;
 mod definition;
+mod directive;
 mod files;
 mod filter;
 pub mod function;
@@ -24,6 +26,7 @@ mod policy;
 mod relationship;
 mod requirement;
 mod requirement_definition;
+mod requirement_mapping;
 mod rule;
 mod scalar;
 mod schema;
@@ -55,6 +58,7 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     if !files.add(session, entry, document) {
         return None;
     }
+    substitution::add_other_definitions(session, &mut files, request);
     let imported = files.all.len();
     let demands = substitution::demands(session, &mut files, request);
     files.add_normative(session);

@@ -170,7 +170,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// Peels one prefix after another off the name. Tools for 1.x also take a dot after a prefix.
-    fn imported(&mut self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
+    pub fn imported(&mut self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
         let separators: &[char] = if self.is_2_0(at) { &[':'] } else { &[':', '.'] };
         let mut scopes = VecDeque::from([(at.span().file, name)]);
         let mut tried = FxHashSet::default();

@@ -2,23 +2,23 @@
 
 use super::lowerer::Lowerer;
 use super::operation::Owner;
-use super::schema::Ty;
+use super::requirement_definition::CountRange;
 use super::service::Service;
 use super::tables::templates::CAPABILITY_ASSIGNMENT;
 use super::template::Template;
 use super::types::{Restriction, Type};
-use super::{last, text, texts, written};
-use crate::diag::{Code, Diagnostic, Severity, nearest};
+use super::{directive, last, text, written};
+use crate::diag::{Code, Severity, nearest};
 use crate::grammar::Fields;
 use crate::program::{self, Capability, Expr, Named, Properties, Slot};
-use crate::value::{Kind, Text, Value};
+use crate::value::Text;
 use crate::yaml::Node;
 
 impl<'d> Lowerer<'d, '_> {
     /// `is_demanded` tells whether `--substitute` names it.
     pub fn node(&mut self, service: &Service<'d>, template: &Template<'d>, is_demanded: bool) -> program::Node {
         let Template { key, ty, layers } = template;
-        let mut directives = texts(template.get("directives").into_iter().flat_map(Node::items));
+        let mut directives = self.directives(template.get("directives"), directive::OF_NODES);
         if is_demanded && !template.has_directive("substitute") {
             directives.push("substitute".into());
         }
@@ -26,7 +26,7 @@ impl<'d> Lowerer<'d, '_> {
         let is_abstract = template.get("node_filter").is_some()
             || directives
                 .iter()
-                .any(|it| matches!(it.as_str(), "select" | "selectable" | "substitute" | "substitutable"));
+                .any(|it| [directive::SELECT, directive::SUBSTITUTE].as_flattened().contains(&it.as_str()));
         let mut artifacts = ty.artifacts.clone();
         for (key, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
             self.apply_artifact(&mut artifacts, key, body);
@@ -37,12 +37,14 @@ impl<'d> Lowerer<'d, '_> {
             self.filter(filter, "SELF", Some(ty));
         }
         let metadata = template.get("metadata").and_then(|node| Some((self.metadata(Some(node))?, node.span())));
+        let range = template.get("occurrences").and_then(|range| self.count_range(range)).unwrap_or(CountRange::ANY);
         program::Node {
             type_name: self.publish(ty),
             description: template.get("description").map(text),
             metadata: metadata.map(|(value, at)| Box::new(Slot::untyped(Expr::Const(value), at))),
             directives,
-            count: template.get("count").map(|count| self.count(count)),
+            count: template.get("count").or(template.get("instance_count")).map(|count| self.count(count, range)),
+            occurrences: template.get("occurrences").map(written),
             properties: Properties::Named(self.properties(
                 ty,
                 layers,
@@ -57,17 +59,6 @@ impl<'d> Lowerer<'d, '_> {
             at: key.span(),
             ..program::Node::default()
         }
-    }
-
-    /// A number of instances, or an index among them.
-    pub fn count(&mut self, node: Node<'d>) -> Box<Slot> {
-        let mut slot = self.slot(node, &Ty::primitive("integer", self.version(node)));
-        if slot.expr.as_const().is_some_and(|count| count.is_null() || count.as_int().is_some_and(i64::is_negative)) {
-            let message = format!("{} of at least 0 is expected here", Kind::Integer.described());
-            self.report(Diagnostic::error(Code::TypeMismatch, node.span(), message));
-            slot.expr = Expr::Const(Value::Invalid);
-        }
-        Box::new(slot)
     }
 
     fn capabilities(&mut self, template: &Template<'d>, is_abstract: bool) -> Named<Capability> {
@@ -86,14 +77,15 @@ impl<'d> Lowerer<'d, '_> {
             let demand =
                 own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
             let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
-            let sources = definition.restriction(Restriction::Sources).unwrap_or_default();
+
             let occurrences = last(&layers, "occurrences").map(written);
             let capability = Capability {
                 type_name: self.publish(definition),
                 properties: self.properties(definition, &layers, Some(demand).filter(|_| is_whole)),
                 attributes: self.attributes(definition, &layers),
-                directives: texts(layers.iter().flat_map(|layer| layer.items("directives"))),
-                valid_source_types: sources.iter().map(|&id| self.names[id].name.clone()).collect(),
+                directives: self.directives(last(&layers, "directives"), directive::SCOPES),
+                valid_source_types: self.restriction_names(definition, Restriction::Sources),
+                valid_relationship_types: self.restriction_names(definition, Restriction::Relationships),
                 occurrences: occurrences.or_else(|| definition.occurrences.clone()),
             };
             all.insert(name.clone(), capability);

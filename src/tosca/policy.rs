@@ -23,7 +23,7 @@ impl<'d> Lowerer<'d, '_> {
             type_name: self.publish(ty),
             description: group.get("description").map(text),
             metadata: self.metadata(group.get("metadata")),
-            members: self.members(service, ty, group.get("members"), false),
+            members: self.members(service, ty, group.get("members"), self.is_2_0(*key)),
             properties: self.properties(ty, layers, Some((Severity::Error, *key))),
             attributes: self.attributes(ty, layers),
             interfaces: self.interfaces(&Owner { ty, artifacts: &Named::default() }, layers),

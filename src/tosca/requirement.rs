@@ -7,15 +7,17 @@ use std::rc::Rc;
 use super::category::Category;
 use super::filter::all_of;
 use super::lowerer::Lowerer;
-use super::requirement_definition::{RequirementDefinition, Wanted};
+use super::names::Id;
+use super::requirement_definition::{CountRange, RequirementDefinition, Wanted};
 use super::service::Service;
 use super::tables::templates::REQUIREMENT_ASSIGNMENT;
 use super::template::Template;
-use super::{is_set, text, texts, written};
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use super::types::{Restriction, Type};
+use super::{directive, is_set, text, written};
+use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::grammar::Fields;
-use crate::program::{Expr, Requirement, Slot};
-use crate::value::{Text, Value};
+use crate::program::{Expr, Named, Op, Requirement, Slot, ToscaFn};
+use crate::value::{Kind, Text, Value};
 use crate::yaml::{Node, Shape};
 
 /// One requirement of one node, while it is lowered.
@@ -25,6 +27,15 @@ pub struct Need<'a, 'd> {
     pub definition: &'a RequirementDefinition<'d>,
     pub key: Node<'d>,
     pub fields: Fields<'d>,
+}
+
+impl Need<'_, '_> {
+    /// What the `count` of this one assignment must keep to. Others of its name may make up for the lower bound.
+    fn count_range(&self) -> CountRange {
+        let all = self.source.layers.iter().flat_map(|layer| layer.entries("requirements"));
+        let is_alone = all.filter(|(key, _)| key.text() == self.key.text()).nth(1).is_none();
+        CountRange { lower: if is_alone { self.definition.range.lower } else { 0 }, ..self.definition.range }
+    }
 }
 
 impl<'d> Lowerer<'d, '_> {
@@ -107,44 +118,103 @@ impl<'d> Lowerer<'d, '_> {
     fn requirement(&mut self, name: Text, need: &Need<'_, 'd>) -> Requirement {
         let Need { service, source, definition, key, fields } = need;
         self.made += 1;
-        let allocation = fields.entries("allocation").map(|(name, amount)| (text(name), self.untyped_slot(amount)));
         let mut requirement = Requirement {
             optional: is_set(fields, "optional") || service.is_mapped(source, &name),
             name,
-            allocation: allocation.collect(),
-            count: fields.get("count").map(|count| self.count(count)),
-            directives: texts(fields.items("directives")),
+            count: fields.get("count").map(|count| self.count(count, need.count_range())),
+            directives: self.directives(fields.get("directives"), directive::SCOPES),
             occurrences: fields.get("occurrences").map(written),
             at: key.span(),
             ..Requirement::default()
         };
         let named = fields.get("node").and_then(|node| self.without_index(node, &mut requirement));
         let relationship = self.relationship_of(need, &mut requirement);
-        match named.and_then(|name| Some((name, service.nodes.get(&text(name))?))) {
+        let target = match named.and_then(|name| Some((name, service.nodes.get(&text(name))?))) {
             Some((name, target)) => {
                 self.link(name, target.key);
                 requirement.node = Some(text(name));
                 requirement.capability = self.fitting_capability(need, name, &target.ty, relationship.as_deref());
-                fields
-                    .get("node_filter")
-                    .into_iter()
-                    .for_each(|filter| drop(self.filter(filter, "TARGET", Some(&target.ty))));
+                Some(target.ty.clone())
             }
             None if fields.is_broken("node") || fields.get("node").is_some() && named.is_none() => {
-                requirement.optional = true
+                return Requirement { optional: true, ..requirement };
             }
-            None => self.match_later(need, named, &mut requirement),
-        }
-        let filters: Vec<_> = definition.filters.iter().copied().chain(fields.get("node_filter")).collect();
-        if let (true, Some(last)) = (requirement.matching, filters.last()) {
-            let target = named
-                .and_then(|name| self.find_type(Category::Node, name))
-                .or(definition.node)
-                .map(|id| self.flatten(id));
-            let tests = filters.iter().map(|&filter| self.filter(filter, "TARGET", target.as_deref()).expr).collect();
-            requirement.filter = Some(Box::new(Slot::untyped(all_of(tests, *last), last.span())));
-        }
+            None => {
+                self.match_later(need, named, &mut requirement);
+                let id = named.and_then(|name| self.find_type(Category::Node, name)).or(definition.node);
+                self.restrict_match(need, id, relationship.as_deref(), &mut requirement);
+                id.map(|id| self.flatten(id))
+            }
+        };
+        let capability = requirement.capability.as_ref().and_then(|name| target.as_ref()?.capabilities.get(name));
+        requirement.allocation = self.allocation(fields, capability.map(Rc::as_ref));
+        requirement.filter = self.target_filter(need, &requirement, target.as_deref());
         requirement
+    }
+
+    /// TOSCA 2.0 §8.5.5. An amount has the type of the property that it is taken from, as far as that is known here.
+    fn allocation(&mut self, fields: &Fields<'d>, capability: Option<&Type<'d>>) -> Named<Slot> {
+        let capability = capability.filter(|it| !it.is_broken);
+        let amounts = fields.entries("allocation").map(|(key, amount)| {
+            let name = text(key);
+            match capability.map(|it| (it, it.properties.get(&name))) {
+                Some((_, Some(property))) => match self.kind(&property.ty) {
+                    Kind::Integer | Kind::Float | Kind::Scalar => {
+                        return (name, self.slot(amount, &property.ty.with_rules(Vec::new())));
+                    }
+                    _ => {
+                        let message = format!("`{name}` is no number, so nothing can be allocated from it");
+                        self.report(Diagnostic::error(Code::TypeMismatch, key.span(), message));
+                    }
+                },
+                // The OASIS suite does this, so it is no error under `--strict`.
+                Some((capability, None)) => {
+                    let message = format!("`{}` has no property `{name}` to allocate from", capability.name);
+                    let unknown = self.unknown(Code::UnknownProperty, key, message, capability.properties.keys());
+                    self.report(Diagnostic { severity: Severity::Warning, ..unknown });
+                }
+                None => {}
+            }
+            (name, self.untyped_slot(amount))
+        });
+        amounts.collect()
+    }
+
+    /// The filters of the definition and the assignment. A target that is looked for must also have what is allocated.
+    fn target_filter(
+        &mut self,
+        need: &Need<'_, 'd>,
+        requirement: &Requirement,
+        target: Option<&Type<'d>>,
+    ) -> Option<Box<Slot>> {
+        let filters = need.definition.filters.iter().copied().chain(need.fields.get("node_filter"));
+        let allocation = need.fields.get("allocation").filter(|_| requirement.matching);
+        let last = filters.clone().last().or(allocation)?;
+        let mut tests: Vec<_> = filters.map(|filter| self.filter(filter, "TARGET", target).expr).collect();
+        for (name, amount) in requirement.allocation.iter().filter(|_| allocation.is_some()) {
+            let path = ["SELF", "CAPABILITY", name].map(Expr::constant);
+            let capacity = Expr::call(Op::GetPropertyByPath, path.into(), amount.at);
+            tests.push(Expr::call(ToscaFn::GreaterOrEqual, vec![capacity, amount.expr.clone()], amount.at));
+        }
+        Some(Box::new(Slot::untyped(all_of(tests, last), last.span())))
+    }
+
+    /// Passes on the lists of valid types that a relationship has, unless all that the requirement asks for is in them.
+    fn restrict_match(
+        &mut self,
+        need: &Need<'_, 'd>,
+        node: Option<Id>,
+        relationship: Option<&Type<'d>>,
+        requirement: &mut Requirement,
+    ) {
+        let Some(relationship) = relationship else { return };
+        let capability = if let Wanted::Type(id) = need.definition.capability { Some(id) } else { None };
+        let unless_met = |which, id: Option<Id>| {
+            let is_met = id.is_some() && self.allows(relationship, which, id);
+            if is_met { Vec::new() } else { self.restriction_names(relationship, which) }
+        };
+        requirement.valid_capability_types = unless_met(Restriction::Capabilities, capability);
+        requirement.valid_target_node_types = unless_met(Restriction::Targets, node);
     }
 
     /// TOSCA 2.0 names one instance of a counted node as `[name, index]`.
@@ -152,7 +222,7 @@ impl<'d> Lowerer<'d, '_> {
         match node.items().collect::<Vec<_>>()[..] {
             _ if node.text().is_some() => Some(node),
             [name, index] if name.text().is_some() => {
-                requirement.node_index = Some(self.count(index));
+                requirement.node_index = Some(self.count(index, CountRange::ANY));
                 Some(name)
             }
             _ => {
@@ -178,12 +248,20 @@ impl<'d> Lowerer<'d, '_> {
             Some(name) => self.check_narrows(node_type, need.definition.node, name, self.lenient_in_1_x(name)),
             None => {}
         }
-        requirement.matching = true;
+        // The target of one that is handed to the outside, or that asks to be, is none of this service's nodes.
+        requirement.matching =
+            requirement.directives != ["external"] && !need.service.is_mapped(need.source, &requirement.name);
         requirement.node_type = node_type.or(need.definition.node).map(|id| self.names[id].name.clone());
         let asked = need
             .fields
             .get("capability")
             .map(|name| self.find_type(Category::Capability, name).map_or(Wanted::Name(text(name)), Wanted::Type));
+        if let (Some(Wanted::Type(id)), Wanted::Type(defined), Some(name)) =
+            (&asked, &need.definition.capability, need.fields.get("capability"))
+            && self.is_2_0(name)
+        {
+            self.check_narrows(Some(*id), Some(*defined), name, Severity::Lenient);
+        }
         for wanted in [Some(&need.definition.capability), asked.as_ref()].into_iter().flatten() {
             match wanted {
                 Wanted::Any => {}

@@ -28,6 +28,10 @@ pub struct CountRange {
     pub upper: u64,
 }
 
+impl CountRange {
+    pub const ANY: Self = Self { lower: 0, upper: u64::MAX };
+}
+
 #[derive(Clone)]
 pub struct RequirementDefinition<'d> {
     pub key: Node<'d>,
@@ -42,8 +46,14 @@ pub struct RequirementDefinition<'d> {
 impl<'d> RequirementDefinition<'d> {
     /// One that asks nothing.
     pub fn open(key: Node<'d>) -> Self {
-        let range = CountRange { lower: 0, upper: u64::MAX };
-        Self { key, capability: Wanted::Any, node: None, relationship: None, filters: Vec::new(), range }
+        Self {
+            key,
+            capability: Wanted::Any,
+            node: None,
+            relationship: None,
+            filters: Vec::new(),
+            range: CountRange::ANY,
+        }
     }
 }
 
@@ -120,6 +130,7 @@ impl<'d> Lowerer<'d, '_> {
         }
         let inherited = inherited.filter(|_| self.is_2_0(body) || fields.get("type").is_none());
         let mut relationship = self.retype(Category::Relationship, inherited, fields.get("type"));
+        self.check_only_refines(&relationship, &fields);
         self.refine(&mut relationship, &fields);
         Some(Rc::new(relationship))
     }

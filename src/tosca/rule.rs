@@ -9,7 +9,7 @@ use super::value::Expected;
 use super::{normative, text};
 use crate::diag::{Code, Diagnostic, listed};
 use crate::grammar::Fields;
-use crate::program::{Expr, Op, Rule, ToscaFn};
+use crate::program::{Check, Expr, Op, Rule, Slot, ToscaFn};
 use crate::source::Span;
 use crate::value::{Kind, Text, Value, Version, timestamp};
 use crate::yaml::{Dialect, Node};
@@ -45,6 +45,9 @@ impl<'d> Lowerer<'d, '_> {
         }
         if let Some(clause) = fields.get("validation") {
             let expr = self.condition(clause, self.kind(ty));
+            // The clause is tried on an unknown value, which shows its faults even if no value ever meets it.
+            let trial = Expr::call(Op::And, vec![without_value(&expr, self.kind(ty))], clause.span());
+            self.checks.push(Check { subject: Text::default(), slot: Slot::untyped(trial, clause.span()) });
             tests.push((Test { demand: demand_of(&expr), expr }, clause));
         }
         let rule = |(test, clause): (Test, Node<'_>)| {
@@ -126,12 +129,27 @@ impl<'d> Lowerer<'d, '_> {
         if !fits {
             let message =
                 format!("a value of type `{}` cannot be compared with `{spelt}`", primitive.map_or("", Text::as_str));
-            self.report(
-                Diagnostic::error(Code::BadConstraint, node.span(), message).help("write a value of that type"),
-            );
-            return Expr::INVALID;
+            // A bare number is taken in the canonical unit.
+            let is_amount = kind == Kind::Scalar && value.as_number().is_some();
+            let report = if is_amount { Diagnostic::lenient } else { Diagnostic::error };
+            self.report(report(Code::BadConstraint, node.span(), message).help("write a value of that type"));
+            if !is_amount {
+                return Expr::INVALID;
+            }
         }
         Expr::Const(if matches!(kind, Kind::String | Kind::Version) { spelt.into() } else { value })
+    }
+}
+
+/// A clause with an unknown of this kind in place of `$value`.
+fn without_value(expr: &Expr, kind: Kind) -> Expr {
+    let each = |parts: &[Expr]| parts.iter().map(|part| without_value(part, kind)).collect();
+    match expr {
+        Expr::Call(call) if call.op == Op::Value && call.args.is_empty() => Expr::Const(Value::unknown(kind)),
+        Expr::Call(call) if call.op != Op::Value => Expr::call(call.op.clone(), each(&call.args), call.at),
+        Expr::List(items) => Expr::list(each(items)),
+        Expr::Call(_) | Expr::Map(_) => Expr::Const(Value::UNKNOWN),
+        Expr::Const(_) | Expr::Secret(_) => expr.clone(),
     }
 }
 

@@ -49,6 +49,10 @@ impl Ty {
         Self::plain(Names::primitive(name, version).map_or(Base::Untyped, Base::Type), version)
     }
 
+    pub fn with_rules(&self, rules: Vec<Rule>) -> Rc<Self> {
+        Rc::new(Self { rules, schema: Cell::new(None), ..self.clone() })
+    }
+
     pub fn id(&self) -> Option<Id> {
         if let Base::Type(id) = self.base { Some(id) } else { None }
     }
@@ -119,7 +123,12 @@ impl<'d> Lowerer<'d, '_> {
                 self.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help(help));
             }
             let part = if is_key { &mut ty.key } else { &mut ty.entry };
-            *part = Some(self.schema_definition(part.as_ref(), key, body));
+            let schema = self.schema_definition(part.as_ref(), key, body);
+            if is_key && self.is_2_0(key) && schema.id().is_some() && self.kind(&schema) != Kind::String {
+                let unfit = Diagnostic::lenient(Code::TypeMismatch, body.span(), "the keys of a map must be strings");
+                self.report(unfit.help("name `string`, or a type derived from it"));
+            }
+            *part = Some(schema);
         }
         let rules = self.rules(ty, fields);
         ty.rules.extend(rules);
@@ -142,6 +151,7 @@ impl<'d> Lowerer<'d, '_> {
         self.constrain(&mut data, fields);
         ty.data = Some(Rc::new(data));
         self.derive_scalar(ty, id, fields);
+        self.check_data_type(id, fields);
         if let (Some((key, _)), Some(kind)) = (fields.entry("properties"), self.names[id].kind) {
             let parent = fields.get("derived_from").map(text).unwrap_or_default();
             let message =
@@ -149,6 +159,22 @@ impl<'d> Lowerer<'d, '_> {
             let extended = Diagnostic::new(Severity::Error, Code::BadRefinement, key.span(), message);
             self.report(extended.help("remove `derived_from` or `properties`"));
             ty.is_broken = true;
+        }
+    }
+
+    /// TOSCA 2.0 §9.1 and §9.2.
+    fn check_data_type(&mut self, id: Id, fields: &Fields<'d>) {
+        let Some((key, _)) = self.names[id].source.filter(|(key, _)| self.is_2_0(*key)) else { return };
+        if Names::primitive(&text(key), Version::V2_0).is_some() {
+            let message = format!("`{}` is a built-in type, so this definition is never used", text(key));
+            self.report(Diagnostic::lenient(Code::DuplicateName, key.span(), message).help("give it another name"));
+        }
+        let says = |keyname| {
+            fields.is_broken(keyname) || fields.get(keyname).is_some_and(|it| it.len() > 0 || it.text().is_some())
+        };
+        if !["derived_from", "properties", "units"].into_iter().any(says) {
+            let message = "a data type needs `derived_from` or at least one property";
+            self.report(Diagnostic::lenient(Code::MissingKeyname, key.span(), message));
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::category::Category;
 use super::definition::{Definitions, Role};
 use super::lowerer::Lowerer;
-use super::mappings::mapped_requirements;
+use super::requirement_mapping::mapped_requirements;
 use super::substitution::Demands;
 use super::tables::orchestration::GROUP;
 use super::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE, SERVICE};

@@ -10,7 +10,7 @@ use super::files::Files;
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::service::{Service, service_of};
-use super::text;
+use super::{directive, text};
 use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::program::{Named, Slot, Substitution, Unit};
 use crate::request::Request;
@@ -50,6 +50,15 @@ struct Offer<'d> {
 struct Offers<'d> {
     by_file: FxHashMap<FileId, Offer<'d>>,
     by_type: FxHashMap<Id, Vec<FileId>>,
+}
+
+/// Loads the services that a CSAR offers without an import (TOSCA 2.0 §17.2.1).
+pub fn add_other_definitions(session: &mut Session<'_>, files: &mut Files, request: &Request) {
+    for location in &request.other_definitions {
+        if let Some((file, document)) = session.open(location, Role::Template, Span::start_of(FileId::ENTRY)) {
+            files.add(session, file, document);
+        }
+    }
 }
 
 /// Loads the files that the flags name. A flag whose file cannot be read is dropped, after its error.
@@ -117,7 +126,7 @@ impl<'d> Lowerer<'d, '_> {
             let offered = template.ty.id.and_then(|id| offers.by_type.get(&id)).into_iter().flatten().copied();
             let candidates: Vec<_> =
                 chosen.map_or_else(|| offered.filter(|&other| other != file).collect(), |file| vec![file]);
-            let is_abstract = node.directives.iter().any(|directive| directive == "substitute");
+            let is_abstract = node.directives.iter().any(|it| directive::SUBSTITUTE.contains(&it.as_str()));
             if template.ty.is_broken || candidates.is_empty() && !is_abstract {
                 continue;
             }

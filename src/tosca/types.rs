@@ -14,7 +14,7 @@ use super::requirement_definition::RequirementDefinition;
 use super::scalar::Scalar;
 use super::schema::Ty;
 use super::tables::definitions::CAPABILITY;
-use super::text;
+use super::{text, written};
 use crate::diag::{Code, Diagnostic, Severity, listed};
 use crate::grammar::Fields;
 use crate::program::{Named, TypeInfo};
@@ -157,6 +157,7 @@ impl<'d> Lowerer<'d, '_> {
             let capability = self.define_capability(ty.capabilities.get(&name), key, body, ty.is_broken);
             ty.capabilities.insert(name, capability);
         }
+        self.check_distinct_requirements(fields);
         for (key, body) in fields.entries("requirements") {
             let name = self.name(key);
             let requirement = self.define_requirement(ty.requirements.get(&name), key, body, ty.is_broken);
@@ -169,10 +170,43 @@ impl<'d> Lowerer<'d, '_> {
             let name = self.apply_artifact(&mut ty.artifacts, key, body);
             self.artifact(&ty.artifacts[&name]);
         }
-        ty.triggers.extend(fields.entries("triggers").map(|(key, body)| (text(key), (key, body))));
+        for (key, body) in fields.entries("triggers") {
+            let inherited = ty.triggers.insert(text(key), (key, body));
+            if self.is_2_0(key) && inherited.is_some_and(|(_, old)| written(old) != written(body)) {
+                let message = format!("the inherited trigger `{}` cannot be changed", text(key));
+                self.report(Diagnostic::lenient(Code::BadRefinement, key.span(), message).help("give it another name"));
+            }
+        }
         for &(keyname, which, categories) in RESTRICTIONS {
             if let Some(list) = fields.get(keyname) {
                 ty.restrictions[which as usize] = self.restrict(ty, which, list, categories);
+            }
+        }
+    }
+
+    /// TOSCA 2.0 §8.4. They stand in a list, so YAML lets a name recur.
+    fn check_distinct_requirements(&mut self, fields: &Fields<'d>) {
+        let mut seen = Named::default();
+        for (key, _) in fields.entries("requirements") {
+            if let Some(first) = seen.insert(text(key), key).filter(|_| self.is_2_0(key)) {
+                let message = format!("two requirements are named `{}`", text(key));
+                let repeated = Diagnostic::lenient(Code::DuplicateName, key.span(), message);
+                self.report(repeated.label(first.span(), "this is the other").help("define one, with a `count_range`"));
+            }
+        }
+    }
+
+    /// TOSCA 2.0 §8.2 and §8.4: the definition of a capability or a relationship adds no property and no attribute.
+    pub fn check_only_refines(&mut self, ty: &Type<'d>, fields: &Fields<'d>) {
+        let added = |section, known: &Definitions<'d>| {
+            fields.entries(section).filter(|(key, _)| !known.contains_key(&text(*key))).collect::<Vec<_>>()
+        };
+        for (key, body) in [added("properties", &ty.properties), added("attributes", &ty.attributes)].concat() {
+            // One without a type is reported as that.
+            if self.is_2_0(key) && !ty.is_broken && body.get("type").is_some() {
+                let message = format!("`{}` has no `{}` to refine, and none can be added here", ty.name, text(key));
+                let new = Diagnostic::lenient(Code::BadRefinement, key.span(), message);
+                self.report(new.help("define it in that type, or in one derived from it"));
             }
         }
     }
@@ -198,9 +232,13 @@ impl<'d> Lowerer<'d, '_> {
         both.is_none_or(|(allowed, other)| allowed.iter().any(|&ancestor| self.derives(other, ancestor)))
     }
 
+    pub fn restriction_names(&self, ty: &Type<'_>, which: Restriction) -> Vec<Text> {
+        ty.restriction(which).unwrap_or_default().iter().map(|&id| self.names[id].name.clone()).collect()
+    }
+
     /// The advice for what a restriction does not allow.
     pub fn allowed(&self, ty: &Type<'_>, which: Restriction) -> String {
-        let names = ty.restriction(which).unwrap_or_default().iter().map(|&id| &self.names[id].name);
+        let names = self.restriction_names(ty, which);
         format!("the types that are allowed are {}, and those derived from them", listed(names))
     }
 
@@ -216,6 +254,7 @@ impl<'d> Lowerer<'d, '_> {
             self.report_missing(&CAPABILITY, "type", key, Severity::Error);
         }
         let mut capability = self.retype(Category::Capability, inherited, fields.get("type"));
+        self.check_only_refines(&capability, &fields);
         self.refine(&mut capability, &fields);
         if let Some(range) = fields.get("occurrences").filter(|&range| self.count_range(range).is_some()) {
             capability.occurrences = Some(range.to_value(Dialect::Tosca));

@@ -1,14 +1,15 @@
 //! Lowers a value, outside in, by the type that is expected of it. It checks no value against that type.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::lowerer::Lowerer;
 use super::schema::{Base, Ty};
 use super::text;
 use super::types::Type;
 use crate::diag::{Code, Diagnostic};
-use crate::program::{Expr, Slot};
-use crate::value::{Kind, Value};
+use crate::program::{Expr, Op, Slot, ToscaFn};
+use crate::value::{Kind, Units, Value};
 use crate::yaml::{Dialect, Node, Shape};
 
 /// A type, followed to its base.
@@ -20,6 +21,7 @@ pub enum Expected<'d> {
     /// An argument of a function. The kind is that of the value that a clause tests, if any.
     Argument(Kind),
     Scalar(Kind),
+    Quantity(Arc<Units>),
     List(Option<Rc<Ty>>),
     Map {
         key: Option<Rc<Ty>>,
@@ -51,7 +53,7 @@ impl<'d> Lowerer<'d, '_> {
             }
             Kind::Any if named.properties.is_empty() => Expected::Untyped,
             Kind::Any => Expected::Record(named),
-            kind => Expected::Scalar(kind),
+            kind => named.scalar.as_ref().map_or(Expected::Scalar(kind), |it| Expected::Quantity(it.units.clone())),
         }
     }
 
@@ -72,16 +74,34 @@ impl<'d> Lowerer<'d, '_> {
                 } else {
                     self.inferred_call(node, expected)
                 };
-                call.unwrap_or_else(|| self.literal_map(node, expected))
+                match (call, expected) {
+                    (Some(call), Expected::Quantity(units)) => with_units(&call, units),
+                    (call, _) => call.unwrap_or_else(|| self.literal_map(node, expected)),
+                }
             }
         }
     }
 
     fn scalar(&mut self, node: Node<'d>, expected: &Expected<'d>) -> Expr {
         let value = node.scalar(Dialect::Tosca);
+        // TOSCA 2.0 §9.1.1.5 and §9.1.2.1.
+        if let Some(tag) =
+            node.tag().filter(|tag| matches!(tag.as_str(), "!!binary" | "!!timestamp") && self.is_2_0(node))
+        {
+            let tagged =
+                Diagnostic::lenient(Code::TypeMismatch, node.span(), format!("TOSCA 2.0 does not take `{tag}`"));
+            self.report(tagged.help("write the value as a string"));
+        }
         match (&value, expected) {
             (Value::Str(spelt), _) if spelt.starts_with('$') && self.is_2_0(node) => {
                 return self.marked_text(node, spelt);
+            }
+            // TOSCA 2.0 §9.1.2.3.
+            (Value::Float(_), Expected::Scalar(Kind::Version)) if self.is_2_0(node) => {
+                let number =
+                    Diagnostic::lenient(Code::TypeMismatch, node.span(), "a version is a string, but this is a float");
+                self.report(number.help("put it in quotes"));
+                return Expr::constant(text(node));
             }
             (Value::Int(_) | Value::Float(_), Expected::Scalar(Kind::Version))
             | (Value::Float(_), Expected::Argument(Kind::Version)) => return Expr::constant(text(node)),
@@ -163,6 +183,25 @@ impl<'d> Lowerer<'d, '_> {
             Value::Invalid
         })
     }
+}
+
+/// Reads the operands of arithmetic that is to give a quantity, as nothing else may tell the units of `2 GB`.
+fn with_units(expr: &Expr, units: &Arc<Units>) -> Expr {
+    let Some(call) = expr.as_call() else {
+        let quantity = expr.as_const().and_then(|value| Some(units.read(value.as_str()?).ok()?.0));
+        return quantity.map_or_else(|| expr.clone(), Expr::constant);
+    };
+    let amounts = match call.op {
+        Op::Tosca(ToscaFn::Sum | ToscaFn::Difference) => call.args.len(),
+        Op::Tosca(ToscaFn::Product | ToscaFn::Quotient | ToscaFn::Remainder) => 1,
+        _ => return expr.clone(),
+    };
+    let args = call
+        .args
+        .iter()
+        .enumerate()
+        .map(|(index, arg)| if index < amounts { with_units(arg, units) } else { arg.clone() });
+    Expr::call(call.op.clone(), args.collect(), call.at)
 }
 
 /// What is expected of the parts of a list or a map whose type does not say.

@@ -20,6 +20,7 @@ const GENERATED: [&str; 2] = ["deploy", "undeploy"];
 impl<'d> Lowerer<'d, '_> {
     pub fn workflow(&mut self, service: &Service<'d>, key: Node<'d>, body: Node<'d>) -> Workflow {
         let fields = self.read(&WORKFLOW, key, body);
+        self.check_exclusive(&fields, ["steps", "implementation"]);
         let mut inputs = Named::default();
         self.define_all(&mut inputs, fields.get("inputs"), Role::Signature, false);
         self.check_defaults();
@@ -30,6 +31,9 @@ impl<'d> Lowerer<'d, '_> {
         preconditions.extend(condition.map(|it| Precondition { condition: Some(it), ..Precondition::default() }));
         let steps: Named<_> = fields.entries("steps").map(|(key, _)| (self.name(key), key)).collect();
         let as_written = |section| fields.entries(section).map(|(key, body)| (text(key), written(body))).collect();
+        for (_, body) in fields.entries("outputs") {
+            self.check_workflow_output(service, body.get("mapping").unwrap_or(body));
+        }
         let implementation = fields.get("implementation").map(|body| self.implementation_definition(body));
         let workflow = Workflow {
             description: fields.text("description"),
@@ -46,6 +50,17 @@ impl<'d> Lowerer<'d, '_> {
         };
         self.workflow_inputs.clear();
         workflow
+    }
+
+    /// An output is stored in an attribute of a node or a relationship of the service.
+    fn check_workflow_output(&mut self, service: &Service<'d>, path: Node<'d>) {
+        let is_node = |first: &Node<'_>| {
+            !matches!(text(*first).as_str(), "SELF" | "SOURCE" | "TARGET")
+                && !service.relationships.contains_key(&text(*first))
+        };
+        if let Some(first) = path.items().next().filter(is_node) {
+            self.template_named(service, first, true);
+        }
     }
 
     /// A condition that is tested at run time: a call or a list of them in 2.0, and the clauses as written in 1.x.

@@ -41,6 +41,8 @@ pub enum Value {
     Version(Text),
     /// A well-formed TOSCA timestamp. The IR writes it as a string.
     Timestamp(Text),
+    /// Well-formed base64, which is also what the IR writes.
+    Bytes(Text),
     Quantity(Arc<Quantity>),
     List(Arc<List>),
     /// Its keys are always wholly known.
@@ -120,6 +122,7 @@ impl Value {
             Self::Str(_) => Kind::String,
             Self::Version(_) => Kind::Version,
             Self::Timestamp(_) => Kind::Timestamp,
+            Self::Bytes(_) => Kind::Bytes,
             Self::Quantity(_) => Kind::Scalar,
             Self::List(_) => Kind::List,
             Self::Map(_) => Kind::Map,
@@ -131,7 +134,7 @@ impl Value {
     /// The text of all that the IR writes as a string.
     pub fn as_text(&self) -> Option<&Text> {
         match self {
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) => Some(text),
+            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => Some(text),
             _ => None,
         }
     }
@@ -203,7 +206,7 @@ impl fmt::Display for Value {
             Self::Bool(truth) => write!(f, "{truth}"),
             Self::Int(number) => write!(f, "{number}"),
             Self::Float(number) => write!(f, "{number:?}"),
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) => f.write_str(text),
+            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => f.write_str(text),
             Self::Quantity(quantity) => write!(f, "{quantity}"),
             Self::List(list) => {
                 f.write_str("[")?;
@@ -246,7 +249,9 @@ impl Hash for Value {
             Self::Bool(truth) => truth.hash(state),
             Self::Int(number) => number.hash(state),
             Self::Float(number) => number.to_bits().hash(state),
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) => text.as_str().hash(state),
+            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
+                text.as_str().hash(state)
+            }
             Self::List(list) => list[..].hash(state),
             Self::Quantity(quantity) => quantity.magnitude.as_f64().to_bits().hash(state),
             Self::Null | Self::Map(_) | Self::Unknown(_) | Self::Invalid => self.size().hash(state),

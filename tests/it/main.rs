@@ -34,6 +34,8 @@ mod search;
 mod secrets;
 mod show;
 mod support;
+mod tosca_standard;
+mod tosca_standard_targets;
 mod tosca_templates;
 mod tosca_types;
 mod typed_values;

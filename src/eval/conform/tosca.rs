@@ -17,7 +17,7 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
     match (schema.kind, value) {
         (Kind::Any, _) | (Kind::Number, Value::Int(_) | Value::Float(_)) => Ok(None),
         (Kind::Float, Value::Int(number)) => Ok(Some(Value::Float(*number as f64))),
-        (Kind::String, Value::Version(text) | Value::Timestamp(text)) => Ok(Some(text.into())),
+        (Kind::String, Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text)) => Ok(Some(text.into())),
         (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) | (Kind::String, Value::Bool(_)) if is_v1 => {
             let text = Value::from(value.to_string());
             let converted = convert(&text, schema, &mut Vec::new())?;
@@ -29,7 +29,7 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
         }
         (Kind::Version, Value::Str(text)) => version(text, is_v1, leniencies).map(Some),
         (Kind::Timestamp, Value::Str(text)) => instant(text, is_v1).map(Some),
-        (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| None),
+        (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| Some(Value::Bytes(text.clone()))),
         (Kind::Range, Value::List(bounds)) => range(value, bounds).map(|()| None),
         (Kind::Scalar, _) => match &schema.units {
             Some(units) => quantity(value, schema, units, leniencies),

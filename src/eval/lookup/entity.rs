@@ -107,7 +107,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// A requirement's position among those of its name.
-    pub(super) fn rank(&self, node: NodeId, index: u32) -> usize {
+    pub(in crate::eval) fn rank(&self, node: NodeId, index: u32) -> usize {
         let requirements = &self[node].requirements;
         requirements[..index as usize].iter().filter(|other| other.name == requirements[index as usize].name).count()
     }

@@ -11,14 +11,23 @@ pub(super) use select::{select_attribute, select_parameter};
 use super::problem::Problem;
 use super::scope::{NodeId, Owner, Scope};
 use super::{Evaluator, work};
-use crate::diag::{Code, choices, did_you_mean};
-use crate::program::{Call, Edge, EdgeKind, Op};
+use crate::diag::{Code, Diagnostic, choices, did_you_mean};
+use crate::program::{Call, Edge, EdgeKind, Expr, Op};
 use crate::source::Span;
 use crate::value::{Kind, Text, Value};
 
 impl Evaluator<'_, '_> {
     pub(super) fn look_up(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
         match &call.op {
+            Op::Value if scope.owner == Owner::Trigger && self.frame.subject.is_none() => {
+                let message =
+                    "`$value` has no meaning outside a `validation` clause, so it is left to the orchestrator";
+                self.report(
+                    scope,
+                    Diagnostic::warning(Code::BadArgument, call.at, message).help("use `$get_attribute`"),
+                );
+                Ok(Value::UNKNOWN)
+            }
             Op::Value => {
                 let subject = self.frame.subject.clone();
                 let value = self.read(
@@ -42,6 +51,14 @@ impl Evaluator<'_, '_> {
             Op::GetNodesOfType => self.nodes_of_type(scope, args),
             _ => self.get_from_entity(scope, call, args),
         }
+    }
+
+    /// The call that reads a property by a path from `SELF`, and what it gives: null if the path leads nowhere.
+    pub(super) fn property_by_path(&mut self, scope: Scope, path: &[Value], at: Span) -> (Expr, Value) {
+        let args = [&[path::SELF.into()], path].concat();
+        let expr = Expr::call(Op::GetPropertyByPath, args.iter().cloned().map(Expr::Const).collect(), at);
+        let value = expr.as_call().and_then(|call| self.afresh(|this| this.look_up(scope, call, &args).ok()));
+        (expr, value.unwrap_or_default())
     }
 
     /// Records that the node around a call waits for another one.

@@ -3,7 +3,7 @@
 use super::entity::{Facet, parts_of, requirements_named};
 use super::name_at;
 use super::path::{HOST, SELF};
-use crate::diag::Code;
+use crate::diag::{Code, Diagnostic};
 use crate::eval::matching::Host;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeIndex, Owner, Scope};
@@ -243,7 +243,8 @@ impl Evaluator<'_, '_> {
             let declared = self.schema_of_part(part.schema, &args[next]).map_err(|problem| problem.at_index(next))?;
             (part.expr, part.schema, next) = (inner.clone(), declared.schema, next + 1);
         }
-        let value = if next == first {
+        // An IR keeps no schema with a constant, which therefore gets its units again below.
+        let value = if next == first && slot.schema == part.schema {
             self.force(holder, slot, Subject("property", name))
         } else {
             // Its faults are reported with the whole property.
@@ -288,8 +289,24 @@ impl Evaluator<'_, '_> {
             let Some(name) = name_at(args, index, what)? else { return Ok(Value::UNKNOWN) };
             path.push(name.clone());
         }
+        self.check_implemented(scope, entity, &path[1], &path[2], call);
         self.refer_across(scope, entity, call);
         Ok(self.entity_fact(entity, path).unwrap_or(Value::UNKNOWN))
+    }
+
+    /// An operation without an implementation never runs, so its output would be waited for in vain.
+    fn check_implemented(&mut self, scope: Scope, entity: Scope, interface: &Text, operation: &Text, call: &Call) {
+        let node = entity.node().filter(|_| matches!(entity.owner, Owner::Node(_)));
+        let Some(node) = node.filter(|node| self[*node].directives.is_empty()) else { return };
+        let mut meant = self[node]
+            .interfaces
+            .iter()
+            .filter(|(name, it)| *name == interface || it.type_name.as_ref() == Some(interface));
+        if !meant.any(|(_, it)| it.operations.get(operation).is_some_and(|it| it.implementation.is_some())) {
+            let message = format!("`{}` implements no operation `{interface}.{operation}`", self.node_name(node));
+            let idle = Diagnostic::warning(Code::UnknownOperation, call.at, message);
+            self.report(scope, idle.help("name an operation that has an `implementation`"));
+        }
     }
 
     fn artifact(&mut self, entity: Scope, args: &[Value], at: usize) -> Result<Value, Problem> {

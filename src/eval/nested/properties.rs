@@ -41,6 +41,12 @@ impl Evaluator<'_, '_> {
 
     /// What a node passes for an input of its nested unit.
     pub(in crate::eval) fn passed_slot(&mut self, node: NodeId, nested: &Unit, input: &Text) -> Option<Slot> {
+        let mut paths = nested.substitution_mappings.iter().flat_map(|mappings| &mappings.property_paths);
+        if let Some((path, _)) = paths.find(|(_, target)| target == input) {
+            let at = self[node].at;
+            let (expr, value) = self.property_by_path(node.scope(), path.as_list()?, at);
+            return (!value.is_null()).then(|| Slot::untyped(expr, at));
+        }
         let mapped = nested.substitution_mappings.iter().flat_map(|mappings| &mappings.properties);
         let name = mapped.into_iter().find(|(_, target)| *target == input).map_or(input, |(property, _)| property);
         let unit = self.unit(node.instance);

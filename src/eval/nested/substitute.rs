@@ -87,9 +87,31 @@ impl Evaluator<'_, '_> {
 
     /// An attribute that the substituting service gives: by its mapping, or else by an output of the same name.
     pub(in crate::eval) fn mapped_attribute(&mut self, holder: Scope, name: &Text) -> Option<Value> {
-        let node = holder.node().filter(|_| matches!(holder.owner, Owner::Node(_)))?;
+        let node = holder.node()?;
         let nested = self.expansion(node).instance?;
         let unit = self.unit(nested);
-        self.output(nested, unit.substitution_mappings.as_ref()?.attributes.get(name).unwrap_or(name))
+        let mappings = unit.substitution_mappings.as_ref()?;
+        let output_at = |steps: &[Value]| {
+            let path = Value::list(steps.iter().cloned().chain([name.into()]));
+            mappings.attribute_paths.iter().find(|(other, _)| *other == path).map(|(_, output)| output)
+        };
+        match holder.owner {
+            Owner::Node(_) => self.output(nested, mappings.attributes.get(name).unwrap_or(name)),
+            Owner::Capability(_, index) => {
+                let capability = self[node].capabilities.get_index(index as usize)?.0;
+                self.output(nested, output_at(&["CAPABILITY".into(), capability.into()])?)
+            }
+            Owner::Relationship(_, index) => {
+                let requirement = Value::from(&self[node].requirements[index as usize].name);
+                let output_for = |index| output_at(&["RELATIONSHIP".into(), requirement.clone(), index]);
+                let rank = Value::Int(self.rank(node, index) as i64);
+                if let Some(output) = output_for(rank.clone()) {
+                    return self.output(nested, output);
+                }
+                let all = self.output(nested, output_for("ALL".into())?)?;
+                self.select(all, None, &[rank], 0).ok()
+            }
+            _ => None,
+        }
     }
 }

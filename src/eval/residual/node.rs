@@ -33,6 +33,7 @@ impl Evaluator<'_, '_> {
             metadata: self.residual_setting(scope, &node.metadata, "metadata"),
             condition: self.residual_setting(id.instance.scope(Owner::Unit), &condition, "condition"),
             count: self.residual_setting(scope, &node.count, "count"),
+            occurrences: node.occurrences.clone(),
             properties: self.residual_properties(scope, &node.properties),
             schema: node
                 .schema
@@ -91,6 +92,7 @@ impl Evaluator<'_, '_> {
             attributes: self.residual_slots(scope, &capability.attributes, "attribute"),
             directives: capability.directives.clone(),
             valid_source_types: capability.valid_source_types.clone(),
+            valid_relationship_types: capability.valid_relationship_types.clone(),
             occurrences: capability.occurrences.clone(),
         }
     }
@@ -102,6 +104,14 @@ impl Evaluator<'_, '_> {
         if requirement.matching && found.target.is_none() && !requirement.optional {
             self.warn_unmatched(id, requirement, &found);
         }
+        if let Some(target) = found.target {
+            self.check_index(scope, requirement, target);
+            self.allocate(id, index, requirement, target);
+        }
+        let filter = match found.target.filter(|_| !requirement.matching).zip(requirement.filter.as_ref()) {
+            Some((target, filter)) => Some(Box::new(self.verify_filter(id, index, target, filter))),
+            None => self.residual_setting(scope, &requirement.filter, "node_filter"),
+        };
         let capability =
             found.target.and_then(|target| target.node.of(&unit).capabilities.get_index(target.capability? as usize));
         Requirement {
@@ -111,12 +121,14 @@ impl Evaluator<'_, '_> {
             candidates: found.candidates.iter().map(|node| node.name(&unit)).collect(),
             relationship: self.residual_relationship(scope, &requirement.relationship),
             node_index: self.residual_setting(scope, &requirement.node_index, "node"),
-            filter: self.residual_setting(scope, &requirement.filter, "node_filter"),
+            filter,
             count: self.residual_setting(id.scope(), &requirement.count, "count"),
             allocation: self.residual_slots(scope, &requirement.allocation, "the allocation of"),
             matching: requirement.matching,
             node_type: requirement.node_type.clone(),
             capability_type: requirement.capability_type.clone(),
+            valid_capability_types: requirement.valid_capability_types.clone(),
+            valid_target_node_types: requirement.valid_target_node_types.clone(),
             optional: requirement.optional,
             directives: requirement.directives.clone(),
             occurrences: requirement.occurrences.clone(),

@@ -56,7 +56,9 @@ impl Serialize for Value {
             Self::Int(number) => serializer.serialize_i64(*number),
             Self::Float(number) if number.is_finite() => serializer.serialize_f64(*number),
             Self::Float(number) => tagged(serializer, "$float", &number.to_string().to_lowercase()),
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) => serializer.serialize_str(text),
+            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
+                serializer.serialize_str(text)
+            }
             Self::Quantity(quantity) => {
                 let mut node = serializer.serialize_map(Some(2))?;
                 node.serialize_entry("$scalar", &Self::from(quantity.magnitude))?;

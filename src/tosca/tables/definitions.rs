@@ -1,7 +1,7 @@
 //! What types are made of.
 
 use super::templates::NODE_FILTER;
-use super::{DESCRIPTION, METADATA, Table};
+use super::{ANY_DESCRIPTION, ANY_METADATA, DESCRIPTION, METADATA, Table};
 use crate::grammar::{Keyname, Shape, key};
 use crate::tosca::Version::{self, V1_0, V1_2, V1_3, V2_0};
 
@@ -71,7 +71,7 @@ pub static PARAMETER: Table = value_table! {
 /// TOSCA 1.3 §3.6.9, 2.0 §9.3.
 pub static SCHEMA: Table = Table {
     entity: "a schema",
-    rows: &[TYPE, DESCRIPTION, CONSTRAINTS, VALIDATION, ENTRY_SCHEMA.of(&SCHEMA), KEY_SCHEMA.of(&SCHEMA)],
+    rows: &[TYPE, DESCRIPTION, CONSTRAINTS, VALIDATION, ENTRY_SCHEMA.of(&SCHEMA), KEY_SCHEMA.of(&SCHEMA), ANY_METADATA],
 };
 
 /// TOSCA 1.3 §3.6.3.
@@ -105,7 +105,7 @@ pub static CAPABILITY: Table = Table {
         VALID_SOURCE_NODE_TYPES,
         VALID_RELATIONSHIP_TYPES,
         key("occurrences", Shape::List).until(V1_3),
-        METADATA.since(V2_0),
+        ANY_METADATA,
     ],
 };
 
@@ -120,8 +120,8 @@ pub static REQUIREMENT: Table = Table {
         key("occurences", Shape::List).slip_for("occurrences", V1_0, V1_3),
         key("count_range", Shape::List).since(V2_0).elsewhere("occurrences"),
         key("node_filter", Shape::Map).since(V2_0).tolerated_until(V1_3).of(&NODE_FILTER),
-        DESCRIPTION.since(V2_0).tolerated_until(V1_3),
-        METADATA.since(V2_0),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
@@ -132,22 +132,15 @@ pub static RELATIONSHIP: Table = Table {
         key("interfaces", Shape::Map).each(&INTERFACE),
         key("properties", Shape::Map).since(V2_0).tolerated_until(V1_3).each(&PROPERTY),
         key("attributes", Shape::Map).since(V2_0).each(&ATTRIBUTE),
-        DESCRIPTION.since(V2_0).tolerated_until(V1_3),
-        METADATA.since(V2_0),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
 /// TOSCA 1.3 §3.6.20, 2.0 §11.2. In 1.x, any other key names an operation.
 pub static INTERFACE: Table = Table {
     entity: "an interface definition",
-    rows: &[
-        TYPE,
-        key("inputs", Shape::Map).each(&PARAMETER),
-        OPERATIONS,
-        NOTIFICATIONS,
-        DESCRIPTION,
-        METADATA.since(V2_0),
-    ],
+    rows: &[TYPE, key("inputs", Shape::Map).each(&PARAMETER), OPERATIONS, NOTIFICATIONS, DESCRIPTION, ANY_METADATA],
 };
 
 /// TOSCA 1.3 §3.6.17 and §3.6.19, 2.0 §11.4 to §11.7.
@@ -158,6 +151,7 @@ pub static OPERATION: Table = Table {
         key("inputs", Shape::Map).each(&PARAMETER),
         key("outputs", Shape::Map).since(V1_3).tolerated_until(V1_3).each(&PARAMETER),
         DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
@@ -169,6 +163,8 @@ pub static IMPLEMENTATION: Table = Table {
         key("dependencies", Shape::List).each(&ARTIFACT),
         key("timeout", Shape::Integer).since(V1_2).until(V1_3).tolerated_until(V2_0),
         key("operation_host", Shape::Text).since(V1_2).until(V1_3),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
@@ -180,11 +176,12 @@ pub static ARTIFACT: Table = Table {
         key("file", Shape::Text),
         key("repository", Shape::Name),
         DESCRIPTION,
-        key("deploy_path", Shape::Text).until(V1_3),
+        key("deploy_path", Shape::Text).until(V1_3).tolerated_until(V2_0),
         key("artifact_version", Shape::Name).since(V1_3).tolerated_until(V1_3),
+        key("version", Shape::Name).slip_for("artifact_version", V1_0, V2_0),
         key("checksum", Shape::Name).since(V1_3).tolerated_until(V1_3),
         key("checksum_algorithm", Shape::Text).since(V1_3).tolerated_until(V1_3),
         key("properties", Shape::Map).since(V1_3).tolerated_until(V1_3),
-        METADATA.since(V2_0),
+        ANY_METADATA,
     ],
 };

@@ -15,6 +15,9 @@ pub type Table = crate::grammar::Table<Version>;
 
 const DESCRIPTION: Keyname<Version> = key("description", Shape::Text);
 const METADATA: Keyname<Version> = key("metadata", Shape::Map);
+/// TOSCA 2.0 §5.3 allows these two in every entity.
+const ANY_DESCRIPTION: Keyname<Version> = DESCRIPTION.since(V2_0).tolerated_until(V1_3);
+const ANY_METADATA: Keyname<Version> = METADATA.since(V2_0);
 
 /// TOSCA 1.3 §3.10, 2.0 §6.1.
 pub static FILE: Table = Table {
@@ -23,7 +26,7 @@ pub static FILE: Table = Table {
         key("tosca_definitions_version", Shape::Value),
         DESCRIPTION,
         key("metadata", Shape::NameOrMap).until(V1_3),
-        METADATA.since(V2_0),
+        ANY_METADATA,
         key("imports", Shape::List).each(&IMPORT),
         key("topology_template", Shape::Map).until(V1_3).elsewhere("service_template").of(&templates::SERVICE),
         key("service_template", Shape::Map).since(V2_0).elsewhere("topology_template").of(&templates::SERVICE),
@@ -58,8 +61,8 @@ pub static IMPORT: Table = Table {
         key("namespace_prefix", Shape::Name).until(V1_3).elsewhere("namespace"),
         key("namespace", Shape::Name).since(V2_0).elsewhere("namespace_prefix"),
         key("namespace_uri", Shape::Text).until(V1_3),
-        DESCRIPTION.since(V2_0).tolerated_until(V1_3),
-        METADATA.since(V2_0),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
@@ -69,7 +72,7 @@ pub static REPOSITORY: Table = Table {
     rows: &[
         key("url", Shape::Text).required(),
         DESCRIPTION,
-        METADATA.since(V2_0),
+        ANY_METADATA,
         key("credential", Shape::Map).until(V1_3).tolerated_until(V2_0),
     ],
 };
@@ -88,5 +91,7 @@ pub static SIGNATURE: Table = Table {
         key("variadic", Shape::Boolean),
         key("result", Shape::NameOrMap).of(&definitions::SCHEMA),
         key("implementation", Shape::NameOrMap).of(&definitions::IMPLEMENTATION),
+        DESCRIPTION,
+        METADATA,
     ],
 };

@@ -2,7 +2,7 @@
 
 use super::definitions::{IMPLEMENTATION, PARAMETER};
 use super::templates::INTERFACE_ASSIGNMENT;
-use super::{DESCRIPTION, METADATA, Table};
+use super::{ANY_DESCRIPTION, ANY_METADATA, DESCRIPTION, METADATA, Table};
 use crate::grammar::{Shape, key};
 use crate::tosca::Version::{V1_1, V1_2, V1_3, V2_0};
 
@@ -44,6 +44,7 @@ pub static TRIGGER: Table = Table {
         key("action", Shape::Value).until(V1_2).required(),
         key("action", Shape::NamedList).since(V1_3).required().of(&ACTIVITY),
         DESCRIPTION,
+        ANY_METADATA,
         key("schedule", Shape::Map).until(V1_3),
         key("target_filter", Shape::Map).until(V1_3).of(&EVENT_FILTER),
         key("constraint", Shape::Value).until(V1_3),
@@ -95,6 +96,8 @@ pub static STEP: Table = Table {
         key("target_relationship", Shape::Name),
         key("operation_host", Shape::Text).until(V1_3),
         key("filter", Shape::ListOrMap),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 

@@ -2,7 +2,7 @@
 
 use super::definitions::{ARTIFACT, NOTIFICATIONS, OPERATIONS, PARAMETER};
 use super::orchestration::{GROUP, POLICY, WORKFLOW};
-use super::{DESCRIPTION, METADATA, Table};
+use super::{ANY_DESCRIPTION, ANY_METADATA, DESCRIPTION, FUNCTION, METADATA, Table};
 use crate::grammar::{Shape, key};
 use crate::tosca::Version::{V1_1, V1_2, V1_3, V2_0};
 
@@ -19,6 +19,7 @@ pub static SERVICE: Table = Table {
         key("policies", Shape::NamedList).each(&POLICY),
         key("workflows", Shape::Map).since(V1_1).each(&WORKFLOW),
         key("substitution_mappings", Shape::Map).of(&MAPPINGS),
+        key("functions", Shape::Map).since(V2_0).each(&FUNCTION),
         DESCRIPTION,
         METADATA.since(V2_0),
     ],
@@ -38,7 +39,10 @@ pub static NODE_TEMPLATE: Table = Table {
         key("directives", Shape::Names),
         key("node_filter", Shape::Map).of(&NODE_FILTER),
         key("copy", Shape::Name),
-        key("count", Shape::Value).since(V2_0),
+        key("count", Shape::Value).since(V2_0).elsewhere("instance_count"),
+        // TOSCA 1.3 §2.20.
+        key("instance_count", Shape::Value).since(V1_3).until(V1_3).elsewhere("count"),
+        key("occurrences", Shape::List).since(V1_3).until(V1_3),
         DESCRIPTION,
         METADATA.since(V1_1).tolerated_until(V1_3),
     ],
@@ -66,6 +70,8 @@ pub static CAPABILITY_ASSIGNMENT: Table = Table {
         key("attributes", Shape::Map),
         key("occurrences", Shape::Value).since(V1_3).until(V1_3),
         key("directives", Shape::Names).since(V2_0),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
@@ -83,6 +89,8 @@ pub static REQUIREMENT_ASSIGNMENT: Table = Table {
         key("allocation", Shape::Map).since(V2_0),
         key("directives", Shape::Names).since(V2_0),
         key("optional", Shape::Boolean).since(V2_0),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
@@ -93,13 +101,22 @@ pub static RELATIONSHIP_ASSIGNMENT: Table = Table {
         key("properties", Shape::Map),
         key("attributes", Shape::Map).since(V2_0).tolerated_until(V1_3),
         key("interfaces", Shape::Map).each(&INTERFACE_ASSIGNMENT),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };
 
 /// TOSCA 1.3 §3.6.20, 2.0 §11.3. In 1.x, any other key names an operation.
 pub static INTERFACE_ASSIGNMENT: Table = Table {
     entity: "an interface assignment",
-    rows: &[key("inputs", Shape::Map), OPERATIONS, NOTIFICATIONS, key("type", Shape::Text).until(V1_3)],
+    rows: &[
+        key("inputs", Shape::Map),
+        OPERATIONS,
+        NOTIFICATIONS,
+        key("type", Shape::Text).until(V1_3),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
+    ],
 };
 
 /// TOSCA 1.3 §3.6.5. In 2.0 a filter is a call, which has no keynames.
@@ -125,5 +142,7 @@ pub static MAPPINGS: Table = Table {
         key("capabilities", Shape::Map),
         key("requirements", Shape::ListOrMap),
         key("interfaces", Shape::Map).since(V1_2),
+        ANY_DESCRIPTION,
+        ANY_METADATA,
     ],
 };

@@ -19,6 +19,8 @@ pub fn length(args: Args) -> Outcome {
         Value::Null => return Ok(Value::Null),
         Value::List(list) => Some(list.len()),
         Value::Map(map) => Some(map.len()),
+        // Each digit of base64 holds six bits.
+        Value::Bytes(text) => Some(text.bytes().filter(|it| *it != b'=' && !it.is_ascii_whitespace()).count() * 6 / 8),
         other => other.as_str().map(|text| text.chars().count()),
     };
     Ok(length.map_or(Value::unknown(Kind::Integer), |length| Value::Int(length as i64)))

@@ -118,7 +118,7 @@ fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
         (Value::Timestamp(_), _) | (_, Value::Timestamp(_)) => {
             Some(timestamp::instant(a.as_str()?)?.partial_cmp(&timestamp::instant(b.as_str()?)?))
         }
-        (Value::Str(a), Value::Str(b)) => Some(a.partial_cmp(b)),
+        (Value::Str(a) | Value::Bytes(a), Value::Str(b) | Value::Bytes(b)) => Some(a.partial_cmp(b)),
         _ => Some(a.as_number()?.partial_cmp(&b.as_number()?)),
     }
 }

@@ -1,0 +1,88 @@
+//! Checks what only values can tell of a requirement's target: its filter, its index and its capacity.
+//!
+//! A service that fails these is well-formed, though it cannot be deployed as it stands. So they warn.
+
+use super::scope::{NodeId, Owner, Scope, Target};
+use super::{Evaluator, functions};
+use crate::diag::{Code, Diagnostic};
+use crate::program::{Expr, Requirement, Slot, ToscaFn};
+use crate::value::{Text, Value};
+
+impl Evaluator<'_, '_> {
+    /// What remains of the filter of a requirement that names its target: its verdict, once there is one.
+    pub(super) fn verify_filter(&mut self, source: NodeId, index: u32, target: Target, filter: &Slot) -> Slot {
+        let scope = source.instance.scope(Owner::Candidate(source.index, index, target));
+        let fits = match self.afresh(|this| this.eval(scope, &filter.expr)) {
+            Value::Unknown(_) => return filter.clone(),
+            verdict => verdict.as_bool() == Some(true),
+        };
+        if !fits {
+            let message =
+                format!("`{}` does not pass the `node_filter`", self.node_name(source.instance.node(target.node)));
+            let unfit = Diagnostic::warning(Code::UnfitTarget, self[source].requirements[index as usize].at, message);
+            self.report(source.scope(), unfit.label(filter.at, "the filter is here").help("name another target"));
+        }
+        Slot::untyped(Expr::constant(fits), filter.at)
+    }
+
+    /// `scope` is that of the requirement's relationship.
+    pub(super) fn check_index(&mut self, scope: Scope, requirement: &Requirement, target: Target) {
+        let Some(index) = &requirement.node_index else { return };
+        let target = scope.instance.node(target.node);
+        let chosen = self.eval(scope, &index.expr).as_int();
+        if chosen.zip(self.instances_of(target).as_int()).is_some_and(|(chosen, count)| (0..=chosen).contains(&count)) {
+            let message = format!("`{}` has no instance with this index", self.node_name(target));
+            let beyond = Diagnostic::warning(Code::UnfitTarget, requirement.at, message);
+            self.report(scope, beyond.help("an index counts from 0, and stays below the node's `count`"));
+        }
+    }
+
+    /// TOSCA 2.0 §8.5.5. The instances of a counted target are taken as one pool, so a warning is never false.
+    pub(super) fn allocate(&mut self, source: NodeId, index: u32, requirement: &Requirement, target: Target) {
+        let scope = source.instance.scope(Owner::Relationship(source.index, index));
+        for (name, amount) in &requirement.allocation {
+            let left = self.left_after(scope, source, requirement, (target, name), amount);
+            let is_short = self.calculate(ToscaFn::LessThan, [left.clone(), Value::Int(0)]) == Value::Bool(true);
+            if is_short {
+                let node = self.node_name(source.instance.node(target.node));
+                let message = format!("the requirements allocate more `{name}` than `{node}` has");
+                let short = Diagnostic::warning(Code::UnfitTarget, requirement.at, message);
+                self.report(scope, short.help("allocate less, or raise that property of its capability"));
+            }
+            let left = if is_short { Value::Invalid } else { left };
+            self[source.instance].matcher.capacities.insert((target, name.clone()), left);
+        }
+    }
+
+    fn left_after(
+        &mut self,
+        scope: Scope,
+        source: NodeId,
+        requirement: &Requirement,
+        (target, name): (Target, &Text),
+        amount: &Slot,
+    ) -> Value {
+        let (_, capacity) = self.property_by_path(scope, &["CAPABILITY".into(), name.into()], amount.at);
+        let offered = self.instances_of(source.instance.node(target.node));
+        let before = self[source.instance].matcher.capacities.get(&(target, name.clone())).cloned();
+        let before = before.unwrap_or_else(|| self.calculate(ToscaFn::Product, [capacity.clone(), offered]));
+        // Adding to none of the capacity reads `2 GB` in its units.
+        let (none, amount) =
+            (self.calculate(ToscaFn::Product, [capacity, Value::Int(0)]), self.eval(scope, &amount.expr));
+        let mut taken = self.calculate(ToscaFn::Sum, [none, amount]);
+        let relationships = requirement.count.as_ref().map_or(Value::Int(1), |it| self.eval(source.scope(), &it.expr));
+        for times in [self.instances_of(source), relationships] {
+            taken = self.calculate(ToscaFn::Product, [taken, times]);
+        }
+        self.calculate(ToscaFn::Difference, [before, taken])
+    }
+
+    fn instances_of(&mut self, node: NodeId) -> Value {
+        self[node].count.clone().map_or(Value::Int(1), |count| self.eval(node.scope(), &count.expr))
+    }
+
+    /// Invalid for operands that do not fit, such as a capacity that is not set.
+    fn calculate(&mut self, function: ToscaFn, operands: [Value; 2]) -> Value {
+        functions::tosca::apply(&function, &operands, &mut self.context).unwrap_or(Value::Invalid)
+    }
+}
