@@ -111,7 +111,7 @@ def aliases_of_a_long_text() -> Files:
     return HOT + f"outputs: {{o: {{value: [&a {'x' * 100_000}, {'*a, ' * 100_000}]}}}}"
 
 
-@case("alias-size")
+@case("depth")
 def merges_of_merges() -> Files:
     levels = (f"  - &a{n + 1} {{<<: *a{n}, k{n}: 1}}\n" for n in range(30_000))
     return HOT + "outputs:\n o:\n  value:\n  - &a0 {k: 1}\n" + "".join(levels)
@@ -125,7 +125,7 @@ def aliases_in_many_files() -> Files:
     return {"main.yaml": main} | {f"{n}.yaml": text for n in range(300)}
 
 
-@case("yaml-syntax|compiles")
+@case("yaml-syntax")
 def many_repairs() -> Files:
     return HOT + "outputs:\n" + "".join(f"  o{n}:\n    value: [x,\ny]\n" for n in range(50_000))
 
@@ -298,7 +298,7 @@ def many_large_patterns() -> Files:
     return sections(HOT, parameters=named("p", (matching(rf"\w{{1,{200 + n % 50}}}{n}?", "1" * 9) for n in range(500))))
 
 
-@case("work|compiles")
+@case("backtracking")
 def pattern_has_many_states() -> Files:
     text = "".join(f"{n * n * n:b}" for n in range(30_000))
     return sections(HOT, parameters={"p": matching(r"[01]*1[01]{5000}|[01]*", text)})
@@ -434,7 +434,7 @@ def default_holds_itself() -> Files:
     return holder_of("D", D={"properties": named("p", [{"type": "D", "default": {}}] * 2)})
 
 
-@case("value-size|work")
+@case("output-size")
 def defaults_double() -> Files:
     types = named("D", ({"properties": named("p", [{"type": f"D{n + 1}", "default": {}}] * 2)} for n in range(60)))
     return holder_of("D0", **types, D60={"properties": {"p": {"type": "integer", "default": 1}}})
@@ -446,7 +446,7 @@ def long_chain_of_data_types() -> Files:
     return holder_of("D0", **types, D30000={"derived_from": "string"})
 
 
-@case("value-cycle|compiles")
+@case("compiles")
 def rule_reads_itself() -> Files:
     rule = {"$equal": ["$value", {"$get_property": ["SELF", "p"]}]}
     types = {"N": {"properties": {"p": {"type": "integer", "default": 1, "validation": rule}}}}
@@ -468,7 +468,7 @@ def filters_times_nodes() -> Files:
     return service(named("n", map(seeker, range(10_000))), node_types={"N": node_type(properties={"p": {"type": "integer"}})})
 
 
-@case("work|output-size")
+@case("compiles")
 def candidates_times_nodes() -> Files:
     seeker = {"type": "tosca.nodes.Root", "requirements": [{"dependency": {"node": "tosca.nodes.Root"}}]}
     return service(named("n", [seeker] * 20_000))
@@ -489,7 +489,7 @@ def long_host_chain() -> Files:
     return service(named("n", [*map(hosted, range(20_000)), {"type": "Base"}]), node_types=types)
 
 
-@case("work|value-size|output-size")
+@case("compiles")
 def huge_requirement_count() -> Files:
     types = {"N": {"capabilities": {"c": "C"}, "requirements": [{"r": {"capability": "C", "relationship": "R"}}]}}
     nodes = {

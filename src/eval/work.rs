@@ -13,13 +13,13 @@ use crate::value::Value;
 /// Running any call.
 pub const CALL: u64 = 64;
 /// Remembering a call's value, and copying the call to the IR.
-pub const MEMO: u64 = 384;
+pub const MEMO: u64 = 512;
 /// One item or entry that is built or compared.
 pub const PART: u64 = 48;
 /// One slot, or one edge, of the IR.
 pub const SLOT: u64 = 128;
 /// Asking one host for what it may not have.
-pub const HOST: u64 = 512;
+pub const HOST: u64 = 1024;
 /// One step of yaql or of a pattern.
 pub const STEP: u64 = 32;
 /// Each byte of a value that is new through and through, whose small lists and maps take far more than their size.

@@ -11,7 +11,7 @@ pub use handover::{Bindings, Expand, Given, Lowered, Place};
 pub use index::{Index, Symbol};
 
 use crate::diag::{Diagnostic, Policy, Sink};
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::program::Catalog;
 use crate::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::yaml::{self, Document};
@@ -27,6 +27,7 @@ pub struct Session<'l> {
     pub index: Option<Index>,
     /// Whether `--secret` was given.
     pub names_secrets: bool,
+    aliased_size: u64,
     documents: FxHashMap<FileId, Option<Arc<Document>>>,
 }
 
@@ -39,6 +40,7 @@ impl<'l> Session<'l> {
             catalog: Catalog::default(),
             index: None,
             names_secrets: false,
+            aliased_size: 0,
             documents: FxHashMap::default(),
         }
     }
@@ -48,7 +50,8 @@ impl<'l> Session<'l> {
         if let Some(earlier) = self.documents.get(&file) {
             return earlier.clone();
         }
-        let document = yaml::parse(&self.sources.text(file), file, &self.limits, out).map(Arc::new);
+        let parsed = yaml::parse(&self.sources.text(file), file, &self.limits, out);
+        let document = parsed.filter(|document| self.admit_aliases(document, out)).map(Arc::new);
         match &document {
             None => self.conceal_defaults(file),
             // A secret that starts with `!` reads as a tag, and then is bound to no name that would mark it.
@@ -74,6 +77,16 @@ impl<'l> Session<'l> {
             let column = (before.chars().count() + KEY.len() + 1) as u32;
             self.sources.conceal(Span { file, line, column, len: value.chars().count() as u32 });
         }
+    }
+
+    /// Many files may each keep within the limit on aliases, and pass it together.
+    fn admit_aliases(&mut self, document: &Document, out: &mut Vec<Diagnostic>) -> bool {
+        let sum = self.aliased_size.saturating_add(document.aliased_size);
+        match self.limits.check(Limit::AliasSize, sum) {
+            Ok(()) => self.aliased_size = sum,
+            Err(exceeded) => out.push(Diagnostic::exceeded(exceeded, Span::start_of(document.root().span().file))),
+        }
+        self.aliased_size == sum
     }
 
     /// A file's tree, if it was parsed.

@@ -73,7 +73,8 @@ impl<'d> Lowerer<'d, '_> {
                 slots.insert(name, slot);
             }
         }
-        self.made += own.len();
+        // A slot takes twice the memory of a definition, which is shared.
+        self.made += own.len() + slots.capacity();
         for (name, definition) in own {
             if definition.value.is_some() && !slots.contains_key(name) {
                 slots.extend(self.default_of(definition).map(|slot| (name.clone(), slot)));

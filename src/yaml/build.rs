@@ -53,7 +53,6 @@ struct Builder<'a> {
     pending: Vec<NodeId>,
     /// An anchor is entered when its node is complete, so an alias to an absent one lies inside its own node.
     anchors: FxHashMap<usize, (NodeId, Extent)>,
-    aliased_size: u64,
     /// The index after the last character that belongs to a node.
     end: usize,
     /// The scalar with which the file ends, if that is a block.
@@ -75,7 +74,6 @@ pub(super) fn build(draft: &Draft<'_>, limits: &Limits) -> Result<(Document, Vec
         open: Vec::new(),
         pending: Vec::new(),
         anchors: FxHashMap::default(),
-        aliased_size: 0,
         end: 0,
         final_block: None,
         warnings: Vec::new(),
@@ -227,8 +225,8 @@ impl Builder<'_> {
             let message = format!("`{}` stands inside the value that it names", self.draft.between(start.index, end));
             return Err(Box::new(Diagnostic::error(Code::YamlSyntax, span, message)));
         };
-        self.aliased_size = self.aliased_size.saturating_add(extent.size);
-        self.check(Limit::AliasSize, self.aliased_size, span)?;
+        self.document.aliased_size = self.document.aliased_size.saturating_add(extent.size);
+        self.check(Limit::AliasSize, self.document.aliased_size, span)?;
         self.check(Limit::Depth, self.open.len() as u64 + extent.depth, span)?;
         self.end = end;
         self.document.share(id);

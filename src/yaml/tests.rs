@@ -233,7 +233,7 @@ fn aliases_and_nesting_are_bounded() {
         &files,
         expect![[r#"
         1:5: Error[yaml-syntax]: `*a` stands inside the value that it names
-        22:15: Error[limit-exceeded]: the limit `alias-size` is exceeded: more than 67108864 bytes that YAML aliases add to one file
+        22:15: Error[limit-exceeded]: the limit `alias-size` is exceeded: more than 67108864 bytes that YAML aliases add to all files
         201:10: Error[limit-exceeded]: the limit `depth` is exceeded: more than 200 levels of lists and maps in a file or a value
         1:401: Error[limit-exceeded]: the limit `depth` is exceeded: more than 200 levels of lists and maps in a file or a value
         1:256: Error[limit-exceeded]: the limit `depth` is exceeded: more than 200 levels of lists and maps in a file or a value

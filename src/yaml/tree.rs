@@ -54,6 +54,8 @@ pub struct Document {
     pub(super) duplicates: Vec<(Span, Span, Text)>,
     pub(super) collection_keys: Vec<NodeId>,
     pub(super) is_json: bool,
+    /// The bytes that its aliases add.
+    pub aliased_size: u64,
 }
 
 impl Document {
@@ -68,6 +70,7 @@ impl Document {
             duplicates: Vec::new(),
             collection_keys: Vec::new(),
             is_json,
+            aliased_size: 0,
         }
     }
 

@@ -75,6 +75,14 @@ fn aliases_of_aliases_end() {
 }
 
 #[test]
+fn the_aliases_of_all_files_add_up() {
+    let file = output(&format!("[&a {}, *a]", "x".repeat(600)));
+    let main = format!("{HOT}resources: {{a: {{type: a.yaml}}, b: {{type: b.yaml}}}}");
+    let files = [("main.yaml", &*main), ("a.yaml", &*file), ("b.yaml", &*file)];
+    ends_at("alias-size", &compile_files(&files, Options::new().limit("alias-size", 1_000)));
+}
+
+#[test]
 fn nested_templates_cannot_go_deep_or_fan_out() {
     stops_nested("nesting", 5, 10, 1);
     stops_nested("units", 100, 40, 2);
