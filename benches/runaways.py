@@ -37,7 +37,7 @@ def case(ending: str) -> Callable[[Callable[[], Files]], None]:
 
 
 def sections(header: str, **parts: Any) -> str:
-    return header + "".join(f"{name}: {json.dumps(part, indent=1)}\n" for name, part in parts.items())
+    return header + "".join(f"{name}: {json.dumps(part, indent=1)}".replace("\n", "\n ") + "\n" for name, part in parts.items())
 
 
 def named(prefix: str, parts: Iterable[Any]) -> dict[str, Any]:
