@@ -59,7 +59,7 @@ pub struct Units {
 pub struct Quantity {
     pub magnitude: Number,
     pub unit: Text,
-    /// Lets a function read the text that stands beside this quantity. An IR does not record it.
+    /// Lets a function read the text that stands beside this quantity. An IR records it with the call.
     pub units: Option<Arc<Units>>,
 }
 

@@ -3,6 +3,7 @@
 //! A slot is written as its bare value. If that holds calls and must still be checked, the first of them carries the
 //! `check`, so that known values stay plain JSON.
 
+mod operands;
 mod read;
 mod schema;
 mod write;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::operands::Operands;
 use super::Fault;
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Call, Expr, Op, Properties, Slot};
@@ -182,7 +183,11 @@ impl Object {
             Some(check) => Some((SchemaId(count(check.field("schema")?)?), position(check.field("at")?)?)),
             None => None,
         };
-        let (args, at) = (items(self.get("args")?)?, position(self.constant("at")?)?);
+        let (mut args, at) = (items(self.get("args")?)?, position(self.constant("at")?)?);
+        if let Some(operands) = self.constant("operands") {
+            let operands = serde_json::to_value(operands).and_then(Operands::deserialize).ok()?;
+            args = args.iter().map(|arg| operands.restore(arg)).collect();
+        }
         Some(Expr::Call(Arc::new(Call { op, args, at, kind: kind.ok()?, owed })))
     }
 }

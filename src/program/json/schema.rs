@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::operands::Operands;
 use super::{Fault, OwedCheck};
 use crate::diag::Diagnostic;
 use crate::program::{Call, Expr, Named, Op, Properties, Slot};
@@ -44,6 +45,7 @@ schemas! {
             "$call": {"type": "string"},
             "variant": {"type": "string", "description": "Which meaning of the name applies, if it has several."},
             "args": generator.subschema_for::<Vec<Expr>>(),
+            "operands": generator.subschema_for::<Operands>(),
             "type": generator.subschema_for::<Kind>(),
             "at": generator.subschema_for::<Span>(),
             "check": generator.subschema_for::<OwedCheck>(),

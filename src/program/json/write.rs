@@ -5,6 +5,7 @@ use std::cell::Cell;
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 
+use super::operands::Operands;
 use super::{Fault, OwedCheck};
 use crate::diag::Diagnostic;
 use crate::program::{Call, Expr, Properties, Slot};
@@ -107,6 +108,9 @@ fn write_call<S: Serializer>(call: &Call, check: Option<OwedCheck>, serializer: 
         node.serialize_entry("variant", variant)?;
     }
     node.serialize_entry("args", &call.args)?;
+    if let Some(operands) = Operands::of(call) {
+        node.serialize_entry("operands", &operands)?;
+    }
     node.serialize_entry("type", &call.kind)?;
     node.serialize_entry("at", &call.at)?;
     if let Some(check) = check {

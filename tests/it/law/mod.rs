@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde_json::{Map, Value, json};
 use toscac::{Options, Source};
 
-use crate::support::{Run, compile_files};
+use crate::support::{Run, compile, compile_files};
 
 const SEEDS: u64 = 60;
 /// What says how a value was found, not what it is.
@@ -134,4 +134,26 @@ fn holds_for_tosca_2_0() {
 #[test]
 fn holds_for_hot() {
     holds_for(hot::service);
+}
+
+#[test]
+fn a_folded_operand_keeps_its_type_until_resolve() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_2_0
+data_types:
+  Size: {derived_from: scalar, data_type: integer, units: {B: 1}, prefixes: {'': 1, k: 1000}}
+node_types:
+  Disk: {properties: {size: {type: Size}, firmware: {type: version}}}
+service_template:
+  inputs: {oldest: {type: string}, most: {type: string}}
+  node_templates:
+    disk: {type: Disk, properties: {size: 2 kB, firmware: '1.10'}}
+  outputs:
+    recent: {value: {$greater_than: [{$get_property: [disk, firmware]}, {$get_input: oldest}]}}
+    small: {value: {$less_than: [{$get_property: [disk, size]}, {$get_input: most}]}}
+",
+    );
+    let resolved = run.resolve(Options::new().input("oldest", "1.9").input("most", "3 kB"));
+    assert_eq!([resolved.at("/outputs/recent/value"), resolved.at("/outputs/small/value")], [true, true]);
 }
