@@ -8,7 +8,7 @@ use super::flags::LimitFlags;
 use super::output::print;
 use super::report::ReportFlags;
 use crate::api::{Options, run};
-use crate::view::View;
+use crate::view::Comparable;
 
 /// Print what differs between two IRs, a path a line
 ///
@@ -29,7 +29,7 @@ pub fn run(args: Args) -> Status {
         let (mut options, mut opener) = args.limits.apply_alone(Options::new())?;
         options.is_last_run = true;
         let (old, new) = (opener.open(&args.old)?, opener.open(&args.new)?);
-        let view = |ir| run::read(ir, &options, View::of).map(ManuallyDrop::new);
+        let view = |ir| run::read(ir, &options, Comparable::of).map(ManuallyDrop::new);
         let (old, new) = std::thread::scope(|scope| {
             let (old, new) = (scope.spawn(|| view(&old)), view(&new));
             (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)

@@ -8,3 +8,4 @@ mod walk;
 pub use read::{check_depth, from_json, read};
 pub use schema::schema;
 pub use sensitive::locate_secrets;
+pub use walk::each_expression;

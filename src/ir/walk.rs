@@ -9,6 +9,10 @@ use crate::program::{
     Unit, Workflow,
 };
 
+pub fn each_expression(unit: &mut Unit, mut visit: impl FnMut(&Expr, &str)) {
+    unit.walk(&mut Pointer::default(), &mut |expr, at| visit(expr, at.as_str()));
+}
+
 /// A JSON Pointer (RFC 6901) that follows a walk.
 #[derive(Default)]
 pub(super) struct Pointer(String);

@@ -14,7 +14,7 @@ use super::{Entry, config};
 use crate::api::{Diagnostic, Options, printable, printable_json};
 use crate::diag::Code;
 use crate::host::paths::{real_folder, relative, work_tree};
-use crate::view::View;
+use crate::view::Comparable;
 
 /// Lies in the folder that `corpus` is given.
 pub const FOLDER: &str = "toscac-snapshots";
@@ -24,7 +24,7 @@ pub struct Snapshot {
     /// Sorted.
     diagnostics: Vec<Noted>,
     /// Nothing after an error.
-    view: Option<View>,
+    view: Option<Comparable>,
 }
 
 /// A diagnostic.
@@ -47,6 +47,8 @@ struct Stored<'s> {
     diagnostics: Vec<String>,
     #[serde(borrow)]
     ir: Option<&'s RawValue>,
+    #[serde(borrow)]
+    calls: &'s RawValue,
 }
 
 /// Why a file cannot be compared with.
@@ -72,7 +74,7 @@ impl Snapshot {
         let stored: Stored<'_> = serde_json::from_str(&text)?;
         let mut diagnostics = Vec::from_iter(stored.diagnostics.into_iter().map(|text| Noted { text, position: None }));
         diagnostics.sort();
-        Ok(Self { diagnostics, view: stored.ir.map(|ir| View::parse(ir.get().as_bytes())).transpose()? })
+        Ok(Self { diagnostics, view: stored.ir.map(|ir| Comparable::parse(ir.get(), stored.calls.get())).transpose()? })
     }
 
     /// What a new entry is compared with, so that its diagnostics show and its values do not.
@@ -87,8 +89,13 @@ impl Snapshot {
         let diagnostics = Vec::from_iter(diagnostics.lines().map(printable_json)).join("\n");
         write!(out, "{{\n\"toscac_snapshot\": {VERSION},\n\"diagnostics\": {diagnostics},\n\"ir\": ")?;
         match &self.view {
-            Some(view) => view.write_json(&mut Bounded { out, room })?,
-            None => out.write_all(b"null\n")?,
+            Some(Comparable { values, calls }) => {
+                let mut out = Bounded { out, room };
+                values.write_json(&mut out)?;
+                out.write_all(b",\"calls\": ")?;
+                calls.write_json(&mut out)?;
+            }
+            None => out.write_all(b"null,\n\"calls\": {}\n")?,
         }
         out.write_all(b"}\n")
     }
@@ -190,7 +197,7 @@ impl Corpus {
     /// Compiles `entry`, which lies in the folder.
     pub fn take(&self, entry: &Entry, flags: &Options) -> Result<Snapshot, Box<Diagnostic>> {
         let finished = entry.compile(flags, |session, program| {
-            program.filter(|_| !session.sink.has_errors()).and_then(|program| View::of(session, program))
+            program.filter(|_| !session.sink.has_errors()).and_then(|program| Comparable::of(session, program))
         })?;
         let mut diagnostics = Vec::from_iter(finished.diagnostics.iter().map(|diagnostic| self.note(diagnostic)));
         diagnostics.sort();

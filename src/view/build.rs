@@ -21,10 +21,9 @@ pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Re
     Ok(builder.json(outline, Place::Unit))
 }
 
-pub fn from_json(json: &[u8]) -> serde_json::Result<Tree> {
-    let (text, ..) = encoding_rs::UTF_8.decode(json);
-    crate::ir::check_depth(&text, &Limits::default()).map_err(serde::de::Error::custom)?;
-    Ok(Builder::default().json(crate::ir::from_json(&text)?, Place::Data))
+pub fn from_json(text: &str) -> serde_json::Result<Tree> {
+    crate::ir::check_depth(text, &Limits::default()).map_err(serde::de::Error::custom)?;
+    Ok(Builder::default().json(crate::ir::from_json(text)?, Place::Data))
 }
 
 #[derive(Default)]

@@ -19,7 +19,7 @@ const LEAD: usize = 30;
 
 /// One difference. It displays as one line that starts with `+`, `-` or `~`.
 pub struct Change<'a> {
-    path: &'a str,
+    pub(super) path: &'a str,
     place: Place,
     sides: Sides<'a>,
 }
@@ -37,9 +37,10 @@ pub fn compare<E>(
     old: &Tree,
     new: &Tree,
     place: Place,
+    pointer: &str,
     mut report: impl FnMut(Change<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
-    walk(Sides::Both(old, new), place, &mut Path::default(), &mut report)
+    walk(Sides::Both(old, new), place, &mut Path::new(pointer), &mut report)
 }
 
 fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Path, report: &mut Report<'_, E>) -> Result<(), E> {

@@ -3,6 +3,7 @@
 //! Nothing here touches a disk, and all text that is written is safe to show on a terminal.
 
 mod build;
+mod calls;
 mod diff;
 mod graph;
 mod inputs;
@@ -10,6 +11,8 @@ mod place;
 mod pointer;
 mod tree;
 mod write;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use diff::Change;
 pub use graph::Graph;
@@ -50,11 +53,6 @@ impl View {
         build::from_shown(shown).map(Self).map_err(|error| session.sink.push(damaged(error))).ok()
     }
 
-    /// Reads what [`View::write_json`] wrote.
-    pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
-        with_large_stack(|| build::from_json(json)).map(Self)
-    }
-
     /// The part at a JSON Pointer.
     pub fn at(&self, pointer: &str) -> Result<Self, BadPointer> {
         pointer::follow(&self.0, pointer).map(Self)
@@ -69,10 +67,46 @@ impl View {
     pub fn write_flat(&self, prefix: &str, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         with_large_stack(|| write::flat(&self.0, prefix, out))
     }
+}
 
-    /// Hands `report` each way in which `new` differs from this whole view, in a fixed order, until that fails.
-    pub fn diff<E>(&self, new: &Self, report: impl FnMut(Change<'_>) -> Result<(), E>) -> Result<(), E> {
-        with_large_stack(|| diff::compare(&self.0, &new.0, Place::Unit, report))
+/// All that is compared of a program.
+#[derive(Clone)]
+pub struct Comparable {
+    pub values: View,
+    /// By the pointer to their slot.
+    pub calls: View,
+}
+
+impl Comparable {
+    /// See [`View::of`].
+    pub fn of(session: &mut Session<'_>, mut program: Program) -> Option<Self> {
+        let calls = View(calls::collect(&mut program.unit));
+        Some(Self { values: View::of(session, program)?, calls })
+    }
+
+    /// Reads what [`View::write_json`] wrote of each part.
+    pub fn parse(values: &str, calls: &str) -> serde_json::Result<Self> {
+        let parse = |json| with_large_stack(|| build::from_json(json)).map(View);
+        Ok(Self { values: parse(values)?, calls: parse(calls)? })
+    }
+
+    /// Hands `report` each way in which `new` differs, in a fixed order, until that fails. A changed call is told only
+    /// where no value shows the change.
+    pub fn diff<E>(&self, new: &Self, mut report: impl FnMut(Change<'_>) -> Result<(), E>) -> Result<(), E> {
+        with_large_stack(|| {
+            let mut changed = BTreeSet::new();
+            diff::compare(&self.values.0, &new.values.0, Place::Unit, "", |change| {
+                changed.insert(change.path.to_owned());
+                report(change)
+            })?;
+            let later = BTreeMap::from_iter(new.calls.0.entries().iter().cloned());
+            let earlier = BTreeMap::from_iter(self.calls.0.entries().iter().cloned());
+            let mut pairs = earlier.iter().filter_map(|(pointer, old)| Some((pointer, old, later.get(pointer)?)));
+            pairs.try_for_each(|(pointer, old, new)| match calls::is_touched(pointer, &changed) {
+                true => Ok(()),
+                false => diff::compare(old, new, Place::Data, pointer, &mut report),
+            })
+        })
     }
 }
 

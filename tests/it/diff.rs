@@ -88,6 +88,22 @@ resources:
 }
 
 #[test]
+fn an_edit_around_an_unknown_shows_in_its_call() {
+    let stack = |scheme| {
+        format!(
+            "resources: {{db: {{type: OS::Heat::None}}}}\noutputs: {{url: {{value: {{list_join: ['', [{scheme}, {{get_resource: db}}]]}}}}}}"
+        )
+    };
+    check(
+        &stack("http"),
+        &stack("https"),
+        expect![[r#"
+        ~ /outputs/url/value/args/1/0: "http" -> "https"
+    "#]],
+    );
+}
+
+#[test]
 fn an_inserted_item_leaves_later_ones_alone() {
     let old = "outputs: {l: {value: [a, b, c, d]}, tasks: {value: [{name: x, step: 1}, {name: y, step: 2}]}}";
     let new =

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::operands::Operands;
 use super::Fault;
+use super::operands::Operands;
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Call, Expr, Op, Properties, Slot};
 use crate::source::{FileId, Span};
