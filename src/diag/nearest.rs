@@ -2,24 +2,48 @@
 
 /// Keeps the cost of a suggestion constant in a template of any size.
 const MOST_CANDIDATES: usize = 5_000;
+const LONGEST_NAME: usize = 256;
 const MOST_LISTED: usize = 12;
 const LISTED_OF_MANY: usize = 8;
 
 /// The candidate that `name` is most likely a slip for, if any is close enough.
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    let wanted = name.to_lowercase();
-    let length = name.chars().count();
-    let reach = (length / 3).clamp(1, 4);
-    candidates
-        .into_iter()
-        .take(MOST_CANDIDATES)
-        .filter(|other| {
-            other.as_ref() != name && other.as_ref().chars().count().abs_diff(length) <= reach && name.len() <= 256
-        })
-        .map(|other| (strsim::osa_distance(&wanted, &other.as_ref().to_lowercase()), other))
-        .filter(|(distance, _)| *distance <= reach)
-        .min_by_key(|(distance, other)| (*distance, strsim::osa_distance(name, other.as_ref())))
-        .map(|(_, other)| other)
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let (wanted, length, letters) = (name.to_lowercase(), name.chars().count(), tally(name));
+    let mut reach = (length / 3).clamp(1, 4);
+    let mut best = None;
+    for other in candidates.into_iter().take(MOST_CANDIDATES) {
+        let text = other.as_ref();
+        if text == name || text.chars().count().abs_diff(length) > reach || least_edits(&letters, text) > reach {
+            continue;
+        }
+        let distance = strsim::osa_distance(&wanted, &text.to_lowercase());
+        if distance <= reach {
+            reach = distance;
+            let rank = (distance, strsim::osa_distance(name, text));
+            if best.as_ref().is_none_or(|(least, _)| rank < *least) {
+                best = Some((rank, other));
+            }
+        }
+    }
+    best.map(|(_, other)| other)
+}
+
+/// How often each ASCII character occurs, whatever its case.
+fn tally(text: &str) -> [u8; 128] {
+    let mut counts = [0u8; 128];
+    for byte in text.bytes().filter(u8::is_ascii) {
+        let count = &mut counts[usize::from(byte.to_ascii_lowercase())];
+        *count = count.saturating_add(1);
+    }
+    counts
+}
+
+/// A cheap lower bound on the distance: one edit changes at most two counts, each by one.
+fn least_edits(letters: &[u8; 128], text: &str) -> usize {
+    letters.iter().zip(tally(text)).map(|(one, other)| usize::from(one.abs_diff(other))).sum::<usize>().div_ceil(2)
 }
 
 /// The help line that offers the [`nearest`] candidate.
