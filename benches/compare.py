@@ -125,12 +125,12 @@ def peers(bench: Bench) -> None:
 
 def floor(bench: Bench) -> None:
     manifest, target = PROJECT / "benches/floor/Cargo.toml", PROJECT / "target/floor"
-    subprocess.run(["cargo", "build", "-q", "--release", "--manifest-path", manifest, "--target-dir", target], check=True)
+    subprocess.run(["cargo", "build", "-q", "--release", "--examples", "--manifest-path", manifest, "--target-dir", target], check=True)
     table("work", "toscac", "floor", "times the floor")
     for shape in ("tosca-1.3", "tosca-2.0"):
         source = bench.workload(shape, 10_000)
         ours = bench.compile(source)
-        least = bench.measure(target / "release/floor", source, bench.ir, bench.scratch / "copy.json")
+        least = bench.measure(target / "release/examples/floor", source, bench.ir, bench.scratch / "copy.json")
         row(f"`{shape} 10000`", ours, least, f"{ours.seconds / least.seconds:.1f}")
 
 
