@@ -135,7 +135,7 @@ fn each_fault_in_a_collection_is_reported_once_at_its_path() {
             (
                 "Counts",
                 "{a: 1, true: 2}",
-                "{a: 1, true: ?} | Error/true: expected a string, but found a boolean, `true`",
+                "{a: 1, true: 2} | Lenient/true: expected a string, but found a boolean, `true`",
             ),
             ("Address", "{}", "{scheme: tcp, host: ?} | Error: `Address` requires the property `host`"),
             ("Address", "{hots: a}", "{hots: ?, scheme: tcp, host: ?} | Error/hots: `Address` has no property `hots`"),
@@ -150,12 +150,13 @@ fn each_fault_in_a_collection_is_reported_once_at_its_path() {
 }
 
 #[test]
-fn heat_counts_null_as_unset_and_fills_nothing_in() {
+fn heat_takes_null_for_a_required_property_and_fills_nothing_in() {
     check(
         Conversion::HeatProperty,
         &[
             ("Address", "{server: a}", "{server: a}"),
-            ("Address", "{host: null}", "{host: ?} | Error: this map requires the property `host`"),
+            ("Address", "{host: null}", "{host: null}"),
+            ("Address", "{}", "{host: ?} | Error: this map requires the property `host`"),
         ],
     );
 }
