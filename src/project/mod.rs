@@ -5,7 +5,7 @@
 //!
 //! A tree may be someone else's, so nothing in it can make a run read outside it. Nothing here prints or writes.
 
-#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a project is a folder on the disk")]
+#![expect(clippy::disallowed_methods, reason = "a project is a folder on the disk")]
 
 mod config;
 mod entry;

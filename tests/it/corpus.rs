@@ -80,6 +80,14 @@ fn a_snapshot_has_a_version_and_no_secret() {
           },
           "types": {}
         }
+        ,"calls": {
+          "/outputs/key/value": {
+            "$call": "get_input",
+            "args": [
+              "key"
+            ]
+          }
+        }
         }
     "#]]
     .assert_eq(&sandbox.read(SNAPSHOT));
@@ -146,7 +154,8 @@ fn a_snapshot_does_not_tell_where_its_tree_lies() {
           "main.yaml: error[outside-root]: a file lies outside the folders that may be read",
           "main.yaml: error[unreadable-file]: there is no file `../lib/absent.yaml`"
         ],
-        "ir": null
+        "ir": null,
+        "calls": {}
         }
     "#]]
     .assert_eq(&recorded(&broken).read(SNAPSHOT));

@@ -107,25 +107,26 @@ fn any_name_stays_text() {
     let sandbox = Sandbox::with(&[("main.yaml", &format!("heat_template_version: 2021-04-16\nresources:\n{nodes}"))]);
     let drawn = ["dot", "mermaid"].map(|format| sandbox.run(&format!("graph main.yaml --format {format}")).stdout);
     let lines = drawn.iter().flat_map(|text| text.split_inclusive('\n')).filter(|line| line.contains("None"));
+    let lines = lines.map(str::trim_start);
     expect![[r##"
-          n0 [label="\"]; x\nOS::Heat::None"]
-          n1 [label="a\\nb\\u{1b}\nOS::Heat::None"]
-          n2 [label="<b>&amp;amp;\nOS::Heat::None"]
-          n3 [label="`*x*`\nOS::Heat::None"]
-          n4 [label="end\nOS::Heat::None"]
-          n5 [label="%%{init}%%\nOS::Heat::None"]
-          n6 [label="#35;\nOS::Heat::None"]
-          n7 [label="\\N\\\nOS::Heat::None"]
-          n8 [label="direction LR\nOS::Heat::None"]
-          n0("#34;#93;#59; x<br>OS#58;#58;Heat#58;#58;None")
-          n1("a#92;nb#92;u#123;1b#125;<br>OS#58;#58;Heat#58;#58;None")
-          n2("#60;b#62;#38;amp#59;<br>OS#58;#58;Heat#58;#58;None")
-          n3("#96;#42;x#42;#96;<br>OS#58;#58;Heat#58;#58;None")
-          n4("end<br>OS#58;#58;Heat#58;#58;None")
-          n5("#37;#37;#123;init#125;#37;#37;<br>OS#58;#58;Heat#58;#58;None")
-          n6("#35;35#59;<br>OS#58;#58;Heat#58;#58;None")
-          n7("#92;N#92;<br>OS#58;#58;Heat#58;#58;None")
-          n8("direction#32;LR<br>OS#58;#58;Heat#58;#58;None")
+        n0 [label="\"]; x\nOS::Heat::None"]
+        n1 [label="a\\nb\\u{1b}\nOS::Heat::None"]
+        n2 [label="<b>&amp;amp;\nOS::Heat::None"]
+        n3 [label="`*x*`\nOS::Heat::None"]
+        n4 [label="end\nOS::Heat::None"]
+        n5 [label="%%{init}%%\nOS::Heat::None"]
+        n6 [label="#35;\nOS::Heat::None"]
+        n7 [label="\\N\\\nOS::Heat::None"]
+        n8 [label="direction LR\nOS::Heat::None"]
+        n0("#34;#93;#59; x<br>OS#58;#58;Heat#58;#58;None")
+        n1("a#92;nb#92;u#123;1b#125;<br>OS#58;#58;Heat#58;#58;None")
+        n2("#60;b#62;#38;amp#59;<br>OS#58;#58;Heat#58;#58;None")
+        n3("#96;#42;x#42;#96;<br>OS#58;#58;Heat#58;#58;None")
+        n4("end<br>OS#58;#58;Heat#58;#58;None")
+        n5("#37;#37;#123;init#125;#37;#37;<br>OS#58;#58;Heat#58;#58;None")
+        n6("#35;35#59;<br>OS#58;#58;Heat#58;#58;None")
+        n7("#92;N#92;<br>OS#58;#58;Heat#58;#58;None")
+        n8("direction#32;LR<br>OS#58;#58;Heat#58;#58;None")
     "##]]
     .assert_eq(&String::from_iter(lines));
 }

@@ -156,7 +156,7 @@ fn heat_takes_null_for_a_required_property_and_fills_nothing_in() {
         &[
             ("Address", "{server: a}", "{server: a}"),
             ("Address", "{host: null}", "{host: null}"),
-            ("Address", "{}", "{host: ?} | Error: this map requires the property `host`"),
+            ("Address", "{}", "{host: ?} | Error: `Address` requires the property `host`"),
         ],
     );
 }
