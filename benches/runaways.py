@@ -117,7 +117,7 @@ def merges_of_merges() -> Files:
     return HOT + "outputs:\n o:\n  value:\n  - &a0 {k: 1}\n" + "".join(levels)
 
 
-@case("alias-size")
+@case("work")
 def aliases_in_many_files() -> Files:
     levels = "".join(f"  a{n + 1}: {{value: &a{n + 1} [*a{n}, *a{n}]}}\n" for n in range(16))
     text = HOT + "outputs:\n  a0: {value: &a0 {get_param: OS::stack_id}}\n" + levels

@@ -91,11 +91,12 @@ fn run<T>(
     work: impl FnOnce(&mut Session<'_>) -> T,
 ) -> Result<Finished<T>, Error> {
     let mut session = Session::new(loader, options.policy()?, options.limits()?);
+    session.is_last = options.is_last_run;
     session.index = options.index.then(Default::default);
     Ok(with_large_stack(|| {
         let product = work(&mut session);
         let diagnostics = publish(std::mem::take(&mut session.sink).finish(), &session.sources, entry_name);
-        if options.is_last_run {
+        if session.is_last {
             std::mem::forget(session)
         } else {
             drop(session)

@@ -97,7 +97,11 @@ fn run(
         kept: residual::Kept::default(),
     };
     let root = evaluator.instantiate_root(Arc::new(unit), false);
-    (evaluator.residual_program(root, dialect), evaluator.viewing)
+    let result = (evaluator.residual_program(root, dialect), evaluator.viewing.take());
+    if evaluator.session.is_last {
+        std::mem::forget(evaluator);
+    }
+    result
 }
 
 struct Evaluator<'a, 'l> {

@@ -35,7 +35,7 @@ pub fn of_reading(op: &Op, args: &[Value]) -> u64 {
         | Op::Tosca(ToscaFn::Length)
         | Op::Yaql => 0,
         // Each byte may become an item, also where an index then drops all but one.
-        Op::Heat(HeatFn::StrSplit | HeatFn::Split) => size.saturating_mul(DEEP_COPY / 2),
+        Op::Heat(HeatFn::StrSplit | HeatFn::Split) => size.saturating_mul(2 * DEEP_COPY),
         _ => size,
     }
 }

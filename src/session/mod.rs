@@ -27,6 +27,8 @@ pub struct Session<'l> {
     pub index: Option<Index>,
     /// Whether `--secret` was given.
     pub names_secrets: bool,
+    /// Whether the process ends after this run, so that freeing its memory is wasted time.
+    pub is_last: bool,
     aliased_size: u64,
     documents: FxHashMap<FileId, Option<Arc<Document>>>,
 }
@@ -40,6 +42,7 @@ impl<'l> Session<'l> {
             catalog: Catalog::default(),
             index: None,
             names_secrets: false,
+            is_last: false,
             aliased_size: 0,
             documents: FxHashMap::default(),
         }

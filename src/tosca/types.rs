@@ -113,7 +113,8 @@ impl<'d> Lowerer<'d, '_> {
         let pending: Vec<_> = self.lineage(id).take_while(|&id| self.names[id].flat.is_none()).collect();
         let mut flat = self.lineage(id).find_map(|id| self.names[id].flat.clone()).unwrap_or_default();
         for id in pending.into_iter().rev() {
-            self.made += flat.size();
+            // A copied table has room to spare.
+            self.made += flat.size() * 3 / 2;
             let is_affordable = self.names[id].source.is_none_or(|(key, _)| self.is_affordable(key));
             flat = if is_affordable {
                 Rc::new(self.derive(id, Type::clone(&flat)))

@@ -246,7 +246,7 @@ fn a_thousand_ancestors_are_flattened() {
 #[test]
 fn inheritance_past_the_limit_is_refused() {
     compile_with(&lineage(100), Options::new().limit("expansion", 1_000)).check(expect![[r#"
-        main.yaml:39:3: error[limit-exceeded]: the limit `expansion` is exceeded: more than 1000 definitions and values once TOSCA's inheritance and copies are spelt out
+        main.yaml:31:3: error[limit-exceeded]: the limit `expansion` is exceeded: more than 1000 definitions and values once TOSCA's inheritance and copies are spelt out
           help: if this is meant, raise it with `--limit expansion=N`
     "#]]);
 }
