@@ -242,7 +242,7 @@ def many_splits_of_a_large_text() -> Files:
     return outputs([{"str_split": ["x", value_of(20), 0]}] * 10_000, resources=doubled(20))
 
 
-@case("value-size")
+@case("work")
 def split_into_letters() -> Files:
     return outputs([{"str_split": ["x", value_of(25)]}], resources=doubled(25))
 
