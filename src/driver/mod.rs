@@ -17,7 +17,7 @@ pub const VERSION_KEYS: [(&str, Family); 2] =
 
 /// The result may be an IR only if the session's sink has no errors.
 pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -> Option<Program> {
-    session.names_secrets = !request.secrets.is_empty();
+    session.sources.names_secrets = !request.secrets.is_empty();
     let (file, document) = session.open(entry, Role::Template, Span::default())?;
     let Lowered { dialect, unit, bindings, expand } = match family(document.root()) {
         Ok(Family::Tosca) => tosca::lower(session, file, request)?,

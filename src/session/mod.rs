@@ -25,8 +25,6 @@ pub struct Session<'l> {
     pub catalog: Catalog,
     /// Only an editor asks for one, by setting this before the run.
     pub index: Option<Index>,
-    /// Whether `--secret` was given.
-    pub names_secrets: bool,
     /// Whether the process ends after this run, so that freeing its memory is wasted time.
     pub is_last: bool,
     aliased_size: u64,
@@ -41,7 +39,6 @@ impl<'l> Session<'l> {
             limits,
             catalog: Catalog::default(),
             index: None,
-            names_secrets: false,
             is_last: false,
             aliased_size: 0,
             documents: FxHashMap::default(),
@@ -56,7 +53,7 @@ impl<'l> Session<'l> {
         let parsed = yaml::parse(&self.sources.text(file), file, &self.limits, out);
         let document = parsed.filter(|document| self.admit_aliases(document, out)).map(Arc::new);
         match &document {
-            None => self.conceal_defaults(file),
+            None => self.sources.conceal_defaults(file),
             // A secret that starts with `!` reads as a tag, and then is bound to no name that would mark it.
             Some(data) if file.is_data() => {
                 data.faults(yaml::Dialect::Heat).iter().for_each(|fault| self.sources.conceal(fault.span));
@@ -65,21 +62,6 @@ impl<'l> Session<'l> {
         }
         self.documents.insert(file, document.clone());
         document
-    }
-
-    /// Without a tree it cannot be told which default is a secret's, so in a file that may have one, all are masked.
-    fn conceal_defaults(&mut self, file: FileId) {
-        const KEY: &str = "default: ";
-        let text = self.sources.text(file);
-        if !self.names_secrets && !text.contains("hidden:") {
-            return;
-        }
-        for (line, (before, value)) in
-            (1..).zip(text.lines()).filter_map(|(line, it)| Some((line, it.split_once(KEY)?)))
-        {
-            let column = (before.chars().count() + KEY.len() + 1) as u32;
-            self.sources.conceal(Span { file, line, column, len: value.chars().count() as u32 });
-        }
     }
 
     /// Many files may each keep within the limit on aliases, and pass it together.

@@ -6,6 +6,7 @@ mod find;
 mod loader;
 mod location;
 mod memory;
+mod secrets;
 mod sources;
 mod span;
 mod url_map;

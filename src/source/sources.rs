@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span};
+use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span, secrets};
 use crate::limits::{Limit, Limits};
 
 /// What a file is to the run.
@@ -28,6 +28,8 @@ struct File {
 pub struct Sources<'l> {
     pub(super) loader: &'l dyn Loader,
     limits: Limits,
+    /// Whether `--secret` was given, so that any template may hold a secret.
+    pub names_secrets: bool,
     /// By `Role`.
     files: [Vec<File>; 2],
     loaded: FxHashMap<(Location, Role), Result<FileId, LoadError>>,
@@ -39,6 +41,7 @@ impl<'l> Sources<'l> {
         Self {
             loader,
             limits: limits.clone(),
+            names_secrets: false,
             files: Default::default(),
             loaded: FxHashMap::default(),
             digests: FxHashMap::default(),
@@ -64,6 +67,7 @@ impl<'l> Sources<'l> {
         if !malformed {
             return Ok(file);
         }
+        self.conceal_defaults(file);
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let line = before.matches('\n').count() as u32 + 1;
         let column = before.chars().rev().take_while(|letter| *letter != '\n').count() as u32 + 1;
@@ -171,6 +175,14 @@ impl<'l> Sources<'l> {
     pub fn conceal(&mut self, span: Span) {
         if let Some(file) = self.files[usize::from(span.file.is_data())].get_mut(span.file.index()) {
             file.concealed.push(span);
+        }
+    }
+
+    /// For a file that has no tree: conceals every default, if one of them may be a secret.
+    pub fn conceal_defaults(&mut self, file: FileId) {
+        let text = self.text(file);
+        if self.names_secrets || secrets::may_hide_parameters(&text) {
+            secrets::defaults(&text, file).into_iter().for_each(|span| self.conceal(span));
         }
     }
 

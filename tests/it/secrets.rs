@@ -225,6 +225,22 @@ fn a_file_that_does_not_parse_shows_no_secret() {
 }
 
 #[test]
+fn a_template_without_a_tree_shows_no_default_however_that_is_laid_out() {
+    let head = "heat_template_version: 2021-04-16\nparameters:\n  key:\n    hidden: true\n    default:";
+    let json =
+        r#"{"heat_template_version": "2021-04-16", "parameters": {"key": {"hidden": true, "default": "hunter2"}} 1}"#;
+    let latin_1 = [head.as_bytes(), b" hunter2\xe9"].concat();
+    let later_lines = ["\n      hunter2: x: y", " |\n        x\n\n      hunter2", "\n    - hunter2: x: y"];
+    let sandbox = Sandbox::with(&[]);
+    for text in later_lines.map(|rest| format!("{head}{rest}\n").into_bytes()).into_iter().chain([json.into(), latin_1])
+    {
+        sandbox.write("main.yaml", text);
+        assert!(sandbox.run("check main.yaml").stderr.contains("***"));
+        assert_eq!(leaks(&sandbox, "check main.yaml"), "");
+    }
+}
+
+#[test]
 fn a_secret_stays_masked_in_the_faults_that_resolve_finds() {
     let template = "\
 heat_template_version: 2021-04-16

@@ -1,0 +1,38 @@
+//! Finds what may be a secret in a template that has no tree, because it does not decode or parse.
+//!
+//! Which default is a secret's cannot be told there, so all of them count.
+
+use super::{FileId, Span};
+
+/// What follows `key` and its colon, the first time that it stands in `text` as a key of YAML or JSON.
+fn after_key<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+    let mut rests = text.match_indices(key).map(|(offset, _)| &text[offset + key.len()..]);
+    rests.find_map(|rest| rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(':'))
+}
+
+pub(super) fn may_hide_parameters(text: &str) -> bool {
+    after_key(text, "hidden").is_some()
+}
+
+/// For each `default`: the rest of its line, and the lines that continue it.
+pub(super) fn defaults(text: &str, file: FileId) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut key_indentation = None;
+    for (line, whole) in (1..).zip(text.lines()).filter(|(_, whole)| !whole.trim().is_empty()) {
+        let content = whole.trim_start();
+        let indentation = whole.len() - content.len();
+        let continues = |key| indentation > key || (indentation == key && content.starts_with('-'));
+        let secret = if key_indentation.is_some_and(continues) {
+            Some(content)
+        } else {
+            let value = after_key(content, "default").map(str::trim_start);
+            key_indentation = value.map(|_| indentation);
+            value
+        };
+        spans.extend(secret.map(|secret| {
+            let column = whole[..whole.len() - secret.len()].chars().count() as u32 + 1;
+            Span { file, line, column, len: secret.chars().count() as u32 }
+        }));
+    }
+    spans
+}
