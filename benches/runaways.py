@@ -150,6 +150,12 @@ def many_mistakes() -> Files:
     return sections(HOT, resources=named("node", ({**NOTHING, "depends_on": f"nod{n}"} for n in range(100_000))))
 
 
+@case("compiles")
+def many_undecided_mistakes() -> Files:
+    nodes = ({**NOTHING, "condition": "c", "properties": {"p": {"get_resource": f"nod{n}"}}} for n in range(50_000))
+    return sections(HOT, parameters=OPEN, conditions={"c": {"get_param": "p"}}, resources=named("node", nodes))
+
+
 # Nested units
 
 

@@ -57,6 +57,17 @@ impl Diagnostic {
             .help(format!("if this is meant, raise it with `--limit {}=N`", exceeded.limit.name()))
     }
 
+    /// The error for a name that none of the `declared` things of its kind has.
+    pub fn undeclared<S: AsRef<str>>(
+        code: Code,
+        span: Span,
+        kind: &str,
+        name: &str,
+        declared: impl IntoIterator<Item = S>,
+    ) -> Self {
+        Self::error(code, span, format!("no {kind} is named `{name}`")).help_if(did_you_mean(name, declared))
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         self.help_if(Some(help.into()))
     }
@@ -86,4 +97,9 @@ impl Diagnostic {
         self.labels.push((span, text.into()));
         self
     }
+}
+
+/// A step of a diagnostic's trail.
+pub fn nested_in(at: Span, node: &str) -> (Span, String) {
+    (at, format!("nested in `{node}`"))
 }

@@ -1,7 +1,8 @@
 //! Advice about names: the one that was probably meant, and lists of choices.
 
-/// Keeps the cost of a suggestion constant in a template of any size.
-const MOST_CANDIDATES: usize = 5_000;
+/// Every candidate is tried for a single slip, and so many of them for more, which takes far longer.
+const MOST_COMPARED: usize = 5_000;
+const COST_OF_COMPARING: u64 = 30;
 const LONGEST_NAME: usize = 256;
 const MOST_LISTED: usize = 12;
 const LISTED_OF_MANY: usize = 8;
@@ -11,12 +12,44 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
     if name.len() > LONGEST_NAME {
         return None;
     }
+    let (mut close, mut further) = (Vec::new(), Vec::new());
+    for other in candidates.into_iter().filter(|other| other.as_ref() != name) {
+        if is_one_slip(name, other.as_ref()) {
+            close.push(other);
+        } else if further.len() < MOST_COMPARED {
+            further.push(other);
+        }
+    }
+    best_of(name, if close.is_empty() { further } else { close })
+}
+
+/// What [`nearest`] may spend on so many candidates, in tests for a single slip.
+pub(super) fn cost_of_search(candidates: usize) -> u64 {
+    candidates as u64 + COST_OF_COMPARING * candidates.min(MOST_COMPARED) as u64
+}
+
+/// Whether, letter case aside, one ASCII character at most is dropped, added, replaced or swapped with the next.
+fn is_one_slip(name: &str, other: &str) -> bool {
+    let (name, other) = (name.as_bytes(), other.as_bytes());
+    let is_alike = |(one, other): &(&u8, &u8)| one.eq_ignore_ascii_case(other);
+    let start = name.iter().zip(other).take_while(is_alike).count();
+    let (name, other) = (&name[start..], &other[start..]);
+    let end = name.iter().rev().zip(other.iter().rev()).take_while(is_alike).count();
+    match (&name[..name.len() - end], &other[..other.len() - end]) {
+        ([] | [_], [] | [_]) => true,
+        ([first, second], swapped) => swapped.eq_ignore_ascii_case(&[*second, *first]),
+        _ => false,
+    }
+}
+
+/// The first with the fewest edits. Letter case only settles a tie.
+fn best_of<S: AsRef<str>>(name: &str, candidates: Vec<S>) -> Option<S> {
     let (wanted, length, letters) = (name.to_lowercase(), name.chars().count(), tally(name));
     let mut reach = (length / 3).clamp(1, 4);
     let mut best = None;
-    for other in candidates.into_iter().take(MOST_CANDIDATES) {
+    for other in candidates {
         let text = other.as_ref();
-        if text == name || text.chars().count().abs_diff(length) > reach || least_edits(&letters, text) > reach {
+        if text.chars().count().abs_diff(length) > reach || least_edits(&letters, text) > reach {
             continue;
         }
         let distance = strsim::osa_distance(&wanted, &text.to_lowercase());
@@ -88,6 +121,14 @@ mod tests {
         assert_eq!(nearest("lables", ["tables2", "labels", "port"]), Some("labels"));
         assert_eq!(nearest("PORT", ["port"]), Some("port"));
         assert_eq!(nearest("zone", ["port", "name"]), None);
+    }
+
+    #[test]
+    fn a_single_slip_is_found_among_any_number_of_names() {
+        let names = || (0..4 * MOST_COMPARED).map(|number| format!("server{number}"));
+        for slip in ["sevrer19000", "srver19000", "serrver19000", "Servar19000"] {
+            assert_eq!(nearest(slip, names()).unwrap(), "server19000", "{slip}");
+        }
     }
 
     #[test]

@@ -1,12 +1,18 @@
 //! Collects a run's diagnostics, and decides in one place how grave each is.
 
+use std::cell::Cell;
+
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::{Code, Diagnostic, Severity};
+use super::nearest::cost_of_search;
+use super::{Code, Diagnostic, Severity, did_you_mean};
 use crate::limits::{Limit, Limits};
 use crate::source::Span;
+
+/// What searches for advice may cost, for each diagnostic that may be reported.
+const SEARCHING: u64 = 400_000;
 
 /// What the user asked to be made of warnings.
 #[derive(Clone, Debug, Default)]
@@ -38,11 +44,13 @@ pub struct Sink {
     /// How many warnings and errors were pushed; each kind may fill the limit, so that warnings hide no error.
     counts: [u64; 2],
     overflow: Option<Diagnostic>,
+    searched: Cell<u64>,
 }
 
 impl Sink {
     pub fn new(policy: Policy, limits: &Limits) -> Self {
-        Self { policy, limits: limits.clone(), found: IndexMap::default(), counts: [0; 2], overflow: None }
+        let (found, searched) = Default::default();
+        Self { policy, limits: limits.clone(), found, counts: [0; 2], overflow: None, searched }
     }
 
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
@@ -73,9 +81,18 @@ impl Sink {
         self.counts[1] > 0
     }
 
-    /// Whether further errors are dropped, so that searching for advice on them is wasted.
-    pub fn is_full(&self) -> bool {
-        self.counts[1] > self.limits.get(Limit::Diagnostics)
+    /// Whether to look through so many things for a diagnostic's advice or place. A large template whose every node
+    /// is at fault would take quadratic time, mostly on diagnostics that are dropped.
+    pub fn may_search(&self, among: usize) -> bool {
+        self.searched.update(|cost| cost.saturating_add(cost_of_search(among)));
+        let most = self.limits.get(Limit::Diagnostics);
+        self.counts[1] <= most && self.searched.get() <= most.saturating_mul(SEARCHING)
+    }
+
+    /// As [`did_you_mean`], for names of which a template may declare any number.
+    pub fn suggest<S: AsRef<str>>(&self, name: &str, candidates: impl Iterator<Item = S>) -> Option<String> {
+        let (least, most) = candidates.size_hint();
+        self.may_search(most.unwrap_or(least)).then(|| did_you_mean(name, candidates))?
     }
 
     /// All that was found, by place. No severity is `Lenient` any more.

@@ -6,7 +6,7 @@
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::diag::{Code, Diagnostic};
 use crate::program::{Expr, Family, Op, Slot, ToscaFn};
 use crate::value::{Kind, Value};
 
@@ -123,7 +123,7 @@ impl Evaluator<'_, '_> {
         let unit = self.unit(instance);
         let Some(slot) = unit.conditions.get(name) else {
             let problem = Problem::new(Code::UnknownCondition, format!("no condition is named `{name}`"));
-            return Err(problem.help_if(did_you_mean(name, unit.conditions.keys())));
+            return Err(problem.help_if(self.session.sink.suggest(name, unit.conditions.keys())));
         };
         Ok(self.decide(instance, slot).map_or(Value::unknown(Kind::Boolean), Value::Bool))
     }

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, Owner, Scope};
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::diag::{Code, Diagnostic, Severity, nested_in};
 use crate::program::{Behaviour, Call, Op};
 use crate::source::Span;
 use crate::value::Value;
@@ -56,7 +56,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn trail(&self, instance: InstanceId) -> Vec<(Span, String)> {
-        self.parents(instance).map(|node| (self[node].at, format!("nested in `{}`", self.node_name(node)))).collect()
+        self.parents(instance).map(|node| nested_in(self[node].at, &self.node_name(node))).collect()
     }
 
     pub(super) fn report_in_call(&mut self, scope: Scope, call: &Call, mut problem: Problem) {
@@ -101,14 +101,8 @@ impl Evaluator<'_, '_> {
 
     /// The place of a part of the definition whose name stands at `name_at`. Without a source, that name's place.
     pub(super) fn place_in_definition(&self, name_at: Span, problem: &Problem) -> Span {
-        let definition = || {
-            let around = self.session.document(name_at.file)?.path_at(name_at.line, name_at.column);
-            around.iter().rev().find_map(|map| map.entries().find(|(key, _)| key.span() == name_at))
-        };
-        if self.session.sink.is_full() {
-            return name_at;
-        }
-        definition().map_or(name_at, |(_, definition)| descend(definition, name_at, problem))
+        let definition = self.yaml_at(name_at).and_then(yaml::Node::following);
+        definition.map_or(name_at, |definition| descend(definition, name_at, problem))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::facts::{NODE, NODES};
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::diag::{Code, Diagnostic};
 use crate::program::{Behaviour, NeededFact};
 use crate::value::{Entries, Kind, Text, Value};
 
@@ -78,7 +78,8 @@ impl Evaluator<'_, '_> {
                     at,
                     format!("no node is named `{name}`, so its state is not used"),
                 );
-                self.report(instance.scope(Owner::Unit), warning.help_if(did_you_mean(&name, unit.nodes.keys())));
+                let nearest = self.session.sink.suggest(&name, unit.nodes.keys());
+                self.report(instance.scope(Owner::Unit), warning.help_if(nearest));
             }
         }
     }

@@ -116,7 +116,7 @@ impl<'d> Lowerer<'d, '_> {
         let holder = ty.capabilities.iter().find(|(_, capability)| capability.properties.contains_key(&name));
         let elsewhere = holder
             .map(|(holder, _)| format!("it is a property of the capability `{holder}`: set it under `capabilities`"));
-        let meant = if self.is_saturated() { None } else { nearest(&name, known.keys()) };
+        let meant = if self.session.sink.may_search(known.len()) { nearest(&name, known.keys()) } else { None };
         let message = format!("`{}` has no {} `{name}`", ty.name, role.noun());
         self.report(self.unknown(code, key, message, known.keys()).help_if(is_attribute.or(elsewhere)));
         meant.cloned()

@@ -121,7 +121,7 @@ impl<'d> Lowerer<'d, '_> {
             return ToscaFn::InRange.into();
         }
         if !self.names.has_gaps {
-            let declared = if self.is_saturated() { Vec::new() } else { self.spellings(Category::Function, at) };
+            let declared = if self.may_search_types() { self.spellings(Category::Function, at) } else { Vec::new() };
             let known = BUILT_IN.iter().map(|op| Text::from(op.name())).chain(declared);
             let message =
                 format!("the function `${name}` is neither built in nor declared, so its call stays unresolved");

@@ -1,6 +1,5 @@
 //! The state of one lowering, and the ways of reporting that all its parts share.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +11,7 @@ use super::names::Names;
 use super::schema::Schemas;
 use super::tables::Table;
 use super::{Version, text};
-use crate::diag::{Code, Diagnostic, Severity, choices, did_you_mean};
+use crate::diag::{Code, Diagnostic, Severity, choices};
 use crate::grammar::{self, Fields, Shape};
 use crate::limits::Limit;
 use crate::program::{Check, Named};
@@ -22,6 +21,7 @@ use crate::value::{Text, Value};
 use crate::yaml::{Dialect, Node};
 
 /// Among more names than this, listing some is no help.
+const MANY_NAMES: usize = 5_000;
 const MOST_CHOICES: usize = 24;
 
 pub struct Lowerer<'d, 'l> {
@@ -45,7 +45,6 @@ pub struct Lowerer<'d, 'l> {
     pub made: usize,
     /// Whether that has passed its limit, so that the result lacks parts.
     pub is_exhausted: bool,
-    searches: Cell<u64>,
 }
 
 impl Extend<Diagnostic> for Lowerer<'_, '_> {
@@ -73,7 +72,6 @@ impl<'d, 'l> Lowerer<'d, 'l> {
             faults: None,
             made: 0,
             is_exhausted: false,
-            searches: Cell::new(0),
         }
     }
 
@@ -135,10 +133,9 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         self.session.link(used.span(), defined.span());
     }
 
-    /// Whether a search for advice would be wasted, because further diagnostics are dropped. A fault may ask twice.
-    pub fn is_saturated(&self) -> bool {
-        self.searches.set(self.searches.get() + 1);
-        self.session.sink.is_full() || self.searches.get() / 4 > self.session.limits.get(Limit::Diagnostics)
+    /// Whether to look through all types in scope for advice, which takes as long as a search among many names.
+    pub fn may_search_types(&self) -> bool {
+        self.session.sink.may_search(MANY_NAMES)
     }
 
     /// Whether all that is made so far keeps within the limit. The first time it does not, that is reported at `at`.
@@ -162,7 +159,7 @@ impl<'d, 'l> Lowerer<'d, 'l> {
             let few: Vec<_> = known.clone().into_iter().take(MOST_CHOICES + 1).collect();
             if few.len() <= MOST_CHOICES { choices(few) } else { None }
         };
-        let help = if self.is_saturated() { None } else { did_you_mean(&text(name), known.clone()).or_else(few) };
+        let help = self.session.sink.suggest(&text(name), known.clone().into_iter()).or_else(few);
         Diagnostic::error(code, name.span(), message).help_if(help)
     }
 

@@ -254,7 +254,7 @@ impl<'d> Lowerer<'d, '_> {
         }
         let code = if category == Category::Repository { Code::UnknownRepository } else { Code::UnknownType };
         let message = format!("no {} is named `{}`", category.noun(), text(node));
-        let help = if self.is_saturated() { None } else { self.advice(category, node) };
+        let help = if self.may_search_types() { self.advice(category, node) } else { None };
         self.report(Diagnostic::error(code, node.span(), message).help_if(help));
     }
 

@@ -273,12 +273,12 @@ impl<'d> Lowerer<'d, '_> {
 
     fn report_unknown_target(&mut self, service: &Service<'d>, name: Node<'d>) {
         let spelt = text(name);
-        let help = if self.is_saturated() { None } else { did_you_mean(&spelt, service.nodes.keys()) };
+        let help = self.session.sink.suggest(&spelt, service.nodes.keys());
         if help.is_none() && self.names.has_gaps {
             return;
         }
         let help = help
-            .or_else(|| (!self.is_saturated()).then(|| did_you_mean(&spelt, self.spellings(Category::Node, name)))?);
+            .or_else(|| self.may_search_types().then(|| did_you_mean(&spelt, self.spellings(Category::Node, name)))?);
         let message = format!("no node template or node type is named `{spelt}`");
         self.report(Diagnostic::error(Code::UnknownNode, name.span(), message).help_if(help));
     }

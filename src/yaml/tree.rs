@@ -192,6 +192,12 @@ impl<'d> Node<'d> {
         if entries.len() == 1 { entries.next() } else { None }
     }
 
+    /// The node that is written next. After a key, that is its value unless the value is an alias.
+    pub fn following(self) -> Option<Node<'d>> {
+        let next = self.id.0 + 1;
+        (self.document.records.len() > next as usize).then(|| self.document.node(NodeId(next)))
+    }
+
     /// What it is, with its article, for a message.
     pub fn described(self) -> &'static str {
         match self.shape() {

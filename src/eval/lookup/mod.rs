@@ -87,7 +87,7 @@ impl Evaluator<'_, '_> {
         name: &str,
         names: impl Iterator<Item = &'n Text> + Clone,
     ) -> Problem {
-        if self.session.sink.is_full() {
+        if !self.session.sink.may_search(names.size_hint().1.unwrap_or_default()) {
             return problem;
         }
         problem.help_if(did_you_mean(name, names.clone()).or_else(|| choices(names)))

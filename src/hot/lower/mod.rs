@@ -8,16 +8,14 @@ mod resources;
 mod values;
 
 pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_parameter};
-use std::cell::Cell;
 use std::sync::Arc;
 
 use super::environment::Provider;
 use super::keynames::{OUTPUT, TEMPLATE};
 use super::providers::{Providers, Surroundings};
 use super::{Version, reading};
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::diag::{Code, Diagnostic};
 use crate::grammar::{self, Fields, Table};
-use crate::limits::Limit;
 use crate::program::{Expr, Named, Output, Slot, Unit};
 use crate::session::Session;
 use crate::source::Span;
@@ -92,7 +90,6 @@ struct Lowering<'a, 'l> {
     in_definition: bool,
     found: Vec<Diagnostic>,
     registered: Vec<Registered>,
-    suggestions: Cell<u64>,
 }
 
 impl<'a, 'l> Lowering<'a, 'l> {
@@ -113,7 +110,6 @@ impl<'a, 'l> Lowering<'a, 'l> {
             in_definition: false,
             found,
             registered: Vec::new(),
-            suggestions: Cell::new(0),
         }
     }
 
@@ -169,13 +165,6 @@ impl<'a, 'l> Lowering<'a, 'l> {
             &mut self.found,
         );
         fields
-    }
-
-    /// The help line with the nearest of some names. Past the limit on diagnostics none is shown, so none is sought.
-    fn suggest<'n>(&self, name: &str, names: impl Iterator<Item = &'n Text>) -> Option<String> {
-        self.suggestions.set(self.suggestions.get() + 1);
-        self.session.limits.check(Limit::Diagnostics, self.suggestions.get()).ok()?;
-        did_you_mean(name, names)
     }
 
     fn declare(&mut self, fields: &Fields<'_>) {

@@ -141,7 +141,7 @@ impl Lowering<'_, '_> {
         } else if !is_pseudo_parameter(&name) {
             let error = Diagnostic::error(Code::UnknownInput, at, format!("no parameter is named `{name}`"))
                 .help("declare it under `parameters`, or remove it from the group");
-            return self.found.push(error.help_if(self.suggest(&name, self.declared.parameters.keys())));
+            return self.found.push(error.help_if(self.session.sink.suggest(&name, self.declared.parameters.keys())));
         }
         if let Some(first) = grouped.insert(name.clone(), at) {
             let error = Diagnostic::error(Code::DuplicateName, at, format!("`{name}` is already in a group"));

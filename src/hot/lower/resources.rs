@@ -135,7 +135,9 @@ impl Lowering<'_, '_> {
             let Some(&declared_at) = self.declared.resources.get(to) else {
                 let others = self.declared.resources.keys().filter(|other| *other != from);
                 let error = Diagnostic::error(Code::UnknownNode, at, format!("no resource is named `{to}`"));
-                node.faults.push(error.help("name a resource of this template").help_if(self.suggest(to, others)));
+                node.faults.push(
+                    error.help("name a resource of this template").help_if(self.session.sink.suggest(to, others)),
+                );
                 continue;
             };
             self.session.link(at, declared_at);

@@ -181,7 +181,7 @@ impl Lowering<'_, '_> {
         let error = Diagnostic::error(Code::UnknownCondition, node.span(), format!("no condition is named `{name}`"))
             .help("declare it under `conditions`")
             .help_if(self.declared.parameters.contains_key(name).then_some(as_parameter))
-            .help_if(self.suggest(name, self.declared.conditions.keys()));
+            .help_if(self.session.sink.suggest(name, self.declared.conditions.keys()));
         self.late_fault(error)
     }
 
