@@ -25,3 +25,10 @@ pub struct Request {
     /// Whether an open required input is an error.
     pub complete: bool,
 }
+
+impl Request {
+    /// Whether an input is a secret, by its own declaration or by `--secret`.
+    pub fn is_secret(&self, input: &Text, is_hidden: bool) -> bool {
+        is_hidden || self.secrets.contains(input)
+    }
+}

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::diag::{Code, Diagnostic};
 use crate::hot;
-use crate::program::{Catalog, Family, Input, Unit};
+use crate::program::{Catalog, Family, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Given, Session};
 use crate::source::{FileId, Location, Role, Span};
@@ -42,11 +42,8 @@ impl Binder<'_, '_> {
     fn add_file(&mut self, at: &Location) {
         let Some((_, document)) = open_data(self.session, at) else { return };
         let root = document.root();
-        self.session.sink.extend(document.faults(if self.family == Family::Hot {
-            Dialect::Heat
-        } else {
-            Dialect::Tosca
-        }));
+        let dialect = if self.family == Family::Hot { Dialect::Heat } else { Dialect::Tosca };
+        self.session.sink.extend(document.faults(dialect));
         if root.shape() != Shape::Map && !root.is_null() {
             let message = format!("inputs must be a map from names to values, but this is {}", root.described());
             self.session.sink.push(Diagnostic::error(Code::WrongShape, Span { len: 0, ..root.span() }, message));
@@ -57,7 +54,7 @@ impl Binder<'_, '_> {
                 Family::Hot => node.to_value(Dialect::Heat),
                 Family::Tosca => read(&self.session.catalog, node, self.schema(&name)),
             };
-            self.add(name, Given { value, name_at: key.span(), value_at: node.span() });
+            self.bindings.given.insert(name, Given { value, name_at: key.span(), value_at: node.span() });
         }
     }
 
@@ -77,39 +74,28 @@ impl Binder<'_, '_> {
             }
             _ => text.into(),
         };
-        self.add(name.clone(), Given { value, name_at, value_at });
+        self.bindings.given.insert(name.clone(), Given { value, name_at, value_at });
     }
 
     fn schema(&self, name: &str) -> Option<SchemaId> {
         self.unit.inputs.get(name)?.schema
     }
 
-    fn add(&mut self, name: Text, given: Given) {
-        self.bindings.given.insert(name, given);
-    }
-
     fn check_names(&mut self) {
         let inputs = &self.unit.inputs;
-        let is_secret = |name: &Text, input: &Input| input.hidden || self.request.secrets.contains(name);
         for (name, given) in &self.bindings.given {
             // The value under a wrong name may well be a secret too.
-            if inputs.get(name).is_none_or(|input| is_secret(name, input)) {
+            if inputs.get(name).is_none_or(|input| self.request.is_secret(name, input.hidden)) {
                 self.session.sources.conceal(given.value_at);
             }
             // An IR lists only the pseudo parameters that something reads.
-            if !(inputs.contains_key(name)
-                || self.unit.broken
-                || self.family == Family::Hot && hot::is_pseudo_parameter(name))
-            {
-                self.session.sink.push(unknown_input(name, given.name_at, self.unit));
+            let is_pseudo = self.family == Family::Hot && hot::is_pseudo_parameter(name);
+            if !(inputs.contains_key(name) || is_pseudo || self.unit.broken) {
+                let error = Diagnostic::undeclared(Code::UnknownInput, given.name_at, "input", name, inputs.keys());
+                self.session.sink.push(error);
             }
         }
     }
-}
-
-fn unknown_input(name: &str, at: Span, unit: &Unit) -> Diagnostic {
-    Diagnostic::error(Code::UnknownInput, at, format!("no input is named `{name}`"))
-        .help_if(did_you_mean(name, unit.inputs.keys()))
 }
 
 fn is_text(kind: Kind) -> bool {

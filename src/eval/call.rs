@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::problem::Problem;
 use super::scope::{Owner, Scope};
-use super::{Evaluator, Outcome, functions, work};
+use super::{Evaluator, Outcome, work};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::Limit;
-use crate::program::{Call, Expr, Family, NeededFact, Op, Signature, ToscaFn};
+use crate::program::{Call, Expr, Family, NeededFact, Op, ToscaFn};
 use crate::value::{Entries, Kind, Text, Value};
-use crate::yaql;
 
 /// A chain of references may be of any length, so the stack grows by this much whenever the red zone is all that is left.
 const STACK_SEGMENT: usize = 16 << 20;
@@ -177,88 +176,6 @@ impl Evaluator<'_, '_> {
             _ => self.look_up(scope, call, &args),
         };
         result.map_err(|problem| if self.tainted { maskable(problem, call, &args) } else { problem })
-    }
-
-    /// Runs a function that reads nothing but its arguments.
-    fn compute(&mut self, call: &Call, args: &[Value]) -> Result<Value, Problem> {
-        if !self.spend(work::of_reading(&call.op, args), call.at) {
-            return Ok(Value::Invalid);
-        }
-        let computed = match &call.op {
-            Op::Tosca(function) => functions::tosca::apply(function, args, &mut self.context),
-            Op::Heat(function) => functions::heat::apply(function, args, &mut self.context),
-            _ => self.query(args),
-        };
-        let built = computed.as_ref().map_or(0, |result| work::of_building(&call.op, result));
-        let steps = std::mem::take(&mut self.context.steps);
-        self.owe(steps.saturating_mul(work::STEP).saturating_add(built));
-        computed
-    }
-
-    fn query(&mut self, args: &[Value]) -> Result<Value, Problem> {
-        let argument = args.first().unwrap_or(&Value::Null);
-        let in_expression = |problem: Problem| problem.under("expression").at_index(0);
-        let text = match argument.field("expression").unwrap_or(argument) {
-            opaque if opaque.is_opaque() => return Ok(Value::UNKNOWN),
-            other => other
-                .as_text()
-                .ok_or_else(|| in_expression(Problem::argument("`yaql` needs a string as its `expression`")))?,
-        };
-        if !self.queries.contains_key(text) {
-            let parsed =
-                yaql::parse(text).map_err(|error| in_expression(Problem::new(Code::YaqlSyntax, error.message)))?;
-            self.queries.insert(text.clone(), Rc::new(parsed));
-        }
-        let data = argument.field("data").cloned().unwrap_or_else(|| Entries::default().into());
-        let waits = self.viewing.as_mut().map(|viewing| &mut viewing.waits);
-        self.queries[text].evaluate(&data, &self.session.limits, waits, &mut self.context.steps).map_err(|error| {
-            in_expression(match error {
-                yaql::Error::Failed(why) => Problem::new(Code::YaqlFailed, format!("the yaql expression fails: {why}")),
-                yaql::Error::Exceeded(exceeded) => exceeded.into(),
-            })
-        })
-    }
-
-    /// A custom function is never run, but some signature must take its arguments.
-    fn custom(&mut self, scope: Scope, name: &Text, args: &[Value]) -> Result<Value, Problem> {
-        let signatures = self.session.catalog.functions.get(name).cloned().unwrap_or_default();
-        let mut refusals = Vec::new();
-        for signature in &signatures {
-            match self.check_signature(scope, name, signature, args) {
-                Ok(()) => return Ok(self.unknown_of(signature.result)),
-                Err(problem) => refusals.push(problem),
-            }
-        }
-        match refusals.pop() {
-            None => Ok(Value::UNKNOWN),
-            Some(only) if refusals.is_empty() => Err(only),
-            Some(_) => Err(Problem::argument(format!("no signature of `{name}` takes these arguments"))),
-        }
-    }
-
-    fn check_signature(
-        &mut self,
-        scope: Scope,
-        name: &str,
-        signature: &Signature,
-        args: &[Value],
-    ) -> Result<(), Problem> {
-        let schemas: Vec<_> = signature.arguments.iter().chain(&signature.optional_arguments).copied().collect();
-        let (least, most) = (signature.arguments.len(), schemas.len());
-        if args.len() < least || (args.len() > most && !signature.variadic) {
-            let arguments = |count| if count == 1 { "one argument".to_owned() } else { format!("{count} arguments") };
-            let wanted = match signature.variadic {
-                true => format!("at least {}", arguments(least)),
-                false if least == most => arguments(least),
-                false => format!("{least} to {most} arguments"),
-            };
-            return Err(Problem::argument(format!("`{name}` takes {wanted}, but is given {}", args.len())));
-        }
-        for (index, arg) in args.iter().enumerate() {
-            let Some(schema) = schemas.get(index).or(schemas.last()) else { break };
-            self.convert(scope, arg, *schema).map_err(|problem| problem.at_index(index))?;
-        }
-        Ok(())
     }
 }
 

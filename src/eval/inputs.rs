@@ -4,6 +4,7 @@
 //! gets a run-time value is `passed`, and only one that gets nothing is `missing`.
 
 use super::conform::heat;
+use super::lookup::{name_at, select_parameter};
 use super::problem::Problem;
 use super::scope::{InstanceId, NodeId, Owner, Scope};
 use super::slot::Subject;
@@ -63,7 +64,7 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn is_hidden(&self, name: &Text, input: &Input) -> bool {
-        input.hidden || self.setting.request.secrets.contains(name)
+        self.setting.request.is_secret(name, input.hidden)
     }
 
     /// Whether a secret must stay unknown. One that an IR already shows has been revealed.
@@ -201,7 +202,7 @@ impl Evaluator<'_, '_> {
     /// `[input, step…]`, for either dialect. `select` follows the steps.
     pub(super) fn get_input(&mut self, scope: Scope, op: &Op, args: &[Value]) -> Result<Value, Problem> {
         let args = if let [Value::List(items)] = args { items } else { args };
-        let Some(name) = super::lookup::name_at(args, 0, "an input")? else { return Ok(Value::UNKNOWN) };
+        let Some(name) = name_at(args, 0, "an input")? else { return Ok(Value::UNKNOWN) };
         let unit = self.unit(scope.instance);
         let Some(index) = unit.inputs.get_index_of(name) else {
             let word = if *op == Op::GetParam { "parameter" } else { "input" };
@@ -212,7 +213,7 @@ impl Evaluator<'_, '_> {
         };
         let value = self.input_value(scope.instance, index);
         match op {
-            Op::GetParam => Ok(super::lookup::select_parameter(value, &args[1..])),
+            Op::GetParam => Ok(select_parameter(value, &args[1..])),
             _ => self.select(value, unit.inputs[index].schema, args, 1),
         }
     }

@@ -7,8 +7,10 @@
 
 mod call;
 mod cases;
+mod compute;
 pub mod conform;
 mod control;
+mod custom;
 mod facts;
 pub mod functions;
 mod inputs;
@@ -33,7 +35,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use facts::State;
 pub use waits::Shown;
 
-use crate::program::{Expr, Family, Program, Unit};
+use crate::program::{Call, Expr, Family, Program, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Expand, Session};
 use crate::source::Span;
@@ -116,9 +118,9 @@ struct Evaluator<'a, 'l> {
     slots: FxHashMap<(Scope, usize), Outcome>,
     queries: FxHashMap<Text, Rc<yaql::Expression>>,
     /// The calls in rules that fail whatever is tested, which is reported once.
-    faulty_rules: FxHashSet<crate::source::Span>,
+    faulty_rules: FxHashSet<Span>,
     /// The calls that are being evaluated, outermost first.
-    active: Vec<Arc<crate::program::Call>>,
+    active: Vec<Arc<Call>>,
     frame: Frame,
     /// What the innermost call has to tell the residual walk.
     note: Note,

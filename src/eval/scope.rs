@@ -211,3 +211,8 @@ impl Evaluator<'_, '_> {
         path
     }
 }
+
+/// A name in a nested unit as users see it, such as `web/0/flavor`.
+pub(super) fn qualified(unit: &[Text], name: &Text) -> String {
+    Vec::from_iter(unit.iter().chain([name]).map(Text::as_str)).join("/")
+}

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
-use super::scope::{InstanceId, NodeId, Owner};
+use super::scope::{InstanceId, NodeId, Owner, qualified};
 use crate::program::{Call, Edge, Expr, Input, NeededFact, Op, Program, Slot, Unit};
 use crate::value::{Text, Value, Waits};
 
@@ -85,13 +85,13 @@ impl Evaluator<'_, '_> {
             return unknown;
         }
         let word = if self.is_hidden(name, input) { "secret" } else { "input" };
-        let name = format!("{word} {}", path(&self.path_to(instance), name));
+        let name = format!("{word} {}", qualified(&self.path_to(instance), name));
         unknown.waiting_for(self.viewing.as_mut().map(|viewing| viewing.waits.named(name)))
     }
 
     pub(super) fn note_awaited(&mut self, fact: &NeededFact) {
         let Some(viewing) = &mut self.viewing else { return };
-        let node = path(&fact.unit, &fact.node);
+        let node = qualified(&fact.unit, &fact.node);
         let unknown = viewing.unknown(match &fact.path[..] {
             [id] => format!("{id} {node}"),
             [section, name] if section == "attributes" => format!("attribute {node}.{name}"),
@@ -138,8 +138,4 @@ impl Evaluator<'_, '_> {
         (kept.order, kept.cycles) = (recorded.order.clone(), recorded.cycles.clone());
         kept.assertions.clear();
     }
-}
-
-fn path(unit: &[Text], name: &Text) -> String {
-    unit.iter().chain([name]).map(Text::as_str).collect::<Vec<_>>().join("/")
 }

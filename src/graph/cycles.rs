@@ -9,12 +9,12 @@ use crate::program::{Edge, EdgeKind, Family, Unit};
 const MOST_LABELS: usize = 8;
 
 /// One diagnostic a cycle. It is an error only in HOT, and only where no undecided condition can still break it.
-pub(super) fn diagnostics(unit: &Unit, topology: &Topology, dialect: Family, is_taken: bool) -> Vec<Diagnostic> {
+pub(super) fn diagnostics(unit: &Unit, topology: &Topology, family: Family, is_taken: bool) -> Vec<Diagnostic> {
     let cycles = topology.cycles();
     let warnings = |cycles: Vec<&Component>, help| {
         cycles.into_iter().map(|cycle| describe(unit, cycle, Severity::Warning).help(help)).collect::<Vec<_>>()
     };
-    if dialect == Family::Tosca {
+    if family == Family::Tosca {
         return warnings(cycles, "no order satisfies every edge, so a cycle is deployed as one wave");
     }
     if cycles.is_empty() {

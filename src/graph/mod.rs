@@ -11,23 +11,20 @@ mod workflow;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use self::topology::Topology;
-use crate::diag::{Diagnostic, Sink};
+use crate::diag::{Diagnostic, Sink, nested_in};
 use crate::limits::{Limit, Limits};
 use crate::program::{Catalog, EdgeKind, Family, Node, Unit};
 use crate::source::Span;
 use crate::value::Text;
 
 /// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
-pub fn arrange(unit: &mut Unit, dialect: Family, catalog: &Catalog, limits: &Limits, sink: &mut Sink) {
-    Walk { dialect, catalog, limits, sink, implicit: 0, parents: Vec::new(), shared: FxHashMap::default() }
-        .unit(unit, true);
+pub fn arrange(unit: &mut Unit, family: Family, catalog: &Catalog, limits: &Limits, sink: &mut Sink) {
+    Walk { family, catalog, limits, sink, implicit: 0, parents: Vec::new() }.unit(unit, true);
 }
 
 struct Walk<'s> {
-    dialect: Family,
+    family: Family,
     catalog: &'s Catalog,
     limits: &'s Limits,
     sink: &'s mut Sink,
@@ -35,27 +32,25 @@ struct Walk<'s> {
     implicit: u64,
     /// The nodes around the current unit, outermost first.
     parents: Vec<(Span, Text)>,
-    /// Each unit that several nodes share, before and after. Holding the first keeps its address from being reused.
-    shared: FxHashMap<(*const Unit, bool), [Arc<Unit>; 2]>,
 }
 
 impl Walk<'_> {
     /// `is_taken` says that no undecided node and no member to copy lies around the unit.
     fn unit(&mut self, unit: &mut Unit, is_taken: bool) {
         unit.edges.retain(|edge| edge.kind != EdgeKind::Implicit);
-        if self.dialect == Family::Hot {
+        if self.family == Family::Hot {
             self.add_implicit_edges(unit);
         }
         let topology = Topology::of(unit, |_| true);
-        for diagnostic in cycles::diagnostics(unit, &topology, self.dialect, is_taken) {
-            let trail = self.parents.iter().rev().map(|(at, name)| (*at, format!("nested in `{name}`"))).collect();
+        for diagnostic in cycles::diagnostics(unit, &topology, self.family, is_taken) {
+            let trail = self.parents.iter().rev().map(|(at, name)| nested_in(*at, name)).collect();
             self.sink.push(Diagnostic { trail, ..diagnostic });
         }
         let names = |nodes: &[usize]| nodes.iter().map(|&node| topology::name(unit, node).clone()).collect();
         let order = topology.waves().iter().map(|wave| names(wave)).collect();
         let cycles = topology.cycles().iter().map(|cycle| names(&cycle.nodes)).collect();
         (unit.order, unit.cycles) = (order, cycles);
-        if self.dialect == Family::Tosca {
+        if self.family == Family::Tosca {
             workflow::generate(unit, &topology, self.catalog);
         }
         for (name, node) in &mut unit.nodes {
@@ -78,15 +73,8 @@ impl Walk<'_> {
 
     fn nested(&mut self, name: &Text, node: &mut Node, is_taken: bool) {
         let Some(nested) = &mut node.nested else { return };
-        let key = (Arc::as_ptr(nested), is_taken);
-        if let Some([_, arranged]) = self.shared.get(&key) {
-            *nested = Arc::clone(arranged);
-            return;
-        }
-        let before = (Arc::strong_count(nested) > 1).then(|| Arc::clone(nested));
         self.parents.push((node.at, name.clone()));
         self.unit(Arc::make_mut(nested), is_taken);
         self.parents.pop();
-        self.shared.extend(before.map(|before| (key, [before, Arc::clone(nested)])));
     }
 }

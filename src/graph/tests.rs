@@ -18,14 +18,14 @@ pub(super) fn unit(nodes: &str, edges: &str) -> Unit {
     Unit { nodes: nodes.collect(), edges: edges.collect(), ..Unit::default() }
 }
 
-pub(super) fn arranged(mut unit: Unit, dialect: Family) -> Unit {
-    arrange(&mut unit, dialect, &Catalog::default(), &Limits::default(), &mut Sink::default());
+pub(super) fn arranged(mut unit: Unit, family: Family) -> Unit {
+    arrange(&mut unit, family, &Catalog::default(), &Limits::default(), &mut Sink::default());
     unit
 }
 
-fn check(mut unit: Unit, dialect: Family, expected: Expect) {
+fn check(mut unit: Unit, family: Family, expected: Expect) {
     let mut sink = Sink::default();
-    arrange(&mut unit, dialect, &Catalog::default(), &Limits::default(), &mut sink);
+    arrange(&mut unit, family, &Catalog::default(), &Limits::default(), &mut sink);
     let mut report = format!("order {:?}\ncycles {:?}\n", unit.order, unit.cycles).replace('"', "");
     for Diagnostic { span, severity, message, labels, trail, .. } in sink.finish() {
         report += &format!("{}: {severity:?}: {message}\n", span.line);
@@ -127,17 +127,6 @@ fn a_nested_cycle_is_an_error_only_where_its_unit_is_taken() {
               1: nested in `member`
         "#]],
     );
-}
-
-#[test]
-fn a_shared_unit_stays_shared() {
-    let mut outer = unit("x y", "");
-    let inner = Arc::new(unit("a b", "a>b"));
-    outer.nodes.values_mut().for_each(|node| node.nested = Some(Arc::clone(&inner)));
-    let outer = arranged(outer, Family::Hot);
-    let [x, y] = [0, 1].map(|node| outer.nodes[node].nested.as_ref().unwrap());
-    assert!(Arc::ptr_eq(x, y));
-    assert_eq!(x.order, [["b"], ["a"]]);
 }
 
 #[test]

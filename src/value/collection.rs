@@ -1,6 +1,7 @@
 //! Lists and maps. Each measures itself once, so that asking never walks a shared value.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
@@ -69,6 +70,30 @@ impl Deref for Map {
 
     fn deref(&self) -> &Entries {
         &self.entries
+    }
+}
+
+impl Value {
+    /// A list's items or a map's values.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        self.as_list().into_iter().flatten().chain(self.as_map().into_iter().flat_map(|map| map.values()))
+    }
+
+    pub fn map_parts(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::List(items) => Self::list(items.iter().map(change)),
+            Self::Map(map) => Self::map(map.iter().map(|(key, part)| (key.clone(), change(part)))),
+            _ => self.clone(),
+        }
+    }
+
+    /// The identity of a list or map, which all its clones share.
+    pub fn address(&self) -> Option<usize> {
+        match self {
+            Self::List(list) => Some(Arc::as_ptr(list).addr()),
+            Self::Map(map) => Some(Arc::as_ptr(map).addr()),
+            _ => None,
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod collection;
 mod measure;
-mod metered;
 pub mod pattern;
 pub mod python;
 mod quantity;
@@ -17,8 +16,7 @@ use std::sync::Arc;
 
 pub use collection::{Entries, List, Map};
 pub use measure::Unreadable;
-pub use metered::Metered;
-pub use pattern::Pattern;
+pub use pattern::Metered;
 pub use quantity::{Number, Quantity, Units};
 pub use unknown::{CasesId, Kind, SchemaId, Unknown, WaitId};
 pub use version::Version;

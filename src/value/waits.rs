@@ -128,19 +128,6 @@ impl Waits {
 }
 
 impl Value {
-    /// A list's items or a map's values.
-    pub fn parts(&self) -> impl Iterator<Item = &Self> {
-        self.as_list().into_iter().flatten().chain(self.as_map().into_iter().flat_map(|map| map.values()))
-    }
-
-    pub fn map_parts(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
-        match self {
-            Self::List(items) => Self::list(items.iter().map(change)),
-            Self::Map(map) => Self::map(map.iter().map(|(key, part)| (key.clone(), change(part)))),
-            _ => self.clone(),
-        }
-    }
-
     /// Cases are those of a map, so they do not outlast a conversion to another kind.
     pub fn cases(&self) -> Option<CasesId> {
         if let Self::Unknown(Unknown { kind: Kind::Any | Kind::Map, cases, .. }) = self { *cases } else { None }
@@ -154,15 +141,6 @@ impl Value {
     /// Changes nothing unless it is itself an unknown.
     pub fn waiting_for(self, waits: Option<WaitId>) -> Self {
         if let Self::Unknown(unknown) = self { Self::Unknown(Unknown { waits, ..unknown }) } else { self }
-    }
-
-    /// The identity of a list or map, which all its clones share.
-    pub fn address(&self) -> Option<usize> {
-        match self {
-            Self::List(list) => Some(Arc::as_ptr(list).addr()),
-            Self::Map(map) => Some(Arc::as_ptr(map).addr()),
-            _ => None,
-        }
     }
 }
 

@@ -12,8 +12,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Evaluator;
-use super::scope::InstanceId;
-use crate::diag::{Code, Diagnostic, did_you_mean, listed};
+use super::scope::{InstanceId, qualified};
+use crate::diag::{Code, Diagnostic};
 use crate::program::{IR_VERSION, NeededFact, NeededInput, Needs, Program, Source};
 use crate::source::Span;
 use crate::value::{SchemaId, Text};
@@ -54,28 +54,21 @@ impl Evaluator<'_, '_> {
     fn check_secret_names(&mut self) {
         let declared = || self.instances.iter().flat_map(|instance| instance.unit.inputs.keys());
         for name in self.setting.request.secrets.iter().filter(|name| !declared().any(|other| other == *name)) {
-            let error = Diagnostic::error(
-                Code::UnknownInput,
-                self.session.flag_span(name),
-                format!("no input is named `{name}`"),
-            );
-            self.session.sink.push(error.help_if(did_you_mean(name, declared())));
+            let at = self.session.flag_span(name);
+            self.session.sink.push(Diagnostic::undeclared(Code::UnknownInput, at, "input", name, declared()));
         }
     }
 
     fn demand_inputs(&mut self) {
         let open: Vec<_> = self.kept.inputs.iter().filter(|(input, _)| input.required).collect();
         let Some((_, at)) = open.first() else { return };
-        let name = |input: &NeededInput| {
-            input.unit.iter().chain([&input.name]).map(Text::as_str).collect::<Vec<_>>().join("/")
-        };
-        let names: Vec<_> = open.iter().map(|(input, _)| listed([name(input)])).collect();
-        let secret =
-            if open.iter().any(|(input, _)| input.hidden) { "; a secret needs `--reveal` as well" } else { "" };
-        let error =
-            Diagnostic::error(Code::MissingInput, *at, format!("required inputs are still open: {}", names.join(", ")));
-        self.session.sink.push(
-            error.help(format!("give them with `--input` or `--inputs`, or take defaults with `--defaults`{secret}")),
-        );
+        // Not `listed`, which cuts a long list short.
+        let names = Vec::from_iter(open.iter().map(|(input, _)| format!("`{}`", qualified(&input.unit, &input.name))));
+        let message = format!("required inputs are still open: {}", names.join(", "));
+        let mut help = "give them with `--input` or `--inputs`, or take defaults with `--defaults`".to_owned();
+        if open.iter().any(|(input, _)| input.hidden) {
+            help += "; a secret needs `--reveal` as well";
+        }
+        self.session.sink.push(Diagnostic::error(Code::MissingInput, *at, message).help(help));
     }
 }

@@ -7,9 +7,9 @@ use crate::diag::{Code, Diagnostic, joined};
 use crate::eval::Evaluator;
 use crate::eval::matching::Match;
 use crate::eval::nested::Expansion;
-use crate::eval::scope::{NodeId, Owner, Scope};
+use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{Capability, Expr, Node, Properties, Relationship, Requirement, Slot, Substitution};
+use crate::program::{Capability, Expr, Node, Op, Properties, Relationship, Requirement, Slot, Substitution};
 use crate::value::Value;
 
 impl Evaluator<'_, '_> {
@@ -37,7 +37,7 @@ impl Evaluator<'_, '_> {
             properties: self.residual_properties(scope, &node.properties),
             schema: node
                 .schema
-                .filter(|_| owes_check || id.index == crate::eval::scope::NodeIndex::PROTOTYPE)
+                .filter(|_| owes_check || id.index == NodeIndex::PROTOTYPE)
                 .map(|schema| self.keep_schema(schema)),
             attributes: self.residual_slots(scope, &node.attributes, "attribute"),
             capabilities: each(&node.capabilities, |index, _, capability| {
@@ -78,7 +78,7 @@ impl Evaluator<'_, '_> {
             Expr::Call(_) => Properties::Whole(Box::new(slot)),
             // No map at all, in an undecided node: a call keeps it until it counts.
             _ => {
-                let always = Expr::call(crate::program::Op::If, vec![Expr::constant(true), slot.expr], slot.at);
+                let always = Expr::call(Op::If, vec![Expr::constant(true), slot.expr], slot.at);
                 Properties::Whole(Box::new(Slot::untyped(always, slot.at)))
             }
         }

@@ -1,5 +1,7 @@
 //! What remains of a unit.
 
+use rustc_hash::FxHashSet;
+
 use crate::diag::{Diagnostic, Severity};
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, NodeIndex, Owner, Scope};
@@ -104,7 +106,7 @@ impl Evaluator<'_, '_> {
         }
         kept.append(&mut self[scope.instance].assertions);
         // A call that stays unresolved brings its assertion up again in every run.
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         kept.retain(|Assertion { error, .. }| seen.insert((error.span.position(), error.message.clone())));
         kept.sort_by_key(|assertion| assertion.error.span.position());
         kept

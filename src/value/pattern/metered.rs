@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use super::pattern::copies;
-use super::{Pattern, Text};
+use super::{Pattern, copies};
 use crate::limits::{Exceeded, Limit, Limits};
+use crate::value::Text;
 
 /// The engine does not tell how far it backtracked. So a match runs under each of these bounds in turn, and pays for
 /// those that it passes.

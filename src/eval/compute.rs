@@ -1,0 +1,51 @@
+//! Runs the functions that read nothing but their arguments, and charges the run for their work.
+
+use std::rc::Rc;
+
+use super::problem::Problem;
+use super::{Evaluator, functions, work};
+use crate::diag::Code;
+use crate::program::{Call, Op};
+use crate::value::{Entries, Value};
+use crate::yaql;
+
+impl Evaluator<'_, '_> {
+    pub(super) fn compute(&mut self, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        if !self.spend(work::of_reading(&call.op, args), call.at) {
+            return Ok(Value::Invalid);
+        }
+        let computed = match &call.op {
+            Op::Tosca(function) => functions::tosca::apply(function, args, &mut self.context),
+            Op::Heat(function) => functions::heat::apply(function, args, &mut self.context),
+            _ => self.query(args),
+        };
+        let built = computed.as_ref().map_or(0, |result| work::of_building(&call.op, result));
+        let steps = std::mem::take(&mut self.context.steps);
+        self.owe(steps.saturating_mul(work::STEP).saturating_add(built));
+        computed
+    }
+
+    fn query(&mut self, args: &[Value]) -> Result<Value, Problem> {
+        let argument = args.first().unwrap_or(&Value::Null);
+        let in_expression = |problem: Problem| problem.under("expression").at_index(0);
+        let text = match argument.field("expression").unwrap_or(argument) {
+            opaque if opaque.is_opaque() => return Ok(Value::UNKNOWN),
+            other => other
+                .as_text()
+                .ok_or_else(|| in_expression(Problem::argument("`yaql` needs a string as its `expression`")))?,
+        };
+        if !self.queries.contains_key(text) {
+            let parsed =
+                yaql::parse(text).map_err(|error| in_expression(Problem::new(Code::YaqlSyntax, error.message)))?;
+            self.queries.insert(text.clone(), Rc::new(parsed));
+        }
+        let data = argument.field("data").cloned().unwrap_or_else(|| Entries::default().into());
+        let waits = self.viewing.as_mut().map(|viewing| &mut viewing.waits);
+        self.queries[text].evaluate(&data, &self.session.limits, waits, &mut self.context.steps).map_err(|error| {
+            in_expression(match error {
+                yaql::Error::Failed(why) => Problem::new(Code::YaqlFailed, format!("the yaql expression fails: {why}")),
+                yaql::Error::Exceeded(exceeded) => exceeded.into(),
+            })
+        })
+    }
+}
