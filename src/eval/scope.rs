@@ -98,7 +98,7 @@ pub(super) enum Owner {
     Unit,
     /// A type's definition, which belongs to no topology: every lookup in it is unknown.
     Definition,
-    /// A trigger or a part of a workflow, whose `SELF` is known only when it runs.
+    /// A trigger, a part of a workflow or the filter of a node to select, whose `SELF` is known only at run time.
     Trigger,
     Node(NodeIndex),
     Capability(NodeIndex, u32),

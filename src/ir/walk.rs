@@ -67,7 +67,7 @@ walk_fields! {
     Assertion { test }
     Node {
         metadata, condition, count, properties, attributes, capabilities, requirements, interfaces, artifacts,
-        external_id, deletion_policy, update_policy, substitution, state, nested
+        filter, external_id, deletion_policy, update_policy, substitution, state, nested
     }
     Capability { properties, attributes }
     Requirement { relationship, node_index, filter, count, allocation }

@@ -71,6 +71,12 @@ pub struct TypeInfo {
     pub description: Option<Text>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
+    /// An artifact type's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mime_type: Option<Text>,
+    /// An artifact type's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub file_ext: Vec<Text>,
     /// TOSCA only: every declared property.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub properties: Named<SchemaId>,
@@ -83,6 +89,10 @@ pub struct TypeInfo {
     /// Whether an attribute of any other name may be read as well.
     #[serde(default, skip_serializing_if = "is_default")]
     pub any_attribute: bool,
+    /// By section and name, what the definitions in a TOSCA type say beside their types and values: `description`,
+    /// `metadata`, `status` and `external-schema`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 /// Whose rules say what counts as a value of a schema's kind.
@@ -168,4 +178,7 @@ pub struct Signature {
     pub result: Option<SchemaId>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub implementation: Option<Value>,
+    /// Its `description` and `metadata`, or else its function's.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }

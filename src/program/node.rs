@@ -76,6 +76,9 @@ pub struct Node {
     /// For a node to select from an inventory, as written.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub node_filter: Option<Value>,
+    /// The same as a test, true for a node that fits. `SELF` is that node.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Box<Slot>>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub external_id: Option<Box<Slot>>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
@@ -105,6 +108,28 @@ impl Node {
     /// The name under which `types` describes this node.
     pub fn provider_or_type(&self) -> &Text {
         self.provider.as_ref().unwrap_or(&self.type_name)
+    }
+
+    pub fn has_directive(&self, directive: Directive) -> bool {
+        self.directives.iter().any(|word| Directive::named(word) == Some(directive))
+    }
+}
+
+/// The directives that make a TOSCA node abstract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Directive {
+    Select,
+    Substitute,
+}
+
+impl Directive {
+    /// Each had another spelling before 1.3.
+    pub fn named(word: &str) -> Option<Self> {
+        match word {
+            "select" | "selectable" => Some(Self::Select),
+            "substitute" | "substitutable" => Some(Self::Substitute),
+            _ => None,
+        }
     }
 }
 
@@ -149,6 +174,9 @@ pub struct Capability {
     /// As its definition gives them.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
+    /// The assignment's `description` and `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 /// One assignment of a requirement, or a mandatory requirement that has none.
@@ -200,6 +228,9 @@ pub struct Requirement {
     /// As written in a TOSCA 1.x assignment.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
+    /// The assignment's `description` and `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
     pub at: Span,
 }
 

@@ -19,6 +19,9 @@ pub struct Interface {
     pub operations: Named<Operation>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub notifications: Named<Operation>,
+    /// Its `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 /// An operation or a notification.
@@ -33,6 +36,9 @@ pub struct Operation {
     /// For each output, the attribute that takes it: `[node, capability?, attribute, step…]`.
     // A front end writes `SELF`, `SOURCE` and `TARGET`; evaluation names the node.
     pub outputs: Named<Vec<Value>>,
+    /// Its `metadata`, and the definitions of the `inputs` without a value and the `outputs` without an attribute.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +61,9 @@ pub struct Implementation {
     // Evaluation fills this in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub host: Option<Text>,
+    /// Its `description` and `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

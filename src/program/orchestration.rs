@@ -47,7 +47,7 @@ pub struct Trigger {
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
     pub action: Vec<Activity>,
-    /// What else TOSCA 1.x lets it say, as written: `schedule`, `target_filter`, `period` and so on.
+    /// What else it says, as written: `metadata`, and in TOSCA 1.x `schedule`, `target_filter`, `period` and so on.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
 }
@@ -105,6 +105,9 @@ pub struct Step {
     pub on_success: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub on_failure: Vec<Text>,
+    /// Its `description` and `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -61,4 +61,7 @@ pub struct Mappings {
     /// For an interface of the node, the workflow behind each operation.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub interfaces: Named<Named<Text>>,
+    /// Their `description` and `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }

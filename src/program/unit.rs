@@ -137,6 +137,9 @@ pub struct Output {
     /// While it is undecided. If it turns out false, the value is null.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
+    /// What else the declaration says: `status`, `metadata`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
     pub at: Span,
 }
 

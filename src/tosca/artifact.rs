@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::category::Category;
+use super::details::{COMMON, details};
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::tables::definitions::{ARTIFACT, IMPLEMENTATION};
@@ -217,6 +218,7 @@ impl<'d> Lowerer<'d, '_> {
             timeout: fields.get("timeout").and_then(|seconds| written(seconds).as_int()),
             operation_host: fields.text("operation_host"),
             host: None,
+            details: details(None, fields, COMMON),
         }
     }
 }

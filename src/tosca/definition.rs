@@ -4,15 +4,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::category::Category;
+use super::details::{details, extended};
 use super::lowerer::Lowerer;
 use super::schema::{Base, Ty};
 use super::tables::Table;
 use super::tables::definitions::{ATTRIBUTE, PARAMETER, PROPERTY};
-use super::{Version, text};
+use super::{Version, text, written};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::Fields;
 use crate::program::{Check, Named, Slot};
-use crate::value::Kind;
+use crate::value::{Kind, Text, Value};
 use crate::yaml::{Dialect, Node, Shape};
 
 /// A default may hold values whose types have defaults in turn, to any depth.
@@ -54,6 +55,14 @@ impl Role {
         matches!(self, Self::Property | Self::Attribute | Self::Parameter | Self::Signature)
     }
 
+    /// The inputs and outputs of a service have a field of their own for a description.
+    fn detail_keynames(self) -> &'static [&'static str] {
+        match self {
+            Self::Input | Self::Output => &["status", "metadata", "external-schema"],
+            _ => &["description", "status", "metadata", "external-schema"],
+        }
+    }
+
     fn table(self) -> &'static Table {
         match self {
             Self::Property => &PROPERTY,
@@ -67,6 +76,8 @@ impl Role {
 pub struct Definition<'d> {
     pub key: Node<'d>,
     pub ty: Rc<Ty>,
+    /// As written.
+    pub type_name: Option<Text>,
     pub is_required: bool,
     /// Its default, its fixed value, or what a template assigns to it.
     pub value: Option<Node<'d>>,
@@ -76,6 +87,7 @@ pub struct Definition<'d> {
     pub mapping: Option<Node<'d>>,
     /// Those of its last refinement.
     pub fields: Fields<'d>,
+    pub details: Option<Value>,
     lowered: RefCell<Lowered>,
 }
 
@@ -130,10 +142,12 @@ impl<'d> Lowerer<'d, '_> {
             key,
             is_required: stated.or(inherited.map(|it| it.is_required)).unwrap_or(role != Role::Attribute) && !is_lost,
             ty,
+            type_name: fields.text("type").or_else(|| inherited?.type_name.clone()),
             value: given.or(inherited.and_then(|it| it.value)),
             is_fixed: fields.get("value").is_some() || inherited.is_some_and(|it| it.is_fixed),
             is_assigned: role == Role::Argument,
             mapping: fields.get("mapping").or(inherited.and_then(|it| it.mapping)),
+            details: details_of(inherited, &fields, role),
             fields,
             lowered: RefCell::default(),
         });
@@ -175,7 +189,7 @@ impl<'d> Lowerer<'d, '_> {
         }
         if let Some((old, new)) = inherited.mapping.zip(refined.mapping)
             && self.is_2_0(new)
-            && old.to_value(Dialect::Tosca) != new.to_value(Dialect::Tosca)
+            && written(old) != written(new)
         {
             let message = format!("`{}` is already mapped to an attribute", text(refined.key));
             self.report(
@@ -192,7 +206,7 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Saying a fixed value again changes nothing, and is let pass.
     pub fn check_not_fixed(&mut self, definition: &Definition<'d>, value: Node<'d>) {
-        let differs = |fixed: &Node<'_>| fixed.to_value(Dialect::Tosca) != value.to_value(Dialect::Tosca);
+        let differs = |&fixed: &Node<'_>| written(fixed) != written(value);
         let Some(fixed) = definition.value.filter(|_| definition.is_fixed).filter(differs) else { return };
         let message = format!("the value of `{}` is fixed by its definition", text(definition.key));
         self.report(
@@ -211,7 +225,6 @@ impl<'d> Lowerer<'d, '_> {
             // The evaluator reports a default that holds itself.
             Lowered::Active => return None,
         };
-
         definition.lowered.replace(Lowered::Done(slot.clone()));
         Some(slot)
     }
@@ -224,6 +237,14 @@ impl<'d> Lowerer<'d, '_> {
             self.checks.extend(slot.map(|slot| Check { subject, slot }));
         }
     }
+}
+
+/// A `schema` constraint of 1.x is in another language, which an orchestrator may check values by (1.3 §3.6.3.3).
+fn details_of(inherited: Option<&Definition<'_>>, fields: &Fields<'_>, role: Role) -> Option<Value> {
+    let keynames = role.detail_keynames();
+    let details = details(inherited.and_then(|it| it.details.as_ref()), fields, keynames);
+    let schema = fields.items("constraints").find_map(|constraint| constraint.get("schema"));
+    extended(details.as_ref(), [("external-schema", schema.map(written))])
 }
 
 fn is_slip(table: &Table, key: Node<'_>) -> bool {

@@ -3,12 +3,9 @@
 use super::lowerer::Lowerer;
 use super::texts;
 use crate::diag::{Code, Diagnostic, Severity, nearest};
+use crate::program::Directive;
 use crate::value::Text;
 use crate::yaml::Node;
-
-/// Each with the spelling that it had before 1.3.
-pub const SELECT: [&str; 2] = ["select", "selectable"];
-pub const SUBSTITUTE: [&str; 2] = ["substitute", "substitutable"];
 
 pub const OF_NODES: &[&str] = &["create", "select", "substitute"];
 /// Where the other end of a capability or a requirement may lie.
@@ -22,7 +19,7 @@ impl<'d> Lowerer<'d, '_> {
             let Some(word) = node.text().map(Text::as_str).filter(|word| !known.contains(word)) else { continue };
             let severity = match nearest(word, known) {
                 _ if self.is_2_0(node) => Severity::Lenient,
-                Some(_) if !SELECT.contains(&word) && !SUBSTITUTE.contains(&word) => Severity::Warning,
+                Some(_) if Directive::named(word).is_none() => Severity::Warning,
                 _ => continue,
             };
             let unknown = self.unknown(Code::UnknownKeyname, node, format!("`{word}` is no directive here"), known);

@@ -1,15 +1,17 @@
 //! The functions of TOSCA 2.0, whose calls are marked by `$` (§10.1), and the signatures of custom ones (§10.4).
 
 use super::category::Category;
+use super::details::{COMMON, details};
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::tables::{FUNCTION, SIGNATURE};
 use super::value::Expected;
-use super::{call, text, written};
+use super::{call, is_set, text, written};
 use crate::diag::{Code, Diagnostic, nearest};
+use crate::grammar::Fields;
 use crate::program::{Expr, Op, Signature, ToscaFn};
 use crate::value::{Kind, Text};
-use crate::yaml::{Dialect, Node, Shape};
+use crate::yaml::{Node, Shape};
 
 /// §10.2.
 pub const BUILT_IN: &[Op] = &[
@@ -154,8 +156,9 @@ impl<'d> Lowerer<'d, '_> {
     pub fn refine_function(&mut self, id: Id, key: Node<'d>, body: Node<'d>) {
         let declared = self.names[id].source.and_then(|(_, body)| body.get("signatures"));
         let mut declared = declared.into_iter().flat_map(Node::items);
-        for (index, body) in self.read(&FUNCTION, key, body).items("signatures").enumerate() {
-            let (known, signature) = (declared.next(), self.signature(body));
+        let function = self.read(&FUNCTION, key, body);
+        for (index, body) in function.items("signatures").enumerate() {
+            let (known, signature) = (declared.next(), self.signature(&function, body));
             let is_changed = |&(key, value): &(Node<'_>, Node<'_>)| {
                 TYPING.contains(&text(key).as_str())
                     && known.is_some_and(|it| it.get(&text(key)).map(written) != Some(written(value)))
@@ -167,7 +170,10 @@ impl<'d> Lowerer<'d, '_> {
             }
             let all = self.session.catalog.functions.entry(self.names[id].name.clone()).or_default();
             match all.get_mut(index) {
-                Some(known) => known.implementation = signature.implementation.or(known.implementation.take()),
+                Some(known) => {
+                    known.implementation = signature.implementation.or(known.implementation.take());
+                    known.details = signature.details.or(known.details.take());
+                }
                 None => all.push(signature),
             }
         }
@@ -180,13 +186,14 @@ impl<'d> Lowerer<'d, '_> {
             let message = format!("the function `{}` needs at least one signature", text(key));
             self.report(Diagnostic::error(Code::WrongShape, empty.span(), message));
         }
-        let signatures: Vec<_> = fields.items("signatures").map(|signature| self.signature(signature)).collect();
+        let signatures: Vec<_> =
+            fields.items("signatures").map(|signature| self.signature(&fields, signature)).collect();
         if !signatures.is_empty() {
             self.session.catalog.functions.insert(self.names[id].name.clone(), signatures);
         }
     }
 
-    fn signature(&mut self, body: Node<'d>) -> Signature {
+    fn signature(&mut self, function: &Fields<'d>, body: Node<'d>) -> Signature {
         let fields = self.read(&SIGNATURE, body, body);
         if let Some(implementation) = fields.get("implementation") {
             self.implementation_definition(implementation);
@@ -198,9 +205,10 @@ impl<'d> Lowerer<'d, '_> {
         Signature {
             arguments: fields.items("arguments").map(&mut schema).collect(),
             optional_arguments: fields.items("optional_arguments").map(&mut schema).collect(),
-            variadic: super::is_set(&fields, "variadic"),
+            variadic: is_set(&fields, "variadic"),
             result: fields.get("result").map(schema),
-            implementation: fields.get("implementation").map(|node| node.to_value(Dialect::Tosca)),
+            implementation: fields.get("implementation").map(written),
+            details: details(details(None, function, COMMON).as_ref(), &fields, COMMON),
         }
     }
 }

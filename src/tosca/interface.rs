@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::artifact::ImplementationDefinition;
 use super::category::Category;
 use super::definition::{Definitions, Role};
+use super::details::details;
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::tables::Table;
@@ -14,7 +15,7 @@ use super::{Version, text};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::{self, Fields};
 use crate::program::Named;
-use crate::value::Text;
+use crate::value::{Text, Value};
 use crate::yaml::{Node, Shape};
 
 pub type Interfaces<'d> = Named<Rc<InterfaceDefinition<'d>>>;
@@ -43,6 +44,7 @@ pub struct InterfaceDefinition<'d> {
     /// Whether its operations are not all known, so that any may be named.
     pub is_open: bool,
     pub description: Option<Text>,
+    pub details: Option<Value>,
     pub inputs: Definitions<'d>,
     pub operations: Operations<'d>,
     pub notifications: Operations<'d>,
@@ -52,6 +54,7 @@ pub struct InterfaceDefinition<'d> {
 pub struct OperationDefinition<'d> {
     pub key: Option<Node<'d>>,
     pub description: Option<Text>,
+    pub details: Option<Value>,
     pub implementation: Option<Rc<ImplementationDefinition<'d>>>,
     pub inputs: Definitions<'d>,
     pub outputs: Definitions<'d>,
@@ -140,6 +143,7 @@ impl<'d> Lowerer<'d, '_> {
         interface.is_open |= fields.is_broken("operations") || fields.is_broken("notifications");
         if place != Place::InterfaceType {
             interface.description = fields.text("description").or(interface.description.take());
+            interface.details = details(interface.details.as_ref(), fields, &["metadata"]);
         }
         self.define_all(&mut interface.inputs, fields.get("inputs"), place.input_role(), false);
         let beside = body.entries().filter(|&(key, _)| !is_keyname(table, version, key));
@@ -172,6 +176,7 @@ impl<'d> Lowerer<'d, '_> {
         self.link(key, defined);
         let fields = self.read_operation(key, body);
         operation.description = fields.text("description").or(operation.description);
+        operation.details = details(operation.details.as_ref(), &fields, &["metadata"]);
         if let Some((key, implementation)) = fields.entry("implementation") {
             if place == Place::InterfaceType {
                 let message = "an interface type cannot implement its operations";

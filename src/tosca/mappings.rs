@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::category::Category;
 use super::definition::Role;
+use super::details::{COMMON, details};
 use super::filter::joined;
 use super::lowerer::Lowerer;
 use super::rule::Test;
@@ -86,6 +87,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut mappings = Mappings {
             node_type: self.publish(&ty),
             substitution_filter: fields.get("substitution_filter").map(written),
+            details: details(None, &fields, COMMON),
             ..Mappings::default()
         };
         for (key, body) in fields.entries("properties") {
@@ -187,7 +189,14 @@ impl<'d> Lowerer<'d, '_> {
             self.expect(grammar::Shape::Names, "a mapped attribute", body).then_some(())?;
             let op = if self.is_2_0(body) { Op::GetAttributeByPath } else { Op::GetAttribute };
             let value = Slot::untyped(self.call(op, body, Kind::Any), body.span());
-            let output = Output { type_name: None, description: None, value, condition: None, at: attribute.span() };
+            let output = Output {
+                type_name: None,
+                description: None,
+                value,
+                condition: None,
+                details: None,
+                at: attribute.span(),
+            };
             outputs.entry(text(attribute)).or_insert(output);
             return Some(text(attribute));
         };

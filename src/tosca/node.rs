@@ -1,5 +1,6 @@
 //! Node templates, with their capabilities.
 
+use super::details::{COMMON, details};
 use super::lowerer::Lowerer;
 use super::operation::Owner;
 use super::requirement_definition::CountRange;
@@ -10,7 +11,7 @@ use super::types::{Restriction, Type};
 use super::{directive, last, text, written};
 use crate::diag::{Code, Severity, nearest};
 use crate::grammar::Fields;
-use crate::program::{self, Capability, Expr, Named, Properties, Slot};
+use crate::program::{self, Capability, Directive, Expr, Named, Properties, Slot};
 use crate::value::Text;
 use crate::yaml::Node;
 
@@ -19,23 +20,19 @@ impl<'d> Lowerer<'d, '_> {
     pub fn node(&mut self, service: &Service<'d>, template: &Template<'d>, is_demanded: bool) -> program::Node {
         let Template { key, ty, layers } = template;
         let mut directives = self.directives(template.get("directives"), directive::OF_NODES);
-        if is_demanded && !template.has_directive("substitute") {
+        if is_demanded && !template.has_directive(Directive::Substitute) {
             directives.push("substitute".into());
         }
         // What stands in for an abstract node brings the values that it lacks.
-        let is_abstract = template.get("node_filter").is_some()
-            || directives
-                .iter()
-                .any(|it| [directive::SELECT, directive::SUBSTITUTE].as_flattened().contains(&it.as_str()));
+        let is_abstract =
+            template.get("node_filter").is_some() || directives.iter().any(|word| Directive::named(word).is_some());
         let mut artifacts = ty.artifacts.clone();
         for (key, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
             self.apply_artifact(&mut artifacts, key, body);
         }
         let artifacts = artifacts.iter().map(|(name, definition)| (name.clone(), self.artifact(definition))).collect();
-
-        if let Some(filter) = template.get("node_filter") {
-            self.filter(filter, "SELF", Some(ty));
-        }
+        let filter =
+            template.get("node_filter").map(|it| Slot::untyped(self.filter(it, "SELF", Some(ty)).expr, it.span()));
         let metadata = template.get("metadata").and_then(|node| Some((self.metadata(Some(node))?, node.span())));
         let range = template.get("occurrences").and_then(|range| self.count_range(range)).unwrap_or(CountRange::ANY);
         program::Node {
@@ -56,6 +53,7 @@ impl<'d> Lowerer<'d, '_> {
             interfaces: self.interfaces(&Owner { ty, artifacts: &artifacts }, layers),
             artifacts,
             node_filter: template.get("node_filter").map(written),
+            filter: filter.map(Box::new),
             at: key.span(),
             ..program::Node::default()
         }
@@ -77,7 +75,6 @@ impl<'d> Lowerer<'d, '_> {
             let demand =
                 own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
             let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
-
             let occurrences = last(&layers, "occurrences").map(written);
             let capability = Capability {
                 type_name: self.publish(definition),
@@ -87,6 +84,7 @@ impl<'d> Lowerer<'d, '_> {
                 valid_source_types: self.restriction_names(definition, Restriction::Sources),
                 valid_relationship_types: self.restriction_names(definition, Restriction::Relationships),
                 occurrences: occurrences.or_else(|| definition.occurrences.clone()),
+                details: layers.iter().fold(None, |copied, own| details(copied.as_ref(), own, COMMON)),
             };
             all.insert(name.clone(), capability);
         }

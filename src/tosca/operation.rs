@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::definition::{Definition, Definitions};
+use super::details::extended;
 use super::interface::{InterfaceDefinition, Interfaces, Operations, Place};
 use super::lowerer::Lowerer;
 use super::types::Type;
@@ -11,7 +12,7 @@ use super::{text, written};
 use crate::diag::{Code, Diagnostic};
 use crate::grammar::Fields;
 use crate::program::{Artifact, Interface, Named, Operation, Slot};
-use crate::value::Value;
+use crate::value::{Text, Value};
 use crate::yaml::Node;
 
 /// What a template's operations can refer to.
@@ -41,7 +42,8 @@ impl<'d> Lowerer<'d, '_> {
             (!is_idle || !inputs.is_empty()).then(|| {
                 let ty = interface.type_id.map(|id| self.flatten(id));
                 let (type_name, description) = (ty.map(|ty| self.publish(&ty)), interface.description.clone());
-                (name.clone(), Interface { type_name, description, inputs, operations, notifications })
+                let details = interface.details.clone();
+                (name.clone(), Interface { type_name, description, inputs, operations, notifications, details })
             })
         });
         lowered.collect()
@@ -60,10 +62,11 @@ impl<'d> Lowerer<'d, '_> {
             let outputs: Named<_> =
                 mapped.map(|(name, path)| (name.clone(), self.output_path(owner.ty, path))).collect();
             (implementation.is_some() || !inputs.is_empty() || !outputs.is_empty()).then(|| {
-                (
-                    name.clone(),
-                    Operation { description: definition.description.clone(), implementation, inputs, outputs },
-                )
+                let unset = unbound(interface.inputs.iter().chain(&definition.inputs), &inputs);
+                let sections = [("inputs", unset), ("outputs", unbound(definition.outputs.iter(), &outputs))];
+                let (description, details) =
+                    (definition.description.clone(), extended(definition.details.as_ref(), sections));
+                (name.clone(), Operation { description, implementation, inputs, outputs, details })
             })
         });
         lowered.collect()
@@ -105,4 +108,17 @@ impl<'d> Lowerer<'d, '_> {
         }
         path.items().map(written).collect()
     }
+}
+
+/// What is said of the parameters that are not among the `bound` ones, by name.
+fn unbound<'a, 'd: 'a, T>(
+    parameters: impl Iterator<Item = (&'a Text, &'a Rc<Definition<'d>>)>,
+    bound: &Named<T>,
+) -> Option<Value> {
+    let described = parameters.filter(|(name, _)| !bound.contains_key(*name)).map(|(name, parameter)| {
+        let typing =
+            [("type", parameter.type_name.clone().map(Value::from)), ("required", Some(parameter.is_required.into()))];
+        (name.as_str(), extended(parameter.details.as_ref(), typing))
+    });
+    extended(None, described)
 }

@@ -1,6 +1,7 @@
 //! Groups, policies and their triggers.
 
 use super::category::Category;
+use super::details::{details, extended};
 use super::lowerer::Lowerer;
 use super::operation::Owner;
 use super::service::Service;
@@ -10,11 +11,11 @@ use super::types::{Restriction, Type};
 use super::{text, texts, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::program::{Group, Named, Policy, Trigger};
-use crate::value::{Text, Value};
+use crate::value::Text;
 use crate::yaml::{Node, Shape};
 
-/// What only TOSCA 1.x lets a trigger say.
-const DETAILS: [&str; 6] = ["schedule", "target_filter", "constraint", "period", "evaluations", "method"];
+/// What the IR keeps of a trigger as it is written.
+const DETAILS: &[&str] = &["metadata", "schedule", "target_filter", "constraint", "period", "evaluations", "method"];
 
 impl<'d> Lowerer<'d, '_> {
     pub fn group(&mut self, service: &Service<'d>, group: &Template<'d>) -> Group {
@@ -83,15 +84,14 @@ impl<'d> Lowerer<'d, '_> {
         }
         // Before 1.3, an action names an operation or a workflow in no fixed form.
         let action = fields.get("action").filter(|action| action.shape() == Shape::List);
-        let loose = DETAILS.into_iter().chain(action.is_none().then_some("action"));
-        let details = loose.filter_map(|name| Some((name, written(fields.get(name)?))));
+        let loose_action = fields.get("action").filter(|_| action.is_none()).map(written);
         let event = fields.get("event").or(fields.get("event_type"));
         Trigger {
             description: fields.text("description"),
             event: event.map(|event| text(event.get("type").unwrap_or(event))),
             condition: fields.get("condition").map(|condition| self.guard(condition)),
             action: self.activities(action, service, None),
-            details: (details.clone().count() > 0).then(|| Value::map(details)),
+            details: extended(details(None, &fields, DETAILS).as_ref(), [("action", loose_action)]),
         }
     }
 }

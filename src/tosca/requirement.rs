@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use super::category::Category;
+use super::details::{COMMON, details};
 use super::filter::all_of;
 use super::lowerer::Lowerer;
 use super::names::Id;
@@ -16,7 +17,7 @@ use super::types::{Restriction, Type};
 use super::{directive, is_set, text, written};
 use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::grammar::Fields;
-use crate::program::{Expr, Named, Op, Requirement, Slot, ToscaFn};
+use crate::program::{Directive, Expr, Named, Op, Requirement, Slot, ToscaFn};
 use crate::value::{Kind, Text, Value};
 use crate::yaml::{Node, Shape};
 
@@ -49,7 +50,7 @@ impl<'d> Lowerer<'d, '_> {
         let is_sound = |layer: &Fields<'_>| {
             !layer.is_broken("requirements") && layer.items("requirements").all(|it| it.single().is_some())
         };
-        let mut is_whole = source.layers.iter().all(is_sound) && !source.has_directive("select");
+        let mut is_whole = source.layers.iter().all(is_sound) && !source.has_directive(Directive::Select);
         let mut all = Vec::with_capacity(assignments.len());
         for (key, body) in assignments {
             let defined = ty.requirements.get(&text(key));
@@ -124,6 +125,7 @@ impl<'d> Lowerer<'d, '_> {
             count: fields.get("count").map(|count| self.count(count, need.count_range())),
             directives: self.directives(fields.get("directives"), directive::SCOPES),
             occurrences: fields.get("occurrences").map(written),
+            details: details(None, fields, COMMON),
             at: key.span(),
             ..Requirement::default()
         };

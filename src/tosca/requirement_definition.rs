@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::category::Category;
+use super::details::{COMMON, details};
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::tables::definitions::{RELATIONSHIP, REQUIREMENT};
 use super::types::Type;
 use super::{text, written};
 use crate::diag::{Code, Diagnostic, Severity};
-use crate::value::Text;
+use crate::value::{Text, Value};
 use crate::yaml::Node;
 
 /// The capability that a requirement asks of its target.
@@ -41,6 +42,7 @@ pub struct RequirementDefinition<'d> {
     /// Its own and those it inherits, all of which must hold.
     pub filters: Vec<Node<'d>>,
     pub range: CountRange,
+    pub details: Option<Value>,
 }
 
 impl<'d> RequirementDefinition<'d> {
@@ -53,6 +55,7 @@ impl<'d> RequirementDefinition<'d> {
             relationship: None,
             filters: Vec::new(),
             range: CountRange::ANY,
+            details: None,
         }
     }
 }
@@ -69,6 +72,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut definition =
             inherited.map_or_else(|| RequirementDefinition::open(key), |it| RequirementDefinition::clone(it));
         definition.key = key;
+        definition.details = details(definition.details.as_ref(), &fields, COMMON);
         // Types for 1.x, the normative ones too, redefine requirements freely.
         let narrowed = inherited.filter(|_| self.is_2_0(key));
         if let Some(name) = fields.get("node") {

@@ -10,6 +10,7 @@ use super::types::Type;
 use super::{text, written};
 use crate::diag::{Code, Diagnostic};
 use crate::grammar::Fields;
+use crate::program::Directive;
 use crate::value::{Text, Value};
 use crate::yaml::{Node, Shape};
 
@@ -93,7 +94,7 @@ impl<'d> Lowerer<'d, '_> {
                 return is_mandatory(node, &text(name));
             }
             None if target.text().is_some() && self.is_2_0(target) => {
-                if self.node_named(service, target).is_some_and(|node| !node.has_directive("select")) {
+                if self.node_named(service, target).is_some_and(|node| !node.has_directive(Directive::Select)) {
                     let message =
                         format!("`{}` is no node to select, so no requirement can be mapped to it", text(target));
                     let created = Diagnostic::warning(Code::UnfitTarget, target.span(), message);

@@ -211,6 +211,9 @@ impl<'d> Lowerer<'d, '_> {
         if named.is_broken || ty.base == Base::Broken {
             return Schema::default();
         }
+        if ty.id().is_some_and(|id| self.names[id].source.is_some()) {
+            self.publish(&named);
+        }
         let data = named.data.clone().unwrap_or_default();
         let fields = named.properties.iter().map(|(name, property)| {
             let default = self.default_of(property).map(|slot| slot.expr);

@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::category::Category;
 use super::definition::{Definitions, Role};
+
 use super::lowerer::Lowerer;
 use super::requirement_mapping::mapped_requirements;
 use super::substitution::Demands;
 use super::tables::orchestration::GROUP;
 use super::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE, SERVICE};
 use super::template::Template;
-use super::{text, written};
+use super::text;
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
 use crate::program::{self, Binding, Edge, EdgeKind, Expr, Input, Named, Op, Output, Slot, Unit};
@@ -68,7 +69,6 @@ impl<'d> Lowerer<'d, '_> {
             repositories: self.repositories(),
             inputs: self.inputs(&service.inputs),
             nodes: self.nodes(&service, demands),
-
             groups: service.groups.iter().map(|(name, group)| (name.clone(), self.group(&service, group))).collect(),
             policies: self.policies(&service),
             workflows: fields
@@ -126,17 +126,15 @@ impl<'d> Lowerer<'d, '_> {
         let inputs = definitions.iter().map(|(name, definition)| {
             let (fields, slot) = (&definition.fields, self.default_of(definition));
             let (value, default) = if definition.is_fixed { (slot, None) } else { (None, slot) };
-            let details =
-                ["status", "metadata"].into_iter().filter_map(|name| Some((name, written(fields.get(name)?))));
             let input = Input {
-                type_name: fields.text("type"),
+                type_name: definition.type_name.clone(),
                 description: fields.text("description"),
                 binding: if value.is_some() { Binding::Given } else { Binding::Open },
                 default,
                 value,
                 schema: self.schema_if_any(&definition.ty),
                 optional: !definition.is_required,
-                details: (details.clone().count() > 0).then(|| Value::map(details)),
+                details: definition.details.clone(),
                 at: definition.key.span(),
                 ..Input::default()
             };
@@ -159,10 +157,11 @@ impl<'d> Lowerer<'d, '_> {
             Slot::untyped(Expr::Const(Value::Null), key.span())
         });
         Output {
-            type_name: fields.text("type"),
+            type_name: definition.type_name.clone(),
             description: fields.text("description"),
             value,
             condition: None,
+            details: definition.details.clone(),
             at: key.span(),
         }
     }

@@ -10,9 +10,9 @@ use super::files::Files;
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::service::{Service, service_of};
-use super::{directive, text};
+use super::text;
 use crate::diag::{Code, Diagnostic, did_you_mean};
-use crate::program::{Named, Slot, Substitution, Unit};
+use crate::program::{Directive, Named, Slot, Substitution, Unit};
 use crate::request::Request;
 use crate::session::{Expand, Place, Session};
 use crate::source::{FileId, Role, Span};
@@ -126,7 +126,7 @@ impl<'d> Lowerer<'d, '_> {
             let offered = template.ty.id.and_then(|id| offers.by_type.get(&id)).into_iter().flatten().copied();
             let candidates: Vec<_> =
                 chosen.map_or_else(|| offered.filter(|&other| other != file).collect(), |file| vec![file]);
-            let is_abstract = node.directives.iter().any(|it| directive::SUBSTITUTE.contains(&it.as_str()));
+            let is_abstract = node.has_directive(Directive::Substitute);
             if template.ty.is_broken || candidates.is_empty() && !is_abstract {
                 continue;
             }

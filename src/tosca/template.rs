@@ -10,7 +10,7 @@ use super::{last, text};
 use crate::diag::{Code, Diagnostic};
 use crate::grammar::Fields;
 use crate::limits::Limit;
-use crate::program::Named;
+use crate::program::{Directive, Named};
 use crate::yaml::Node;
 
 #[derive(Clone)]
@@ -26,8 +26,8 @@ impl<'d> Template<'d> {
         last(&self.layers, keyname)
     }
 
-    pub fn has_directive(&self, directive: &str) -> bool {
-        self.get("directives").is_some_and(|all| all.items().any(|it| text(it) == directive))
+    pub fn has_directive(&self, directive: Directive) -> bool {
+        self.get("directives").is_some_and(|all| all.items().any(|it| Directive::named(&text(it)) == Some(directive)))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Types with all that they inherit. Each is flattened once, when it is first needed, and shares its parent's parts.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::artifact::Artifacts;
 use super::category::Category;
 use super::definition::{Definitions, Role};
+use super::details::{COMMON, details};
 use super::interface::{InterfaceDefinition, Place};
 use super::lineage::Parent;
 use super::lowerer::Lowerer;
@@ -17,9 +17,9 @@ use super::tables::definitions::CAPABILITY;
 use super::{text, written};
 use crate::diag::{Code, Diagnostic, Severity, listed};
 use crate::grammar::Fields;
-use crate::program::{Named, TypeInfo};
+use crate::program::Named;
 use crate::value::{Text, Value, Version};
-use crate::yaml::{Dialect, Node};
+use crate::yaml::Node;
 
 /// A list of the types that may stand at the other end of something.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,8 @@ pub struct Type<'d> {
     restrictions: [Option<Rc<[Id]>>; 5],
     /// A capability's.
     pub occurrences: Option<Value>,
+    /// Those of a capability's definition.
+    pub details: Option<Value>,
     /// What an interface type declares.
     pub interface: Option<Rc<InterfaceDefinition<'d>>>,
     /// A data type's rules, keys and entries.
@@ -258,8 +260,9 @@ impl<'d> Lowerer<'d, '_> {
         self.check_only_refines(&capability, &fields);
         self.refine(&mut capability, &fields);
         if let Some(range) = fields.get("occurrences").filter(|&range| self.count_range(range).is_some()) {
-            capability.occurrences = Some(range.to_value(Dialect::Tosca));
+            capability.occurrences = Some(written(range));
         }
+        capability.details = details(inherited.and_then(|it| it.details.as_ref()), &fields, COMMON);
         Rc::new(capability)
     }
 
@@ -298,29 +301,5 @@ impl<'d> Lowerer<'d, '_> {
         let malformed =
             Diagnostic::new(severity, Code::TypeMismatch, node.span(), format!("`{}` is no version", text(node)));
         self.report(malformed.help("write `major.minor`, optionally followed by `.fix`, `.qualifier` and `-build`"));
-    }
-
-    /// Enters a type into the catalog, and gives its name there. A broken type gets no entry.
-    pub fn publish(&mut self, ty: &Type<'d>) -> Text {
-        let Some(id) = ty.id.filter(|_| !ty.is_broken && !self.session.catalog.types.contains_key(&ty.name)) else {
-            return ty.name.clone();
-        };
-        let (fields, plain) = (self.names[id].fields.clone(), self.flatten(id));
-        let mut schemas =
-            |all: &Definitions<'d>| all.iter().map(|(name, it)| (name.clone(), self.schema(&it.ty))).collect();
-        let (properties, attributes) = (schemas(&plain.properties), schemas(&plain.attributes));
-        let info = TypeInfo {
-            kind: self.names[id].category.type_kind().unwrap_or_default(),
-            ancestors: self.lineage(id).skip(1).map(|id| self.names[id].name.clone()).collect(),
-            version: fields.text("version"),
-            description: fields.text("description"),
-            metadata: self.metadata(fields.get("metadata")),
-            properties,
-            attributes,
-            requirements: plain.requirements.keys().cloned().collect(),
-            ..TypeInfo::default()
-        };
-        self.session.catalog.types.insert(ty.name.clone(), Arc::new(info));
-        ty.name.clone()
     }
 }

@@ -1,6 +1,7 @@
 //! Written workflows, and the activities that triggers share with them (TOSCA 1.3 §3.8.7, 2.0 §13.2).
 
 use super::definition::{Definition, Definitions, Role};
+use super::details::{COMMON, details};
 use super::filter::all_of;
 use super::lowerer::Lowerer;
 use super::service::Service;
@@ -98,6 +99,7 @@ impl<'d> Lowerer<'d, '_> {
             activities: self.activities(fields.get("activities"), Some(service), target),
             on_success: self.next_steps(steps, fields.get("on_success")),
             on_failure: self.next_steps(steps, fields.get("on_failure")),
+            details: details(None, &fields, COMMON),
         }
     }
 

@@ -34,6 +34,7 @@ mod search;
 mod secrets;
 mod show;
 mod support;
+mod tosca_kept;
 mod tosca_standard;
 mod tosca_standard_targets;
 mod tosca_templates;

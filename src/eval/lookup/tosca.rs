@@ -9,7 +9,7 @@ use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, work};
-use crate::program::{Call, Expr, Op, Slot};
+use crate::program::{Call, Directive, Expr, Op, Slot};
 use crate::value::{Kind, SchemaId, Text, Value};
 
 /// Where a name was found.
@@ -231,9 +231,7 @@ impl Evaluator<'_, '_> {
             _ => holder,
         };
         let Some(slot) = parts_of(&unit, holder.owner).1.and_then(|slots| slots.get(name)) else {
-            let to_select = holder
-                .node()
-                .is_some_and(|node| self[node].directives.iter().any(|directive| directive.starts_with("select")));
+            let to_select = holder.node().is_some_and(|node| self[node].has_directive(Directive::Select));
             let unset = if to_select { self.unknown_of(schema) } else { Value::Null };
             return self.select(unset, schema, args, first);
         };

@@ -4,13 +4,12 @@ use super::Expansion;
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, Owner, Scope};
-use crate::program::Substitution;
+use crate::program::{Directive, Substitution};
 use crate::value::{Text, Value};
 
 impl Evaluator<'_, '_> {
     pub(super) fn substitute(&mut self, node: NodeId) -> Expansion {
-        // TOSCA 1.0 to 1.2 spell it `substitutable`.
-        let asked = self[node].directives.iter().any(|directive| directive.starts_with("substitut"));
+        let asked = self[node].has_directive(Directive::Substitute);
         let Some(substitution) = self[node].substitution.clone().filter(|_| asked) else { return Expansion::default() };
         let (fitting, assumed) = match self.fitting(node, &substitution) {
             Some(fitting) => (fitting, false),

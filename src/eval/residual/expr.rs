@@ -130,6 +130,11 @@ impl Evaluator<'_, '_> {
         text.clone()
     }
 
+    pub(super) fn kept_details(&mut self, details: &Option<Value>) -> Option<Value> {
+        self.kept.size = self.kept.size.saturating_add(details.as_ref().map_or(0, Value::size));
+        details.clone()
+    }
+
     pub(super) fn residual_slots(&mut self, scope: Scope, slots: &Named<Slot>, role: &str) -> Named<Slot> {
         if self.exhausted {
             return Named::default();

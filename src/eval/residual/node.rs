@@ -28,6 +28,7 @@ impl Evaluator<'_, '_> {
             description: self.kept_text(&node.description),
             directives: node.directives.clone(),
             node_filter: node.node_filter.clone(),
+            filter: self.residual_setting(id.instance.scope(Owner::Trigger), &node.filter, "node_filter"),
             at: node.at,
             faults: self.report_faults(scope, node.faults.iter().chain(new_fault)),
             metadata: self.residual_setting(scope, &node.metadata, "metadata"),
@@ -94,6 +95,7 @@ impl Evaluator<'_, '_> {
             valid_source_types: capability.valid_source_types.clone(),
             valid_relationship_types: capability.valid_relationship_types.clone(),
             occurrences: capability.occurrences.clone(),
+            details: self.kept_details(&capability.details),
         }
     }
 
@@ -132,6 +134,7 @@ impl Evaluator<'_, '_> {
             optional: requirement.optional,
             directives: requirement.directives.clone(),
             occurrences: requirement.occurrences.clone(),
+            details: self.kept_details(&requirement.details),
             at: requirement.at,
         }
     }

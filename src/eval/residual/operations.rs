@@ -13,7 +13,8 @@ impl Evaluator<'_, '_> {
             interface.type_name.iter().for_each(|name| self.keep_type(name));
             Interface {
                 type_name: interface.type_name.clone(),
-                description: interface.description.clone(),
+                description: self.kept_text(&interface.description),
+                details: self.kept_details(&interface.details),
                 inputs: self.residual_slots(scope, &interface.inputs, "input"),
                 operations: each(&interface.operations, |_, name, it| self.residual_operation(scope, name, it)),
                 notifications: each(&interface.notifications, |_, name, it| self.residual_operation(scope, name, it)),
@@ -28,7 +29,8 @@ impl Evaluator<'_, '_> {
         });
         let outputs = each(&operation.outputs, |_, _, path| self.output_path(scope, path));
         let inputs = self.residual_slots(scope, &operation.inputs, "input");
-        Operation { description: self.kept_text(&operation.description), implementation, inputs, outputs }
+        let (description, details) = (self.kept_text(&operation.description), self.kept_details(&operation.details));
+        Operation { description, implementation, inputs, outputs, details }
     }
 
     /// Brings the paths of TOSCA 1.3 and 2.0 to one form. A relationship's own attribute stays under `SELF`.
@@ -57,7 +59,7 @@ impl Evaluator<'_, '_> {
 
     fn residual_implementation(&mut self, scope: Scope, implementation: &Implementation) -> Implementation {
         let artifacts = each(&implementation.artifacts, |_, _, artifact| self.residual_artifact(scope, artifact));
-        Implementation { artifacts, ..implementation.clone() }
+        Implementation { artifacts, details: self.kept_details(&implementation.details), ..implementation.clone() }
     }
 
     pub(super) fn residual_artifact(&mut self, scope: Scope, artifact: &Artifact) -> Artifact {

@@ -186,7 +186,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
             None => Slot::untyped(Expr::INVALID, key.span()),
         };
         let description = reading::prose(fields.get("description"));
-        Output { type_name: None, description, value, condition, at: key.span() }
+        Output { type_name: None, description, value, condition, details: None, at: key.span() }
     }
 }
 
