@@ -42,8 +42,8 @@ pub fn resolve<T>(
     options: &Options,
     inspect: impl FnOnce(&mut Session<'_>, Option<Program>) -> T,
 ) -> Result<Finished<T>, Error> {
-    with_ir(ir, options, |session, bytes, request| {
-        let program = driver::resolve(session, &ir.0.name(), bytes, request);
+    with_ir(ir, options, |session, program, request| {
+        let program = program.map(|program| driver::resolve(session, program, request));
         inspect(session, program)
     })
 }
@@ -54,16 +54,13 @@ pub fn read<T>(
     options: &Options,
     inspect: impl FnOnce(&mut Session<'_>, Program) -> Option<T>,
 ) -> Result<Finished<Option<T>>, Error> {
-    with_ir(ir, options, |session, bytes, _| {
-        let program = crate::ir::read(session, &ir.0.name(), bytes)?;
-        inspect(session, program)
-    })
+    with_ir(ir, options, |session, program, _| inspect(session, program?))
 }
 
 fn with_ir<T>(
     ir: &Source,
     options: &Options,
-    work: impl FnOnce(&mut Session<'_>, &[u8], &Request) -> T,
+    work: impl FnOnce(&mut Session<'_>, Option<Program>, &Request) -> T,
 ) -> Result<Finished<T>, Error> {
     let limits = options.limits()?;
     let mut files = options.files.clone().map_or_else(|| Files::Host(Host::detached().into()), Files::Memory);
@@ -76,7 +73,11 @@ fn with_ir<T>(
     };
     let given = given.map_err(Error::opening(ir.0.path()))?;
     let bytes = given.bytes().map_err(Error::opening(ir.0.path()))?;
-    run(files.loader(), &ir.0.name(), options, |session| work(session, &bytes, &request))
+    run(files.loader(), &ir.0.name(), options, |session| {
+        let program = crate::ir::read(session, &ir.0.name(), &bytes);
+        drop(bytes);
+        work(session, program, &request)
+    })
 }
 
 /// Runs `work` so that it does not matter how small the caller's stack is.

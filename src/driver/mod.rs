@@ -31,8 +31,8 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
 }
 
 /// Reads no source: positions lead to the files that the IR names.
-pub fn resolve(session: &mut Session<'_>, name: &str, bytes: &[u8], request: &Request) -> Option<Program> {
-    let Program { source, unit, catalog, sensitive, .. } = ir::read(session, name, bytes)?;
+pub fn resolve(session: &mut Session<'_>, program: Program, request: &Request) -> Program {
+    let Program { source, unit, catalog, sensitive, .. } = program;
     session.catalog = catalog;
     let bindings = match source.family() {
         Family::Hot => hot::bindings(session, &unit, request),
@@ -43,7 +43,7 @@ pub fn resolve(session: &mut Session<'_>, name: &str, bytes: &[u8], request: &Re
     if !request.reveal && !sensitive.is_empty() {
         program.sensitive = ir::locate_secrets(&mut program.unit);
     }
-    Some(program)
+    program
 }
 
 /// Evaluates a program again with nothing new, for a view of it.

@@ -5,7 +5,7 @@ mod schema;
 mod sensitive;
 mod walk;
 
-pub use read::{check_depth, from_json, read};
+pub use read::{check_depth, read};
 pub use schema::schema;
 pub use sensitive::locate_secrets;
 pub use walk::each_expression;

@@ -1,84 +1,71 @@
 //! Reads an IR that may be damaged, or newer than this compiler.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::sensitive::mark_secrets;
 use crate::diag::{Code, Diagnostic};
-use crate::limits::{Limit, Limits};
-use crate::program::{Catalog, IR_VERSION, Named, Needs, Program, Schema, Signature, Source, TypeInfo};
+use crate::limits::{Exceeded, Limit, Limits};
+use crate::program::{IR_VERSION, Program, from_json, reason};
 use crate::session::Session;
 use crate::source::{Role, Span};
 
-/// All that stands beside the top-level unit.
+/// All that an IR of any version surely has.
 #[derive(Deserialize)]
-#[serde(expecting = "an object")]
-struct Header {
-    ir_version: u32,
-    source: Source,
-    #[serde(default)]
-    sensitive: Vec<String>,
-    types: Named<Arc<TypeInfo>>,
-    schemas: Vec<Arc<Schema>>,
-    #[serde(default)]
-    functions: Named<Vec<Signature>>,
-}
-
-#[derive(Deserialize)]
-struct Version {
+struct Versioned {
     ir_version: u32,
 }
 
 /// Also gives the session the names of the files that the IR's positions refer to.
 pub fn read(session: &mut Session<'_>, name: &str, bytes: &[u8]) -> Option<Program> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // The text is left out, as an IR may hold secrets.
     let start = Span::start_of(session.sources.add(name, "", Role::Data));
-    let program = parse(&text, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
+    let mut program = parse(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
     for file in &program.source.files {
         session.sources.add_recorded(file.as_str());
+    }
+    if !program.sensitive.is_empty() {
+        mark_secrets(&mut program.unit, &program.sensitive);
     }
     Some(program)
 }
 
-fn parse(text: &str, start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
-    check_depth(text, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, start))?;
-    let newer = |version: u32| {
-        let message = format!("this IR has version {version}, but this toscac reads version {IR_VERSION}");
-        Diagnostic::error(Code::BadIr, start, message).help("use a newer toscac, or compile the sources again")
-    };
-    let damaged = |error: serde_json::Error| match from_json::<Version>(text) {
-        Ok(Version { ir_version }) if ir_version != IR_VERSION => newer(ir_version),
-        _ => {
-            let at = Span { line: error.line().max(1) as u32, column: error.column().max(1) as u32, ..start };
-            Diagnostic::error(Code::BadIr, at, format!("this is not an IR, or it is damaged: {error}"))
-                .help("an IR is what `toscac compile` writes")
-        }
-    };
-    // Two passes cost less than one through serde's `flatten`, which buffers the whole document.
-    let Header { ir_version, source, sensitive, types, schemas, functions } = from_json(text).map_err(damaged)?;
-    if ir_version != IR_VERSION {
-        return Err(newer(ir_version).into());
+fn parse(bytes: &[u8], start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        return Err(damaged(start, &format!("it is not {} text", encoding.name())));
     }
-    let (mut unit, catalog) = (from_json(text).map_err(damaged)?, Catalog { types, schemas, functions });
-    if !sensitive.is_empty() {
-        mark_secrets(&mut unit, &sensitive);
+    check_depth(&text, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, start))?;
+    match from_json::<Program>(&text) {
+        Ok(program) if program.ir_version == IR_VERSION => Ok(program),
+        Ok(program) => Err(of_another_version(start, program.ir_version)),
+        Err(error) => Err(match from_json(&text) {
+            Ok(Versioned { ir_version }) if ir_version != IR_VERSION => of_another_version(start, ir_version),
+            _ => damaged(place(&error, &text, start), &reason(&error)),
+        }),
     }
-    Ok(Program { ir_version, source, unit, needs: Needs::default(), sensitive, catalog })
 }
 
-pub fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
-    let mut deserializer = serde_json::Deserializer::from_str(text);
-    deserializer.disable_recursion_limit();
-    let value = T::deserialize(&mut deserializer)?;
-    deserializer.end().map(|()| value)
+/// serde_json counts a column in bytes.
+fn place(error: &serde_json::Error, text: &str, start: Span) -> Span {
+    let line = error.line().max(1);
+    let characters = text.lines().nth(line - 1).unwrap_or_default().char_indices();
+    let column = characters.take_while(|(offset, _)| *offset < error.column()).count().max(1);
+    Span { line: line as u32, column: column as u32, ..start }
+}
+
+fn damaged(at: Span, reason: &str) -> Box<Diagnostic> {
+    let error = Diagnostic::error(Code::BadIr, at, format!("this is not an IR, or it is damaged: {reason}"));
+    error.help("an IR is what `toscac compile` writes").into()
+}
+
+fn of_another_version(at: Span, version: u32) -> Box<Diagnostic> {
+    let message = format!("this IR has version {version}, but this toscac reads version {IR_VERSION}");
+    Diagnostic::error(Code::BadIr, at, message).help("use a newer toscac, or compile the sources again").into()
 }
 
 /// Takes the place of serde_json's fixed limit, which an IR within ours may pass: a level of a value or of nesting
 /// takes up to three of JSON, and a folded value may stand at the bottom of an expression.
-pub fn check_depth(text: &str, limits: &Limits) -> Result<(), crate::limits::Exceeded> {
+pub fn check_depth(text: &str, limits: &Limits) -> Result<(), Exceeded> {
     let (mut depth, mut deepest, mut in_string) = (0u64, 0, false);
     let mut bytes = text.bytes();
     while let Some(byte) = bytes.next() {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use catalog::{Catalog, Conversion, Field, Rule, Schema, Signature, TypeInfo, TypeKind};
 pub use expr::{Call, Expr, Slot};
-pub use json::has_plain_keys;
+pub use json::{from_json, has_plain_keys, reason};
 pub use node::{Behaviour, Capability, Directive, Node, Properties, Relationship, Requirement};
 pub use op::{HeatFn, Op, ToscaFn};
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};

@@ -23,7 +23,7 @@ pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Re
 
 pub fn from_json(text: &str) -> serde_json::Result<Tree> {
     crate::ir::check_depth(text, &Limits::default()).map_err(serde::de::Error::custom)?;
-    Ok(Builder::default().json(crate::ir::from_json(text)?, Place::Data))
+    Ok(Builder::default().json(crate::program::from_json(text)?, Place::Data))
 }
 
 #[derive(Default)]

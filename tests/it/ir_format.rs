@@ -2,10 +2,10 @@
 
 use expect_test::{expect, expect_file};
 use serde_json::{Value, json};
-use toscac::Options;
+use toscac::{Options, Source};
 
 use crate::sandbox::Sandbox;
-use crate::support::{compile_with, resolve, schema_faults, state};
+use crate::support::{Run, compile_with, resolve, schema_faults, state};
 
 /// Written by the first release. They are never written again: `resolve` must go on reading them as they are.
 const FROZEN_TOSCA: &str = include_str!("../frozen/1/tosca.json");
@@ -90,25 +90,51 @@ fn a_damaged_or_newer_ir_is_one_clear_error() {
         "[]",
         "heat_template_version: 2021-04-16",
         r#"{"ir_version": 1}"#,
+        r#"{"description": "ééé", 1}"#,
         r#"{"ir_version": 2, "source": 5}"#,
         r#"{"ir_version": 1, "source": {"dialect": "tosca_2_0", "fil"#,
         r#"{"ir_version": 1, "source": {"dialect": "tosca_2_0", "files": []}, "types": {}, "schemas": [],
             "outputs": {"x": {"value": {"$call": "teleport"}}}}"#,
     ];
     expect![[r#"
-        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a value at line 1 column 0
+        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a value
           help: an IR is what `toscac compile` writes
-        ir.json:1:2: error[bad-ir]: this is not an IR, or it is damaged: invalid length 0, expected an object at line 1 column 2
+        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: invalid type: sequence, expected an object
           help: an IR is what `toscac compile` writes
-        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: expected value at line 1 column 1
+        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: expected value
           help: an IR is what `toscac compile` writes
-        ir.json:1:17: error[bad-ir]: this is not an IR, or it is damaged: missing field `source` at line 1 column 17
+        ir.json:1:17: error[bad-ir]: this is not an IR, or it is damaged: missing field `inputs`
+          help: an IR is what `toscac compile` writes
+        ir.json:1:24: error[bad-ir]: this is not an IR, or it is damaged: key must be a string
           help: an IR is what `toscac compile` writes
         ir.json:1:1: error[bad-ir]: this IR has version 2, but this toscac reads version 1
           help: use a newer toscac, or compile the sources again
-        ir.json:1:57: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a string at line 1 column 57
+        ir.json:1:57: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a string
           help: an IR is what `toscac compile` writes
-        ir.json:2:60: error[bad-ir]: this is not an IR, or it is damaged: a `$call` node is malformed, or from a newer toscac at line 2 column 60
+        ir.json:2:61: error[bad-ir]: this is not an IR, or it is damaged: a `$call` node is malformed, or from a newer toscac
           help: an IR is what `toscac compile` writes
     "#]].assert_eq(&damaged.map(|text| resolve(text, Options::new()).diagnostics()).concat());
+}
+
+#[test]
+fn a_byte_that_is_no_text_is_damage() {
+    let mut bytes = FROZEN_HOT.as_bytes().to_vec();
+    bytes[FROZEN_HOT.find("admin").unwrap()] = 0xe9;
+    Run(toscac::resolve(Source::memory("ir.json", bytes), &Options::new()).unwrap()).check(expect![[r#"
+        ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: it is not UTF-8 text
+          help: an IR is what `toscac compile` writes
+    "#]]);
+}
+
+#[test]
+fn of_two_equal_large_values_only_the_secret_one_is_sensitive() {
+    let long = "x".repeat(1_000);
+    let template = format!(
+        "heat_template_version: 2021-04-16
+parameters: {{key: {{type: string, hidden: true, default: {long}}}}}
+outputs: {{secret: {{value: [{{get_param: key}}]}}, plain: {{value: [{long}]}}}}"
+    );
+    let run = compile_with(&template, Options::new().defaults(true).reveal(true));
+    assert_eq!(run.at("/sensitive"), json!(["/inputs/key/default", "/inputs/key/value", "/outputs/secret/value/0"]));
+    assert_eq!(run.resolve(Options::new()).json(), run.json());
 }

@@ -6,12 +6,15 @@
 mod operands;
 mod read;
 mod schema;
+mod sharing;
+mod top;
 mod write;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(super) use read::present;
+pub use sharing::{from_json, reason};
 pub use write::has_plain_keys;
 
 use crate::source::Span;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::Fault;
 use super::operands::Operands;
+use super::sharing::Shared;
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Call, Expr, Op, Properties, Slot};
 use crate::source::{FileId, Span};
@@ -52,7 +53,7 @@ impl<'de> Deserialize<'de> for Value {
 
 impl<'de> Deserialize<'de> for Slot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Expr::deserialize(deserializer).map(slot)
+        Shared::deserialize(deserializer).map(|Shared(expr)| slot(expr))
     }
 }
 
@@ -90,7 +91,7 @@ impl<'de> Visitor<'de> for PropertiesVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Properties, A::Error> {
-        let object = Object::read(map)?;
+        let object = Object::read::<Shared, _>(map)?;
         Ok(match object.call() {
             Some(call) => Properties::Whole(Box::new(slot(call))),
             None => Properties::Named(object.0.into_iter().map(|(name, expr)| (name, slot(expr))).collect()),
@@ -136,7 +137,7 @@ impl<'de> Visitor<'de> for ExprVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Expr, A::Error> {
-        let object = Object::read(map)?;
+        let object = Object::read::<Expr, _>(map)?;
         let Some((tag, content)) = object.0.iter().find(|(key, _)| key.starts_with('$')) else {
             return Ok(Expr::map(object.0.into_iter().map(|(key, value)| (Expr::constant(key), value)).collect()));
         };
@@ -155,8 +156,9 @@ impl<'de> Visitor<'de> for ExprVisitor {
 struct Object(Vec<(Text, Expr)>);
 
 impl Object {
-    fn read<'de, A: MapAccess<'de>>(mut map: A) -> Result<Self, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Self)
+    fn read<'de, V: Deserialize<'de> + Into<Expr>, A: MapAccess<'de>>(mut map: A) -> Result<Self, A::Error> {
+        let entries = std::iter::from_fn(|| map.next_entry::<Text, V>().transpose());
+        entries.map(|entry| entry.map(|(key, value)| (key, value.into()))).collect::<Result<_, _>>().map(Self)
     }
 
     fn get(&self, key: &str) -> Option<&Expr> {
