@@ -117,6 +117,16 @@ def test_inputs_and_state_are_not_on_the_command_line_and_leave_no_file(monkeypa
     assert [Path(file).exists() for file in files] == [False, False]
 
 
+def test_project_file_is_heeded_unless_a_keyword_says_otherwise():
+    listing = "[[entry]]\npath = 'hot.yaml'\nname = '{0}'\ninputs.data = ['{0}']\n"
+    Path("toscac.toml").write_text("defaults = true\n" + listing.format("a") + listing.format("b"))
+    Path("other.toml").write_text("inputs.data = ['c']")
+    assert output(toscac.compile("hot.yaml", entry_name="b"), "data") == ["b"]
+    assert output(toscac.compile("hot.yaml", config="other.toml"), "data") == ["c"]
+    runs = [toscac.compile("tosca.yaml", **options) for options in ({}, {"defaults": False}, {"no_config": True})]
+    assert [ir["inputs"]["-x"]["binding"] for ir in runs] == ["default", "open", "open"]
+
+
 def test_error_carries_the_diagnostics():
     with pytest.raises(toscac.Error) as raised:
         toscac.compile("hot.yaml", inputs={"dada": 1})

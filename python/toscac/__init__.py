@@ -28,8 +28,8 @@ def compile(
     *,
     inputs: Mapping[str, Any] | None = None,
     environment: _Paths = (),
-    defaults: bool = False,
-    complete: bool = False,
+    defaults: bool | None = None,
+    complete: bool | None = None,
     secret: _Names = (),
     reveal: bool = False,
     include: _Paths = (),
@@ -38,15 +38,19 @@ def compile(
     allow_network: bool = False,
     substitute: _Names | Mapping[str, StrPath | None] = (),
     resource_types: _Paths = (),
-    strict: bool = False,
+    strict: bool | None = None,
     allow: _Names = (),
     deny: _Names = (),
     limit: Mapping[str, int] | None = None,
+    config: StrPath | None = None,
+    no_config: bool = False,
+    entry_name: str | None = None,
     on_warning: Callable[[Diagnostic], object] | None = None,
 ) -> IR:
     """The IR of the TOSCA file, CSAR or HOT template at `path`.
 
     Each keyword is the flag of that name in `toscac compile --help`; a repeatable one takes one value or several.
+    `toscac.toml` decides `defaults`, `complete` and `strict` where they are `None`.
     `on_warning` is called with each warning of a run that succeeds. Raises `Error` if it does not.
     """
     arguments = flags(
@@ -65,6 +69,9 @@ def compile(
         allow=allow,
         deny=deny,
         limit=pairs(limit),
+        config=config,
+        no_config=no_config,
+        entry_name=entry_name,
     )
     return _run(["compile", operand(path), *arguments], b"", {"inputs": inputs}, on_warning)
 
@@ -75,11 +82,11 @@ def resolve(
     inputs: Mapping[str, Any] | None = None,
     state: Mapping[str, Any] | None = None,
     environment: _Paths = (),
-    defaults: bool = False,
-    complete: bool = False,
+    defaults: bool | None = None,
+    complete: bool | None = None,
     secret: _Names = (),
     reveal: bool = False,
-    strict: bool = False,
+    strict: bool | None = None,
     allow: _Names = (),
     deny: _Names = (),
     limit: Mapping[str, int] | None = None,

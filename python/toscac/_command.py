@@ -12,6 +12,11 @@ from importlib import metadata
 
 StrPath = str | os.PathLike[str]
 
+# The switches that `toscac.toml` can turn on, and that `--no-NAME` turns off again.
+_UNDOABLE = ("defaults", "complete", "strict")
+# The flags for which `-` would be standard input.
+_FILES = ("environment", "resource_types")
+
 
 @functools.cache
 def executable() -> str:
@@ -42,9 +47,9 @@ def flags(**options: bool | StrPath | Iterable[StrPath] | None) -> list[str]:
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
         if isinstance(value, bool):
-            arguments += [flag] if value else []
+            arguments += [flag] if value else [f"--no-{name}"] if name in _UNDOABLE else []
         elif value is not None:
-            spell = operand if name in ("environment", "resource_types") else os.fspath
+            spell = operand if name in _FILES else os.fspath
             arguments += [
                 f"{flag}={spell(each)}" for each in ([value] if isinstance(value, str | os.PathLike) else value)
             ]
