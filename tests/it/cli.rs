@@ -28,9 +28,8 @@ fn a_diagnostic_quotes_its_line() {
                │
              2 │ imports: [ 'tpyes.yaml' ]
                │            ──────┬─────
-               │                  ╰─────── here
+               │                  ╰─────── help: did you mean `types.yaml`?
             ───╯
-              help: did you mean `types.yaml`?
 
             `toscac explain unreadable-file` tells more, with an example.
         "#]],
@@ -38,7 +37,38 @@ fn a_diagnostic_quotes_its_line() {
 }
 
 #[test]
-fn labels_and_the_trail_have_their_own_files_and_lines() {
+fn long_advice_stands_below_the_drawing_and_other_places_in_it() {
+    let main = STACK.replace("type: number", "type: number, default: 10,\n    constraints: [range: {max: 9}]") + "x: 1";
+    Sandbox::with(&[("main.yaml", &main)]).run("check main.yaml").check(1, expect![[r#"
+        error[constraint-violated]: the default of input `port`: `10` must be at most 9
+           ╭─[ main.yaml:3:33 ]
+           │
+         3 │   port: {type: number, default: 10,
+           │                                 ─┬
+           │                                  ╰── constraint violated
+           │
+           ├─[ main.yaml:4:26 ]
+           │
+         4 │     constraints: [range: {max: 9}]}
+           │                          ────┬───
+           │                              ╰───── the rule is here
+        ───╯
+
+        error[unknown-keyname]: a template has no keyname `x`
+           ╭─[ main.yaml:8:1 ]
+           │
+         8 │ x: 1
+           │ ┬
+           │ ╰── unknown keyname
+        ───╯
+          help: its keynames are `heat_template_version`, `description`, `parameter_groups`, `parameters`, `conditions`, `resources`, `outputs`
+
+        `toscac explain constraint-violated` tells more, with an example.
+    "#]]);
+}
+
+#[test]
+fn the_trail_has_its_own_files_and_lines() {
     let parent = "heat_template_version: 2021-04-16\nresources: {child: {type: child.yaml}}\n";
     let child =
         format!("heat_template_version: 2021-04-16\noutputs:\n  a: {{value: 1}}{}  a: {{valeu: 2}}", "\n".repeat(99));
@@ -50,9 +80,8 @@ fn labels_and_the_trail_have_their_own_files_and_lines() {
                  │
              102 │   a: {valeu: 2}
                  │   ┬
-                 │   ╰── here
-              ───╯
-              help: remove it here or on line 3
+                 │   ╰── help: remove it here or on line 3
+            ─────╯
               via: main.yaml:2:13: nested in `child`
 
             error[unknown-keyname]: an output has no keyname `valeu`
@@ -60,9 +89,8 @@ fn labels_and_the_trail_have_their_own_files_and_lines() {
                  │
              102 │   a: {valeu: 2}
                  │       ──┬──
-                 │         ╰──── here
-              ───╯
-              help: did you mean `value`?
+                 │         ╰──── help: did you mean `value`?
+            ─────╯
               via: main.yaml:2:13: nested in `child`
 
             `toscac explain unknown-keyname` tells more, with an example.
@@ -83,7 +111,7 @@ fn resolve_points_into_sources_that_it_does_not_quote() {
                │
              1 │ 10
                │ ─┬
-               │  ╰── here
+               │  ╰── constraint violated
             ───╯
               note: main.yaml:3:45: the rule is here
 
@@ -154,7 +182,7 @@ fn a_long_line_is_clipped_and_keeps_its_column() {
                │
              1 │ …éééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééé, imports: [x.yaml]}
                │                                                                                  ───┬──
-               │                                                                                     ╰──── here
+               │                                                                                     ╰──── unreadable file
             ───╯
 
             `toscac explain unreadable-file` tells more, with an example.
@@ -184,9 +212,8 @@ fn a_quoted_line_shows_no_secret() {
                │
              4 │   password: {type: string, hidden: true, default: ***, lable: x}
                │                                                        ──┬──
-               │                                                          ╰──── here
+               │                                                          ╰──── help: did you mean `label`?
             ───╯
-              help: did you mean `label`?
 
             `toscac explain unknown-keyname` tells more, with an example.
         "#]],
@@ -199,9 +226,8 @@ fn a_quoted_line_shows_no_secret() {
                │
              1 │ pasword: …
                │ ───┬───
-               │    ╰───── here
+               │    ╰───── help: did you mean `password`?
             ───╯
-              help: did you mean `password`?
 
             `toscac explain unknown-input` tells more, with an example.
         "#]],

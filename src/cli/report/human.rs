@@ -9,6 +9,9 @@ use ariadne::{Cache, Color, Config, Fmt, Report, ReportKind, Source};
 
 use crate::api::{Diagnostic, Excerpt, Place, Severity, printable};
 
+/// Advice of more characters stands below the drawing rather than at the mark.
+const LONGEST_CAPTION: usize = 48;
+
 pub fn failure(message: &str, is_coloured: bool) -> String {
     format!("{}: {}\n", "error".fg(is_coloured.then_some(Color::Red)), printable(message))
 }
@@ -17,9 +20,15 @@ pub fn render(diagnostic: &Diagnostic, is_coloured: bool) -> String {
     let colour = if diagnostic.severity == Severity::Error { Color::Red } else { Color::Yellow };
     let kind = format!("{}[{}]", diagnostic.severity, diagnostic.code).fg(is_coloured.then_some(colour));
     let mut text = format!("{kind}: {}\n", printable(&diagnostic.message));
-    let mut remarks: Vec<_> = diagnostic.help.iter().map(|help| ("help", printable(help))).collect();
-    let mut drawing = Drawing::default();
-    let is_drawn = drawing.mark(&diagnostic.place, "here", colour);
+    let (mut help, mut drawing) = (diagnostic.help.as_deref().map(printable), Drawing::default());
+    let is_drawn = diagnostic.place.excerpt.is_some();
+    // ariadne underlines nothing without a caption.
+    let caption = match help.take_if(|help| is_drawn && help.chars().count() <= LONGEST_CAPTION) {
+        Some(help) => format!("help: {help}"),
+        None => diagnostic.code.replace('-', " "),
+    };
+    drawing.mark(&diagnostic.place, &caption, colour);
+    let mut remarks = Vec::from_iter(help.map(|help| ("help", help)));
     for label in &diagnostic.labels {
         if !(is_drawn && drawing.mark(&label.place, &label.message, Color::Blue)) {
             remarks.push(("note", label.to_string()));
@@ -96,7 +105,9 @@ fn renumbered(drawn: &str, numbers: &[u32]) -> String {
         let end = end.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit());
         format!("{}{}{end}\n", " ".repeat(width - 1), start.trim_end())
     };
-    drawn.lines().skip(1).map(renumber).collect()
+    let (rows, border) = drawn.trim_end().rsplit_once('\n').unwrap_or_default();
+    let rows: String = rows.lines().skip(1).map(renumber).collect();
+    format!("{rows}{}\n", border.replacen('─', &"─".repeat(width), 1))
 }
 
 impl Cache<usize> for Lines<'_> {
