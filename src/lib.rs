@@ -22,8 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Without [`Options::files`], paths name files on the disk. A run prints nothing, writes no file, and takes the stack
-//! that it needs from the heap, so it may run on any thread.
+//! Without [`Options::files`], paths name files on the disk. A run reads no `toscac.toml`, prints nothing, writes no
+//! file, and takes the stack that it needs from the heap, so it may run on any thread.
 
 #![warn(missing_docs)]
 

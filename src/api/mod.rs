@@ -3,6 +3,7 @@
 mod diagnostic;
 mod error;
 mod excerpt;
+mod files;
 mod options;
 mod outcome;
 mod printable;
@@ -15,7 +16,7 @@ pub use error::Error;
 pub(crate) use excerpt::Excerpt;
 pub use options::Options;
 pub use outcome::{Ir, Outcome};
-pub(crate) use printable::{is_unprintable, printable, printable_json};
+pub(crate) use printable::{clipped, is_unprintable, printable, printable_json};
 pub use source::Source;
 
 /// Compiles a TOSCA file, a CSAR or a HOT template. Its content tells which it is.

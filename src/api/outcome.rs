@@ -6,8 +6,8 @@ use std::io::{self, BufWriter, Write};
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter, Serializer};
 
-use super::Diagnostic;
 use super::run::{Finished, with_large_stack};
+use super::{Diagnostic, printable_json};
 use crate::program::Program;
 use crate::session::Session;
 
@@ -52,9 +52,14 @@ impl Ir {
         self.write(out, CompactFormatter)
     }
 
-    /// The same JSON, indented for a person to read.
-    pub(crate) fn write_indented(&self, out: impl Write) -> io::Result<()> {
-        self.write(out, PrettyFormatter::new())
+    /// What [`write_json`](Self::write_json) writes.
+    pub fn to_json(&self) -> String {
+        self.text(CompactFormatter)
+    }
+
+    /// The same JSON for a person at a terminal: indented, and with nothing in it that the terminal would obey.
+    pub(crate) fn write_readable(&self, mut out: impl Write) -> io::Result<()> {
+        self.text(PrettyFormatter::new()).lines().try_for_each(|line| writeln!(out, "{}", printable_json(line)))
     }
 
     fn write(&self, out: impl Write, layout: impl Formatter) -> io::Result<()> {
@@ -64,10 +69,9 @@ impl Ir {
         out.flush()
     }
 
-    /// What [`write_json`](Self::write_json) writes.
-    pub fn to_json(&self) -> String {
+    fn text(&self, layout: impl Formatter) -> String {
         let mut json = Vec::new();
-        self.write_json(&mut json).expect("writing to memory does not fail");
+        self.write(&mut json, layout).expect("writing to memory does not fail");
         String::from_utf8(json).expect("JSON is UTF-8")
     }
 }
@@ -75,5 +79,21 @@ impl Ir {
 impl fmt::Debug for Ir {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Ir").field("dialect", &self.0.source.dialect).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::api::{Options, compile};
+
+    #[test]
+    fn an_ir_for_a_terminal_is_the_same_json_without_controls() {
+        let template = r#"{heat_template_version: 2021-04-16, description: "\e\x9b\u202e"}"#;
+        let outcome = compile("main.yaml", &Options::new().files([("main.yaml", template)])).unwrap();
+        let (ir, mut shown) = (outcome.ir().unwrap(), Vec::new());
+        ir.write_readable(&mut shown).unwrap();
+        assert!(shown.is_ascii() && !shown.contains(&0x1b));
+        let parse = |json: &[u8]| serde_json::from_slice::<serde_json::Value>(json).unwrap();
+        assert_eq!(parse(&shown), parse(ir.to_json().as_bytes()));
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps users' text from acting on a terminal.
+//! Keeps users' text from acting on a terminal, or flooding it.
 
 /// Whether a terminal might obey `letter` rather than show it: a control, a line separator, or a change of direction.
 pub fn is_unprintable(letter: char) -> bool {
@@ -22,4 +22,9 @@ pub fn printable_json(json: &str) -> String {
         if is_unprintable(letter) { line.push_str(&format!("\\u{:04x}", u32::from(letter))) } else { line.push(letter) }
     }
     line
+}
+
+/// At most `length` characters of `text`, and an ellipsis if there are more.
+pub fn clipped(text: &str, length: usize) -> String {
+    text.char_indices().nth(length).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -1,11 +1,12 @@
 //! The files that a caller hands in.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::host::Given;
 
 /// A file, on the disk or in memory. Paths and strings convert into the former.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Source(pub(crate) Given);
 
 impl Source {
@@ -24,5 +25,12 @@ impl Source {
 impl<P: AsRef<Path>> From<P> for Source {
     fn from(path: P) -> Self {
         Self::path(path.as_ref())
+    }
+}
+
+/// Shows no content, as that may hold secrets.
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Source").field("path", &self.0.path()).finish_non_exhaustive()
     }
 }

@@ -1,15 +1,21 @@
 //! `toscac check`.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Status;
 use super::failure::Failure;
 use super::flags::CompileFlags;
-use super::progress::{self, counted};
 use super::report::{ReportFlags, Reporter};
 use super::setup::Setup;
-use crate::api::run;
-use crate::project::{self, Root};
+use super::{Status, batch};
+use crate::api::{Diagnostic, Label, Options, Place, run};
+use crate::program::Program;
+use crate::project::{self, Entry, Footprint};
+use crate::session::Session;
+
+/// How many diagnostics are kept while a folder's entries are told from their parts. An entry whose own do not fit is
+/// compiled again.
+const MOST_KEPT: usize = 2_000;
 
 /// Report what `compile` would, and write no IR
 #[derive(clap::Args)]
@@ -23,8 +29,8 @@ pub struct Args {
     flags: CompileFlags,
 }
 
-pub fn run(args: Args) -> Status {
-    args.report.run(|reporter| check(&args, reporter))
+pub fn run(args: &Args) -> Status {
+    args.report.run(|reporter| check(args, reporter))
 }
 
 /// An entry that does not open keeps no other from being checked.
@@ -40,9 +46,7 @@ fn check(args: &Args, reporter: &mut Reporter) -> Result<(), Failure> {
         checked += outcome.map_err(|failure| reporter.fail(&failure)).unwrap_or_default();
     }
     if checked > 0 && args.entries.iter().any(|path| project::is_searched(path)) {
-        let (errors, warnings) = reporter.counts();
-        let (errors, warnings) = (counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"));
-        reporter.remark(&format!("checked {}: {errors}, {warnings}", counted(checked, "entry", "entries")));
+        reporter.summarize(checked);
     }
     Ok(())
 }
@@ -64,20 +68,36 @@ fn check_entry(path: &Path, setup: &mut Setup, is_alone: bool, reporter: &mut Re
 /// Gives the number of entries.
 fn check_folder(folder: &Path, setup: &Setup, reporter: &mut Reporter) -> Result<usize, Failure> {
     let (found, flags) = setup.search(folder)?;
-    found.expect_some(folder).map_err(Failure::Usage)?;
+    if found.is_empty() {
+        return Err(Failure::NoEntries(folder.to_owned()));
+    }
     reporter.fail_with(&found.failures);
     reporter.report(&found.unmatched);
-    let roots = progress::roots(found.candidates, &flags, reporter.is_for_people());
-    let pending = roots.iter().filter(|root| root.diagnostics.is_none()).count();
-    let bar = progress::bar("Checking", pending, reporter.is_for_people());
-    let diagnose = |root: &Root| {
-        let again = || root.entry.compile(&flags, |_, _| bar.inc(1)).map(|finished| finished.diagnostics);
-        root.diagnostics.clone().map_or_else(again, Ok)
+    let room = AtomicUsize::new(MOST_KEPT);
+    let fits = |count| room.try_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(count)).is_ok();
+    let first_run = |entry: &Entry, footprint: &mut Footprint| {
+        let found = diagnose(entry, &flags, |session, program| footprint.record(session, program.as_ref()));
+        fits(found.as_ref().map_or(1, Vec::len)).then_some(found)
     };
-    project::in_order(&roots, diagnose, |_, outcome| match outcome {
-        Ok(diagnostics) if diagnostics.is_empty() => {}
-        Ok(diagnostics) => bar.suspend(|| reporter.report(&diagnostics)),
-        Err(failure) => bar.suspend(|| reporter.fail_with(&[*failure])),
-    });
-    Ok(roots.len())
+    let (work, shows_progress) = (|entry: &Entry| diagnose(entry, &flags, |_, _| ()), reporter.is_for_people());
+    Ok(batch::each_root(found.candidates, shows_progress, first_run, work, |found| match found {
+        Ok(diagnostics) => reporter.report(&diagnostics),
+        Err(failure) => reporter.fail_with(&[*failure]),
+    }))
+}
+
+/// Among many entries, a diagnostic in an import, an environment or a flag has to say which one it came from.
+fn diagnose(
+    entry: &Entry,
+    flags: &Options,
+    inspect: impl FnOnce(&mut Session<'_>, Option<Program>),
+) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
+    let mut diagnostics = entry.compile(flags, inspect)?.diagnostics;
+    for Diagnostic { place, trail, .. } in &mut diagnostics {
+        if trail.is_empty() && !Path::new(&place.file).starts_with(&entry.path) {
+            let message = entry.name.as_ref().map_or("this entry".to_owned(), |name| format!("the entry `{name}`"));
+            trail.push(Label { message, place: Place::start_of(entry.path.to_string_lossy().into()) });
+        }
+    }
+    Ok(diagnostics)
 }

@@ -22,8 +22,9 @@ pub struct Args {
     flags: CompileFlags,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     args.ir.deliver(|| {
+        args.ir.spare(&args.entry)?;
         let (entry, options) = args.flags.setup()?.open_only(&args.entry)?;
         Ok(api::compile(entry, &options)?)
     })

@@ -7,7 +7,7 @@ use super::Status;
 use super::flags::LimitFlags;
 use super::output::print;
 use super::report::ReportFlags;
-use crate::api::{Options, run};
+use crate::api::run;
 use crate::view::Comparable;
 
 /// Print what differs between two IRs, a path a line
@@ -23,11 +23,10 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     let mut differs = false;
     let status = ReportFlags::default().run(|reporter| {
-        let (mut options, mut opener) = args.limits.apply_alone(Options::new())?;
-        options.is_last_run = true;
+        let (options, mut opener) = args.limits.options()?;
         let (old, new) = (opener.open(&args.old)?, opener.open(&args.new)?);
         let view = |ir| run::read(ir, &options, Comparable::of).map(ManuallyDrop::new);
         let (old, new) = std::thread::scope(|scope| {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::api::{self, Diagnostic};
 use crate::diag::Code;
+use crate::session::COMMAND_LINE;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -12,6 +13,9 @@ pub enum Failure {
     Start(#[from] api::Error),
     #[error("{0}")]
     Usage(String),
+    /// That is more likely a slip than a success.
+    #[error("there is no template or CSAR in `{}`", .0.display())]
+    NoEntries(PathBuf),
     #[error("`toscac.toml` has errors")]
     Config(Vec<Diagnostic>),
     #[error("cannot write `{}`: {reason}", path.display())]
@@ -30,7 +34,7 @@ impl Failure {
             Self::Config(faults) => return faults.clone(),
             Self::Start(api::Error::Unopenable { path, .. }) => (Code::UnreadableFile, path.to_string_lossy()),
             Self::Unwritable { path, .. } => (Code::UnwritableFile, path.to_string_lossy()),
-            Self::Start(_) | Self::Usage(_) => (Code::WrongUsage, "<command line>".into()),
+            Self::Start(_) | Self::Usage(_) | Self::NoEntries(_) => (Code::WrongUsage, COMMAND_LINE.into()),
         };
         vec![Diagnostic::about_file(code, file.into_owned(), self.to_string())]
     }

@@ -1,21 +1,19 @@
 //! The groups of flags that commands share, and the library's options that they stand for.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
 use super::failure::Failure;
+use super::opener::Opener;
 use super::setup::{ProjectFlags, Setup};
-use crate::api::{Error, Options, Source};
-use crate::host::Given;
-use crate::limits::Limits;
+use crate::api::Options;
 
 /// The flags of every command that compiles an entry.
 #[derive(Args)]
 pub struct CompileFlags {
     #[command(flatten)]
-    pub run: RunFlags,
+    run: RunFlags,
     #[command(flatten)]
     sources: SourceFlags,
     #[command(flatten)]
@@ -114,7 +112,7 @@ pub struct LimitFlags {
 
 impl CompileFlags {
     pub fn setup(&self) -> Result<Setup, Failure> {
-        let (options, mut opener) = self.run.apply(Options::new())?;
+        let (options, mut opener) = self.run.options()?;
         Setup::new(&self.project, self.sources.apply(options, &mut opener)?, opener)
     }
 
@@ -127,9 +125,8 @@ impl CompileFlags {
 }
 
 impl RunFlags {
-    /// `options` with these flags added.
-    pub fn apply(&self, options: Options) -> Result<(Options, Opener), Failure> {
-        let options = self.checks.apply(options)?;
+    pub fn options(&self) -> Result<(Options, Opener), Failure> {
+        let options = self.checks.apply(Options::new())?;
         let mut opener = Opener::new(&options)?;
         Ok((self.inputs.apply(options, &mut opener)?, opener))
     }
@@ -174,15 +171,17 @@ impl CheckFlags {
         options = self.allow.iter().fold(options, Options::allow);
         options = self.deny.iter().fold(options, Options::deny);
         options = self.limits.apply(options)?;
+        // A wrong code is told at once, and not for each entry.
         options.policy()?;
         Ok(switch(self.strict, self.no_strict).fold(options, Options::strict))
     }
 }
 
 impl LimitFlags {
-    /// `options` with these flags added, for a command that takes no others.
-    pub fn apply_alone(&self, options: Options) -> Result<(Options, Opener), Failure> {
-        let options = self.apply(options)?;
+    /// For a command that takes no other flags, reads an IR or two, and ends.
+    pub fn options(&self) -> Result<(Options, Opener), Failure> {
+        let mut options = self.apply(Options::new())?;
+        options.is_last_run = true;
         let opener = Opener::new(&options)?;
         Ok((options, opener))
     }
@@ -206,37 +205,4 @@ fn switch(on: bool, off: bool) -> impl Iterator<Item = bool> {
 fn pair<'t>(text: &'t str, form: &str) -> Result<(&'t str, &'t str), Failure> {
     let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
     parts.ok_or_else(|| Failure::Usage(format!("an `=` or the name before it is missing: write `{form}`")))
-}
-
-/// Opens the files on the command line. Pipes are read at once, so that several runs can use them.
-pub struct Opener {
-    limits: Limits,
-    has_read_stdin: bool,
-}
-
-impl Opener {
-    fn new(options: &Options) -> Result<Self, Failure> {
-        Ok(Self { limits: options.limits()?, has_read_stdin: false })
-    }
-
-    /// `-` is standard input.
-    pub fn open(&mut self, path: &Path) -> Result<Source, Failure> {
-        let given = if path != "-" {
-            Given::on_disk(path.to_owned()).rereadable(&self.limits)
-        } else if std::mem::replace(&mut self.has_read_stdin, true) {
-            return Err(Failure::Usage("only one file can be `-`, as standard input is read once".to_owned()));
-        } else {
-            Given::piped(path.to_owned(), io::stdin().lock(), &self.limits)
-        };
-        Ok(Source(given.map_err(Error::opening(path))?))
-    }
-
-    pub fn add_each(
-        &mut self,
-        options: Options,
-        paths: &[PathBuf],
-        add: fn(Options, Source) -> Options,
-    ) -> Result<Options, Failure> {
-        paths.iter().try_fold(options, |options, path| Ok(add(options, self.open(path)?)))
-    }
 }

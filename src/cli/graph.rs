@@ -32,7 +32,7 @@ enum Format {
     Mermaid,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     ReportFlags::default().run(|reporter| {
         let depth = args.depth.unwrap_or(usize::MAX);
         let drawn = super::compile::inspect(&args.entry, &args.flags, reporter, |_, it| Graph::of(&it.unit, depth))?;

@@ -29,7 +29,7 @@ enum Format {
     Json,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     let (report, write): (_, fn(&_, &mut dyn std::io::Write) -> _) = match args.format {
         Format::Table => (ReportFlags::default(), Inputs::write_table),
         Format::Json => (ReportFlags::json(), Inputs::write_json),

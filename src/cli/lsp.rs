@@ -13,7 +13,7 @@ pub struct Args {
     stdio: bool,
 }
 
-pub fn run(_: &Args) -> Status {
+pub fn run() -> Status {
     match serve(BufReader::new(io::stdin()), io::stdout().lock()) {
         Ok(Ending::AfterShutdown) => Status::Success,
         // The protocol asks for status 1.

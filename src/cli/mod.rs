@@ -6,6 +6,7 @@
     reason = "commands use the standard streams and write files"
 )]
 
+mod batch;
 mod check;
 mod compile;
 mod completions;
@@ -17,8 +18,8 @@ mod flags;
 mod graph;
 mod inputs;
 mod lsp;
+mod opener;
 mod output;
-mod progress;
 mod report;
 mod resolve;
 mod schema;
@@ -45,19 +46,20 @@ enum Command {
     Show(show::Args),
     Diff(diff::Args),
     Corpus(corpus::Args),
-    Schema(schema::Args),
     Inputs(inputs::Args),
     Graph(graph::Args),
-    Lsp(lsp::Args),
     Explain(explain::Args),
+    Schema(schema::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
 /// The exit status, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
+    #[default]
     Success = 0,
-    /// The input has errors.
+    /// The input has errors, or what is compared differs.
     Rejected = 1,
     /// Wrong usage, a file that does not open, or output that cannot be written.
     Failed = 2,
@@ -67,16 +69,16 @@ enum Status {
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
     let status = match Cli::parse().command {
-        Command::Compile(args) => compile::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Resolve(args) => resolve::run(args),
-        Command::Show(args) => show::run(args),
-        Command::Diff(args) => diff::run(args),
-        Command::Corpus(args) => corpus::run(args),
-        Command::Schema(args) => schema::run(args),
-        Command::Inputs(args) => inputs::run(args),
-        Command::Graph(args) => graph::run(args),
-        Command::Lsp(args) => lsp::run(&args),
+        Command::Compile(args) => compile::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Resolve(args) => resolve::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Corpus(args) => corpus::run(&args),
+        Command::Schema(_) => schema::run(),
+        Command::Inputs(args) => inputs::run(&args),
+        Command::Graph(args) => graph::run(&args),
+        Command::Lsp(_) => lsp::run(),
         Command::Explain(args) => explain::run(&args),
         Command::Completions(args) => completions::run(&args),
     };

@@ -23,6 +23,17 @@ pub struct IrFlags {
 }
 
 impl IrFlags {
+    /// Refuses an output file that is `entry` itself.
+    pub fn spare(&self, entry: &Path) -> Result<(), Failure> {
+        let real = |path: &Path| path.canonicalize().ok().filter(|real| path != "-" && real.is_file());
+        match self.output.as_deref().and_then(real) {
+            Some(output) if real(entry).as_ref() == Some(&output) => {
+                Err(Failure::Usage(format!("the IR would replace `{}`, from which it is compiled", entry.display())))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Reports the outcome of `produce`, and writes its IR if it has one.
     pub fn deliver(&self, produce: impl FnOnce() -> Result<Outcome, Failure>) -> Status {
         let file = self.output.as_deref().filter(|path| *path != "-");
@@ -36,7 +47,7 @@ impl IrFlags {
             reporter.report(outcome.diagnostics());
             match (outcome.ir(), file) {
                 (None, _) => Ok(()),
-                (Some(ir), None) if io::stdout().is_terminal() => print(|out| ir.write_indented(out)),
+                (Some(ir), None) if io::stdout().is_terminal() => print(|out| ir.write_readable(out)),
                 (Some(ir), None) => print(|out| ir.write_json(out)),
                 (Some(ir), Some(path)) => write_file(path, |out| ir.write_json(out)),
             }
@@ -66,9 +77,7 @@ fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()
 
 fn judge(written: io::Result<()>, path: &Path) -> Result<(), Failure> {
     match written {
-        Err(reason) if reason.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Unwritable { path: path.to_owned(), reason })
-        }
+        Err(reason) if reason.kind() != io::ErrorKind::BrokenPipe => Err(Failure::writing(path)(reason)),
         _ => Ok(()),
     }
 }

@@ -22,9 +22,9 @@ pub struct Args {
     flags: RunFlags,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     args.ir.deliver(|| {
-        let (options, mut opener) = args.flags.apply(Options::new())?;
+        let (options, mut opener) = args.flags.options()?;
         let mut options = opener.add_each(options, &args.state, Options::state)?;
         options.is_last_run = true;
         Ok(api::resolve(opener.open(&args.file)?, &options)?)

@@ -4,10 +4,10 @@ use super::Status;
 use super::output::print;
 use super::report::ReportFlags;
 
-/// Write the JSON Schema of the IR
+/// Print the JSON Schema of the IR
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(Args {}: Args) -> Status {
+pub fn run() -> Status {
     ReportFlags::default().run(|_| print(|out| writeln!(out, "{:#}", crate::ir::schema())))
 }

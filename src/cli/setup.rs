@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
-use super::flags::Opener;
+use super::opener::Opener;
 use crate::api::{Options, Source};
 use crate::diag::listed;
 use crate::project::{self, Entry, Found, Lookup};

@@ -8,7 +8,7 @@ use super::failure::Failure;
 use super::flags::LimitFlags;
 use super::output::print;
 use super::report::ReportFlags;
-use crate::api::{Options, run};
+use crate::api::run;
 use crate::view::View;
 
 /// Print an IR's values as far as they are known, and what the others wait for
@@ -27,15 +27,17 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     ReportFlags::default().run(|reporter| {
-        let (mut options, mut opener) = args.limits.apply_alone(Options::new())?;
-        options.is_last_run = true;
+        let (options, mut opener) = args.limits.options()?;
         // The process is about to end, which frees a large view much faster than dropping it.
         let finished = ManuallyDrop::new(run::read(&opener.open(&args.file)?, &options, View::of)?);
         reporter.report(&finished.diagnostics);
         let Some(view) = &finished.product else { return Ok(()) };
         let part = view.at(&args.pointer).map_err(|wrong| Failure::Usage(wrong.to_string()))?;
-        print(|out| if args.flat { part.write_flat(&args.pointer, out) } else { part.write_json(out) })
+        print(|out| match args.flat {
+            true => part.write_flat(&args.pointer, out),
+            false => part.write_json(out).and_then(|()| writeln!(out)),
+        })
     })
 }

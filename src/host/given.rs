@@ -1,5 +1,6 @@
 //! Files that the user names. Unlike those that a template names, they may lie anywhere and may be pipes.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -8,13 +9,13 @@ use std::sync::Arc;
 use crate::limits::{Limit, Limits};
 
 /// A file by the name that the user gave it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Given {
     path: PathBuf,
     content: Content,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Content {
     OnDisk,
     /// Counts as lying at the path.
@@ -74,8 +75,15 @@ impl Given {
         }
     }
 
-    pub fn bytes(&self) -> io::Result<std::borrow::Cow<'_, [u8]>> {
-        self.content().map_or_else(|| fs::read(&self.path).map(Into::into), |content| Ok((**content).into()))
+    /// The content, wherever it is. Only that of a pipe is limited, as it might never end.
+    pub fn bytes(&self, limits: &Limits) -> io::Result<Cow<'_, [u8]>> {
+        if let Some(content) = self.content() {
+            return Ok(Cow::Borrowed(content));
+        }
+        self.rereadable(limits)?
+            .content()
+            .map_or_else(|| fs::read(&self.path), |piped| Ok(piped.to_vec()))
+            .map(Cow::Owned)
     }
 
     pub(super) fn is_piped(&self) -> bool {

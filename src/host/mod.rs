@@ -1,4 +1,4 @@
-//! The loader for real files: folders, archives and URLs. With the command line, it is all that reaches outside.
+//! The loader for real files: folders, archives and URLs. A run reaches the outside through nothing else.
 
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "reading files is this module's job")]
 

@@ -1,4 +1,4 @@
-//! Arithmetic on machine paths.
+//! Paths of the machine: how they relate, and where they lead once links are followed.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -48,4 +48,14 @@ pub fn default_root(entry_folder: &Path) -> io::Result<PathBuf> {
     let work_tree = work_tree(&entry_folder).map(Path::to_owned);
     let current = || real_folder(Path::new("")).ok().filter(|current| entry_folder.starts_with(current));
     Ok(work_tree.or_else(current).unwrap_or(entry_folder))
+}
+
+/// Whether `path`, or the folder from which its own references start, lies outside `boundary` once links are followed.
+/// Of a path that does not exist, the part that does is judged.
+pub fn leaves(boundary: &Path, path: &Path) -> bool {
+    let path = Path::new(".").join(path);
+    let is_outside = |path: &Path| {
+        path.ancestors().find_map(|part| part.canonicalize().ok()).is_none_or(|real| !real.starts_with(boundary))
+    };
+    is_outside(&path) || !path.is_dir() && path.parent().is_some_and(is_outside)
 }

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
-use super::walk::{Pointer, Walk};
+use super::Pointer;
+use super::walk::Walk;
 use crate::program::{Expr, Unit, has_plain_keys};
 
 /// The pointers to a unit's secrets, in the order of the walk.

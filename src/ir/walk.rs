@@ -1,8 +1,8 @@
 //! Visits each outermost expression of a unit, with the JSON Pointer at which the IR writes it.
 
-use std::fmt::{Display, Write};
 use std::sync::Arc;
 
+use super::Pointer;
 use crate::program::{
     Activity, Artifact, Assertion, Capability, Edge, Expr, Group, Implementation, Input, Interface, Named, Node,
     Operation, Output, Policy, Precondition, Properties, Relationship, Requirement, Slot, Step, Substitution, Trigger,
@@ -11,29 +11,6 @@ use crate::program::{
 
 pub fn each_expression(unit: &mut Unit, mut visit: impl FnMut(&Expr, &str)) {
     unit.walk(&mut Pointer::default(), &mut |expr, at| visit(expr, at.as_str()));
-}
-
-/// A JSON Pointer (RFC 6901) that follows a walk.
-#[derive(Default)]
-pub(super) struct Pointer(String);
-
-impl Pointer {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// Runs `work` one step further down.
-    pub fn under<T>(&mut self, step: impl Display, work: impl FnOnce(&mut Self) -> T) -> T {
-        let length = self.0.len();
-        write!(self.0, "/{step}").expect("writing to a string does not fail");
-        if self.0[length + 1..].contains(['~', '/']) {
-            let step = self.0.split_off(length + 1);
-            self.0.push_str(&step.replace('~', "~0").replace('/', "~1"));
-        }
-        let result = work(self);
-        self.0.truncate(length);
-        result
-    }
 }
 
 type Visit<'v> = dyn FnMut(&mut Expr, &mut Pointer) + 'v;

@@ -15,10 +15,8 @@ use crate::host::paths::{in_real_folder, real_folder, relative, work_tree};
 pub const FILE_NAME: &str = "toscac.toml";
 
 /// Which `toscac.toml` applies.
-#[derive(Clone, Default)]
 pub enum Lookup {
     /// For each path, the nearest one above it.
-    #[default]
     Nearest,
     /// This one, or none, for every path.
     Fixed(Option<Arc<Project>>),
@@ -70,6 +68,8 @@ pub struct Project {
     pub(super) folder: PathBuf,
     pub(super) shared: Settings,
     pub(super) listings: Vec<Listing>,
+    /// For each listing, what to report if it matches nothing.
+    pub(super) if_unmatched: Vec<Diagnostic>,
     pub(super) exclusions: Gitignore,
 }
 
@@ -85,8 +85,6 @@ pub(super) struct Listing {
     pub target: Target,
     pub name: Option<String>,
     pub settings: Settings,
-    /// What to report if it matches nothing.
-    pub unmatched: Diagnostic,
 }
 
 pub(super) enum Target {

@@ -22,9 +22,13 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn unlisted(path: &Path, project: Option<&Arc<Project>>) -> Self {
+        Self { path: path.to_owned(), name: None, is_listed: false, project: project.cloned() }
+    }
+
     /// There is at least one.
     pub fn all_at(path: &Path, project: Option<&Arc<Project>>) -> Vec<Self> {
-        let unlisted = Self { path: path.to_owned(), name: None, is_listed: false, project: project.cloned() };
+        let unlisted = Self::unlisted(path, project);
         let names = project.map(|project| project.names_of(path)).unwrap_or_default();
         if names.is_empty() {
             return vec![unlisted];
@@ -64,7 +68,7 @@ mod tests {
 
     #[test]
     fn a_panic_is_an_error_of_its_entry() {
-        let entry = Entry::all_at(Path::new("main.yaml"), None).remove(0);
+        let entry = Entry::unlisted(Path::new("main.yaml"), None);
         let flags = Options::new().files([("main.yaml", "heat_template_version: 2021-04-16")]);
         let failure = entry.compile(&flags, |_, _| panic!("on purpose")).map(|_: Finished<()>| ()).unwrap_err();
         assert_eq!(

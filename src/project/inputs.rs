@@ -35,14 +35,12 @@ pub fn as_yaml<'i>(inputs: impl Iterator<Item = &'i Input>) -> Option<String> {
     Some(lines.join("\n") + "}")
 }
 
-/// A float keeps its digits, as `1.10` may be meant as a version.
 fn flow(value: &DeValue<'_>) -> String {
     match value {
         DeValue::String(text) => quoted(text),
         DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
             .map_or_else(|_| number.to_string(), |number| number.to_string()),
-        DeValue::Float(number) if number.as_str().ends_with("nan") => ".nan".to_owned(),
-        DeValue::Float(number) => number.as_str().replace("inf", ".inf"),
+        DeValue::Float(number) => float(number.as_str()),
         DeValue::Boolean(truth) => truth.to_string(),
         DeValue::Datetime(time) => quoted(&time.to_string()),
         DeValue::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(|it| flow(it.get_ref()))).join(", ")),
@@ -52,6 +50,20 @@ fn flow(value: &DeValue<'_>) -> String {
             let entries = entries.iter().map(|(key, it)| format!("{}: {}", quoted(key.get_ref()), flow(it.get_ref())));
             format!("{{{}}}", Vec::from_iter(entries).join(", "))
         }
+    }
+}
+
+/// It keeps its digits, as `1.10` may be meant as a version. To YAML 1.1, an exponent without a point before it and a
+/// sign in it makes text.
+fn float(toml: &str) -> String {
+    match toml.split_once(['e', 'E']) {
+        Some((digits, exponent)) => {
+            let point = if digits.contains('.') { "" } else { ".0" };
+            let sign = if exponent.starts_with(['+', '-']) { "" } else { "+" };
+            format!("{digits}{point}e{sign}{exponent}")
+        }
+        None if toml.ends_with("nan") => ".nan".to_owned(),
+        None => toml.replace("inf", ".inf"),
     }
 }
 

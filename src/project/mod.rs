@@ -8,6 +8,7 @@
 #![expect(clippy::disallowed_methods, reason = "a project is a folder on the disk")]
 
 mod config;
+mod corpus;
 mod entry;
 mod inputs;
 mod reader;
@@ -15,11 +16,14 @@ mod recognize;
 mod relatives;
 mod roots;
 mod search;
-pub mod snapshot;
+mod snapshot;
+mod toml;
 
 pub use config::{FILE_NAME, Lookup, Project};
+pub use corpus::Corpus;
 pub use entry::Entry;
 pub use recognize::reads_as_template;
 pub use relatives::relatives;
-pub use roots::{Root, in_order, roots};
+pub use roots::{Footprint, Root, roots};
 pub use search::{Found, is_searched, search};
+pub use snapshot::{Snapshot, Unusable};

@@ -6,18 +6,17 @@ use std::path::{Path, PathBuf};
 
 use glob::Pattern;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml::de::{DeTable, DeValue};
 
 use super::config::{Listing, Project, Settings, Target, absolute};
 use super::inputs::Input;
+use super::toml::{Key, Toml, Value};
 use crate::api::{self, Options};
 use crate::diag::{Code, Diagnostic, did_you_mean, listed};
-use crate::host::paths::{real_folder, work_tree};
+use crate::host::paths::{leaves, real_folder, work_tree};
 use crate::host::{Given, Host};
 use crate::limits::{Limit, Limits};
-use crate::source::{FileId, Role, Sources, Span};
-use crate::yaml::first_impostor;
+use crate::source::{Role, Sources, Span};
 
 /// The keys that may stand both at the top and in an entry.
 const SETTINGS: &[&str] = &[
@@ -42,9 +41,6 @@ const ENTRY_KEYS: &[&str] = &["path", "name"];
 /// What only the person who runs the command may decide.
 const FLAGS_ONLY: &[&str] = &["allow-network", "reveal"];
 
-type Key<'t> = Spanned<DeString<'t>>;
-type Value<'t> = Spanned<DeValue<'t>>;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
     /// The user named the file.
@@ -67,22 +63,19 @@ pub fn read(path: &Path, trust: Trust) -> Result<Project, Vec<api::Diagnostic>> 
     if boundary.is_some_and(|boundary| leaves(boundary, path)) {
         return Err(unopenable(io::Error::other("it is a link that leads out of its project")));
     }
+
     let mut sources = Sources::new(&host, &limits);
     let loaded = sources.load(&at, Role::Data);
     let publish = |faults| api::publish(faults, &sources, &name).into_iter().map(without_empty_quote).collect();
     let file = loaded.map_err(|error| publish(vec![Diagnostic::unloadable(&error, Span::default())]))?;
     let text = sources.text(file);
-    let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
-    let mut reader = Reader { file, text: &text, line_starts, spelt_folder, boundary, faults: Vec::new() };
-    let (shared, listings, exclusions) = reader.document();
-    if !reader.faults.is_empty() {
-        reader.faults.sort_by_key(|fault| fault.span);
-        return Err(publish(reader.faults));
-    }
-    let (listings, unmatched): (Vec<_>, Vec<_>) = listings.into_iter().unzip();
-    let listings = listings.into_iter().zip::<Vec<_>>(publish(unmatched));
-    let listings = listings.map(|((target, name, settings), unmatched)| Listing { target, name, settings, unmatched });
-    Ok(Project { file: path.to_owned(), folder: folder.clone(), shared, listings: listings.collect(), exclusions })
+    let mut reader = Reader { toml: Toml::new(file, &text), spelt_folder, boundary };
+    let table = reader.toml.parse();
+    let (listings, if_unmatched) = reader.listings(&table);
+    let exclusions = table.get("exclude").and_then(|value| reader.exclusions(value)).unwrap_or_else(Gitignore::empty);
+    let shared = reader.settings(&table, TOP_KEYS);
+    reader.toml.finish().map_err(publish)?;
+    Ok(Project { file: path.to_owned(), folder, shared, listings, if_unmatched: publish(if_unmatched), exclusions })
 }
 
 /// Only the marked text of a line is quoted, as the rest may be a secret. Where none is marked, nothing is left.
@@ -91,86 +84,68 @@ fn without_empty_quote(mut fault: api::Diagnostic) -> api::Diagnostic {
     fault
 }
 
-/// Whether `path`, or the folder from which its own references start, lies outside `boundary` once links are followed.
-/// Of a path that does not exist, the part that does is judged.
-pub fn leaves(boundary: &Path, path: &Path) -> bool {
-    let path = Path::new(".").join(path);
-    let is_outside = |path: &Path| {
-        path.ancestors().find_map(|part| part.canonicalize().ok()).is_none_or(|real| !real.starts_with(boundary))
-    };
-    is_outside(&path) || !path.is_dir() && path.parent().is_some_and(is_outside)
-}
-
-/// An `[[entry]]`, and the error for the case that it matches nothing.
-type Listed = ((Target, Option<String>, Settings), Diagnostic);
-
 struct Reader<'r> {
-    file: FileId,
-    text: &'r str,
-    line_starts: Vec<usize>,
+    toml: Toml<'r>,
     spelt_folder: &'r Path,
     boundary: Option<&'r Path>,
-    faults: Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
-    fn document(&mut self) -> (Settings, Vec<Listed>, Gitignore) {
-        let table = DeTable::parse(self.text).map(Spanned::into_inner).unwrap_or_else(|error| {
-            // The text at fault may be a secret that lacks its quotes, so none of it is marked.
-            let start = error.span().map_or(0, |range| range.start);
-            let advice = self.text.get(start..).and_then(|rest| first_impostor(rest.lines().next()?));
-            self.fault(start..start, format!("this is not valid TOML: {}", error.message()), advice.map(str::to_owned));
-            DeTable::new()
-        });
-        let listings = table.get("entry").map_or(&[][..], |value| self.items(value, "tables, each under `[[entry]]`"));
-        let listings = listings.iter().filter_map(|value| self.listing(value)).collect();
-        let exclusions = table.get("exclude").and_then(|value| self.exclusions(value));
-        (self.settings(&table, TOP_KEYS), listings, exclusions.unwrap_or_else(Gitignore::empty))
+    /// Each `[[entry]]`, and the error for the case that it matches nothing.
+    fn listings(&mut self, top: &DeTable<'_>) -> (Vec<Listing>, Vec<Diagnostic>) {
+        let tables = top.get("entry").map_or(&[][..], |value| self.toml.items(value, "tables, each under `[[entry]]`"));
+        tables.iter().filter_map(|value| self.listing(value)).unzip()
     }
 
     fn exclusions(&mut self, value: &Value<'_>) -> Option<Gitignore> {
         let mut builder = GitignoreBuilder::new("");
-        for item in self.items(value, "strings") {
-            if let Some(Err(error)) = self.string(item).map(|line| builder.add_line(None, line)) {
-                self.fault(item.span(), error.to_string(), None);
+        for item in self.toml.items(value, "strings") {
+            if let Some(Err(error)) = self.toml.string(item).map(|line| builder.add_line(None, line)) {
+                self.toml.fault(item.span(), error.to_string(), None);
             }
         }
-        builder.build().map_err(|error| self.fault(value.span(), error.to_string(), None)).ok()
+        builder.build().map_err(|error| self.toml.fault(value.span(), error.to_string(), None)).ok()
     }
 
-    fn listing(&mut self, value: &Value<'_>) -> Option<Listed> {
-        let table = self.expect(value, "a table", DeValue::as_table)?;
-        let (faults, settings) = (self.faults.len(), self.settings(table, ENTRY_KEYS));
+    fn listing(&mut self, value: &Value<'_>) -> Option<(Listing, Diagnostic)> {
+        let table = self.toml.expect(value, "a table", DeValue::as_table)?;
+        let (faults, settings) = (self.toml.fault_count(), self.settings(table, ENTRY_KEYS));
         let name = table.get("name").and_then(|name| self.name(name));
         let Some(path) = table.get("path") else {
             // An unknown key may well be the misspelt `path`.
-            if self.faults.len() == faults {
-                self.fault(value.span(), "an entry needs a `path`".to_owned(), None);
+            if self.toml.fault_count() == faults {
+                self.toml.fault(value.span(), "an entry needs a `path`".to_owned(), None);
             }
             return None;
         };
-        let message = format!("`{}` matches no template or CSAR", self.string(path)?);
-        let unmatched = Diagnostic::error(Code::BadConfig, self.span(path.span()), message)
+        let message = format!("`{}` matches no template or CSAR", self.toml.string(path)?);
+        let unmatched = Diagnostic::error(Code::BadConfig, self.toml.span(path.span()), message)
             .help("a path starts from the folder of this file");
-        Some(((self.target(path)?, name, settings), unmatched))
+        Some((Listing { target: self.target(path)?, name, settings }, unmatched))
     }
 
     /// A name becomes part of a snapshot's file name.
     fn name(&mut self, value: &Value<'_>) -> Option<String> {
-        let name = self.string(value)?;
+        let name = self.toml.string(value)?;
         if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter)) {
-            self.fault(value.span(), "an entry's name is made of letters, digits, `-`, `_` and `.`".to_owned(), None);
+            self.toml.fault(
+                value.span(),
+                "an entry's name is made of letters, digits, `-`, `_` and `.`".to_owned(),
+                None,
+            );
         }
         Some(name.to_owned())
     }
 
     fn target(&mut self, value: &Value<'_>) -> Option<Target> {
-        let text = self.string(value)?;
+        let text = self.toml.string(value)?;
         if !text.contains(['*', '?', '[']) || self.spelt_folder.join(text).exists() {
             return Some(Target::Path(absolute(&self.path(value)?)));
         }
         let glob = Pattern::new(text.trim_start_matches("./").trim_end_matches('/'));
-        glob.map(Target::Glob).map_err(|it| self.fault(value.span(), format!("this is no glob: {}", it.msg), None)).ok()
+        glob.map(Target::Glob)
+            .map_err(|it| self.toml.fault(value.span(), format!("this is no glob: {}", it.msg), None))
+            .ok()
     }
 
     /// Reads the [`SETTINGS`], and reports any key that is neither one of them nor among `others`.
@@ -179,9 +154,9 @@ impl Reader<'_> {
         for (key, value) in table.iter().filter(|(key, _)| !others.contains(&key.get_ref().as_ref())) {
             match key.get_ref().as_ref() {
                 "inputs" => {
-                    let inputs = self.entries(value).into_iter();
+                    let inputs = self.toml.entries(value).into_iter();
                     settings.inputs = inputs
-                        .map(|(name, it)| Input::new(name.get_ref(), self.span(name.span()), it.get_ref()))
+                        .map(|(name, it)| Input::new(name.get_ref(), self.toml.span(name.span()), it.get_ref()))
                         .collect();
                 }
                 name if SETTINGS.contains(&name) => settings.options = self.setting(name, value, settings.options),
@@ -197,34 +172,48 @@ impl Reader<'_> {
             "input-files" => self.each(value, Self::path).fold(options, Options::inputs),
             "resource-types" => self.each(value, Self::path).fold(options, Options::resource_types),
             "include" => self.each(value, Self::path).fold(options, Options::include),
-            "secrets" => self.each(value, Self::string).fold(options, Options::secret),
+            "secrets" => self.each(value, |reader, item| reader.toml.string(item)).fold(options, Options::secret),
             "allow" => self.each(value, Self::code).fold(options, Options::allow),
             "deny" => self.each(value, Self::code).fold(options, Options::deny),
             "root" => self.path(value).into_iter().fold(options, Options::root),
-            "defaults" => options.defaults(self.boolean(value)),
-            "complete" => options.complete(self.boolean(value)),
-            "strict" => options.strict(self.boolean(value)),
-            _ => self.entries(value).into_iter().fold(options, |options, pair| self.pair(key, pair, options)),
+            "defaults" => options.defaults(self.toml.boolean(value)),
+            "complete" => options.complete(self.toml.boolean(value)),
+            "strict" => options.strict(self.toml.boolean(value)),
+            "map-url" => self.table(value, options, Self::url_folder),
+            "substitute" => self.table(value, options, Self::substitute),
+            "limits" => self.table(value, options, Self::limit),
+            _ => unreachable!("`{key}` is no setting"),
         }
     }
 
-    /// One line of the table under `key`.
-    fn pair(&mut self, key: &str, (name, value): (&Key<'_>, &Value<'_>), options: Options) -> Options {
-        let text = name.get_ref().as_ref();
-        match (key, value.get_ref()) {
-            ("map-url", _) => self.path(value).into_iter().fold(options, |options, it| options.map_url(text, it)),
-            ("substitute", DeValue::Boolean(true)) => options.substitute(text),
-            ("substitute", _) => {
-                self.path(value).into_iter().fold(options, |options, it| options.substitute_with(text, it))
-            }
-            _ => {
-                self.known("limit", text, name.span(), Limit::ALL.iter().map(|limit| limit.name()));
-                let number = self.expect(value, "a whole number that is not negative", |value| {
-                    value.as_integer().and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
-                });
-                options.limit(text, number.unwrap_or_default())
-            }
+    fn table(
+        &mut self,
+        value: &Value<'_>,
+        options: Options,
+        add: fn(&mut Self, &Key<'_>, &Value<'_>, Options) -> Options,
+    ) -> Options {
+        self.toml.entries(value).into_iter().fold(options, |options, (key, value)| add(self, key, value, options))
+    }
+
+    fn url_folder(&mut self, prefix: &Key<'_>, folder: &Value<'_>, options: Options) -> Options {
+        self.path(folder).into_iter().fold(options, |options, folder| options.map_url(&**prefix.get_ref(), folder))
+    }
+
+    fn substitute(&mut self, node: &Key<'_>, choice: &Value<'_>, options: Options) -> Options {
+        let node = &**node.get_ref();
+        match choice.get_ref() {
+            DeValue::Boolean(true) => options.substitute(node),
+            _ if self.toml.expect(choice, "a path or `true`", DeValue::as_str).is_none() => options,
+            _ => self.path(choice).into_iter().fold(options, |options, file| options.substitute_with(node, file)),
         }
+    }
+
+    fn limit(&mut self, name: &Key<'_>, bound: &Value<'_>, options: Options) -> Options {
+        self.known("limit", name.get_ref(), name.span(), Limit::ALL.iter().map(|limit| limit.name()));
+        let bound = self.toml.expect(bound, "a whole number that is not negative", |value| {
+            value.as_integer().and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
+        });
+        options.limit(&**name.get_ref(), bound.unwrap_or_default())
     }
 
     fn unknown_key(&mut self, key: &Key<'_>, others: &[&str]) {
@@ -237,24 +226,24 @@ impl Reader<'_> {
             _ => did_you_mean(name, others.iter().chain(SETTINGS))
                 .unwrap_or_else(|| format!("the keys are {}", listed(others.iter().chain(SETTINGS)))),
         };
-        self.fault(key.span(), format!("there is no key `{name}` here"), Some(help));
+        self.toml.fault(key.span(), format!("there is no key `{name}` here"), Some(help));
     }
 
     fn code<'v>(&mut self, value: &'v Value<'_>) -> Option<&'v str> {
-        let name = self.string(value)?;
+        let name = self.toml.string(value)?;
         self.known("code", name, value.span(), Code::ALL.iter().map(|code| code.name()));
         Some(name)
     }
 
     fn known(&mut self, kind: &str, name: &str, at: Range<usize>, all: impl Iterator<Item = &'static str> + Clone) {
         if all.clone().all(|known| known != name) {
-            self.fault(at, format!("no {kind} is named `{name}`"), did_you_mean(name, all));
+            self.toml.fault(at, format!("no {kind} is named `{name}`"), did_you_mean(name, all));
         }
     }
 
     /// The path as it opens from the current folder. One that is missing fails only the runs that need it.
     fn path(&mut self, value: &Value<'_>) -> Option<PathBuf> {
-        let text = self.string(value)?;
+        let text = self.toml.string(value)?;
         let path = self.spelt_folder.join(text);
         let problem = match self.boundary {
             Some(boundary) if leaves(boundary, &path) => "leads out of the project",
@@ -262,7 +251,7 @@ impl Reader<'_> {
             _ => return Some(path),
         };
         let help = "give it as a flag or, if you trust this file, name the file with `--config`";
-        self.fault(value.span(), format!("`{text}` {problem}"), Some(help.to_owned()));
+        self.toml.fault(value.span(), format!("`{text}` {problem}"), Some(help.to_owned()));
         None
     }
 
@@ -271,46 +260,6 @@ impl Reader<'_> {
         value: &'v Value<'t>,
         read: impl Fn(&mut Self, &'v Value<'t>) -> Option<T>,
     ) -> std::vec::IntoIter<T> {
-        Vec::from_iter(self.items(value, "strings").iter().filter_map(|item| read(self, item))).into_iter()
-    }
-
-    fn items<'v, 't>(&mut self, value: &'v Value<'t>, of: &str) -> &'v [Value<'t>] {
-        self.expect(value, &format!("an array of {of}"), DeValue::as_array).map_or(&[], |items| items)
-    }
-
-    fn entries<'v, 't>(&mut self, value: &'v Value<'t>) -> Vec<(&'v Key<'t>, &'v Value<'t>)> {
-        self.expect(value, "a table", DeValue::as_table).into_iter().flatten().collect()
-    }
-
-    fn string<'v>(&mut self, value: &'v Value<'_>) -> Option<&'v str> {
-        self.expect(value, "a string", DeValue::as_str)
-    }
-
-    fn boolean(&mut self, value: &Value<'_>) -> bool {
-        self.expect(value, "`true` or `false`", DeValue::as_bool).unwrap_or_default()
-    }
-
-    fn expect<'v, 't, T>(
-        &mut self,
-        value: &'v Value<'t>,
-        what: &str,
-        read: impl FnOnce(&'v DeValue<'t>) -> Option<T>,
-    ) -> Option<T> {
-        read(value.get_ref()).or_else(|| {
-            let start = value.span().start;
-            self.fault(start..start, format!("this setting must be {what}"), None);
-            None
-        })
-    }
-
-    fn fault(&mut self, at: Range<usize>, message: String, help: Option<String>) {
-        self.faults.push(Diagnostic::error(Code::BadConfig, self.span(at), message).help_if(help));
-    }
-
-    fn span(&self, bytes: Range<usize>) -> Span {
-        let line = self.line_starts.partition_point(|start| *start <= bytes.start);
-        let length = |range| self.text.get(range).map_or(0, |text: &str| text.chars().count() as u32);
-        let column = length(self.line_starts[line - 1]..bytes.start) + 1;
-        Span { file: self.file, line: line as u32, column, len: length(bytes) }
+        Vec::from_iter(self.toml.items(value, "strings").iter().filter_map(|item| read(self, item))).into_iter()
     }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Entry, Lookup, search};
 use crate::limits::Limits;
+use crate::tosca::declared_profile;
 
-/// The listed entries, and the templates that mention the name of one of `files` or of another such template.
+/// The listed entries, and the templates that mention the name or the profile of one of `files`, or of another such one.
 ///
 /// They are searched for in each file's project, or else in the folder that comes with the file.
 pub fn relatives<'p>(files: impl Iterator<Item = (&'p Path, Option<&'p Path>)>) -> Vec<Entry> {
@@ -23,14 +24,22 @@ pub fn relatives<'p>(files: impl Iterator<Item = (&'p Path, Option<&'p Path>)>) 
 fn relatives_in(folder: &Path, mut pending: Vec<PathBuf>) -> Vec<Entry> {
     let candidates = search(folder, &Lookup::Nearest, &Limits::default()).candidates;
     let (mut found, unlisted): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|entry| entry.is_listed);
-    let read = |entry: Entry| Some((std::fs::read_to_string(&entry.path).ok()?, entry));
-    let mut others: Vec<_> = unlisted.into_iter().filter_map(read).collect();
+    let mut others: Vec<_> = unlisted.into_iter().map(|entry| (text_of(&entry.path), entry)).collect();
     while let Some(path) = pending.pop() {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        for (_, entry) in others.extract_if(.., |(text, _)| text.contains(&*name)) {
+        let (name, own) = (path.file_name().unwrap_or_default().to_string_lossy(), text_of(&path));
+        let profile = declared_profile(&own);
+        let mentions = |text: &str| text.contains(&*name) || profile.is_some_and(|profile| text.contains(profile));
+        for (_, entry) in others.extract_if(.., |(text, _)| mentions(text)) {
             pending.push(entry.path.clone());
             found.push(entry);
         }
     }
     found
+}
+
+/// Empty for a file that does not open, and for a package, which loads no file beside it.
+fn text_of(path: &Path) -> String {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed { String::new() } else { text.into_owned() }
 }

@@ -4,7 +4,6 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -12,80 +11,66 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 
 use super::Entry;
-use crate::api::{Diagnostic, Options};
+use crate::program::Program;
 use crate::session::Session;
 use crate::source::FileId;
 
-/// How many diagnostics are kept from the first runs. An entry whose own do not fit is compiled again.
-const MOST_KEPT: usize = 2_000;
-/// How many results wait for their turn at most.
-const BATCH: usize = 64;
-
-/// Is told each time that the work on an entry ends, on any thread.
-pub type Progress<'p> = &'p (dyn Fn() + Sync);
-
 /// An entry that is listed, or that no other loads.
-pub struct Root {
+pub struct Root<T> {
     pub entry: Entry,
-    /// Its diagnostics, if they are at hand.
-    pub diagnostics: Option<Vec<Diagnostic>>,
+    /// What was kept of its first run, if it has had one.
+    pub result: Option<T>,
 }
 
-/// What one candidate's run showed.
+/// What a run shows of its entry's place among the others.
 #[derive(Default)]
-struct Survey {
-    /// The candidates that it loaded, by their index.
-    parts: Vec<usize>,
+pub struct Footprint {
+    /// The files that it has read as templates, and not merely with `get_file`.
+    templates: Vec<PathBuf>,
     nodes: usize,
-    diagnostics: Option<Vec<Diagnostic>>,
 }
 
-/// The candidates through which all are checked, in their order.
-pub fn roots(candidates: Vec<Entry>, flags: &Options, progress: Progress<'_>) -> Vec<Root> {
-    let surveys = if candidates.len() == 1 || candidates.iter().all(|entry| entry.is_listed) {
-        candidates.iter().map(|_| Survey::default()).collect()
-    } else {
-        survey(&candidates, flags, progress)
-    };
-    let chosen = choose(&candidates, &surveys);
-    let all = candidates.into_iter().zip(surveys).map(|(entry, it)| Root { entry, diagnostics: it.diagnostics });
-    all.zip(chosen).filter_map(|(root, is_chosen)| is_chosen.then_some(root)).collect()
-}
-
-/// Does `work` on all cores, and hands each result to `take` in the order of `items`.
-pub fn in_order<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync, mut take: impl FnMut(&I, T)) {
-    for batch in items.chunks(BATCH.max(4 * rayon::current_num_threads())) {
-        let results: Vec<_> = batch.par_iter().map(&work).collect();
-        batch.iter().zip(results).for_each(|(item, result)| take(item, result));
+impl Footprint {
+    pub fn record(&mut self, session: &Session<'_>, program: Option<&Program>) {
+        let files = (0..session.sources.template_names().len()).map(FileId::template);
+        let names = files.filter(|file| session.has_parsed(*file)).map(|file| session.sources.display_name(file));
+        self.templates = names.filter_map(|name| Path::new(&name).canonicalize().ok()).collect();
+        self.nodes = program.map_or(0, |program| program.unit.nodes.len());
     }
 }
 
-fn survey(candidates: &[Entry], flags: &Options, progress: Progress<'_>) -> Vec<Survey> {
+/// A [`Footprint`] among the candidates.
+struct Survey {
+    /// The candidates that were loaded, by their index.
+    parts: Vec<usize>,
+    nodes: usize,
+}
+
+/// The candidates through which all are checked, in their order.
+///
+/// Where that takes runs to tell, `first_run` compiles each candidate, on any thread. It records the footprint, and
+/// gives whatever saves its caller a second run.
+pub fn roots<T: Send>(
+    candidates: Vec<Entry>,
+    first_run: impl Fn(&Entry, &mut Footprint) -> Option<T> + Sync,
+) -> Vec<Root<T>> {
+    if candidates.len() == 1 || candidates.iter().all(|entry| entry.is_listed) {
+        return candidates.into_iter().map(|entry| Root { entry, result: None }).collect();
+    }
     let mut by_path = FxHashMap::<PathBuf, Vec<usize>>::default();
     for (index, entry) in candidates.iter().enumerate() {
         by_path.entry(entry.path.canonicalize().unwrap_or_default()).or_default().push(index);
     }
-    let room = AtomicUsize::new(MOST_KEPT);
-    let fits = |all: &Vec<_>| room.try_update(Ordering::Relaxed, Ordering::Relaxed, |it| it.checked_sub(all.len()));
-    let survey_one = |entry: &Entry| {
-        let run = entry.compile(flags, |session, program| (loaded(session), program.map(|it| it.unit.nodes.len())));
-        progress();
-        let Ok(finished) = run else { return Survey::default() };
-        let (files, nodes) = finished.product;
-        Survey {
-            parts: files.iter().filter_map(|file| by_path.get(file)).flatten().copied().collect(),
-            nodes: nodes.unwrap_or_default(),
-            diagnostics: Some(finished.diagnostics).filter(|all| fits(all).is_ok()),
-        }
+    let survey = |entry: &Entry| {
+        let mut footprint = Footprint::default();
+        let result = first_run(entry, &mut footprint);
+        let parts = footprint.templates.iter().filter_map(|file| by_path.get(file)).flatten().copied().collect();
+        (Survey { parts, nodes: footprint.nodes }, result)
     };
-    candidates.par_iter().map(survey_one).collect()
-}
-
-/// The templates that a run has read as such, and not merely with `get_file`.
-fn loaded(session: &Session<'_>) -> Vec<PathBuf> {
-    let files = (0..session.sources.template_names().len()).map(FileId::template);
-    let parsed = files.filter(|file| session.has_parsed(*file));
-    parsed.filter_map(|file| Path::new(&session.sources.display_name(file)).canonicalize().ok()).collect()
+    let (surveys, results): (Vec<_>, Vec<_>) = candidates.par_iter().map(survey).unzip();
+    let chosen = choose(&candidates, &surveys);
+    let all = candidates.into_iter().zip(results).map(|(entry, result)| Root { entry, result });
+    all.zip(chosen).filter_map(|(root, is_chosen)| is_chosen.then_some(root)).collect()
 }
 
 /// Goes from parents to their parts, and takes each candidate that none taken before has loaded. In a cycle, the file

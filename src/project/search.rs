@@ -10,10 +10,10 @@ use ignore::WalkBuilder;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::config::{FILE_NAME, Target, absolute};
-use super::{Entry, Lookup, Project, reader, recognize, snapshot};
+use super::{Entry, Lookup, Project, corpus, recognize};
 use crate::api::Diagnostic;
 use crate::diag::Code;
-use crate::host::paths::work_tree;
+use crate::host::paths::{leaves, work_tree};
 use crate::limits::Limits;
 
 #[derive(Default)]
@@ -27,12 +27,9 @@ pub struct Found {
 }
 
 impl Found {
-    /// A folder without entries is more likely a slip than a success.
-    pub fn expect_some(&self, folder: &Path) -> Result<(), String> {
-        if self.candidates.is_empty() && self.failures.is_empty() && self.unmatched.is_empty() {
-            return Err(format!("there is no template or CSAR in `{}`", folder.display()));
-        }
-        Ok(())
+    /// Whether there is nothing to compile and nothing to report.
+    pub fn is_empty(&self) -> bool {
+        self.candidates.is_empty() && self.failures.is_empty() && self.unmatched.is_empty()
     }
 }
 
@@ -99,13 +96,13 @@ impl Area {
     /// A path that is listed by name counts even if the walk passed over it.
     fn add_listed(&self, project: &Project, paths: &mut Vec<PathBuf>, unmatched: &mut Vec<Diagnostic>) {
         let is_whole = project.folder.starts_with(&self.real);
-        for listing in &project.listings {
+        for (listing, error) in project.listings.iter().zip(&project.if_unmatched) {
             match &listing.target {
                 Target::Path(path) if !path.starts_with(&self.real) && !is_whole => {}
-                Target::Path(path) if !path.exists() => unmatched.push(listing.unmatched.clone()),
+                Target::Path(path) if !path.exists() => unmatched.push(error.clone()),
                 Target::Path(path) => paths.extend(path.starts_with(&self.real).then(|| path.clone())),
                 Target::Glob(_) if !is_whole || paths.iter().any(|path| project.matches(listing, path)) => {}
-                Target::Glob(_) => unmatched.push(listing.unmatched.clone()),
+                Target::Glob(_) => unmatched.push(error.clone()),
             }
         }
     }
@@ -143,11 +140,11 @@ impl Area {
         let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
         let is_excluded = self.project.as_ref().is_some_and(|project| project.excludes(path, is_folder));
         let kind = match is_folder {
-            _ if is_excluded || entry.file_name() == snapshot::FOLDER => return false,
+            _ if is_excluded || entry.file_name() == corpus::SNAPSHOTS => return false,
             true if self.heeds_inner_projects && path.join(FILE_NAME).is_file() => Met::Project,
             true if recognize::is_unpacked_csar(path) => Met::Csar,
             true => return true,
-            false if !path.is_file() || entry.path_is_symlink() && reader::leaves(self.boundary(), path) => {
+            false if !path.is_file() || entry.path_is_symlink() && leaves(self.boundary(), path) => {
                 return false;
             }
             false => Met::File,

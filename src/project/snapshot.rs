@@ -4,20 +4,13 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use walkdir::WalkDir;
 
-use super::{Entry, config};
-use crate::api::{Diagnostic, Options, printable, printable_json};
-use crate::diag::Code;
-use crate::host::paths::{real_folder, relative, work_tree};
+use crate::api::{printable, printable_json};
 use crate::view::Comparable;
 
-/// Lies in the folder that `corpus` is given.
-pub const FOLDER: &str = "toscac-snapshots";
 const VERSION: u64 = 1;
 
 pub struct Snapshot {
@@ -29,11 +22,11 @@ pub struct Snapshot {
 
 /// A diagnostic.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Noted {
+pub struct Noted {
     /// All that is stored.
-    text: String,
+    pub text: String,
     /// Its line and column, if it comes from this run.
-    position: Option<(u32, u32)>,
+    pub position: Option<(u32, u32)>,
 }
 
 /// What every version of the format has.
@@ -49,6 +42,8 @@ struct Stored<'s> {
     ir: Option<&'s RawValue>,
     #[serde(borrow)]
     calls: &'s RawValue,
+    #[serde(borrow)]
+    constraints: Option<&'s RawValue>,
 }
 
 /// Why a file cannot be compared with.
@@ -65,16 +60,21 @@ pub enum Unusable {
 }
 
 impl Snapshot {
-    fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
+    pub(super) fn new(diagnostics: impl Iterator<Item = Noted>, view: Option<Comparable>) -> Self {
+        let mut diagnostics = Vec::from_iter(diagnostics);
+        diagnostics.sort();
+        Self { diagnostics, view }
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let Header { toscac_snapshot: version } = serde_json::from_str(&text)?;
         if version > VERSION {
             return Err(Unusable::Newer(version));
         }
-        let stored: Stored<'_> = serde_json::from_str(&text)?;
-        let mut diagnostics = Vec::from_iter(stored.diagnostics.into_iter().map(|text| Noted { text, position: None }));
-        diagnostics.sort();
-        Ok(Self { diagnostics, view: stored.ir.map(|ir| Comparable::parse(ir.get(), stored.calls.get())).transpose()? })
+        let Stored { diagnostics, ir, calls, constraints } = serde_json::from_str(&text)?;
+        let view = ir.map(|ir| Comparable::parse(ir.get(), calls.get(), constraints.map(RawValue::get))).transpose()?;
+        Ok(Self::new(diagnostics.into_iter().map(|text| Noted { text, position: None }), view))
     }
 
     /// What a new entry is compared with, so that its diagnostics show and its values do not.
@@ -87,17 +87,17 @@ impl Snapshot {
         let texts = Vec::from_iter(self.diagnostics.iter().map(|noted| &noted.text));
         let diagnostics = serde_json::to_string_pretty(&texts)?;
         let diagnostics = Vec::from_iter(diagnostics.lines().map(printable_json)).join("\n");
-        write!(out, "{{\n\"toscac_snapshot\": {VERSION},\n\"diagnostics\": {diagnostics},\n\"ir\": ")?;
-        match &self.view {
-            Some(Comparable { values, calls }) => {
-                let mut out = Bounded { out, room };
-                values.write_json(&mut out)?;
-                out.write_all(b",\"calls\": ")?;
-                calls.write_json(&mut out)?;
-            }
-            None => out.write_all(b"null,\n\"calls\": {}\n")?,
+        write!(out, "{{\n\"toscac_snapshot\": {VERSION},\n\"diagnostics\": {diagnostics}")?;
+        let Some(Comparable { values, calls, constraints }) = &self.view else {
+            return out.write_all(b",\n\"ir\": null,\n\"calls\": {}\n}\n");
+        };
+        let mut out = Bounded { out, room };
+        let parts = [("ir", values), ("calls", calls)].into_iter();
+        for (name, part) in parts.chain(constraints.as_ref().map(|part| ("constraints", part))) {
+            write!(out, ",\n\"{name}\": ")?;
+            part.write_json(&mut out)?;
         }
-        out.write_all(b"}\n")
+        out.write_all(b"\n}\n")
     }
 
     /// Hands `report` a line for each way in which `new` differs, until that fails.
@@ -140,84 +140,5 @@ impl Write for Bounded<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
-    }
-}
-
-/// A folder of entries with their snapshots.
-pub struct Corpus {
-    /// Absolute. The entries are compiled by absolute paths, which can be told in a message and taken out again.
-    folder: PathBuf,
-    /// The paths below this one are the project's own.
-    top: PathBuf,
-}
-
-impl Corpus {
-    pub fn at(folder: &Path) -> io::Result<Self> {
-        let folder = real_folder(folder)?;
-        let project = || folder.ancestors().find(|above| above.join(config::FILE_NAME).is_file());
-        Ok(Self { top: work_tree(&folder).or_else(project).unwrap_or(&folder).to_owned(), folder })
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// The entry's path from the folder, followed by `@` and its name if it has one.
-    pub fn id(&self, entry: &Entry) -> String {
-        let path = Some(relative(&self.folder, &entry.path)).filter(|path| !path.is_empty());
-        entry.name.iter().fold(path.unwrap_or_else(|| "csar".to_owned()), |path, name| format!("{path}@{name}"))
-    }
-
-    /// The file of a snapshot. A link on the way to it is refused, as it may lead anywhere.
-    pub fn file(&self, id: &str) -> io::Result<PathBuf> {
-        let file = self.folder.join(FOLDER).join(format!("{id}.json"));
-        let is_linked = file.ancestors().take_while(|part| *part != self.folder).any(Path::is_symlink);
-        if is_linked || file.exists() && !file.is_file() {
-            return Err(io::Error::other("it is no regular file, or lies behind a symbolic link"));
-        }
-        Ok(file)
-    }
-
-    pub fn stored(&self, id: &str) -> Result<Snapshot, Unusable> {
-        match self.file(id).and_then(std::fs::read) {
-            Ok(bytes) => Snapshot::parse(&bytes),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Unusable::Missing),
-            Err(error) => Err(Unusable::Unreadable(error)),
-        }
-    }
-
-    /// The sorted ids of the snapshots for which `is_entry` fails. A file that is no snapshot has no id.
-    pub fn vanished(&self, is_entry: impl Fn(&str) -> bool) -> Vec<String> {
-        let store = self.folder.join(FOLDER);
-        let files = WalkDir::new(&store).follow_root_links(false).sort_by_file_name().into_iter().flatten();
-        let ids = files.filter_map(|file| Some(relative(&store, file.path()).strip_suffix(".json")?.to_owned()));
-        ids.filter(|id| !is_entry(id) && self.stored(id).is_ok()).collect()
-    }
-
-    /// Compiles `entry`, which lies in the folder.
-    pub fn take(&self, entry: &Entry, flags: &Options) -> Result<Snapshot, Box<Diagnostic>> {
-        let finished = entry.compile(flags, |session, program| {
-            program.filter(|_| !session.sink.has_errors()).and_then(|program| Comparable::of(session, program))
-        })?;
-        let mut diagnostics = Vec::from_iter(finished.diagnostics.iter().map(|diagnostic| self.note(diagnostic)));
-        diagnostics.sort();
-        Ok(Snapshot { diagnostics, view: finished.product })
-    }
-
-    fn note(&self, Diagnostic { severity, code, message, place, .. }: &Diagnostic) -> Noted {
-        let message = if *code == Code::OutsideRoot.name() {
-            // Both that file and the root may be named by where the tree lies.
-            "a file lies outside the folders that may be read".to_owned()
-        } else {
-            Vec::from_iter(message.split('`').map(|piece| self.portable(piece))).join("`")
-        };
-        let file = Path::new(&place.file).canonicalize().map_or(place.file.clone(), |it| relative(&self.folder, &it));
-        let text = format!("{}: {severity}[{code}]: {message}", self.portable(&file));
-        Noted { text, position: Some((place.line, place.column)) }
-    }
-
-    /// `text` as a path from the folder, if it is a path in the project.
-    pub fn portable(&self, text: &str) -> String {
-        if Path::new(text).starts_with(&self.top) { relative(&self.folder, Path::new(text)) } else { text.to_owned() }
     }
 }

@@ -16,7 +16,8 @@ use crate::program::Catalog;
 use crate::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::yaml::{self, Document};
 
-const COMMAND_LINE: &str = "<command line>";
+/// Stands for the file in which a flag is written.
+pub const COMMAND_LINE: &str = "<command line>";
 
 pub struct Session<'l> {
     pub sources: Sources<'l>,

@@ -204,14 +204,17 @@ fn version_of(session: &mut Session<'_>, root: Node<'_>, by: Option<Version>) ->
     version
 }
 
-/// Looks at lines and parses nothing, so that a large or broken file under `-I` costs little. The first file wins.
+/// Looks at lines and parses nothing, so that a large or broken file costs little.
+pub fn declared_profile(content: &str) -> Option<&str> {
+    let rest = content.lines().find_map(|line| line.strip_prefix("profile:"))?;
+    Some(rest.split(" #").next()?.trim().trim_matches(['"', '\'']))
+}
+
+/// The first file under `-I` wins.
 fn profiles(session: &Session<'_>) -> FxHashMap<Text, Location> {
     let declared = |at: Location| {
         let bytes = session.sources.bytes(&at).ok()?;
-        let content = encoding_rs::UTF_8.decode(&bytes).0;
-        let rest = content.lines().find_map(|line| line.strip_prefix("profile:"))?;
-        let name = rest.split(" #").next()?.trim().trim_matches(['"', '\'']);
-        Some((Text::from(name), at))
+        Some((Text::from(declared_profile(&encoding_rs::UTF_8.decode(&bytes).0)?), at))
     };
     session.sources.include_files().into_iter().rev().filter_map(declared).collect()
 }

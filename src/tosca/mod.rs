@@ -43,6 +43,7 @@ mod value;
 mod version;
 mod workflow;
 
+pub use files::declared_profile;
 pub use symbols::function_names;
 pub use version::Version;
 

@@ -1,8 +1,6 @@
 //! The unresolved calls of a program, for comparing. Two unknowns look alike in a view if they wait for the same, though
 //! an edit to the text around an open input changes what they will be.
 
-use std::collections::BTreeSet;
-
 use super::build::{self, Builder};
 use super::place::Place;
 use super::tree::Tree;
@@ -40,11 +38,4 @@ fn outline(builder: &mut Builder, expr: &Expr, in_call: bool) -> Tree {
             Tree::map([("$call", Tree::text(call.op.name())), ("args", args)])
         }
     }
-}
-
-/// Whether one of the `changed` paths lies in the slot at `pointer`, or around it.
-pub fn is_touched(pointer: &str, changed: &BTreeSet<String>) -> bool {
-    let inside = format!("{pointer}/");
-    changed.range(inside.clone()..).next().is_some_and(|path| path.starts_with(&inside))
-        || inside.match_indices('/').any(|(end, _)| changed.contains(&inside[..end]))
 }

@@ -6,10 +6,10 @@ use std::fmt;
 use similar::{Algorithm, DiffTag};
 
 use super::place::Place;
-use super::pointer::Path;
 use super::tree::Tree;
 use super::write::brief;
 use crate::api::printable;
+use crate::ir::Pointer;
 use crate::value::Text;
 
 /// About the most bytes of a value that a line shows.
@@ -40,10 +40,10 @@ pub fn compare<E>(
     pointer: &str,
     mut report: impl FnMut(Change<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
-    walk(Sides::Both(old, new), place, &mut Path::new(pointer), &mut report)
+    walk(Sides::Both(old, new), place, &mut Pointer::new(pointer), &mut report)
 }
 
-fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Path, report: &mut Report<'_, E>) -> Result<(), E> {
+fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Pointer, report: &mut Report<'_, E>) -> Result<(), E> {
     match (sides, place) {
         (_, Place::Derived) => Ok(()),
         (Sides::Both(old, new), Place::Workflow) if old.field("generated").and(new.field("generated")).is_some() => {
@@ -74,7 +74,7 @@ fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Path, report: &mut Report<
 fn walk_item<E>(
     (index, sides): (usize, Sides<'_>),
     place: Place,
-    path: &mut Path,
+    path: &mut Pointer,
     report: &mut Report<'_, E>,
 ) -> Result<(), E> {
     path.under(index, |path| walk(sides, place.of_items(), path, report))
@@ -188,8 +188,8 @@ fn contrasted(old: &Tree, new: &Tree) -> [String; 2] {
 
 impl fmt::Display for Change<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, place, sides } = *self;
-        match sides {
+        let (path, place) = (printable(self.path), self.place);
+        match self.sides {
             Sides::Removed(old) => write!(f, "- {path}: {}", summary(old, place)),
             Sides::Added(new) => write!(f, "+ {path}: {}", summary(new, place)),
             Sides::Both(old, new) => {

@@ -26,7 +26,8 @@ impl Inputs {
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        indented(&self.0, out)
+        indented(&self.0, out)?;
+        writeln!(out)
     }
 
     pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {

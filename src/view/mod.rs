@@ -4,6 +4,8 @@
 
 mod build;
 mod calls;
+mod comparable;
+mod constraints;
 mod diff;
 mod graph;
 mod inputs;
@@ -12,12 +14,11 @@ mod pointer;
 mod tree;
 mod write;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 
-pub use diff::Change;
+pub use comparable::Comparable;
 pub use graph::Graph;
 pub use inputs::Inputs;
-pub use pointer::BadPointer;
 
 use crate::api::run::with_large_stack;
 use crate::diag::{Code, Diagnostic, Severity, Sink};
@@ -26,7 +27,7 @@ use crate::program::{Behaviour, Node, Program, Unit};
 use crate::session::Session;
 use crate::source::Span;
 use crate::value::Text;
-use place::Place;
+use pointer::BadPointer;
 use tree::Tree;
 
 /// The name of the member that stands for all that a group may come to have.
@@ -58,55 +59,14 @@ impl View {
         pointer::follow(&self.0, pointer).map(Self)
     }
 
-    /// Indented JSON with one leaf a line, so that it reviews well in git.
-    pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    /// Indented JSON with one leaf a line, so that it reviews well in git. It ends without a line break.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         with_large_stack(|| write::indented(&self.0, out))
     }
 
     /// One `POINTER = JSON` line a leaf. Each pointer starts with `prefix`.
-    pub fn write_flat(&self, prefix: &str, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    pub fn write_flat(&self, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
         with_large_stack(|| write::flat(&self.0, prefix, out))
-    }
-}
-
-/// All that is compared of a program.
-#[derive(Clone)]
-pub struct Comparable {
-    pub values: View,
-    /// By the pointer to their slot.
-    pub calls: View,
-}
-
-impl Comparable {
-    /// See [`View::of`].
-    pub fn of(session: &mut Session<'_>, mut program: Program) -> Option<Self> {
-        let calls = View(calls::collect(&mut program.unit));
-        Some(Self { values: View::of(session, program)?, calls })
-    }
-
-    /// Reads what [`View::write_json`] wrote of each part.
-    pub fn parse(values: &str, calls: &str) -> serde_json::Result<Self> {
-        let parse = |json| with_large_stack(|| build::from_json(json)).map(View);
-        Ok(Self { values: parse(values)?, calls: parse(calls)? })
-    }
-
-    /// Hands `report` each way in which `new` differs, in a fixed order, until that fails. A changed call is told only
-    /// where no value shows the change.
-    pub fn diff<E>(&self, new: &Self, mut report: impl FnMut(Change<'_>) -> Result<(), E>) -> Result<(), E> {
-        with_large_stack(|| {
-            let mut changed = BTreeSet::new();
-            diff::compare(&self.values.0, &new.values.0, Place::Unit, "", |change| {
-                changed.insert(change.path.to_owned());
-                report(change)
-            })?;
-            let later = BTreeMap::from_iter(new.calls.0.entries().iter().cloned());
-            let earlier = BTreeMap::from_iter(self.calls.0.entries().iter().cloned());
-            let mut pairs = earlier.iter().filter_map(|(pointer, old)| Some((pointer, old, later.get(pointer)?)));
-            pairs.try_for_each(|(pointer, old, new)| match calls::is_touched(pointer, &changed) {
-                true => Ok(()),
-                false => diff::compare(old, new, Place::Data, pointer, &mut report),
-            })
-        })
     }
 }
 

@@ -1,10 +1,8 @@
-//! JSON Pointers (RFC 6901).
-
-use std::fmt::{self, Write};
+//! Follows a JSON Pointer that the user wrote, and tells what is wrong with one that leads nowhere.
 
 use super::tree::Tree;
-use crate::api::printable;
 use crate::diag::{did_you_mean, listed};
+use crate::ir::Pointer;
 
 /// Why a pointer leads nowhere, and what to write instead.
 #[derive(Debug, thiserror::Error)]
@@ -32,41 +30,10 @@ fn dead_end(tree: &Tree, reached: &str, step: &str) -> BadPointer {
         _ if tree.is_leaf() => "it is empty".to_owned(),
         Tree::List(_) => format!("it is a list whose last index is {}", tree.items().len() - 1),
         Tree::Map(_) => {
-            let keys = || tree.entries().iter().map(|(key, _)| escaped(key));
+            let keys = || tree.entries().iter().map(|(key, _)| Pointer::escaped(key));
             did_you_mean(step, keys()).unwrap_or_else(|| format!("it has {}", listed(keys())))
         }
     };
     let subject = if reached.is_empty() { "the IR".to_owned() } else { format!("`{reached}`") };
     BadPointer(format!("{subject} has no `{step}`; {why}"))
-}
-
-fn escaped(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
-}
-
-/// The pointer to where a walk has got, with no character that a terminal would obey.
-#[derive(Default)]
-pub struct Path(String);
-
-impl Path {
-    pub fn new(start: &str) -> Self {
-        Self(printable(start))
-    }
-
-    /// Runs `work` one step further down.
-    pub fn under<T>(&mut self, step: impl fmt::Display, work: impl FnOnce(&mut Self) -> T) -> T {
-        let length = self.0.len();
-        _ = write!(self.0, "/{step}");
-        if self.0[length + 1..].contains(|letter| !matches!(letter, ' '..='.' | '0'..='}')) {
-            let key = self.0.split_off(length + 1);
-            self.0.push_str(&printable(&escaped(&key)));
-        }
-        let result = work(self);
-        self.0.truncate(length);
-        result
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
 }

@@ -2,24 +2,25 @@
 
 use std::io::{self, Write};
 
-use super::pointer::Path;
 use super::tree::{Tree, UNKNOWN};
-use crate::api::is_unprintable;
+use crate::api::{is_unprintable, printable, printable_json};
+use crate::ir::Pointer;
 use crate::value::Value;
 
+/// It ends without a line break.
 pub fn indented(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
-    json(tree, Some(0), out)?;
-    out.write_all(b"\n")
+    json(tree, Some(0), out)
 }
 
 pub fn flat(tree: &Tree, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
-    leaves(tree, &mut Path::new(prefix), out)
+    leaves(tree, &mut Pointer::new(prefix), out)
 }
 
-fn leaves(tree: &Tree, path: &mut Path, out: &mut dyn Write) -> io::Result<()> {
+fn leaves(tree: &Tree, path: &mut Pointer, out: &mut dyn Write) -> io::Result<()> {
     if tree.is_leaf() {
-        write!(out, "{} = ", path.as_str())?;
-        return indented(tree, out);
+        write!(out, "{} = ", printable(path.as_str()))?;
+        indented(tree, out)?;
+        return writeln!(out);
     }
     tree.entries().iter().try_for_each(|(key, part)| path.under(key, |path| leaves(part, path, out)))?;
     tree.items().iter().enumerate().try_for_each(|(index, item)| path.under(index, |path| leaves(item, path, out)))
@@ -93,7 +94,7 @@ fn scalar(value: &Value, out: &mut dyn Write) -> io::Result<()> {
 
 fn string(text: &str, out: &mut dyn Write) -> io::Result<()> {
     if text.contains(|letter| letter > '~' && is_unprintable(letter)) {
-        out.write_all(crate::api::printable_json(&serde_json::to_string(text)?).as_bytes())
+        out.write_all(printable_json(&serde_json::to_string(text)?).as_bytes())
     } else {
         Ok(serde_json::to_writer(out, text)?)
     }

@@ -71,3 +71,10 @@ fn options_and_outcomes_cross_threads() {
     fn shareable<T: Send + Sync + 'static>() {}
     shareable::<(Options, Outcome, Error)>();
 }
+
+#[test]
+fn debug_output_shows_nothing_that_was_given() {
+    let file = Source::memory("inputs.yaml", "password: hunter2");
+    let shown = format!("{file:?} {:?}", Options::new().input("password", "hunter2").inputs(file.clone()));
+    assert_eq!(shown, r#"Source { path: "inputs.yaml", .. } Options { .. }"#);
+}

@@ -2,7 +2,7 @@
 
 use expect_test::{Expect, expect};
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{HOT, Ran, Sandbox};
 
 const STACK: &str = "\
 heat_template_version: 2021-04-16
@@ -79,15 +79,16 @@ fn a_snapshot_has_a_version_and_no_secret() {
             "attributes": []
           },
           "types": {}
-        }
-        ,"calls": {
+        },
+        "calls": {
           "/outputs/key/value": {
             "$call": "get_input",
             "args": [
               "key"
             ]
           }
-        }
+        },
+        "constraints": {}
         }
     "#]]
     .assert_eq(&sandbox.read(SNAPSHOT));
@@ -131,6 +132,44 @@ fn changed_new_and_vanished_entries_fail_until_they_are_accepted() {
     );
     assert!(!sandbox.path("site/toscac-snapshots/old").exists());
     assert_eq!(sandbox.read("site/toscac-snapshots/notes.json"), "{}");
+}
+
+#[test]
+fn an_edited_constraint_is_a_change_if_the_snapshot_records_constraints() {
+    let part = |most| {
+        format!("{HOT}parameters: {{size: {{type: number, default: 1, constraints: [range: {{max: {most}}}]}}}}")
+    };
+    let main = format!("{HOT}resources: {{part: {{type: part.yaml}}}}");
+    let sandbox = Sandbox::with(&[("site/main.yaml", &main), ("site/part.yaml", &part(9)), ("site/other.yaml", HOT)]);
+    sandbox.run("corpus site --update").clean();
+    sandbox.write("site/part.yaml", part(10));
+    check(
+        &sandbox.run("corpus site"),
+        1,
+        expect![[r#"
+        changed: main.yaml
+          ~ /nodes/part/nested/inputs/size/constraints/0: "range(value(), {max: 9})" -> "range(value(), {max: 10})"
+        2 entries: 1 unchanged, 1 changed; `--update` accepts this
+    "#]],
+    );
+    let snapshot = sandbox.read(SNAPSHOT);
+    sandbox.write(SNAPSHOT, format!("{}}}", snapshot.split_once(",\n\"constraints\"").unwrap().0));
+    sandbox.run("corpus site").clean();
+}
+
+#[test]
+fn an_entry_that_becomes_a_part_vanishes_though_it_is_unchanged() {
+    let sandbox = recorded(STACK);
+    sandbox.write("site/parent.yaml", format!("{HOT}resources: {{part: {{type: main.yaml}}}}"));
+    check(
+        &sandbox.run("corpus site --defaults"),
+        1,
+        expect![[r#"
+        new: parent.yaml
+        vanished: main.yaml
+        2 entries: 1 new, 1 vanished; `--update` accepts this
+    "#]],
+    );
 }
 
 #[test]

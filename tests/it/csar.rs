@@ -18,7 +18,7 @@ const META: &str = "TOSCA-Metadata/TOSCA.meta";
 /// The SHA-256 of `abc`, from FIPS 180.
 const ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
 
-fn zip(files: Files) -> Vec<u8> {
+pub fn zip(files: Files) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();

@@ -2,9 +2,7 @@
 
 use expect_test::{Expect, expect};
 
-use crate::sandbox::{EMPTY, Ran, Sandbox};
-
-const HOT: &str = "heat_template_version: 2021-04-16\n";
+use crate::sandbox::{EMPTY, HOT, Ran, Sandbox};
 
 fn diff(head: &str, old: &str, new: &str) -> Ran {
     let sandbox = Sandbox::with(&[("old.yaml", &format!("{head}{old}")), ("new.yaml", &format!("{head}{new}"))]);
@@ -101,6 +99,74 @@ fn an_edit_around_an_unknown_shows_in_its_call() {
         ~ /outputs/url/value/args/1/0: "http" -> "https"
     "#]],
     );
+}
+
+#[test]
+fn a_change_under_a_key_with_a_control_character_is_told_once() {
+    let stack = |name| {
+        format!(
+            "parameters: {{a: {{type: string}}, b: {{type: string}}}}\noutputs: {{\"x\\e\": {{value: {{get_param: {name}}}}}}}"
+        )
+    };
+    check(
+        &stack("a"),
+        &stack("b"),
+        expect![[r#"
+        ~ /outputs/x\u{1b}/value: {"$unknown": ["input a"]} -> {"$unknown": ["input b"]}
+    "#]],
+    );
+}
+
+#[test]
+fn an_edit_to_a_parameter_s_constraints_shows_but_not_their_order() {
+    let old = "
+parameters:
+  port: {type: number, constraints: [range: {min: 1, max: 9}]}
+  name: {type: string, constraints: [length: {min: 1}, allowed_pattern: '[a-z]*']}
+  mode: {type: string}
+";
+    let new = "
+parameters:
+  added: {type: string, constraints: [length: {min: 1}]}
+  mode: {type: string, constraints: [allowed_values: [fast, safe]]}
+  name: {type: string, constraints: [allowed_pattern: '[a-z]*', length: {min: 1}]}
+  port: {type: number, constraints: [range: {min: 1, max: 10}]}
+";
+    check(
+        old,
+        new,
+        expect![[r#"
+        + /inputs/added: {"type": "string", "binding": "open"}
+        + /inputs/mode/constraints/0: "allowed_values(value(), [fast, safe])"
+        ~ /inputs/port/constraints/0: "range(value(), {min: 1, max: 9})" -> "range(value(), {min: 1, max: 10})"
+    "#]],
+    );
+}
+
+#[test]
+fn an_edit_to_a_type_s_constraints_shows_at_any_depth() {
+    let service = |bound: u8| {
+        format!(
+            "
+data_types:
+  Tree:
+    properties:
+      height: {{type: integer, constraints: [less_than: {bound}]}}
+      twigs: {{type: list, entry_schema: Tree, required: false}}
+node_types:
+  Garden:
+    derived_from: tosca.nodes.Root
+    properties:
+      tree: {{type: Tree, required: false}}
+      paths: {{type: list, entry_schema: {{type: string, constraints: [max_length: {bound}]}}, required: false}}
+topology_template: {{node_templates: {{garden: {{type: Garden}}}}}}
+"
+        )
+    };
+    expect![[r#"
+        ~ /types/Garden/properties/paths/entry_schema/constraints/0: "less_or_equal(length(value()), 5)" -> "less_or_equal(length(value()), 6)"
+        ~ /types/Tree/properties/height/constraints/0: "less_than(value(), 5)" -> "less_than(value(), 6)"
+    "#]].assert_eq(&diff(EMPTY, &service(5), &service(6)).stdout);
 }
 
 #[test]

@@ -4,13 +4,6 @@ use expect_test::expect;
 
 use crate::sandbox::Sandbox;
 
-fn shop() -> Sandbox {
-    Sandbox::with(&[
-        ("shop.yaml", include_str!("../../examples/shop/shop.yaml")),
-        ("server.yaml", include_str!("../../examples/shop/server.yaml")),
-    ])
-}
-
 #[test]
 fn nested_units_are_clusters_and_kinds_of_edges_differ() {
     expect![[r##"
@@ -43,7 +36,7 @@ fn nested_units_are_clusters_and_kinds_of_edges_differ() {
           n4 -> n3 [label=" depends_on ", style=solid, color="#333333", fontcolor="#333333"]
           n2 -> n1 [label=" implicit ", style=dotted, color="#b84f00", fontcolor="#b84f00"]
         }
-    "##]].assert_eq(&shop().run("graph shop.yaml --defaults").clean().stdout);
+    "##]].assert_eq(&Sandbox::shop().run("graph shop.yaml --defaults").clean().stdout);
 }
 
 #[test]
@@ -72,7 +65,7 @@ fn a_unit_below_the_depth_is_counted() {
           n2 -.->|"implicit"| n1
           linkStyle 5 stroke: #b84f00
     "##]]
-    .assert_eq(&shop().run("graph shop.yaml --format mermaid --depth 1").clean().stdout);
+    .assert_eq(&Sandbox::shop().run("graph shop.yaml --format mermaid --depth 1").clean().stdout);
 }
 
 #[test]

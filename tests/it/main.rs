@@ -25,6 +25,7 @@ mod limits;
 mod lsp;
 mod lsp_client;
 mod lsp_queries;
+mod manual;
 mod network;
 mod output;
 mod projects;

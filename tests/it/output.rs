@@ -21,6 +21,18 @@ fn an_error_leaves_the_earlier_file() {
 }
 
 #[test]
+fn the_entry_is_not_replaced_by_its_ir() {
+    let sandbox = sandbox();
+    sandbox.run("compile main.yaml -o out/../main.yaml").check(
+        2,
+        expect![[r#"
+        error: the IR would replace `main.yaml`, from which it is compiled
+    "#]],
+    );
+    assert_eq!(sandbox.read("main.yaml"), EMPTY);
+}
+
+#[test]
 fn the_file_behind_a_link_is_replaced_whole_and_keeps_its_permissions() {
     let sandbox = sandbox();
     fs::set_permissions(sandbox.path("out/ir.json"), Permissions::from_mode(0o640)).unwrap();

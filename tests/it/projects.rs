@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::sandbox::{EMPTY, Ran, Sandbox, importing};
+use crate::sandbox::{EMPTY, HOT, Ran, Sandbox, importing};
 
 const STACK: &str = "\
 heat_template_version: 2021-04-16
@@ -85,6 +85,51 @@ fn inputs_keep_their_types_and_a_version_its_digits() {
     sandbox.write("main.yaml", format!("{EMPTY}topology_template: {{inputs: {inputs}}}"));
     let inputs = sandbox.run("compile main.yaml").clean().json()["inputs"].take();
     assert_eq!((&inputs["v"]["value"], &inputs["all"]["value"]), (&json!("1.10"), &json!({"é\"": [16, 1000]})));
+}
+
+#[test]
+fn a_float_with_an_exponent_is_a_number_to_heat_too() {
+    let sandbox = project("inputs.all = [1e3, 25E-1, -1.5e+1]");
+    sandbox.write("main.yaml", format!("{HOT}parameters: {{all: {{type: json}}}}"));
+    assert_eq!(sandbox.run("compile main.yaml").clean().json()["inputs"]["all"]["value"], json!([1000.0, 2.5, -15.0]));
+}
+
+#[test]
+fn every_key_that_the_manual_lists_is_read() {
+    let page = include_str!("../../docs/projects.md");
+    let rows = page.lines().skip_while(|line| *line != "| key | value | flag |").skip(2);
+    let keys = rows.map_while(|row| row.split('|').nth(1)).flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    let config = String::from_iter(keys.map(|key| format!("{key} = 0\n")));
+    project(&config).run("check app/main.yaml --format short").check(
+        2,
+        expect![[r#"
+        toscac.toml:1:16: error[bad-config]: this setting must be an array of strings
+        toscac.toml:2:15: error[bad-config]: this setting must be an array of strings
+        toscac.toml:3:10: error[bad-config]: this setting must be a table
+        toscac.toml:4:11: error[bad-config]: this setting must be an array of strings
+        toscac.toml:5:12: error[bad-config]: this setting must be `true` or `false`
+        toscac.toml:6:12: error[bad-config]: this setting must be `true` or `false`
+        toscac.toml:7:10: error[bad-config]: this setting must be `true` or `false`
+        toscac.toml:8:11: error[bad-config]: this setting must be an array of strings
+        toscac.toml:9:8: error[bad-config]: this setting must be a string
+        toscac.toml:10:11: error[bad-config]: this setting must be a table
+        toscac.toml:11:14: error[bad-config]: this setting must be a table
+        toscac.toml:12:18: error[bad-config]: this setting must be an array of strings
+        toscac.toml:13:9: error[bad-config]: this setting must be an array of strings
+        toscac.toml:14:8: error[bad-config]: this setting must be an array of strings
+        toscac.toml:15:10: error[bad-config]: this setting must be a table
+    "#]],
+    );
+}
+
+#[test]
+fn a_substitute_is_a_path_or_true() {
+    project("substitute.db = false").run("check app/main.yaml --format short").check(
+        2,
+        expect![[r#"
+        toscac.toml:1:17: error[bad-config]: this setting must be a path or `true`
+    "#]],
+    );
 }
 
 #[test]

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 /// The smallest template that compiles.
 pub const EMPTY: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
+/// The same in HOT.
+pub const HOT: &str = "heat_template_version: 2021-04-16\n";
 
 /// A template that does nothing but import `reference`, in line 2 from column 12 on.
 pub fn importing(reference: &str) -> String {
@@ -26,6 +28,15 @@ impl Sandbox {
         fs::create_dir(sandbox.path(".git")).unwrap();
         files.iter().for_each(|(name, text)| sandbox.write(name, text));
         sandbox
+    }
+
+    /// With the files of `examples/shop`.
+    pub fn shop() -> Self {
+        Self::with(&[
+            ("shop.yaml", include_str!("../../examples/shop/shop.yaml")),
+            ("server.yaml", include_str!("../../examples/shop/server.yaml")),
+            ("busy.env.yaml", include_str!("../../examples/shop/busy.env.yaml")),
+        ])
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

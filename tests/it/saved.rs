@@ -92,15 +92,3 @@ fn a_paste_in_a_project_file_is_named() {
         assert!(ran.stderr.contains(cause), "{}", ran.stderr);
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn a_path_need_not_be_utf_8() {
-    use std::os::unix::ffi::OsStrExt;
-
-    let sandbox = Sandbox::with(&[]);
-    let name = std::ffi::OsStr::from_bytes(b"Zo\xeb.yaml");
-    // Not every file system takes such a name. The command must then say that it is not there.
-    let status = if std::fs::write(sandbox.path("").join(name), TOSCA).is_ok() { 0 } else { 2 };
-    assert_eq!(sandbox.command("compile").arg(name).output().unwrap().status.code(), Some(status));
-}

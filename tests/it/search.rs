@@ -1,12 +1,9 @@
 //! `toscac check DIR`.
 
-use std::io::Write;
-
 use expect_test::expect;
 
-use crate::sandbox::{EMPTY, Sandbox, importing};
-
-const HOT: &str = "heat_template_version: 2021-04-16\n";
+use crate::csar::zip;
+use crate::sandbox::{EMPTY, HOT, Sandbox, importing};
 
 /// A template with one error.
 fn faulty() -> String {
@@ -15,13 +12,6 @@ fn faulty() -> String {
 
 fn nesting(file: &str) -> String {
     format!("{HOT}resources: {{part: {{type: {file}}}}}\n")
-}
-
-fn zipped(name: &str, text: &str) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(text.as_bytes()).unwrap();
-    zip.finish().unwrap().into_inner()
 }
 
 #[test]
@@ -41,8 +31,8 @@ fn entries_are_found_by_their_content() {
         ("playbook.yaml", &format!("- content: |\n    {HOT}")),
         ("README.md", &format!("Start a template so.\n\n```\n{HOT}```\n")),
     ]);
-    sandbox.write("package.zip", zipped("main.yaml", EMPTY));
-    sandbox.write("photos.zip", zipped("notes.yaml", "a: 1"));
+    sandbox.write("package.zip", zip(&[("main.yaml", EMPTY)]));
+    sandbox.write("photos.zip", zip(&[("notes.yaml", "a: 1")]));
     sandbox.write("utf-16.yaml", Vec::from_iter(format!("\u{feff}{HOT}").encode_utf16().flat_map(u16::to_be_bytes)));
     sandbox.run("check . --format short").check(1, expect![[r#"
         broken.json:3:1: error[yaml-syntax]: a value was expected here (look for a stray comma, or a bracket that is not closed)
@@ -81,6 +71,27 @@ fn a_part_is_checked_through_its_parents_and_its_fault_is_told_once() {
         expect![[r#"
         a.yaml:3:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
         checked 2 entries: 1 error, 0 warnings
+    "#]],
+    );
+}
+
+#[test]
+fn a_fault_in_what_all_entries_are_given_names_the_one_that_it_does_not_fit() {
+    let fitting = format!("{HOT}parameters: {{port: {{type: number}}}}");
+    Sandbox::with(&[("a.yaml", &fitting), ("b.yaml", HOT)]).run("check . --input port=80").check(
+        1,
+        expect![[r#"
+        error[unknown-input]: no input is named `port`
+           ╭─[ <command line>:1:1 ]
+           │
+         1 │ port
+           │ ──┬─
+           │   ╰─── unknown input
+        ───╯
+          via: b.yaml:1:1: this entry
+
+        checked 2 entries: 1 error, 0 warnings
+        `toscac explain unknown-input` tells more, with an example.
     "#]],
     );
 }

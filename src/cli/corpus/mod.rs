@@ -10,16 +10,14 @@ use rustc_hash::FxHashSet;
 
 use self::junit::Junit;
 use self::verdict::{Judge, Kind, Verdict};
-use super::Status;
 use super::failure::Failure;
 use super::flags::CompileFlags;
 use super::output::{print, write_file};
-use super::progress::{self, counted};
-use super::report::{ReportFlags, Reporter};
+use super::report::{ReportFlags, Reporter, counted};
+use super::{Status, batch};
 use crate::api::{Error, printable};
 use crate::limits::Limit;
-use crate::project::snapshot::Corpus;
-use crate::project::{self, Root};
+use crate::project::{Corpus, Entry, Footprint};
 
 /// Compile each entry in a folder, and compare it with its snapshot
 ///
@@ -39,11 +37,11 @@ pub struct Args {
     flags: CompileFlags,
 }
 
-pub fn run(args: Args) -> Status {
+pub fn run(args: &Args) -> Status {
     let mut tally = Tally { update: args.update, ..Tally::default() };
     let status = ReportFlags::default().run(|reporter| {
         tally.junit = args.junit.as_deref().map(|file| Junit::new().map_err(Failure::writing(file))).transpose()?;
-        compare(&args, &mut tally, reporter)?;
+        compare(args, &mut tally, reporter)?;
         print(|out| tally.summarize(out))?;
         args.junit.iter().zip(&mut tally.junit).try_for_each(|(file, junit)| write_file(file, |out| junit.write(out)))
     });
@@ -54,32 +52,33 @@ fn compare(args: &Args, tally: &mut Tally, reporter: &mut Reporter) -> Result<()
     let setup = args.flags.setup_for_snapshots()?;
     let corpus = Corpus::at(&args.folder).map_err(Error::opening(&args.folder))?;
     let (found, flags) = setup.search(corpus.folder())?;
-    let is_whole = found.failures.is_empty();
-    let has_some = found.expect_some(&args.folder);
+    let (is_whole, is_empty) = (found.failures.is_empty(), found.is_empty());
     for fault in found.failures.iter().chain(&found.unmatched) {
-        tally.count(&Verdict::trouble(&corpus.portable(&fault.place.file), fault.to_string()));
+        tally.count(&Verdict::trouble(&corpus.portable(&fault.place.file), fault));
         reporter.fail_with(std::slice::from_ref(fault));
     }
-    let roots = progress::roots(found.candidates, &flags, true);
-    let judge =
-        Judge { corpus: &corpus, flags: &flags, update: args.update, room: flags.limits()?.get(Limit::OutputSize) };
-    let bar = progress::bar("Comparing", roots.len(), true);
+    let room = flags.limits()?.get(Limit::OutputSize);
+    let judge = Judge { corpus: &corpus, flags: &flags, update: args.update, room };
     let mut printed = Ok(());
-    let mut take = |verdict: Verdict| {
-        tally.count(&verdict);
+    let mut take = |verdict: &Verdict| {
+        tally.count(verdict);
         if verdict.kind != Kind::Same && printed.is_ok() {
-            printed = bar.suspend(|| print(|out| show(&verdict, out)));
+            printed = print(|out| show(verdict, out));
         }
     };
-    let judge_one = |root: &Root| (judge.entry(&root.entry), bar.inc(1)).0;
-    project::in_order(&roots, judge_one, |_, verdict| take(verdict));
+    let mut ids = FxHashSet::default();
+    let first_run = |entry: &Entry, footprint: &mut Footprint| judge.if_unchanged(entry, footprint);
+    let take_entry = |verdict: Verdict| {
+        take(&verdict);
+        ids.insert(verdict.id);
+    };
+    batch::each_root(found.candidates, true, first_run, |entry| judge.entry(entry), take_entry);
     // Where a part could not be searched, its entries have not vanished.
-    let ids: FxHashSet<_> = roots.iter().map(|root| corpus.id(&root.entry)).collect();
     let vanished = corpus.vanished(|id| !is_whole || ids.contains(id));
-    if vanished.is_empty() {
-        has_some.map_err(Failure::Usage)?;
+    if is_empty && vanished.is_empty() {
+        return Err(Failure::NoEntries(args.folder.clone()));
     }
-    vanished.iter().for_each(|id| take(judge.vanished(id)));
+    vanished.iter().for_each(|id| take(&judge.vanished(id)));
     printed
 }
 

@@ -6,8 +6,7 @@ use std::path::Path;
 use crate::api::{Options, printable};
 use crate::cli::failure::Failure;
 use crate::cli::output::write_file;
-use crate::project::Entry;
-use crate::project::snapshot::{Corpus, Snapshot, Unusable};
+use crate::project::{Corpus, Entry, Footprint, Snapshot, Unusable};
 
 /// The most changes that are listed for one entry. Shared values let a small template differ in millions of places.
 const MOST_LISTED: usize = 1_000;
@@ -25,7 +24,13 @@ impl Kind {
     pub const ALL: [Self; 5] = [Self::Same, Self::Changed, Self::New, Self::Vanished, Self::Trouble];
 
     pub fn word(self) -> &'static str {
-        ["unchanged", "changed", "new", "vanished", "failed"][self as usize]
+        match self {
+            Self::Same => "unchanged",
+            Self::Changed => "changed",
+            Self::New => "new",
+            Self::Vanished => "vanished",
+            Self::Trouble => "failed",
+        }
     }
 }
 
@@ -51,9 +56,20 @@ pub struct Judge<'j> {
 }
 
 impl Judge<'_> {
+    /// For a candidate that may yet turn out to be a part of another, so nothing is written and nothing large is kept.
+    pub fn if_unchanged(&self, entry: &Entry, footprint: &mut Footprint) -> Option<Verdict> {
+        let id = self.corpus.id(entry);
+        let Ok(old) = self.corpus.stored(&id) else {
+            entry.compile(self.flags, |session, program| footprint.record(session, program.as_ref())).ok();
+            return None;
+        };
+        let new = self.corpus.take(entry, self.flags, |session, program| footprint.record(session, program)).ok()?;
+        old.diff(&new, |_| Err(())).ok().map(|()| Verdict { id, kind: Kind::Same, details: Vec::new() })
+    }
+
     pub fn entry(&self, entry: &Entry) -> Verdict {
         let id = self.corpus.id(entry);
-        let new = match self.corpus.take(entry, self.flags) {
+        let new = match self.corpus.take(entry, self.flags, |_, _| ()) {
             Ok(new) => new,
             Err(failure) => return Verdict::trouble(&id, failure.message),
         };

@@ -47,22 +47,12 @@ impl ReportFlags {
         let is_coloured = io::stderr().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let (shown, log, errors, warnings, gravest) = Default::default();
-        let mut reporter = Reporter {
-            format: self.format,
-            is_coloured,
-            status: Status::Success,
-            shown,
-            log,
-            errors,
-            warnings,
-            gravest,
-        };
+        let mut reporter = Reporter { format: self.format, is_coloured, ..Reporter::default() };
         if let Err(failure) = command(&mut reporter) {
             reporter.fail(&failure);
         }
         if self.uses_stdout()
-            && let Err(failure) = output::print(|out| sarif::write(reporter.log.iter(), out))
+            && let Err(failure) = output::print(|out| sarif::write(&reporter.log, out))
         {
             reporter.format = Format::Human;
             reporter.fail(&failure);
@@ -74,6 +64,7 @@ impl ReportFlags {
     }
 }
 
+#[derive(Default)]
 pub struct Reporter {
     format: Format,
     is_coloured: bool,
@@ -101,7 +92,7 @@ impl Reporter {
             } else {
                 self.warnings += 1;
             }
-            if self.gravest.is_none_or(|(first, _)| first != *severity && *severity == Severity::Error) {
+            if self.gravest.is_none_or(|(first, _)| (first, *severity) == (Severity::Warning, Severity::Error)) {
                 self.gravest = Some((*severity, code));
             }
             self.log.extend((self.format == Format::Sarif).then(|| diagnostic.clone()));
@@ -130,15 +121,13 @@ impl Reporter {
         matches!(self.format, Format::Human | Format::Short)
     }
 
-    pub fn remark(&self, line: &str) {
+    /// Tells people what came of checking that many `entries`.
+    pub fn summarize(&self, entries: usize) {
         if self.is_for_people() {
-            say(&format!("{line}\n"));
+            let errors = counted(self.errors, "error", "errors");
+            let warnings = counted(self.warnings, "warning", "warnings");
+            say(&format!("checked {}: {errors}, {warnings}\n", counted(entries, "entry", "entries")));
         }
-    }
-
-    /// How many errors and warnings were shown.
-    pub fn counts(&self) -> (usize, usize) {
-        (self.errors, self.warnings)
     }
 
     fn render(&self, diagnostic: &Diagnostic) -> String {
@@ -150,6 +139,11 @@ impl Reporter {
             (Format::Sarif, _) => String::new(),
         }
     }
+}
+
+/// A number with its noun.
+pub fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
 }
 
 /// If standard error cannot be written, there is nowhere left to say so; the exit status still tells the outcome.

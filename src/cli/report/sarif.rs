@@ -15,10 +15,10 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 const ESCAPED_IN_URL: &AsciiSet = &ESCAPED_IN_PATH.remove(b':').remove(b'%').remove(b'?').remove(b'=').remove(b'&');
 
-pub fn write<'d>(diagnostics: impl Iterator<Item = &'d Diagnostic>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
     let mut codes = IndexSet::new();
     let results: Vec<_> =
-        diagnostics.map(|diagnostic| result(diagnostic, codes.insert_full(diagnostic.code).0)).collect();
+        diagnostics.iter().map(|diagnostic| result(diagnostic, codes.insert_full(diagnostic.code).0)).collect();
     let rules: Vec<_> = codes.iter().map(|code| rule(code)).collect();
     let log = json!({
         "$schema": SCHEMA,

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::api::printable;
+use crate::api::{clipped, printable};
 use crate::program::{Edge, EdgeKind, Node, Unit};
 
 /// A longer line of a label is cut short.
@@ -97,10 +97,7 @@ fn count(unit: &Unit) -> usize {
 }
 
 fn line(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_LINE) {
-        Some((end, _)) => printable(&text[..end]) + "…",
-        None => printable(text),
-    }
+    printable(&clipped(text, LONGEST_LINE))
 }
 
 /// Dark enough to read on white, and apart for colour-blind readers too.

@@ -1,0 +1,128 @@
+//! Where the files of a run come from: the machine, or the set that [`Options::files`] gives.
+
+use std::borrow::Cow;
+use std::io;
+
+use super::{Error, Options, Source};
+use crate::host::{Entry, Host};
+use crate::limits::Limits;
+use crate::request::Request;
+use crate::source::{Loader, Location, MemoryLoader};
+
+pub enum Files {
+    Host(Box<Host>),
+    Memory(MemoryLoader),
+}
+
+/// What becomes readable along with a file that the caller names.
+#[derive(Clone, Copy)]
+enum Reach {
+    File,
+    Folder,
+}
+
+impl Files {
+    /// Also tells what `entry` is.
+    pub fn around(entry: &Source, options: &Options, limits: &Limits) -> Result<(Self, Entry), Error> {
+        let Some(mut loader) = options.files.clone() else {
+            let (host, found) = Self::host_around(entry, options, limits)?;
+            return Ok((Self::Host(host.into()), found));
+        };
+        options.include_folders.iter().for_each(|folder| loader.include(&folder.to_string_lossy()));
+        options.url_folders.iter().for_each(|(prefix, folder)| loader.map_url(prefix, &folder.to_string_lossy()));
+        let mut files = Self::Memory(loader);
+        let found = match entry.0.name().as_str() {
+            "." => Entry::Package(Vec::new()),
+            _ => Entry::Template(files.admit(entry, Reach::File, limits)?),
+        };
+        Ok((files, found))
+    }
+
+    /// For a run that has no entry, and reads only what `options` name.
+    pub fn detached(options: &Options) -> Self {
+        options.files.clone().map_or_else(|| Self::Host(Host::detached().into()), Self::Memory)
+    }
+
+    fn host_around(entry: &Source, options: &Options, limits: &Limits) -> Result<(Host, Entry), Error> {
+        let opened = entry.0.rereadable(limits).and_then(|entry| Host::open(&entry, options.root.is_some(), limits));
+        let (mut host, found) = opened.map_err(Error::opening(entry.0.path()))?;
+        if let Some(root) = &options.root {
+            host.set_root(root, &found).map_err(Error::opening(root))?;
+        }
+        for folder in options.project_folders.iter().filter(|_| options.root.is_none()) {
+            host.permit(folder).map_err(Error::opening(folder))?;
+        }
+        for folder in &options.include_folders {
+            host.include(folder).map_err(Error::opening(folder))?;
+        }
+        for (prefix, folder) in &options.url_folders {
+            host.map_url(prefix, folder).map_err(Error::opening(folder))?;
+        }
+        if options.allow_network {
+            host.allow_network(limits);
+        }
+        options.overlays.iter().for_each(|(path, content)| host.overlay(path, content.clone()));
+        Ok((host, found))
+    }
+
+    pub fn loader(&self) -> &dyn Loader {
+        match self {
+            Self::Host(host) => &**host,
+            Self::Memory(loader) => loader,
+        }
+    }
+
+    /// The content of a file that is no source.
+    pub fn bytes<'f>(&'f self, file: &'f Source, limits: &Limits) -> Result<Cow<'f, [u8]>, Error> {
+        let bytes = match self {
+            Self::Memory(loader) if file.0.content().is_none() => stored(loader, file).map(Cow::from),
+            _ => file.0.bytes(limits),
+        };
+        bytes.map_err(Error::opening(file.0.path()))
+    }
+
+    fn admit(&mut self, file: &Source, reach: Reach, limits: &Limits) -> Result<Location, Error> {
+        let admitted = match (self, reach) {
+            (Self::Host(host), Reach::File) => file.0.rereadable(limits).and_then(|file| host.admit(&file)),
+            (Self::Host(host), Reach::Folder) => {
+                file.0.rereadable(limits).and_then(|file| host.admit_with_folder(&file))
+            }
+            (Self::Memory(loader), _) => {
+                if let Some(content) = file.0.content() {
+                    loader.insert(&file.0.name(), content);
+                }
+                stored(loader, file).map(|_| MemoryLoader::location(&file.0.name()))
+            }
+        };
+        admitted.map_err(Error::opening(file.0.path()))
+    }
+
+    /// Makes the files that `options` name readable.
+    pub fn request(&mut self, options: &Options, limits: &Limits) -> Result<Request, Error> {
+        let mut substitutes = Vec::new();
+        for (node, file) in &options.substitutes {
+            let at = file.as_ref().map(|file| self.admit(file, Reach::File, limits)).transpose()?;
+            substitutes.push((node.as_str().into(), at));
+        }
+        let mut admit_all = |files: &[Source], reach| -> Result<Vec<Location>, Error> {
+            files.iter().map(|file| self.admit(file, reach, limits)).collect()
+        };
+        Ok(Request {
+            input_files: admit_all(&options.input_files, Reach::File)?,
+            inputs: options.inputs.iter().map(|(name, value)| (name.as_str().into(), value.as_str().into())).collect(),
+            environments: admit_all(&options.environments, Reach::Folder)?,
+            defaults: options.defaults == Some(true),
+            reveal: options.reveal,
+            secrets: options.secrets.iter().map(|name| name.as_str().into()).collect(),
+            substitutes,
+            other_definitions: Vec::new(),
+            resource_types: admit_all(&options.resource_types, Reach::File)?,
+            state: admit_all(&options.state, Reach::File)?,
+            complete: options.complete == Some(true),
+        })
+    }
+}
+
+fn stored<'f>(files: &'f MemoryLoader, file: &Source) -> io::Result<&'f [u8]> {
+    files.get(&file.0.name()).ok_or_else(|| io::ErrorKind::NotFound.into())
+}

@@ -1,0 +1,36 @@
+//! JSON Pointers (RFC 6901) into an IR.
+
+use std::fmt::{Display, Write};
+
+/// The pointer to where a walk has got. Keys stand in it as they are, so it may hold any character.
+#[derive(Default)]
+pub struct Pointer(String);
+
+impl Pointer {
+    /// `start` is a pointer already.
+    pub fn new(start: &str) -> Self {
+        Self(start.to_owned())
+    }
+
+    /// A key as a pointer spells it.
+    pub fn escaped(key: &str) -> String {
+        key.replace('~', "~0").replace('/', "~1")
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Runs `work` one step further down.
+    pub fn under<T>(&mut self, step: impl Display, work: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.0.len();
+        write!(self.0, "/{step}").expect("writing to a string does not fail");
+        if self.0[length + 1..].contains(['~', '/']) {
+            let key = self.0.split_off(length + 1);
+            self.0.push_str(&Self::escaped(&key));
+        }
+        let result = work(self);
+        self.0.truncate(length);
+        result
+    }
+}
