@@ -35,6 +35,7 @@ impl Buffer {
 }
 
 /// Each path here is absolute, and its folder is free of links.
+#[derive(Default)]
 pub struct Buffers {
     pub open: BTreeMap<PathBuf, Buffer>,
     /// Where a buffer counts as lying if it has no folder on the disk, as an untitled one has not.
@@ -56,8 +57,12 @@ impl Buffers {
     }
 
     /// Nothing if it is not open.
+    pub fn find(&self, uri: &Uri) -> Option<(&PathBuf, &Buffer)> {
+        self.open.iter().find(|(_, buffer)| buffer.uri == *uri)
+    }
+
     pub fn path(&self, uri: &Uri) -> Option<PathBuf> {
-        self.open.iter().find(|(_, buffer)| buffer.uri == *uri).map(|(path, _)| path.clone())
+        self.find(uri).map(|(path, _)| path.clone())
     }
 
     pub fn uri(&self, path: &Path) -> Uri {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use gen_lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Position, Range,
 };
+use rustc_hash::FxHashSet;
 
 use super::buffers::{Buffers, named_path};
 use super::lines::Lines;
@@ -15,10 +16,9 @@ use crate::project::Entry;
 use crate::session::Session;
 
 /// What one run showed.
-#[derive(Default)]
 pub struct Check {
     /// The files that it read as templates, environments or inputs. The entry is always among them.
-    pub files: Vec<PathBuf>,
+    pub files: FxHashSet<PathBuf>,
     pub nodes: usize,
     pub diagnostics: Vec<(PathBuf, Diagnostic)>,
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::choices::{FUNCTIONS, KEYNAMES, WORDS};
 use super::query::{Cursor, Query, declaration};
 use super::workspace::Workspace;
-use crate::api::printable;
+use crate::api::{clipped, printable};
 use crate::session::Symbol;
 use crate::source::Span;
 use crate::value::Value;
@@ -108,8 +108,7 @@ fn shown(heading: &str, values: &[Value]) -> Option<String> {
 
 /// A code block that nothing in `text` can end.
 fn fenced(text: &str) -> String {
-    let clipped =
-        text.char_indices().nth(LONGEST_TEXT).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]));
+    let clipped = clipped(text, LONGEST_TEXT);
     let longest = clipped.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}", clipped.lines().map(printable).collect::<Vec<_>>().join("\n"))

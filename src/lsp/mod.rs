@@ -13,6 +13,7 @@ mod hover;
 mod lines;
 mod mend;
 mod query;
+mod runs;
 mod server;
 mod spot;
 mod workspace;

@@ -1,7 +1,6 @@
 //! Compiles for one question about a place in an open file, and looks names up in what the run has left.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use gen_lsp_types::{Location, TextDocumentPositionParams};
 
@@ -16,7 +15,7 @@ use crate::program::Family;
 use crate::session::{Index, Session, Symbol};
 use crate::source::{FileId, Span};
 use crate::tosca::{self, tables};
-use crate::yaml::{Document, Node};
+use crate::yaml::Node;
 
 /// A place in an open file.
 pub struct Cursor<'w> {
@@ -29,7 +28,7 @@ pub struct Cursor<'w> {
 
 impl<'w> Cursor<'w> {
     pub fn new(workspace: &'w Workspace, at: &TextDocumentPositionParams) -> Option<Self> {
-        let (path, buffer) = workspace.buffers.open.iter().find(|(_, buffer)| buffer.uri == at.text_document.uri)?;
+        let (path, buffer) = workspace.buffers.find(&at.text_document.uri)?;
         let lines = Lines::new(&buffer.text);
         Some(Self { workspace, path, text: &buffer.text, offset: lines.offset(at.position), lines })
     }
@@ -154,7 +153,7 @@ impl<'a> Query<'a> {
     pub fn all_parameters(&self) -> Vec<Symbol> {
         let templates = self.session.sources.loaded().filter(|file| !file.is_data());
         let documents = templates.filter_map(|file| self.session.document(file));
-        documents.flat_map(|document: &Arc<Document>| declarations(document.root(), "parameters")).collect()
+        documents.flat_map(|document| declarations(document.root(), "parameters")).collect()
     }
 }
 

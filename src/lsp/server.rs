@@ -23,6 +23,8 @@ pub enum Ending {
     Abrupt,
 }
 
+/// What is no message arrives as an error.
+type Inbox = Receiver<io::Result<Message>>;
 type Refusal = (ErrorCode, String);
 
 enum Stage {
@@ -38,19 +40,14 @@ pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Re
     Ok(if matches!(server.stage, Stage::ShutDown) { Ending::AfterShutdown } else { Ending::Abrupt })
 }
 
-/// Reads ahead, so that the server can tell whether more is waiting. What is no message arrives as `None`.
-fn inbox(mut input: impl BufRead + Send + 'static) -> Receiver<Option<Message>> {
+/// Reads ahead, so that the server can tell whether more is waiting.
+fn inbox(mut input: impl BufRead + Send + 'static) -> Inbox {
     let (sender, receiver) = channel();
     std::thread::spawn(move || {
-        let read = std::iter::from_fn(|| match Message::read(&mut input) {
-            Ok(message) => message.map(Some),
-            Err(error) => (error.kind() == io::ErrorKind::InvalidData).then_some(None),
-        });
-        for message in read {
-            if sender.send(message).is_err() {
-                break;
-            }
-        }
+        let read = std::iter::from_fn(|| Message::read(&mut input).transpose());
+        let mut read =
+            read.take_while(|it| !it.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::InvalidData));
+        read.try_for_each(|message| sender.send(message).ok())
     });
     receiver
 }
@@ -61,21 +58,28 @@ struct Server<W> {
 }
 
 impl<W: Write> Server<W> {
-    /// Checks only when no message waits or before an answer, so a burst of edits costs one run.
-    fn run(&mut self, inbox: &Receiver<Option<Message>>) -> io::Result<()> {
-        while let Ok(first) = inbox.recv() {
-            for message in std::iter::once(first).chain(inbox.try_iter()) {
-                match message {
-                    Some(Message::Notification(notification)) if notification.method == "exit" => return Ok(()),
-                    Some(Message::Notification(notification)) => self.take(notification)?,
-                    Some(Message::Request(request)) => self.answer(request)?,
-                    Some(Message::Response(_)) => {}
-                    None => self.log("passed over something that is no JSON-RPC message")?,
-                }
+    fn run(&mut self, inbox: &Inbox) -> io::Result<()> {
+        while let Some(message) = self.next(inbox)? {
+            match message {
+                Ok(Message::Notification(notification)) if notification.method == "exit" => break,
+                Ok(Message::Notification(notification)) => self.take(notification)?,
+                Ok(Message::Request(request)) => self.answer(request)?,
+                Ok(Message::Response(_)) => {}
+                Err(_) => self.log("passed over something that is no JSON-RPC message")?,
             }
-            self.publish()?;
         }
         Ok(())
+    }
+
+    /// Checks only while no message waits, so a burst of edits costs one run.
+    fn next(&mut self, inbox: &Inbox) -> io::Result<Option<io::Result<Message>>> {
+        while matches!(&self.stage, Stage::Running(workspace) if workspace.has_news()) {
+            match inbox.try_recv() {
+                Ok(message) => return Ok(Some(message)),
+                Err(_) => self.publish()?,
+            }
+        }
+        Ok(inbox.recv().ok())
     }
 
     fn take(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
@@ -188,7 +192,7 @@ mod tests {
     #[test]
     fn edits_that_queue_up_are_checked_once() {
         let (sender, inbox) = channel();
-        let send = |method: &str, params| sender.send(Some(Notification::new(method.into(), params).into())).unwrap();
+        let send = |method: &str, params| sender.send(Ok(Notification::new(method.into(), params).into())).unwrap();
         let document = json!({"uri": "untitled:1", "languageId": "yaml", "version": 0, "text": ""});
         send("textDocument/didOpen", json!({"textDocument": document}));
         for version in 1..=20 {

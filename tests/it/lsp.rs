@@ -4,8 +4,7 @@ use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::lsp_client::Editor;
-
-const HOT: &str = "heat_template_version: 2021-04-16\n";
+use crate::sandbox::HOT;
 
 fn hot(rest: &str) -> String {
     format!("{HOT}{rest}\n")
@@ -63,6 +62,44 @@ fn an_imported_file_is_checked_through_its_importer_even_if_neither_is_saved() {
     editor.open("types.yaml", &format!("{version}node_types: {{Web: {{derived_from: Base}}}}\n")).shows(expect![[r#"
         types.yaml 1:33-1:37 unimported-type: `Base` is declared in a file that this one does not import
         help: import `main.yaml`
+    "#]]);
+}
+
+#[test]
+fn every_parent_follows_an_edit_and_their_shared_fault_is_shown_once() {
+    let child = hot("parameters: {size: {type: number, default: 1}}");
+    let mut editor = Editor::with(&[("child.yaml", &child)]);
+    for number in 10..30 {
+        let properties = if number == 29 { "{size: 1}" } else { "{}" };
+        let parent = hot(&format!("resources: {{a: {{type: child.yaml, properties: {properties}}}}}"));
+        editor.sandbox.write(&format!("{number}.yaml"), parent);
+    }
+    editor.open("child.yaml", &child).shows(expect![""]);
+    editor.replace("child.yaml", &(child.replace("size", "sizes") + "output: {}"));
+    // Each question gives the server a turn at the parents that are left.
+    (10..30).for_each(|_| drop(editor.diagnostics()));
+    editor.shows(expect![[r#"
+        29.yaml 1:47-1:51 unknown-property: resource `a`: the nested template has no parameter `size`
+        help: did you mean `sizes`?
+        child.yaml 2:0-2:6 unknown-keyname: a template has no keyname `output`
+        help: did you mean `outputs`?
+    "#]]);
+}
+
+#[test]
+fn a_profile_is_checked_through_a_service_that_imports_it_by_name() {
+    let profile = "tosca_definitions_version: tosca_2_0\nprofile: org.example:1.0\nnode_types: {Web: {}}\n";
+    let service = "\
+tosca_definitions_version: tosca_2_0
+imports: [profile: 'org.example:1.0']
+service_template: {node_templates: {web: {type: Web}}}
+";
+    let mut editor = Editor::with(&[("toscac.toml", "include = ['lib']"), ("lib/types.yaml", profile)]);
+    let utf_16 = Vec::from_iter(format!("\u{feff}{service}").encode_utf16().flat_map(u16::to_le_bytes));
+    editor.sandbox.write("main.yaml", utf_16);
+    editor.open("lib/types.yaml", &profile.replace("Web", "Webs")).shows(expect![[r#"
+        main.yaml 2:48-2:51 unknown-type: no node type is named `Web`
+        help: did you mean `Webs`?
     "#]]);
 }
 
