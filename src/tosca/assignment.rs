@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::definition::{Definition, Role};
+use super::definition::Definition;
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::text;
 use super::types::Type;
 use super::value::Expected;
@@ -19,7 +20,7 @@ pub type Demand<'d> = Option<(Severity, Node<'d>)>;
 impl<'d> Lowerer<'d, '_> {
     /// `layers` are a template's keynames, after those of the templates that it copies.
     pub fn properties(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], demand: Demand<'d>) -> Named<Slot> {
-        let slots = self.assigned(ty, layers, Role::Property);
+        let slots = self.assigned(ty, layers, Member::Property);
         let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
         let mut unset =
             ty.properties.iter().filter(|(name, it)| it.is_required && !slots.contains_key(*name)).peekable();
@@ -40,12 +41,12 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     pub fn attributes(&mut self, ty: &Type<'d>, layers: &[Fields<'d>]) -> Named<Slot> {
-        self.assigned(ty, layers, Role::Attribute)
+        self.assigned(ty, layers, Member::Attribute)
     }
 
-    fn assigned(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], role: Role) -> Named<Slot> {
+    fn assigned(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], member: Member) -> Named<Slot> {
         let (section, own) =
-            if role == Role::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
+            if member == Member::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
         let mut slots = Named::<Slot>::default();
         if self.is_exhausted {
             return slots;
@@ -56,10 +57,10 @@ impl<'d> Lowerer<'d, '_> {
             let name = text(key);
             // Every property is also an attribute.
             let slot = match own.get(&name).or_else(|| ty.properties.get(&name)) {
-                Some(definition) => self.assign(definition, key, value, role),
+                Some(definition) => self.assign(definition, key, value, member),
                 None if ty.is_broken => Some(Slot::untyped(self.value(value, &Expected::Unknown), value.span())),
                 None => {
-                    let meant = self.report_unknown_member(ty, role, key);
+                    let meant = self.report_unknown_member(ty, member, key);
                     if let Some(meant) = meant {
                         slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span()));
                     }
@@ -84,16 +85,23 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// Nothing for a null that leaves the default in place.
-    fn assign(&mut self, definition: &Definition<'d>, key: Node<'d>, mut value: Node<'d>, role: Role) -> Option<Slot> {
+    fn assign(
+        &mut self,
+        definition: &Definition<'d>,
+        key: Node<'d>,
+        mut value: Node<'d>,
+        member: Member,
+    ) -> Option<Slot> {
         self.link(key, definition.key);
         // TOSCA 1.3 §3.6.13.2.2.
-        if role == Role::Attribute && value.len() == 2 && value.get("description").is_some() && !self.is_2_0(value) {
+        if member == Member::Attribute && value.len() == 2 && value.get("description").is_some() && !self.is_2_0(value)
+        {
             value = value.get("value").unwrap_or(value);
         }
         self.check_not_fixed(definition, value);
         if value.is_null()
             && definition.is_required
-            && role == Role::Property
+            && member == Member::Property
             && self.kind(&definition.ty) != Kind::Null
         {
             let severity = if definition.value.is_some() { self.lenient_in_1_x(value) } else { Severity::Error };
@@ -105,21 +113,16 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// Gives the name that was probably meant.
-    fn report_unknown_member(&mut self, ty: &Type<'d>, role: Role, key: Node<'d>) -> Option<Text> {
-        let (code, known) = match role {
-            Role::Property => (Code::UnknownProperty, &ty.properties),
-            _ => (Code::UnknownAttribute, &ty.attributes),
-        };
+    fn report_unknown_member(&mut self, ty: &Type<'d>, member: Member, key: Node<'d>) -> Option<Text> {
         let name = text(key);
         let is_attribute =
             ty.attributes.contains_key(&name).then(|| "it is an attribute: set it under `attributes`".to_owned());
         let holder = ty.capabilities.iter().find(|(_, capability)| capability.properties.contains_key(&name));
         let elsewhere = holder
             .map(|(holder, _)| format!("it is a property of the capability `{holder}`: set it under `capabilities`"));
-        let meant = if self.session.sink.may_search(known.len()) { nearest(&name, known.keys()) } else { None };
-        let message = format!("`{}` has no {} `{name}`", ty.name, role.noun());
-        self.report(self.unknown(code, key, message, known.keys()).help_if(is_attribute.or(elsewhere)));
-        meant.cloned()
+        self.extend(self.lacking(ty, member, key).map(|unknown| unknown.help_if(is_attribute.or(elsewhere))));
+        let may_search = self.session.sink.may_search(ty.properties.len() + ty.attributes.len());
+        if may_search { nearest(&name, ty.names(member)).cloned() } else { None }
     }
 }
 

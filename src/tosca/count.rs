@@ -6,7 +6,6 @@ use super::schema::Ty;
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Expr, Op, Rule, Slot, ToscaFn};
 use crate::source::Span;
-use crate::value::{Kind, Value};
 use crate::yaml::Node;
 
 impl<'d> Lowerer<'d, '_> {
@@ -19,9 +18,9 @@ impl<'d> Lowerer<'d, '_> {
                 slot.schema = Some(self.schema(&integer.with_rules(rules(range, node.span()))));
             }
             Some(count) if count.is_null() || count.as_int().is_some_and(i64::is_negative) => {
-                let message = format!("{} of at least 0 is expected here", Kind::Integer.described());
+                let message = "an integer of at least 0 is expected here";
                 self.report(Diagnostic::error(Code::TypeMismatch, node.span(), message));
-                slot.expr = Expr::Const(Value::Invalid);
+                slot.expr = Expr::INVALID;
             }
             Some(_) => {}
         }

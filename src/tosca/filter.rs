@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::category::Category;
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::rule::Test;
 use super::schema::Ty;
 use super::tables::definitions::CONSTRAINT;
 use super::tables::templates::{CAPABILITY_FILTER, NODE_FILTER};
 use super::types::Type;
 use super::{text, written};
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::diag::Severity;
 use crate::grammar::{self, Fields};
 use crate::program::{Expr, Op};
 use crate::value::{Kind, Text};
@@ -68,11 +69,9 @@ impl<'d> Lowerer<'d, '_> {
         let mut tests = Vec::new();
         for (key, body) in self.filter_entries(fields, "properties") {
             let definition = ty.and_then(|ty| ty.properties.get(&text(key)));
-            if let Some(ty) = ty.filter(|ty| definition.is_none() && !ty.is_broken) {
+            if let Some(ty) = ty {
                 // A type derived from it may have the property.
-                let message = format!("`{}` has no property `{}`", ty.name, text(key));
-                let unknown = self.unknown(Code::UnknownProperty, key, message, ty.properties.keys());
-                self.report(Diagnostic { severity: Severity::Warning, ..unknown });
+                self.check_member(ty, Member::Property, key, Severity::Warning);
             }
             let ty = definition.map_or_else(Rc::default, |definition| definition.ty.clone());
             let is_clause = |node: Node<'_>| node.single().is_some() && !self.looks_like_call(node);

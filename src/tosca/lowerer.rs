@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::artifact::ArtifactFiles;
+use super::artifact_file::ArtifactFiles;
 use super::definition::Definition;
 use super::files::Files;
 use super::names::Names;
 use super::schema::Schemas;
 use super::tables::Table;
-use super::{Version, text};
+use super::{Version, text, written};
 use crate::diag::{Code, Diagnostic, Severity, choices};
 use crate::grammar::{self, Fields, Shape};
 use crate::limits::Limit;
@@ -186,14 +186,14 @@ impl<'d, 'l> Lowerer<'d, 'l> {
             return Some(Value::map([("metadata", text(node).into())]));
         }
         if self.is_2_0(node) {
-            return Some(node.to_value(Dialect::Tosca));
+            return Some(written(node));
         }
         Some(Value::map(node.entries().map(|(key, value)| {
             if value.text().is_none() {
                 let message = format!("metadata must be strings, but `{}` is {}", text(key), value.described());
                 self.report(Diagnostic::lenient(Code::WrongShape, value.span(), message));
             }
-            (text(key), value.text().map_or_else(|| value.to_value(Dialect::Tosca), Value::from))
+            (text(key), value.text().map_or_else(|| written(value), Value::from))
         })))
     }
 }

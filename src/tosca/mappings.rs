@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::category::Category;
-use super::definition::Role;
+
 use super::details::{COMMON, details};
 use super::filter::joined;
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::rule::Test;
 use super::service::Service;
 use super::tables::templates::MAPPINGS;
@@ -91,7 +92,7 @@ impl<'d> Lowerer<'d, '_> {
             ..Mappings::default()
         };
         for (key, body) in fields.entries("properties") {
-            let (name, path) = self.mapped_member(&ty, key, Role::Property);
+            let (name, path) = self.mapped_member(&ty, key, Member::Property);
             match self.mapped(body) {
                 Mapped::Input(input) => {
                     self.check_input(service, input);
@@ -109,68 +110,56 @@ impl<'d> Lowerer<'d, '_> {
             }
         }
         for (key, body) in fields.entries("attributes") {
-            let (name, path) = self.mapped_member(&ty, key, Role::Attribute);
+            let (name, path) = self.mapped_member(&ty, key, Member::Attribute);
             match (self.mapped_output(name, unwrapped(body), outputs), path) {
                 (Some(output), Some(path)) => mappings.attribute_paths.push((path, output)),
                 (output, _) => mappings.attributes.extend(output.map(|output| (text(name), output))),
             }
         }
         for (name, body) in fields.entries("capabilities") {
-            self.check_mapped(&ty, "capability", Code::UnknownCapability, name, ty.capabilities.keys());
+            self.check_mapped(&ty, Member::Capability, name);
             self.check_capability_mapping(service, unwrapped(body));
             mappings.capabilities.insert(text(name), written(unwrapped(body)));
         }
         mappings.requirements = self.requirement_mappings(service, &ty, &fields);
         for (name, body) in fields.entries("interfaces") {
-            self.check_mapped(&ty, "interface", Code::UnknownInterface, name, ty.interfaces.keys());
+            self.check_mapped(&ty, Member::Interface, name);
             mappings.interfaces.insert(text(name), self.mapped_operations(service, &ty, name, body));
         }
         mappings
     }
 
     /// The name of the property or attribute that a key means, and its path if a capability or a relationship has it.
-    fn mapped_member(&mut self, ty: &Type<'d>, key: Node<'d>, role: Role) -> (Node<'d>, Option<Value>) {
+    fn mapped_member(&mut self, ty: &Type<'d>, key: Node<'d>, member: Member) -> (Node<'d>, Option<Value>) {
         let steps: Vec<_> = key.items().collect();
         let (holder, name, path) = match (steps.first().map(|&first| text(first)).as_deref(), &steps[..]) {
             (None, _) => (Some(ty), key, None),
             (Some("CAPABILITY"), &[_, capability, name]) => {
-                self.check_mapped(ty, "capability", Code::UnknownCapability, capability, ty.capabilities.keys());
+                self.check_mapped(ty, Member::Capability, capability);
                 (ty.capabilities.get(&text(capability)).map(Rc::as_ref), name, Some(written(key)))
             }
             (Some("RELATIONSHIP"), &[keyword, requirement, ref index @ .., name]) if is_index(index) => {
-                self.check_mapped(ty, "requirement", Code::UnknownRequirement, requirement, ty.requirements.keys());
+                self.check_mapped(ty, Member::Requirement, requirement);
                 let index = index.first().map_or(Value::Int(0), |&index| written(index));
                 let path = Value::list([written(keyword), written(requirement), index, written(name)]);
                 (ty.requirements.get(&text(requirement)).and_then(|it| it.relationship.as_deref()), name, Some(path))
             }
             _ => {
-                let message = format!("this path leads to no {} of the node", role.noun());
+                let message = format!("this path leads to no {} of the node", member.noun());
                 let help = "write `[CAPABILITY, capability, name]` or `[RELATIONSHIP, requirement, index, name]`";
                 self.report(Diagnostic::error(Code::BadPath, key.span(), message).help(help));
                 (None, key, None)
             }
         };
         if let Some(holder) = holder {
-            let code = if role == Role::Property { Code::UnknownProperty } else { Code::UnknownAttribute };
-            let known = holder.attributes.keys().filter(|_| role == Role::Attribute).chain(holder.properties.keys());
-            self.check_mapped(holder, role.noun(), code, name, known);
+            self.check_mapped(holder, member, name);
         }
         (name, path)
     }
 
     /// Packages in the field map names that their node type does not declare.
-    pub fn check_mapped<'a>(
-        &mut self,
-        ty: &Type<'d>,
-        noun: &str,
-        code: Code,
-        name: Node<'d>,
-        known: impl Iterator<Item = &'a Text> + Clone,
-    ) {
-        if !ty.is_broken && !known.clone().any(|other| *other == text(name)) {
-            let unknown = self.unknown(code, name, format!("`{}` has no {noun} `{}`", ty.name, text(name)), known);
-            self.report(Diagnostic { severity: self.lenient_in_1_x(name), ..unknown });
-        }
+    pub fn check_mapped(&mut self, ty: &Type<'d>, member: Member, name: Node<'d>) {
+        self.check_member(ty, member, name, self.lenient_in_1_x(name));
     }
 
     fn check_input(&mut self, service: &Service<'d>, name: Node<'d>) {
@@ -213,7 +202,9 @@ impl<'d> Lowerer<'d, '_> {
     fn check_capability_mapping(&mut self, service: &Service<'d>, body: Node<'d>) {
         match pair(body) {
             Some((node, name)) => {
-                drop(self.node_named(service, node).map(|node| self.capability_meant(&node.ty, name)))
+                if let Some(node) = self.node_named(service, node) {
+                    self.check_member(&node.ty, Member::Capability, name, Severity::Error);
+                }
             }
             None if body.shape() == Shape::Map && !self.is_2_0(body) => {}
             None => self.report(no_pair(body, "capability")),
@@ -230,14 +221,16 @@ impl<'d> Lowerer<'d, '_> {
         if body.shape() != Shape::Map {
             let message = "an interface is mapped by naming a workflow for each operation";
             self.report(
-                Diagnostic::new(Severity::Lenient, Code::WrongShape, body.span(), message)
-                    .help("write it like `{create: deploy}`"),
+                Diagnostic::lenient(Code::WrongShape, body.span(), message).help("write it like `{create: deploy}`"),
             );
         }
+        let interface = ty.interfaces.get(&text(name)).filter(|interface| !interface.is_open);
         for (operation, workflow) in body.entries() {
-            if let Some(interface) = ty.interfaces.get(&text(name)).filter(|interface| !interface.is_open) {
-                let known = interface.operations.keys().chain(interface.notifications.keys());
-                self.check_mapped(ty, "operation", Code::UnknownOperation, operation, known);
+            let known = interface.map(|it| it.operations.keys().chain(it.notifications.keys()));
+            if let Some(known) = known.filter(|known| !known.clone().any(|it| *it == text(operation))) {
+                let message = format!("the interface `{}` has no operation `{}`", text(name), text(operation));
+                let unknown = self.unknown(Code::UnknownOperation, operation, message, known);
+                self.report(Diagnostic { severity: self.lenient_in_1_x(operation), ..unknown });
             }
             self.check_workflow(service, workflow);
         }

@@ -4,6 +4,7 @@
 //! all else that depends on values, is left to the evaluator. Each file is read by the rules of its own version.
 
 mod artifact;
+mod artifact_file;
 mod assignment;
 pub mod call;
 mod category;
@@ -19,6 +20,7 @@ mod interface;
 mod lineage;
 mod lowerer;
 mod mappings;
+mod member;
 mod names;
 mod node;
 mod normative;
@@ -29,6 +31,7 @@ mod relationship;
 mod requirement;
 mod requirement_definition;
 mod requirement_mapping;
+mod restriction;
 mod rule;
 mod scalar;
 mod schema;

@@ -237,7 +237,6 @@ impl<'d> Lowerer<'d, '_> {
     /// Tools in the field pool all types, so files lean on what their importers import.
     fn unimported(&mut self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
         let is_prefixed = |file| self.files.prefixed.contains(&file);
-
         let is_pooled = |&id: &Id| self.names[id].is_authored() && !self.names[id].file().is_some_and(is_prefixed);
         let id = self.names.named(category, name).iter().copied().find(is_pooled)?;
         let (defined, _) = self.names[id].source?;

@@ -2,14 +2,16 @@
 
 use super::details::{COMMON, details};
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::operation::Owner;
 use super::requirement_definition::CountRange;
+use super::restriction::Restriction;
 use super::service::Service;
 use super::tables::templates::CAPABILITY_ASSIGNMENT;
 use super::template::Template;
-use super::types::{Restriction, Type};
+use super::types::Type;
 use super::{directive, last, text, written};
-use crate::diag::{Code, Severity, nearest};
+use crate::diag::{Severity, nearest};
 use crate::grammar::Fields;
 use crate::program::{self, Capability, Directive, Expr, Named, Properties, Slot};
 use crate::value::Text;
@@ -96,10 +98,7 @@ impl<'d> Lowerer<'d, '_> {
         if ty.capabilities.contains_key(&text(name)) {
             return Some(text(name));
         }
-        if !ty.is_broken {
-            let message = format!("`{}` has no capability `{}`", ty.name, text(name));
-            self.report(self.unknown(Code::UnknownCapability, name, message, ty.capabilities.keys()));
-        }
+        self.check_member(ty, Member::Capability, name, Severity::Error);
         nearest(&text(name), ty.capabilities.keys()).cloned()
     }
 }

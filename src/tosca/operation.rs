@@ -7,6 +7,7 @@ use super::definition::{Definition, Definitions};
 use super::details::extended;
 use super::interface::{InterfaceDefinition, Interfaces, Operations, Place};
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::types::Type;
 use super::{text, written};
 use crate::diag::{Code, Diagnostic};
@@ -96,13 +97,8 @@ impl<'d> Lowerer<'d, '_> {
                     Diagnostic::error(Code::BadPath, path.span(), "an output is mapped to an entity and its attribute");
                 self.report(short.help("write it like `[SELF, address]`"));
             }
-            [entity, attribute] if text(entity) == "SELF" && !owner.is_broken => {
-                let known = owner.attributes.keys().chain(owner.properties.keys());
-                if !known.clone().any(|name| *name == text(attribute)) {
-                    let message = format!("`{}` has no attribute `{}`", owner.name, text(attribute));
-                    let unknown = self.unknown(Code::UnknownAttribute, attribute, message, known);
-                    self.report(Diagnostic { severity: self.lenient_in_1_x(path), ..unknown });
-                }
+            [entity, attribute] if text(entity) == "SELF" => {
+                self.check_member(owner, Member::Attribute, attribute, self.lenient_in_1_x(path));
             }
             _ => {}
         }

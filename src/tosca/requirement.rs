@@ -8,12 +8,14 @@ use super::category::Category;
 use super::details::{COMMON, details};
 use super::filter::all_of;
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::names::Id;
 use super::requirement_definition::{CountRange, RequirementDefinition, Wanted};
+use super::restriction::Restriction;
 use super::service::Service;
 use super::tables::templates::REQUIREMENT_ASSIGNMENT;
 use super::template::Template;
-use super::types::{Restriction, Type};
+use super::types::Type;
 use super::{directive, is_set, text, written};
 use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::grammar::Fields;
@@ -54,11 +56,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut all = Vec::with_capacity(assignments.len());
         for (key, body) in assignments {
             let defined = ty.requirements.get(&text(key));
-            if defined.is_none() && !ty.is_broken {
-                let message = format!("`{}` has no requirement `{}`", ty.name, text(key));
-                self.report(self.unknown(Code::UnknownRequirement, key, message, ty.requirements.keys()));
-                is_whole = false;
-            }
+            is_whole &= self.check_member(ty, Member::Requirement, key, Severity::Error);
             let definition = defined.cloned().unwrap_or_else(|| Rc::new(RequirementDefinition::open(key)));
             self.link(key, definition.key);
             let fields = if body.shape() == Shape::List && self.is_2_0(body) {

@@ -92,7 +92,7 @@ impl<'d> Lowerer<'d, '_> {
             None => self.report_missing(&REQUIREMENT, "capability", key, self.lenient_in_1_x(key)),
         }
         if let Some((owner, body)) = fields.entry("relationship") {
-            definition.relationship = self.define_relationship(definition.relationship.as_ref(), owner, body);
+            definition.relationship = Some(self.define_relationship(definition.relationship.as_ref(), owner, body));
         }
         if let Some(filter) = fields.get("node_filter") {
             self.filter(filter, "TARGET", None);
@@ -127,7 +127,7 @@ impl<'d> Lowerer<'d, '_> {
         inherited: Option<&Rc<Type<'d>>>,
         owner: Node<'d>,
         body: Node<'d>,
-    ) -> Option<Rc<Type<'d>>> {
+    ) -> Rc<Type<'d>> {
         let fields = self.read_or_short(&RELATIONSHIP, "type", owner, body);
         if inherited.is_none() && fields.get("type").is_none() && !fields.is_broken("type") {
             self.report_missing(&RELATIONSHIP, "type", owner, Severity::Error);
@@ -136,7 +136,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut relationship = self.retype(Category::Relationship, inherited, fields.get("type"));
         self.check_only_refines(&relationship, &fields);
         self.refine(&mut relationship, &fields);
-        Some(Rc::new(relationship))
+        Rc::new(relationship)
     }
 
     fn narrowed_range(&mut self, node: Node<'d>, inherited: Option<CountRange>) -> Option<CountRange> {

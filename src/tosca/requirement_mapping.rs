@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lowerer::Lowerer;
 use super::mappings::{no_pair, pair, unwrapped};
+use super::member::Member;
 use super::service::Service;
 use super::template::Template;
 use super::types::Type;
@@ -41,7 +42,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut taken = FxHashMap::<Text, Taken>::default();
         for (key, body) in fields.entries("requirements") {
             let (name, count) = self.counted_name(key);
-            self.check_mapped(ty, "requirement", Code::UnknownRequirement, name, ty.requirements.keys());
+            self.check_mapped(ty, Member::Requirement, name);
             let mut is_mandatory = false;
             for target in self.targets(service, unwrapped(body)) {
                 is_mandatory |= self.check_target(service, target);
@@ -90,7 +91,7 @@ impl<'d> Lowerer<'d, '_> {
         match pair(target) {
             Some((node, name)) => {
                 let Some(node) = self.node_named(service, node) else { return false };
-                self.check_requirement(&node.ty, name, self.lenient_in_1_x(name));
+                self.check_mapped(&node.ty, Member::Requirement, name);
                 return is_mandatory(node, &text(name));
             }
             None if target.text().is_some() && self.is_2_0(target) => {

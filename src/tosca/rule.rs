@@ -6,7 +6,7 @@ use super::lowerer::Lowerer;
 use super::schema::Ty;
 use super::tables::definitions::CONSTRAINT;
 use super::value::Expected;
-use super::{normative, text};
+use super::{normative, text, written};
 use crate::diag::{Code, Diagnostic, listed};
 use crate::grammar::Fields;
 use crate::program::{Check, Expr, Op, Rule, Slot, ToscaFn};
@@ -48,7 +48,8 @@ impl<'d> Lowerer<'d, '_> {
             // The clause is tried on an unknown value, which shows its faults even if no value ever meets it.
             let trial = Expr::call(Op::And, vec![without_value(&expr, self.kind(ty))], clause.span());
             self.checks.push(Check { subject: Text::default(), slot: Slot::untyped(trial, clause.span()) });
-            tests.push((Test { demand: demand_of(&expr), expr }, clause));
+            let demand = worded(&expr).unwrap_or_else(|| "pass its validation clause".to_owned());
+            tests.push((Test { demand, expr }, clause));
         }
         let rule = |(test, clause): (Test, Node<'_>)| {
             let at = Some(clause.span()).filter(|at| !at.file.is_data());
@@ -70,7 +71,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// A 1.x constraint on `subject`, which has the type `ty`. A `schema` is in another language, and tests nothing.
+    /// A 1.x constraint on `subject`, which has the type `ty`. A `schema` is left to the orchestrator.
     pub fn constraint(&mut self, fields: &Fields<'d>, subject: Expr, ty: &Ty) -> Option<Test> {
         let ((operator, function, words), operand) =
             OPERATORS.iter().find_map(|row| Some((row, fields.get(row.0)?)))?;
@@ -110,7 +111,7 @@ impl<'d> Lowerer<'d, '_> {
             return if self.looks_like_call(node) {
                 self.value(node, &Expected::Argument(kind))
             } else {
-                Expr::Const(node.to_value(Dialect::Tosca))
+                Expr::Const(written(node))
             };
         }
         let (spelt, value) = (text(node), node.scalar(Dialect::Tosca));
@@ -177,11 +178,7 @@ fn spelt(function: &ToscaFn, operand: &Expr) -> String {
     }
 }
 
-/// Words a condition on `$value` as far as it is made of comparisons with constants.
-fn demand_of(test: &Expr) -> String {
-    worded(test).unwrap_or_else(|| "pass its validation clause".to_owned())
-}
-
+/// Words a condition on `$value`, if it is made of comparisons with constants.
 fn worded(test: &Expr) -> Option<String> {
     let call = test.as_call()?;
     let is_value = |expr: &Expr| expr.as_call().is_some_and(|call| call.op == Op::Value && call.args.is_empty());

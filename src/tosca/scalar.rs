@@ -115,7 +115,6 @@ impl<'d> Lowerer<'d, '_> {
                 Some(new) => {
                     let slot = Slot::new(Expr::constant(new), number.map(|ty| self.schema(ty)), value.span());
                     self.checks.push(Check { subject: format!("the multiplier of `{}`", text(key)).into(), slot });
-
                     continue;
                 }
             };

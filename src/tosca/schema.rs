@@ -14,7 +14,7 @@ use super::names::{Id, Names};
 use super::tables::definitions::SCHEMA;
 use super::types::Type;
 use super::{Version, text};
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::diag::{Code, Diagnostic};
 use crate::grammar::Fields;
 use crate::program::{Conversion, Field, Rule, Schema};
 use crate::value::{Kind, SchemaId};
@@ -91,7 +91,9 @@ impl<'d> Lowerer<'d, '_> {
             ty.base = Base::Broken;
         }
         self.constrain(&mut ty, fields);
-        fields.get("type").into_iter().for_each(|name| self.check_entries(&ty, name));
+        if let Some(name) = fields.get("type") {
+            self.check_entries(&ty, name);
+        }
         Rc::new(ty)
     }
 
@@ -156,7 +158,7 @@ impl<'d> Lowerer<'d, '_> {
             let parent = fields.get("derived_from").map(text).unwrap_or_default();
             let message =
                 format!("a type that derives from `{parent}` cannot have properties, as it is {}", kind.described());
-            let extended = Diagnostic::new(Severity::Error, Code::BadRefinement, key.span(), message);
+            let extended = Diagnostic::error(Code::BadRefinement, key.span(), message);
             self.report(extended.help("remove `derived_from` or `properties`"));
             ty.is_broken = true;
         }

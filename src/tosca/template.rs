@@ -1,4 +1,4 @@
-//! The node and relationship templates of a service by name, each with its type and the templates it copies.
+//! The node templates, relationship templates and groups of a service, each with its type and the templates it copies.
 
 use std::rc::Rc;
 

@@ -11,38 +11,16 @@ use super::lineage::Parent;
 use super::lowerer::Lowerer;
 use super::names::Id;
 use super::requirement_definition::RequirementDefinition;
+use super::restriction::Restrictions;
 use super::scalar::Scalar;
 use super::schema::Ty;
 use super::tables::definitions::CAPABILITY;
 use super::{text, written};
-use crate::diag::{Code, Diagnostic, Severity, listed};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
 use crate::program::Named;
 use crate::value::{Text, Value, Version};
 use crate::yaml::Node;
-
-/// A list of the types that may stand at the other end of something.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Restriction {
-    Sources,
-    Capabilities,
-    Targets,
-    Relationships,
-    /// A group's members, or a policy's targets.
-    Members,
-}
-
-/// In the field, `valid_target_types` also holds node types.
-const RESTRICTIONS: &[(&str, Restriction, &[Category])] = &[
-    ("valid_source_types", Restriction::Sources, &[Category::Node]),
-    ("valid_source_node_types", Restriction::Sources, &[Category::Node]),
-    ("valid_target_types", Restriction::Capabilities, &[Category::Capability, Category::Node]),
-    ("valid_capability_types", Restriction::Capabilities, &[Category::Capability]),
-    ("valid_target_node_types", Restriction::Targets, &[Category::Node]),
-    ("valid_relationship_types", Restriction::Relationships, &[Category::Relationship]),
-    ("members", Restriction::Members, &[Category::Node]),
-    ("targets", Restriction::Members, &[Category::Node, Category::Group]),
-];
 
 /// A type of any kind; also a capability or a relationship as a node type refines it.
 #[derive(Clone, Default)]
@@ -59,7 +37,7 @@ pub struct Type<'d> {
     pub artifacts: Artifacts<'d>,
     /// Each one's name and body.
     pub triggers: Named<(Node<'d>, Node<'d>)>,
-    restrictions: [Option<Rc<[Id]>>; 5],
+    pub restrictions: Restrictions,
     /// A capability's.
     pub occurrences: Option<Value>,
     /// Those of a capability's definition.
@@ -89,11 +67,6 @@ impl Type<'_> {
             self.artifacts.len(),
         ];
         named.into_iter().chain(operations).chain(rules).sum()
-    }
-
-    /// Nothing if any type will do.
-    pub fn restriction(&self, which: Restriction) -> Option<&[Id]> {
-        self.restrictions[which as usize].as_deref().filter(|allowed| !allowed.is_empty())
     }
 }
 
@@ -146,6 +119,7 @@ impl<'d> Lowerer<'d, '_> {
             _ => {}
         }
         self.refine(&mut ty, &fields);
+        ty.restrictions = self.restrictions(&ty.restrictions, &ty, &fields);
         ty
     }
 
@@ -180,11 +154,6 @@ impl<'d> Lowerer<'d, '_> {
                 self.report(Diagnostic::lenient(Code::BadRefinement, key.span(), message).help("give it another name"));
             }
         }
-        for &(keyname, which, categories) in RESTRICTIONS {
-            if let Some(list) = fields.get(keyname) {
-                ty.restrictions[which as usize] = self.restrict(ty, which, list, categories);
-            }
-        }
     }
 
     /// TOSCA 2.0 §8.4. They stand in a list, so YAML lets a name recur.
@@ -214,37 +183,6 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// Nothing if a name in the list is unknown, as then nothing can be ruled out.
-    fn restrict(&mut self, ty: &Type<'d>, which: Restriction, list: Node<'d>, of: &[Category]) -> Option<Rc<[Id]>> {
-        let allowed = list.items().map(|name| {
-            let found = of.iter().find_map(|&category| self.find_type(category, name));
-            let id = found.or_else(|| self.resolve_type(of[0], name))?;
-            if self.is_2_0(name) && !self.allows(ty, which, Some(id)) {
-                let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
-                let widened = Diagnostic::lenient(Code::BadRefinement, name.span(), message);
-                self.report(widened.help(self.allowed(ty, which)));
-            }
-            Some(id)
-        });
-        allowed.collect::<Vec<_>>().into_iter().collect()
-    }
-
-    /// An unknown type is allowed everywhere.
-    pub fn allows(&self, ty: &Type<'_>, which: Restriction, other: Option<Id>) -> bool {
-        let both = ty.restriction(which).zip(other);
-        both.is_none_or(|(allowed, other)| allowed.iter().any(|&ancestor| self.derives(other, ancestor)))
-    }
-
-    pub fn restriction_names(&self, ty: &Type<'_>, which: Restriction) -> Vec<Text> {
-        ty.restriction(which).unwrap_or_default().iter().map(|&id| self.names[id].name.clone()).collect()
-    }
-
-    /// The advice for what a restriction does not allow.
-    pub fn allowed(&self, ty: &Type<'_>, which: Restriction) -> String {
-        let names = self.restriction_names(ty, which);
-        format!("the types that are allowed are {}, and those derived from them", listed(names))
-    }
-
     fn define_capability(
         &mut self,
         inherited: Option<&Rc<Type<'d>>>,
@@ -259,6 +197,9 @@ impl<'d> Lowerer<'d, '_> {
         let mut capability = self.retype(Category::Capability, inherited, fields.get("type"));
         self.check_only_refines(&capability, &fields);
         self.refine(&mut capability, &fields);
+        // TOSCA 2.0 §8.2.1: its lists narrow those of its type, whatever an inherited definition lists.
+        let plain = capability.id.map(|id| self.flatten(id)).unwrap_or_default();
+        capability.restrictions = self.restrictions(&capability.restrictions, &plain, &fields);
         if let Some(range) = fields.get("occurrences").filter(|&range| self.count_range(range).is_some()) {
             capability.occurrences = Some(written(range));
         }

@@ -151,22 +151,20 @@ impl<'d> Lowerer<'d, '_> {
             let name = self.field_name(key);
             let property = name.as_str().and_then(|name| record.properties.get(name));
             let expected = property.map_or(Expected::Unknown, |property| self.expected(Some(&property.ty)));
-            property.into_iter().for_each(|property| self.link(key, property.key));
+            if let Some(property) = property {
+                self.link(key, property.key);
+            }
             entries.push((Expr::Const(name), self.value(value, &expected)));
         }
         // The evaluator fills in constant defaults, but a call needs the scope of the value that it lands in.
         for (name, property) in &record.properties {
             let is_set = || entries.iter().any(|(key, _)| key.as_const().and_then(Value::as_str) == Some(name));
-            if property.value.is_some_and(|default| self.may_hold_calls(default)) && !is_set() {
+            if property.value.is_some_and(|default| may_hold_calls(default)) && !is_set() {
                 let default = self.default_of(property).filter(|slot| slot.expr.as_const().is_none());
                 entries.extend(default.map(|slot| (Expr::constant(name), slot.expr)));
             }
         }
         Expr::map(entries)
-    }
-
-    fn may_hold_calls(&self, node: Node<'_>) -> bool {
-        node.text().is_none_or(|text| text.starts_with('$'))
     }
 
     /// Its type is needed at once, so a field's name can be computed from nothing but plain strings.
@@ -183,6 +181,10 @@ impl<'d> Lowerer<'d, '_> {
             Value::Invalid
         })
     }
+}
+
+fn may_hold_calls(node: Node<'_>) -> bool {
+    node.text().is_none_or(|text| text.starts_with('$'))
 }
 
 /// Reads the operands of arithmetic that is to give a quantity, as nothing else may tell the units of `2 GB`.

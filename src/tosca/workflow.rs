@@ -4,10 +4,11 @@ use super::definition::{Definition, Definitions, Role};
 use super::details::{COMMON, details};
 use super::filter::all_of;
 use super::lowerer::Lowerer;
+use super::member::Member;
 use super::service::Service;
 use super::tables::orchestration::{ACTIVITY, OPERATION_CALL, PRECONDITION, STEP, WORKFLOW, WORKFLOW_CALL};
 use super::template::Template;
-use super::types::Type;
+
 use super::{text, texts, written};
 use crate::diag::{Code, Diagnostic, Severity, listed};
 use crate::grammar::Fields;
@@ -108,18 +109,8 @@ impl<'d> Lowerer<'d, '_> {
         let name = fields.get("target")?;
         let target = self.template_named(service, name, true).filter(|_| service.nodes.contains_key(&text(name)))?;
         let Some(requirement) = fields.get("target_relationship") else { return Some(target) };
-        self.check_requirement(&target.ty, requirement, Severity::Error);
+        self.check_member(&target.ty, Member::Requirement, requirement, Severity::Error);
         None
-    }
-
-    pub fn check_requirement(&mut self, ty: &Type<'d>, name: Node<'d>, severity: Severity) {
-        if !ty.is_broken && !ty.requirements.contains_key(&text(name)) {
-            let message = format!("`{}` has no requirement `{}`", ty.name, text(name));
-            self.report(Diagnostic {
-                severity,
-                ..self.unknown(Code::UnknownRequirement, name, message, ty.requirements.keys())
-            });
-        }
     }
 
     fn next_steps(&mut self, steps: &Named<Node<'d>>, named: Option<Node<'d>>) -> Vec<Text> {

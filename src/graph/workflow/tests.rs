@@ -1,3 +1,5 @@
+//! The steps that are generated for small topologies, and the links between them.
+
 use expect_test::{Expect, expect};
 
 use super::*;

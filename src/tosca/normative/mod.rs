@@ -2,8 +2,6 @@
 //!
 //! `types.yaml` holds all four versions, and becomes YAML once the lines of the other versions are left out.
 
-use std::borrow::Cow;
-
 use crate::program::TypeKind;
 use crate::value::{Number, Text, Units};
 
@@ -36,10 +34,10 @@ const IRREGULAR: [(&str, &str); 7] = [
 ];
 
 /// A complete TOSCA file of version 1.`minor` that defines that version's normative types.
-pub fn text(minor: u8) -> Cow<'static, str> {
+pub fn text(minor: u8) -> String {
     let mut text = format!("tosca_definitions_version: tosca_simple_yaml_1_{minor}\n");
     text.extend(lines(minor).flat_map(|line| [line, "\n"]));
-    text.into()
+    text
 }
 
 fn lines(minor: u8) -> impl Iterator<Item = &'static str> {

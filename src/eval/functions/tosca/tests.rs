@@ -1,3 +1,5 @@
+//! Each function on known and unknown arguments, as tables of calls and outcomes.
+
 use std::sync::Arc;
 
 use super::*;
@@ -163,5 +165,6 @@ fn arithmetic_is_exact_or_fails() {
 fn a_result_past_the_size_limit_is_refused() {
     let mut limits = Limits::default();
     limits.set(Limit::ValueSize, 10);
-    assert!(outcome("join [[a, b, c], ' and also ']", limits).starts_with("error"));
+    let refusal = outcome("join [[a, b, c], ' and also ']", limits);
+    assert!(refusal.starts_with("error: the limit `value-size` is exceeded"), "{refusal}");
 }
