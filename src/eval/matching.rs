@@ -70,11 +70,13 @@ impl Evaluator<'_, '_> {
     }
 
     fn search(&mut self, source: NodeId, index: u32, requirement: &Requirement) -> Match {
-        let mut fitting = Vec::new();
+        let mut fitting: Vec<Target> = Vec::new();
         let mut waits = false;
         for &target in self.by_type(source.instance, requirement).iter().filter(|target| target.node != source.index) {
             self.owe(work::PART);
-            if !self.is_valid_target(source, requirement, target) {
+            // Of a node's capabilities, the first that may fit counts.
+            let is_found = fitting.last().is_some_and(|last| last.node == target.node);
+            if is_found || !self.is_valid_target(source, requirement, target) {
                 continue;
             }
             let scope = source.instance.scope(Owner::Candidate(source.index, index, target));
@@ -114,7 +116,7 @@ impl Evaluator<'_, '_> {
             && target.capability.is_none_or(|index| admits(&node.capabilities[index as usize]))
     }
 
-    /// The nodes that fit by their types. Requirements that want the same share one search.
+    /// The nodes and capabilities that fit by their types. Requirements that want the same share one search.
     fn by_type(&mut self, instance: InstanceId, requirement: &Requirement) -> Rc<[Target]> {
         let wanted = [&requirement.node_type, &requirement.capability_type, &requirement.capability].map(Clone::clone);
         if let Some(targets) = self[instance].matcher.by_type.get(&wanted) {
@@ -125,28 +127,30 @@ impl Evaluator<'_, '_> {
             return Rc::default();
         }
         let fit = |node: NodeIndex| {
-            self.capability_for(node.of(&unit), &wanted).map(|capability| Target { node, capability })
+            self.capabilities_for(node.of(&unit), &wanted)
+                .into_iter()
+                .map(move |capability| Target { node, capability })
         };
-        let targets: Rc<[Target]> = NodeIndex::all(&unit).filter_map(fit).collect();
+        let targets: Rc<[Target]> = NodeIndex::all(&unit).flat_map(fit).collect();
         self[instance].matcher.by_type.insert(wanted, targets.clone());
         targets
     }
 
-    /// Nothing if the node does not fit; else its first capability that does, if one is wanted.
-    fn capability_for(&self, node: &Node, [node_type, capability_type, name]: &Wanted) -> Option<Option<u32>> {
+    /// Each way in which a node fits: by the position of a capability, or without one if none is wanted.
+    fn capabilities_for(&self, node: &Node, [node_type, capability_type, name]: &Wanted) -> Vec<Option<u32>> {
         let is = |type_name: &str, wanted: &Option<Text>| {
             wanted.as_ref().is_none_or(|wanted| self.session.catalog.derives_from(type_name, wanted))
         };
         if !is(&node.type_name, node_type) {
-            return None;
+            return Vec::new();
         }
         if capability_type.is_none() && name.is_none() {
-            return Some(None);
+            return vec![None];
         }
-        let position = node.capabilities.iter().position(|(own_name, capability)| {
-            name.as_ref().is_none_or(|name| name == own_name) && is(&capability.type_name, capability_type)
+        let fitting = (0..).zip(&node.capabilities).filter(|(_, (own_name, capability))| {
+            name.as_ref().is_none_or(|name| name == *own_name) && is(&capability.type_name, capability_type)
         });
-        position.map(|position| Some(position as u32))
+        fitting.map(|(position, _)| Some(position)).collect()
     }
 
     pub(super) fn host(&mut self, node: NodeId) -> Host {

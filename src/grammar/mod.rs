@@ -5,5 +5,5 @@
 mod read;
 mod table;
 
-pub use read::{Fields, expect, read, read_among};
+pub use read::{Fields, expect, read, read_among, read_short};
 pub use table::{Keyname, Presence, Shape, Table, Version, key};

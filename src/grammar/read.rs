@@ -90,6 +90,21 @@ pub fn read_among<'d, V: Version>(
     reader.fields
 }
 
+/// A short notation, whose value must have the shape of the keyname that it stands for.
+pub fn read_short<'d, V: Version>(
+    table: &Table<V>,
+    version: V,
+    keyname: &str,
+    node: Node<'d>,
+    out: &mut impl Extend<Diagnostic>,
+) -> Fields<'d> {
+    let mut reader = Reader { table, version, node, fields: Fields::default(), out };
+    if let Some(row) = table.rows_in(version).find(|row| row.name == keyname) {
+        reader.accept(row, node, node);
+    }
+    reader.fields
+}
+
 /// Whether a value has a shape. If not, that is reported of `subject`, as in "`imports`".
 ///
 /// A list whose items have the wrong shape is reported item by item, and still has its shape.
@@ -169,6 +184,9 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
                 let help = format!("give it {}", row.shape.described());
                 self.out.extend([Diagnostic::new(severity, Code::WrongShape, key.span(), message).help(help)]);
             }
+        } else if let Some(leniency) = self.version.loose_boolean(value).filter(|_| row.shape == Shape::Boolean) {
+            self.out.extend([leniency]);
+            self.fields.usable.push((row.name, key, value));
         } else if expect(row.shape, V::DIALECT, format_args!("`{}`", row.name), value, self.out) {
             self.fields.usable.push((row.name, key, value));
         } else {

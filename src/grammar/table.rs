@@ -1,6 +1,6 @@
 //! What a table says of each keyname.
 
-use crate::diag::Severity;
+use crate::diag::{Diagnostic, Severity};
 use crate::value::Value;
 use crate::yaml::{self, Dialect, Node};
 
@@ -13,6 +13,11 @@ pub trait Version: Copy + Ord + 'static {
 
     /// How grave a keyname without a value is, if it is a fault at all. It is then read as if it were absent.
     fn empty_keyname(self) -> Option<Severity>;
+
+    /// The report of a scalar that is no boolean in this version, but is taken for one.
+    fn loose_boolean(self, _: Node<'_>) -> Option<Diagnostic> {
+        None
+    }
 }
 
 /// The outer form of a keyname's value.

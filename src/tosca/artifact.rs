@@ -8,7 +8,7 @@ use super::types::Type;
 use super::{last, text, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
-use crate::program::{Artifact, Implementation, Named};
+use crate::program::{Artifact, Check, Implementation, Named, Slot};
 use crate::value::Text;
 use crate::yaml::Node;
 
@@ -94,6 +94,12 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
+    /// Has the properties of an artifact checked where it is written, whether or not a template comes to use it.
+    pub fn check_constants(&mut self, properties: Named<Slot>) {
+        let constants = properties.into_iter().filter(|(_, slot)| slot.expr.as_const().is_some());
+        self.checks.extend(constants.map(|(name, slot)| Check { subject: format!("property `{name}`").into(), slot }));
+    }
+
     /// Checks an implementation where it is written, whether or not a template comes to use it.
     pub fn implementation_definition(&mut self, body: Node<'d>) -> ImplementationDefinition<'d> {
         let fields = match body.entry("file") {
@@ -111,7 +117,8 @@ impl<'d> Lowerer<'d, '_> {
         for inline in
             fields.get("primary").into_iter().chain(fields.items("dependencies")).filter(|it| it.text().is_none())
         {
-            self.inline_artifact(inline);
+            let artifact = self.inline_artifact(inline);
+            self.check_constants(artifact.properties);
         }
         if let Some(host) = fields.get("operation_host") {
             self.check_operation_host(host);

@@ -55,8 +55,7 @@ impl<'d> Lowerer<'d, '_> {
         slots.reserve_exact(entries.clone().count() + own.values().filter(|it| it.value.is_some()).count());
         for (key, value) in entries {
             let name = text(key);
-            // Every property is also an attribute.
-            let slot = match own.get(&name).or_else(|| ty.properties.get(&name)) {
+            let slot = match ty.definition(member, &name) {
                 Some(definition) => self.assign(definition, key, value, member),
                 None if ty.is_broken => Some(Slot::untyped(self.value(value, &Expected::Unknown), value.span())),
                 None => {
@@ -69,7 +68,7 @@ impl<'d> Lowerer<'d, '_> {
             };
             if let Some(mut slot) = slot {
                 if let Some(copied) = slots.get(&name) {
-                    slot.expr = merged(&copied.expr, slot.expr);
+                    slot.expr = merged(&copied.expr, slot.expr, Some(value));
                 }
                 slots.insert(name, slot);
             }
@@ -93,10 +92,8 @@ impl<'d> Lowerer<'d, '_> {
         member: Member,
     ) -> Option<Slot> {
         self.link(key, definition.key);
-        // TOSCA 1.3 §3.6.13.2.2.
-        if member == Member::Attribute && value.len() == 2 && value.get("description").is_some() && !self.is_2_0(value)
-        {
-            value = value.get("value").unwrap_or(value);
+        if member == Member::Attribute && !self.is_2_0(value) {
+            value = self.without_description(value, definition);
         }
         self.check_not_fixed(definition, value);
         if value.is_null()
@@ -110,6 +107,15 @@ impl<'d> Lowerer<'d, '_> {
             return definition.value.is_none().then(|| Slot::untyped(Expr::INVALID, value.span()));
         }
         Some(self.slot(value, &definition.ty))
+    }
+
+    /// TOSCA 1.3 §3.6.13.2.2 lets an attribute's value stand under `value`, beside an optional `description`.
+    fn without_description(&self, body: Node<'d>, definition: &Definition<'d>) -> Node<'d> {
+        let is_extended = match body.len() {
+            1 => !matches!(self.kind(&definition.ty), Kind::Map | Kind::Any),
+            len => len == 2 && body.get("description").is_some(),
+        };
+        body.get("value").filter(|_| is_extended).unwrap_or(body)
     }
 
     /// Gives the name that was probably meant.
@@ -127,13 +133,18 @@ impl<'d> Lowerer<'d, '_> {
 }
 
 /// What a template says of a value on top of the one it copies: literal maps merge at any depth.
-fn merged(copied: &Expr, own: Expr) -> Expr {
+///
+/// `own` is what the `written` node was lowered to. The defaults that this has filled in replace nothing.
+fn merged(copied: &Expr, own: Expr, written: Option<Node<'_>>) -> Expr {
     let Some((mut entries, overrides)) = entries_of(copied).zip(entries_of(&own)) else { return own };
     let places: FxHashMap<_, _> =
         entries.iter().enumerate().filter_map(|(index, (key, _))| Some((key.as_const()?.clone(), index))).collect();
     for (key, value) in overrides {
+        let name = key.as_const().and_then(Value::as_str).filter(|name| !name.starts_with('$'));
+        let part = name.zip(written).map(|(name, written)| written.get(name));
         match key.as_const().and_then(|key| places.get(key)) {
-            Some(&index) => entries[index].1 = merged(&entries[index].1, value),
+            Some(_) if part.is_some_and(|part| part.is_none()) && value.has_calls() => {}
+            Some(&index) => entries[index].1 = merged(&entries[index].1, value, part.flatten()),
             None => entries.push((key, value)),
         }
     }

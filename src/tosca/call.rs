@@ -160,7 +160,10 @@ impl<'d> Lowerer<'d, '_> {
             }
             (Op::GetInput, Some(_)) => self.link_into("inputs", first),
             (Op::Tosca(_) | Op::Custom(_), _) | (_, None) => {}
-            _ => self.link_into("node_templates", first),
+            _ => {
+                self.link_into("node_templates", first);
+                self.link_into("relationship_templates", first);
+            }
         }
         Expr::call(op, args, argument.span())
     }

@@ -36,6 +36,7 @@ impl<'d> Lowerer<'d, '_> {
                 Category::Repository => drop(self.repository(key, body)),
                 _ => {
                     self.flatten(id);
+                    self.check_wanted_nodes(id);
                     triggers.extend(self.names[id].fields.entries("triggers"));
                 }
             }

@@ -9,16 +9,19 @@ use super::lowerer::Lowerer;
 use super::schema::{Base, Ty};
 use super::tables::Table;
 use super::tables::definitions::{ATTRIBUTE, PARAMETER, PROPERTY};
-use super::{Version, text, written};
+use super::{Version, flag, text, written};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::Fields;
 use crate::program::{Check, Named, Slot};
 use crate::value::{Kind, Text, Value};
-use crate::yaml::{Dialect, Node, Shape};
+use crate::yaml::{Node, Shape};
 
 /// A default may hold values whose types have defaults in turn, to any depth.
 const STACK_RESERVE: usize = 256 << 10;
 const STACK_STEP: usize = 4 << 20;
+
+/// TOSCA 1.3 §3.6.10.3.
+const STATUSES: [&str; 4] = ["supported", "unsupported", "experimental", "deprecated"];
 
 pub type Definitions<'d> = Named<Rc<Definition<'d>>>;
 
@@ -91,6 +94,12 @@ pub struct Definition<'d> {
     lowered: RefCell<Lowered>,
 }
 
+impl Definition<'_> {
+    pub fn needs_value(&self) -> bool {
+        self.is_required && self.value.is_none()
+    }
+}
+
 #[derive(Clone, Default)]
 enum Lowered {
     #[default]
@@ -109,7 +118,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    pub fn define(
+    fn define(
         &mut self,
         inherited: Option<&Definition<'d>>,
         key: Node<'d>,
@@ -134,9 +143,8 @@ impl<'d> Lowerer<'d, '_> {
             }
             ty = Ty::plain(Base::Broken, self.version(body));
         }
-        let given = fields.get("value").or(fields.get("default"));
-        let given = given.filter(|value| !value.is_null() || role == Role::Argument || self.kind(&ty) == Kind::Null);
-        let stated = fields.get("required").and_then(|flag| flag.scalar(Dialect::Tosca).as_bool());
+        let given = self.given_value(&fields, &ty, role);
+        let stated = fields.get("required").and_then(flag);
         let is_lost = ["default", "value", "required"].into_iter().any(|keyname| fields.is_broken(keyname));
         let definition = Rc::new(Definition {
             key,
@@ -152,6 +160,7 @@ impl<'d> Lowerer<'d, '_> {
             lowered: RefCell::default(),
         });
         self.metadata(definition.fields.get("metadata"));
+        self.check_status(definition.fields.get("status"));
         if let Some(inherited) = inherited {
             self.check_refinement(inherited, &definition, given);
         }
@@ -159,6 +168,29 @@ impl<'d> Lowerer<'d, '_> {
             self.unchecked.push((format!("{} `{}`", role.noun(), text(key)).into(), definition.clone()));
         }
         definition
+    }
+
+    /// The fixed value or the default. A null says that there is none, unless the type has that value.
+    fn given_value(&mut self, fields: &Fields<'d>, ty: &Ty, role: Role) -> Option<Node<'d>> {
+        let (given, kind) = (fields.get("value").or(fields.get("default"))?, self.kind(ty));
+        if !given.is_null() || role == Role::Argument || kind == Kind::Null {
+            return Some(given);
+        }
+        // TOSCA 2.0 §9.1.1.6. The OASIS suite writes `default: null`, so this is no error under `--strict`.
+        if self.is_2_0(given) && kind != Kind::Any {
+            let message = format!("{} cannot be null", kind.described());
+            let null = Diagnostic::warning(Code::TypeMismatch, given.span(), message);
+            self.report(null.help("give a value, or leave the keyname out"));
+        }
+        None
+    }
+
+    fn check_status(&mut self, status: Option<Node<'d>>) {
+        if let Some(status) = status.filter(|&it| !self.is_2_0(it) && !STATUSES.contains(&text(it).as_str())) {
+            let unknown =
+                self.unknown(Code::UnknownKeyname, status, format!("`{}` is no status", text(status)), STATUSES);
+            self.report(Diagnostic { severity: Severity::Lenient, ..unknown });
+        }
     }
 
     /// Whether a value stands in place of the definition's keynames.
@@ -197,9 +229,11 @@ impl<'d> Lowerer<'d, '_> {
             );
         }
         let relaxed = refined.fields.get("required").filter(|_| inherited.is_required && !refined.is_required);
-        if let Some(flag) = relaxed.filter(|&flag| self.version(flag) >= Version::V1_3 && inherited.value.is_none()) {
+        if let Some(stated) =
+            relaxed.filter(|&stated| self.version(stated) >= Version::V1_3 && inherited.value.is_none())
+        {
             let message = format!("`{}` is inherited as required, and cannot become optional", text(refined.key));
-            let relaxed = Diagnostic::lenient(Code::BadRefinement, flag.span(), message);
+            let relaxed = Diagnostic::lenient(Code::BadRefinement, stated.span(), message);
             self.report(relaxed.help("give it a default instead"));
         }
     }

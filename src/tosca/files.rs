@@ -38,6 +38,7 @@ pub struct Files {
     pub has_gaps: bool,
     /// The files under `-I` by their `profile`, once one is asked for.
     profiles: Option<FxHashMap<Text, Location>>,
+    /// Those that the files reached so far declare or import.
     repositories: FxHashMap<Text, (FileId, Text)>,
 }
 
@@ -91,10 +92,7 @@ impl Files {
         version: Version,
     ) -> Vec<(Option<Text>, FileId)> {
         let fields = grammar::read(&FILE, version, Span::start_of(file), root, &mut session.sink);
-        for (name, repository) in fields.entries("repositories") {
-            let url = repository.get("url").unwrap_or(repository);
-            self.repositories.insert(text(name), (file, text(url)));
-        }
+        self.repositories.extend(repositories_of(root));
         let imports: Vec<_> = fields.items("imports").map(|item| self.import(session, item, version)).collect();
         self.has_gaps |= fields.is_broken("imports") || imports.iter().any(Option::is_none);
         imports.into_iter().flatten().collect()
@@ -120,6 +118,10 @@ impl Files {
         session.link(reference.span(), Span::start_of(file));
         let prefix = fields.text("namespace").or_else(|| fields.text("namespace_prefix"));
         self.prefixed.extend(prefix.as_ref().map(|_| file));
+        for (name, repository) in repositories_of(document.root()) {
+            let name = prefix.as_ref().map_or(name.clone(), |prefix| format!("{prefix}:{name}").into());
+            self.repositories.entry(name).or_insert(repository);
+        }
         self.admit(session, file, document, Some(version)).then_some((prefix, file))
     }
 
@@ -167,6 +169,12 @@ impl Files {
         };
         found.map_err(|fault| Some(Box::new(fault)))
     }
+}
+
+/// Each one's name, with the file that declares it and its URL.
+fn repositories_of(root: Node<'_>) -> impl Iterator<Item = (Text, (FileId, Text))> {
+    let all = root.get("repositories").into_iter().flat_map(Node::entries);
+    all.map(|(name, body)| (text(name), (name.span().file, text(body.get("url").unwrap_or(body)))))
 }
 
 /// Up to 1.2, an import may stand under a name that nothing refers to.

@@ -99,15 +99,9 @@ impl<'d, 'l> Lowerer<'d, 'l> {
     }
 
     /// As [`read`](Self::read), where a lone scalar is short for the entity with just that `keyname`.
-    pub fn read_or_short(
-        &mut self,
-        table: &Table,
-        keyname: &'static str,
-        owner: Node<'d>,
-        body: Node<'d>,
-    ) -> Fields<'d> {
+    pub fn read_or_short(&mut self, table: &Table, keyname: &str, owner: Node<'d>, body: Node<'d>) -> Fields<'d> {
         if body.text().is_some() && !body.is_null() {
-            Fields::short(keyname, body)
+            grammar::read_short(table, self.version(body), keyname, body, self)
         } else {
             self.read(table, owner, body)
         }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::category::Category;
 
+use super::definition::Definition;
 use super::details::{COMMON, details};
 use super::filter::joined;
 use super::lowerer::Lowerer;
@@ -25,6 +26,15 @@ enum Mapped<'d> {
     Constant(Node<'d>),
     /// A property of a node, as 1.2 allows.
     Path(Node<'d>),
+}
+
+/// The property or the attribute that a key of the mappings means.
+struct MappedMember<'d> {
+    name: Node<'d>,
+    /// If it belongs to a capability or a relationship.
+    path: Option<Value>,
+    /// Nothing for a path to those of all relationships, whose values make a list.
+    definition: Option<Rc<Definition<'d>>>,
 }
 
 /// The long notation of 1.x puts a mapping under a keyname.
@@ -92,28 +102,14 @@ impl<'d> Lowerer<'d, '_> {
             ..Mappings::default()
         };
         for (key, body) in fields.entries("properties") {
-            let (name, path) = self.mapped_member(&ty, key, Member::Property);
-            match self.mapped(body) {
-                Mapped::Input(input) => {
-                    self.check_input(service, input);
-                    match path {
-                        Some(path) => mappings.property_paths.push((path, text(input))),
-                        None => drop(mappings.properties.insert(text(name), text(input))),
-                    }
-                }
-                Mapped::Path(path) if self.is_2_0(path) => {
-                    self.expect(grammar::Shape::Name, "a mapped input", path);
-                }
-                Mapped::Constant(_) | Mapped::Path(_) => {
-                    drop(mappings.other_properties.insert(text(name), written(body)))
-                }
-            }
+            self.map_property(service, &ty, key, body, &mut mappings);
         }
         for (key, body) in fields.entries("attributes") {
-            let (name, path) = self.mapped_member(&ty, key, Member::Attribute);
-            match (self.mapped_output(name, unwrapped(body), outputs), path) {
-                (Some(output), Some(path)) => mappings.attribute_paths.push((path, output)),
-                (output, _) => mappings.attributes.extend(output.map(|output| (text(name), output))),
+            let attribute = self.mapped_member(&ty, key, Member::Attribute);
+            let Some(output) = self.mapped_output(service, &attribute, unwrapped(body), outputs) else { continue };
+            match attribute.path {
+                Some(path) => mappings.attribute_paths.push((path, output)),
+                None => mappings.attributes.extend([(text(attribute.name), output)]),
             }
         }
         for (name, body) in fields.entries("capabilities") {
@@ -129,8 +125,36 @@ impl<'d> Lowerer<'d, '_> {
         mappings
     }
 
-    /// The name of the property or attribute that a key means, and its path if a capability or a relationship has it.
-    fn mapped_member(&mut self, ty: &Type<'d>, key: Node<'d>, member: Member) -> (Node<'d>, Option<Value>) {
+    fn map_property(
+        &mut self,
+        service: &Service<'d>,
+        ty: &Type<'d>,
+        key: Node<'d>,
+        body: Node<'d>,
+        mappings: &mut Mappings,
+    ) {
+        let property = self.mapped_member(ty, key, Member::Property);
+        match self.mapped(body) {
+            Mapped::Input(name) => {
+                let input = self.input_named(service, name);
+                if let Some((property, input)) = property.definition.as_deref().zip(input) {
+                    self.check_mapped_type(property, input, name);
+                }
+                match property.path {
+                    Some(path) => mappings.property_paths.push((path, text(name))),
+                    None => mappings.properties.extend([(text(property.name), text(name))]),
+                }
+            }
+            Mapped::Path(path) if self.is_2_0(path) => {
+                self.expect(grammar::Shape::Name, "a mapped input", path);
+            }
+            Mapped::Constant(_) | Mapped::Path(_) => {
+                mappings.other_properties.extend([(text(property.name), written(body))])
+            }
+        }
+    }
+
+    fn mapped_member(&mut self, ty: &Type<'d>, key: Node<'d>, member: Member) -> MappedMember<'d> {
         let steps: Vec<_> = key.items().collect();
         let (holder, name, path) = match (steps.first().map(|&first| text(first)).as_deref(), &steps[..]) {
             (None, _) => (Some(ty), key, None),
@@ -154,7 +178,20 @@ impl<'d> Lowerer<'d, '_> {
         if let Some(holder) = holder {
             self.check_mapped(holder, member, name);
         }
-        (name, path)
+        let is_single = steps.iter().all(|&step| text(step) != "ALL");
+        let definition =
+            holder.filter(|_| is_single).and_then(|holder| holder.definition(member, &text(name))).cloned();
+        MappedMember { name, path, definition }
+    }
+
+    /// TOSCA 2.0 §15.2 and §15.3. Where the service stands in for a node, the values that pass are checked instead.
+    fn check_mapped_type(&mut self, from: &Definition<'d>, to: &Definition<'d>, at: Node<'d>) {
+        if self.faults.is_none() && !self.may_fit(&from.ty, &to.ty) {
+            let [given, expected] = [from, to].map(|it| self.kind(&it.ty).described());
+            let message =
+                format!("`{}` is {given}, but is mapped to `{}`, which is {expected}", text(from.key), text(to.key));
+            self.report(Diagnostic::lenient(Code::TypeMismatch, at.span(), message).help("give both the same type"));
+        }
     }
 
     /// Packages in the field map names that their node type does not declare.
@@ -162,8 +199,9 @@ impl<'d> Lowerer<'d, '_> {
         self.check_member(ty, member, name, self.lenient_in_1_x(name));
     }
 
-    fn check_input(&mut self, service: &Service<'d>, name: Node<'d>) {
-        match service.inputs.get(&text(name)) {
+    fn input_named<'a>(&mut self, service: &'a Service<'d>, name: Node<'d>) -> Option<&'a Definition<'d>> {
+        let found = service.inputs.get(&text(name));
+        match found {
             Some(input) => self.link(name, input.key),
             None if service.fields.is_broken("inputs") => {}
             None => {
@@ -171,9 +209,17 @@ impl<'d> Lowerer<'d, '_> {
                 self.report(self.unknown(Code::UnknownInput, name, message, service.inputs.keys()));
             }
         }
+        found.map(Rc::as_ref)
     }
 
-    fn mapped_output(&mut self, attribute: Node<'d>, body: Node<'d>, outputs: &mut Named<Output>) -> Option<Text> {
+    fn mapped_output(
+        &mut self,
+        service: &Service<'d>,
+        mapped: &MappedMember<'d>,
+        body: Node<'d>,
+        outputs: &mut Named<Output>,
+    ) -> Option<Text> {
+        let attribute = mapped.name;
         let Some(name) = lone(body) else {
             self.expect(grammar::Shape::Names, "a mapped attribute", body).then_some(())?;
             let op = if self.is_2_0(body) { Op::GetAttributeByPath } else { Op::GetAttribute };
@@ -189,11 +235,17 @@ impl<'d> Lowerer<'d, '_> {
             outputs.entry(text(attribute)).or_insert(output);
             return Some(text(attribute));
         };
-        match outputs.get(&text(name)) {
-            Some(output) => self.session.link(name.span(), output.at),
+        match service.outputs.get(&text(name)) {
+            Some(output) => {
+                self.link(name, output.key);
+                if let Some(attribute) = &mapped.definition {
+                    self.check_mapped_type(output, attribute, name);
+                }
+            }
+            None if service.fields.is_broken("outputs") => {}
             None => {
                 let message = format!("no output is named `{}`", text(name));
-                self.report(self.unknown(Code::UnknownOutput, name, message, outputs.keys()));
+                self.report(self.unknown(Code::UnknownOutput, name, message, service.outputs.keys()));
             }
         }
         Some(text(name))
@@ -232,7 +284,7 @@ impl<'d> Lowerer<'d, '_> {
                 let unknown = self.unknown(Code::UnknownOperation, operation, message, known);
                 self.report(Diagnostic { severity: self.lenient_in_1_x(operation), ..unknown });
             }
-            self.check_workflow(service, workflow);
+            self.workflow_named(service, workflow);
         }
         body.entries().map(|(operation, workflow)| (text(operation), text(workflow))).collect()
     }

@@ -1,5 +1,8 @@
 //! The named parts of a type, and the one report of a name that a type lacks.
 
+use std::rc::Rc;
+
+use super::definition::Definition;
 use super::lowerer::Lowerer;
 use super::text;
 use super::types::Type;
@@ -40,11 +43,15 @@ impl Member {
     }
 }
 
-impl Type<'_> {
+impl<'d> Type<'d> {
+    /// That of a property or an attribute.
+    pub fn definition(&self, member: Member, name: &str) -> Option<&Rc<Definition<'d>>> {
+        self.attributes.get(name).filter(|_| member == Member::Attribute).or_else(|| self.properties.get(name))
+    }
+
     pub fn has(&self, member: Member, name: &str) -> bool {
         match member {
-            Member::Property => self.properties.contains_key(name),
-            Member::Attribute => self.attributes.contains_key(name) || self.properties.contains_key(name),
+            Member::Property | Member::Attribute => self.definition(member, name).is_some(),
             Member::Capability => self.capabilities.contains_key(name),
             Member::Requirement => self.requirements.contains_key(name),
             Member::Interface => self.interfaces.contains_key(name),

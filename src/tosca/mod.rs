@@ -3,6 +3,7 @@
 //! It checks grammar, names and refinements, and attaches a schema to each value. Whether a value fits its schema, and
 //! all else that depends on values, is left to the evaluator. Each file is read by the rules of its own version.
 
+mod activity;
 mod artifact;
 mod artifact_file;
 mod assignment;
@@ -25,6 +26,7 @@ mod names;
 mod node;
 mod normative;
 mod operation;
+mod output_mapping;
 mod policy;
 mod publish;
 mod relationship;
@@ -102,6 +104,11 @@ fn last<'d>(layers: &[Fields<'d>], keyname: &str) -> Option<Node<'d>> {
     layers.iter().rev().find_map(|layer| layer.get(keyname))
 }
 
+/// A boolean as YAML 1.1 spells them, which takes in those of 1.2.
+fn flag(node: Node<'_>) -> Option<bool> {
+    node.scalar(Dialect::Heat).as_bool()
+}
+
 fn is_set(fields: &Fields<'_>, keyname: &str) -> bool {
-    fields.get(keyname).is_some_and(|flag| written(flag) == Value::Bool(true))
+    fields.get(keyname).and_then(flag) == Some(true)
 }

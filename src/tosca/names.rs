@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::category::Category;
@@ -172,38 +173,48 @@ impl<'d> Lowerer<'d, '_> {
     /// Peels one prefix after another off the name. Tools for 1.x also take a dot after a prefix.
     pub fn imported(&mut self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
         let separators: &[char] = if self.is_2_0(at) { &[':'] } else { &[':', '.'] };
-        let mut scopes = VecDeque::from([(at.span().file, name)]);
+        let mut scopes = VecDeque::from([(name, vec![at.span().file])]);
         let mut tried = FxHashSet::default();
-        while let Some((start, name)) = scopes.pop_front() {
+        while let Some((name, files)) = scopes.pop_front() {
             let rivals = self.names.named(category, name);
             if rivals.is_empty() && self.files.prefixed.is_empty() {
                 break;
             }
-            let (mut found, mut seen, mut queue) = (Vec::new(), FxHashSet::default(), VecDeque::from([start]));
-            while let Some(file) = queue.pop_front().filter(|_| found.is_empty() || rivals.len() > 1) {
-                // A file's own declaration shadows those that it imports.
-                if let Some(&id) = rivals.iter().find(|&&id| self.names[id].file() == Some(file) && !file.is_data()) {
-                    found.push(id);
-                    continue;
-                }
-                for (prefix, import) in &self.files.all[&file].imports {
-                    match prefix {
-                        None if seen.insert(*import) => queue.push_back(*import),
-                        None => {}
-                        Some(prefix) => {
-                            let rest =
-                                name.strip_prefix(prefix.as_str()).and_then(|rest| rest.strip_prefix(separators));
-                            scopes.extend(rest.map(|rest| (*import, rest)).filter(|scope| tried.insert(*scope)));
-                        }
-                    }
-                }
-            }
+            let (found, prefixed) = self.search(rivals, files);
             if let Some((&first, others)) = found.split_first() {
                 others.iter().filter(|&&other| other != first).for_each(|&other| self.report_rivals(first, other, at));
                 return Some(first);
             }
+            let mut namespaces = IndexMap::<_, Vec<_>>::new();
+            for (prefix, file) in prefixed {
+                let rest = name.strip_prefix(prefix.as_str()).and_then(|rest| rest.strip_prefix(separators));
+                if let Some(rest) = rest.filter(|&rest| tried.insert((rest, file))) {
+                    namespaces.entry(rest).or_default().push(file);
+                }
+            }
+            scopes.extend(namespaces);
         }
         None
+    }
+
+    /// Those `rivals` that are in the namespace of some files, and the imports into namespaces within it.
+    fn search(&self, rivals: &[Id], files: Vec<FileId>) -> (Vec<Id>, Vec<(&'d Text, FileId)>) {
+        let (mut found, mut prefixed) = (Vec::new(), Vec::new());
+        let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::from(files));
+        while let Some(file) = queue.pop_front().filter(|_| found.is_empty() || rivals.len() > 1) {
+            // A file's own declaration shadows those that it imports.
+            if let Some(&id) = rivals.iter().find(|&&id| self.names[id].file() == Some(file) && !file.is_data()) {
+                found.push(id);
+                continue;
+            }
+            for (prefix, import) in &self.files.all[&file].imports {
+                match prefix {
+                    None => queue.extend(seen.insert(*import).then_some(*import)),
+                    Some(prefix) => prefixed.push((prefix, *import)),
+                }
+            }
+        }
+        (found, prefixed)
     }
 
     fn report_rivals(&mut self, taken: Id, other: Id, at: Node<'_>) {
@@ -212,7 +223,7 @@ impl<'d> Lowerer<'d, '_> {
             Diagnostic::lenient(Code::DuplicateName, at.span(), format!("two imports declare `{}`", text(taken)))
                 .label(taken.span(), "this one is taken")
                 .label(other.span(), "this one is not")
-                .help("import one of them into a namespace"),
+                .help("import one of them into a namespace of its own"),
         );
     }
 

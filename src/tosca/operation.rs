@@ -7,14 +7,11 @@ use super::definition::{Definition, Definitions};
 use super::details::extended;
 use super::interface::{InterfaceDefinition, Interfaces, Operations, Place};
 use super::lowerer::Lowerer;
-use super::member::Member;
 use super::types::Type;
-use super::{text, written};
-use crate::diag::{Code, Diagnostic};
+use super::written;
 use crate::grammar::Fields;
 use crate::program::{Artifact, Interface, Named, Operation, Slot};
 use crate::value::{Text, Value};
-use crate::yaml::Node;
 
 /// What a template's operations can refer to.
 pub struct Owner<'a, 'd> {
@@ -60,8 +57,12 @@ impl<'d> Lowerer<'d, '_> {
             let implementation = definition.implementation.as_ref().map(|it| self.implementation(it, owner.artifacts));
             let inputs = self.operation_inputs(&interface.inputs, &definition.inputs);
             let mapped = definition.outputs.iter().filter_map(|(name, output)| Some((name, output.mapping?)));
-            let outputs: Named<_> =
-                mapped.map(|(name, path)| (name.clone(), self.output_path(owner.ty, path))).collect();
+            let outputs: Named<_> = mapped
+                .map(|(name, path)| {
+                    self.check_operation_output(owner.ty, path);
+                    (name.clone(), path.items().map(written).collect())
+                })
+                .collect();
             (implementation.is_some() || !inputs.is_empty() || !outputs.is_empty()).then(|| {
                 let unset = unbound(interface.inputs.iter().chain(&definition.inputs), &inputs);
                 let sections = [("inputs", unset), ("outputs", unbound(definition.outputs.iter(), &outputs))];
@@ -87,22 +88,6 @@ impl<'d> Lowerer<'d, '_> {
             Some((name.clone(), slot))
         });
         slots.collect()
-    }
-
-    /// TOSCA 1.3 §3.6.15, 2.0 §9.10.
-    fn output_path(&mut self, owner: &Type<'d>, path: Node<'d>) -> Vec<Value> {
-        match path.items().collect::<Vec<_>>()[..] {
-            [] | [_] => {
-                let short =
-                    Diagnostic::error(Code::BadPath, path.span(), "an output is mapped to an entity and its attribute");
-                self.report(short.help("write it like `[SELF, address]`"));
-            }
-            [entity, attribute] if text(entity) == "SELF" => {
-                self.check_member(owner, Member::Attribute, attribute, self.lenient_in_1_x(path));
-            }
-            _ => {}
-        }
-        path.items().map(written).collect()
     }
 }
 

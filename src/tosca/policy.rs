@@ -1,5 +1,6 @@
 //! Groups, policies and their triggers.
 
+use super::activity::Target;
 use super::category::Category;
 use super::details::{details, extended};
 use super::lowerer::Lowerer;
@@ -36,7 +37,9 @@ impl<'d> Lowerer<'d, '_> {
         let names = list.into_iter().flat_map(Node::items);
         for name in names.clone() {
             let Some(member) = self.template_named(service, name, or_groups) else { continue };
-            if !self.allows(ty, Restriction::Members, member.ty.id) {
+            // A group type lists node types only, and a group among the members answers for its own.
+            let is_subgroup = !service.nodes.contains_key(&text(name)) && self.is_of(ty, Category::Group);
+            if !is_subgroup && !self.allows(ty, Restriction::Members, member.ty.id) {
                 let message =
                     format!("`{}` does not apply to `{}`, which is a `{}`", ty.name, text(name), member.ty.name);
                 let unfit = Diagnostic::new(self.lenient_in_1_x(name), Code::UnfitTarget, name.span(), message);
@@ -77,11 +80,24 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
+    /// TOSCA 1.3 §3.6.21. Files in the field name nodes that are not there, so this only warns.
+    fn check_watched_node(&mut self, service: &Service<'d>, name: Node<'d>) {
+        let is_known = service.nodes.contains_key(&text(name)) || self.find_type(Category::Node, name).is_some();
+        if !is_known && !self.names.has_gaps && !service.fields.is_broken("node_templates") {
+            let message = format!("no node template or node type is named `{}`", text(name));
+            let unknown = self.unknown(Code::UnknownNode, name, message, service.nodes.keys());
+            self.report(Diagnostic { severity: Severity::Warning, ..unknown });
+        }
+    }
+
     /// A trigger in a policy type belongs to no service, so its names are not looked up.
     pub fn trigger(&mut self, key: Node<'d>, body: Node<'d>, service: Option<&Service<'d>>) -> Trigger {
         let fields = self.read(&TRIGGER, key, body);
         if let Some((owner, filter)) = fields.entry("target_filter") {
-            self.read(&EVENT_FILTER, owner, filter);
+            let node = self.read(&EVENT_FILTER, owner, filter).get("node");
+            if let Some((service, node)) = service.zip(node) {
+                self.check_watched_node(service, node);
+            }
         }
         // Before 1.3, an action names an operation or a workflow in no fixed form.
         let action = fields.get("action").filter(|action| action.shape() == Shape::List);
@@ -91,7 +107,7 @@ impl<'d> Lowerer<'d, '_> {
             description: fields.text("description"),
             event: event.map(|event| text(event.get("type").unwrap_or(event))),
             condition: fields.get("condition").map(|condition| self.guard(condition)),
-            action: self.activities(action, service, None),
+            action: self.activities(action, service, &Target::Unknown),
             details: extended(details(None, &fields, DETAILS).as_ref(), [("action", loose_action)]),
         }
     }

@@ -35,8 +35,7 @@ pub struct Need<'a, 'd> {
 impl Need<'_, '_> {
     /// What the `count` of this one assignment must keep to. Others of its name may make up for the lower bound.
     fn count_range(&self) -> CountRange {
-        let all = self.source.layers.iter().flat_map(|layer| layer.entries("requirements"));
-        let is_alone = all.filter(|(key, _)| key.text() == self.key.text()).nth(1).is_none();
+        let is_alone = self.source.assignments().filter(|(key, _)| key.text() == self.key.text()).nth(1).is_none();
         CountRange { lower: if is_alone { self.definition.range.lower } else { 0 }, ..self.definition.range }
     }
 }
@@ -208,6 +207,11 @@ impl<'d> Lowerer<'d, '_> {
         requirement: &mut Requirement,
     ) {
         let Some(relationship) = relationship else { return };
+        if !self.allows(relationship, Restriction::Sources, need.source.ty.id) {
+            let message = format!("`{}` does not allow `{}` as its source", relationship.name, text(need.source.key));
+            let unfit = Diagnostic::lenient(Code::UnfitTarget, need.key.span(), message);
+            self.report(unfit.help(self.allowed(relationship, Restriction::Sources)));
+        }
         let capability = if let Wanted::Type(id) = need.definition.capability { Some(id) } else { None };
         let unless_met = |which, id: Option<Id>| {
             let is_met = id.is_some() && self.allows(relationship, which, id);
@@ -256,11 +260,8 @@ impl<'d> Lowerer<'d, '_> {
             .fields
             .get("capability")
             .map(|name| self.find_type(Category::Capability, name).map_or(Wanted::Name(text(name)), Wanted::Type));
-        if let (Some(Wanted::Type(id)), Wanted::Type(defined), Some(name)) =
-            (&asked, &need.definition.capability, need.fields.get("capability"))
-            && self.is_2_0(name)
-        {
-            self.check_narrows(Some(*id), Some(*defined), name, Severity::Lenient);
+        if let Some((asked, name)) = asked.as_ref().zip(need.fields.get("capability").filter(|&it| self.is_2_0(it))) {
+            self.check_wanted_narrows(asked, &need.definition.capability, name, Severity::Lenient);
         }
         for wanted in [Some(&need.definition.capability), asked.as_ref()].into_iter().flatten() {
             match wanted {

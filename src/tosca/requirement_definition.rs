@@ -82,10 +82,8 @@ impl<'d> Lowerer<'d, '_> {
         match fields.get("capability") {
             Some(name) => {
                 definition.capability = self.wanted_capability(name, definition.node);
-                if let (Wanted::Type(id), Some(Wanted::Type(before))) =
-                    (&definition.capability, narrowed.map(|it| &it.capability))
-                {
-                    self.check_narrows(Some(*id), Some(*before), name, Severity::Error);
+                if let Some(inherited) = narrowed {
+                    self.check_wanted_narrows(&definition.capability, &inherited.capability, name, Severity::Error);
                 }
             }
             None if inherited.is_some() || has_gaps || fields.is_broken("capability") => {}
@@ -106,6 +104,35 @@ impl<'d> Lowerer<'d, '_> {
             None => definition.range = CountRange { lower: 1, upper: 1 },
         }
         definition
+    }
+
+    /// TOSCA 2.0 §8.4.1 and §8.5.2: a capability type may be narrowed, and a capability's name must stay.
+    pub fn check_wanted_narrows(&mut self, wanted: &Wanted, defined: &Wanted, at: Node<'d>, severity: Severity) {
+        match (wanted, defined) {
+            (Wanted::Type(id), Wanted::Type(defined)) => self.check_narrows(Some(*id), Some(*defined), at, severity),
+            (Wanted::Type(_) | Wanted::Name(_), Wanted::Name(defined)) if *defined != text(at) => {
+                let message = format!("the definition asks for the capability `{defined}`, which cannot be changed");
+                self.report(
+                    Diagnostic::lenient(Code::BadRefinement, at.span(), message).help("leave `capability` out"),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// TOSCA 2.0 §8.4. A type derived from the `node` may still have the capability, so this only warns.
+    pub fn check_wanted_nodes(&mut self, node_type: Id) {
+        let ty = self.flatten(node_type);
+        for (key, _) in self.names[node_type].fields.clone().entries("requirements") {
+            let Some(definition) = ty.requirements.get(&text(key)).filter(|_| self.is_2_0(key)) else { continue };
+            let (Some(node), Wanted::Type(wanted)) = (definition.node, &definition.capability) else { continue };
+            let node = self.flatten(node);
+            if !node.is_broken && !node.capabilities.iter().any(|it| self.meets(&it, &definition.capability)) {
+                let message = format!("`{}` has no capability of type `{}`", node.name, self.names[*wanted].name);
+                let unfit = Diagnostic::warning(Code::UnfitTarget, key.span(), message);
+                self.report(unfit.help("name a `node` that has the `capability`"));
+            }
+        }
     }
 
     /// A capability type, or else the name of a capability of the target's type.

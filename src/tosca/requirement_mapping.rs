@@ -92,6 +92,7 @@ impl<'d> Lowerer<'d, '_> {
             Some((node, name)) => {
                 let Some(node) = self.node_named(service, node) else { return false };
                 self.check_mapped(&node.ty, Member::Requirement, name);
+                self.check_dangling(service, node, name);
                 return is_mandatory(node, &text(name));
             }
             None if target.text().is_some() && self.is_2_0(target) => {
@@ -106,6 +107,18 @@ impl<'d> Lowerer<'d, '_> {
             None => self.report(Diagnostic { severity: self.lenient_in_1_x(target), ..no_pair(target, "requirement") }),
         }
         false
+    }
+
+    /// Rule 1 of TOSCA 2.0 §15.5.4. Like the others, it only warns.
+    fn check_dangling(&mut self, service: &Service<'d>, node: &Template<'d>, name: Node<'d>) {
+        let Some(definition) = node.ty.requirements.get(&text(name)).filter(|_| self.is_2_0(name)) else { return };
+        let has_target = |body: Node<'_>| service.nodes.contains_key(&text(body.get("node").unwrap_or(body)));
+        let met = node.assignments().filter(|&(key, body)| key.text() == name.text() && has_target(body)).count();
+        if met > 0 && met as u64 >= definition.range.upper {
+            let message = format!("`{}` of `{}` has its targets within this service", text(name), text(node.key));
+            let met = Diagnostic::warning(Code::RequirementCount, name.span(), message);
+            self.report(met.help("map only a requirement that is left without a target"));
+        }
     }
 
     /// TOSCA 2.0 §15.5.4. The OASIS suite breaks these rules, so they are no errors under `--strict`.
@@ -138,8 +151,8 @@ impl<'d> Lowerer<'d, '_> {
 }
 
 fn is_mandatory(node: &Template<'_>, requirement: &Text) -> bool {
-    let mut assignments = node.layers.iter().flat_map(|layer| layer.entries("requirements"));
     node.ty.requirements.get(requirement).is_some_and(|it| it.range.lower > 0)
-        || assignments
+        || node
+            .assignments()
             .any(|(key, body)| text(key) == *requirement && body.get("optional").map(written) != Some(true.into()))
 }

@@ -7,12 +7,12 @@ use super::schema::Ty;
 use super::tables::definitions::CONSTRAINT;
 use super::value::Expected;
 use super::{normative, text, written};
-use crate::diag::{Code, Diagnostic, listed};
+use crate::diag::{Code, Diagnostic, Severity, listed};
 use crate::grammar::Fields;
 use crate::program::{Check, Expr, Op, Rule, Slot, ToscaFn};
 use crate::source::Span;
 use crate::value::{Kind, Text, Value, Version, timestamp};
-use crate::yaml::{Dialect, Node};
+use crate::yaml::{Node, Shape};
 
 /// Each operator with its function, and the words that come before its operand in "it must …".
 const OPERATORS: &[(&str, ToscaFn, &str)] = &[
@@ -76,24 +76,17 @@ impl<'d> Lowerer<'d, '_> {
         let ((operator, function, words), operand) =
             OPERATORS.iter().find_map(|row| Some((row, fields.get(row.0)?)))?;
         let (kind, at, is_length) = (self.kind(ty), place(operand), operator.ends_with("length"));
-        if !applies(operator, kind) {
-            let message = format!("`{operator}` does not apply to {}", kind.described());
-            self.report(
-                Diagnostic::lenient(Code::BadConstraint, operand.span(), message).help("remove it, or change the type"),
-            );
+        if let Some(fault) = unusable(operator, operand, kind) {
+            self.report(fault);
             return None;
         }
-        if *operator == "in_range" && operand.len() != 2 {
-            let message = "`in_range` takes a lower and an upper bound";
-            self.report(
-                Diagnostic::error(Code::BadConstraint, operand.span(), message).help("write it like `[1, 10]`"),
-            );
-            return None;
+        if *operator == "valid_values" && kind == Kind::List && operand.items().all(|item| item.text().is_some()) {
+            return Some(self.valid_entries(operand, subject));
         }
         let argument = match *operator {
             "pattern" => Expr::constant(text(operand)),
             "in_range" | "valid_values" => Expr::list(operand.items().map(|item| self.operand(item, ty)).collect()),
-            _ if is_length => Expr::Const(operand.scalar(Dialect::Tosca)),
+            _ if is_length => Expr::Const(written(operand)),
             _ => self.operand(operand, ty),
         };
         if argument.as_const().is_some_and(|value| !value.is_known()) {
@@ -104,19 +97,30 @@ impl<'d> Lowerer<'d, '_> {
         Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
     }
 
+    /// Tools for 1.x hold each entry of a list to `valid_values` that are no lists themselves.
+    fn valid_entries(&mut self, operand: Node<'d>, subject: Expr) -> Test {
+        let message = "these `valid_values` are no lists, so they are taken as the valid entries of the list";
+        let misplaced = Diagnostic::lenient(Code::BadConstraint, operand.span(), message);
+        self.report(misplaced.help("move the constraint into the `entry_schema`"));
+        let entries = Expr::Const(written(operand));
+        let demand = format!("have no other entries than {}", spelt(&ToscaFn::ValidValues, &entries));
+        Test { expr: Expr::call(ToscaFn::HasAllEntries, vec![entries, subject], place(operand)), demand }
+    }
+
     /// A value to compare with, which must be of the primitive type that `ty` derives from.
     fn operand(&mut self, node: Node<'d>, ty: &Ty) -> Expr {
         let kind = self.kind(ty);
-        if node.text().is_none() {
-            return if self.looks_like_call(node) {
-                self.value(node, &Expected::Argument(kind))
-            } else {
-                Expr::Const(written(node))
-            };
+        if self.looks_like_call(node) {
+            return self.value(node, &Expected::Argument(kind));
         }
-        let (spelt, value) = (text(node), node.scalar(Dialect::Tosca));
+        if node.text().is_none() && (node.shape() == Shape::List || matches!(kind, Kind::Any | Kind::Map)) {
+            return Expr::Const(written(node));
+        }
+        let value = written(node);
+        let spelt = node.text().cloned().unwrap_or_else(|| value.to_string().into());
         let primitive = ty.id().and_then(|id| self.lineage(id).last()).map(|id| &self.names[id].name);
         let fits = match kind {
+            _ if node.shape() == Shape::Map => false,
             _ if spelt == "UNBOUNDED" || node.span().file.is_data() => true,
             Kind::Integer | Kind::Float | Kind::Range => value.as_number().is_some(),
             Kind::Boolean => value.as_bool().is_some(),
@@ -157,6 +161,26 @@ fn without_value(expr: &Expr, kind: Kind) -> Expr {
 /// The IR records no position in the normative types.
 fn place(node: Node<'_>) -> Span {
     Some(node.span()).filter(|at| !at.file.is_data()).unwrap_or_default()
+}
+
+/// Why a constraint cannot be used on a value of this kind.
+fn unusable(operator: &str, operand: Node<'_>, kind: Kind) -> Option<Diagnostic> {
+    let bounds: Vec<_> = operand.items().map(|bound| written(bound).as_number()).collect();
+    let (severity, message, help) = match (operator, &bounds[..]) {
+        _ if !applies(operator, kind) => (
+            Severity::Lenient,
+            format!("`{operator}` does not apply to {}", kind.described()),
+            "remove it, or change the type",
+        ),
+        ("in_range", [Some(lower), Some(upper)]) if lower > upper && kind != Kind::Version => {
+            (Severity::Lenient, "no value lies in this range".to_owned(), "put the lower bound first")
+        }
+        ("in_range", bounds) if bounds.len() != 2 => {
+            (Severity::Error, "`in_range` takes a lower and an upper bound".to_owned(), "write it like `[1, 10]`")
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::new(severity, Code::BadConstraint, operand.span(), message).help(help))
 }
 
 /// TOSCA 1.3 §3.6.3.1.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::category::Category;
+use super::lineage::Parent;
 use super::lowerer::Lowerer;
 use super::names::{Id, Names};
 use super::tables::definitions::SCHEMA;
@@ -75,6 +76,14 @@ impl<'d> Lowerer<'d, '_> {
         ty.id().and_then(|id| self.names[id].kind).unwrap_or(Kind::Any)
     }
 
+    /// Whether a value of one type may fit another, as far as their outer shapes tell.
+    pub fn may_fit(&self, given: &Ty, expected: &Ty) -> bool {
+        match (self.kind(given), self.kind(expected)) {
+            (Kind::Any, _) | (_, Kind::Any) | (Kind::Integer, Kind::Float) => true,
+            (given, expected) => given == expected,
+        }
+    }
+
     /// Reads `type` and the keynames that go with it, on top of the definition that is refined.
     pub fn ty(&mut self, inherited: Option<&Rc<Ty>>, fields: &Fields<'d>, at: Node<'d>) -> Rc<Ty> {
         let mut ty = inherited.map_or_else(Ty::default, |inherited| Ty::clone(inherited));
@@ -117,10 +126,13 @@ impl<'d> Lowerer<'d, '_> {
 
     fn constrain(&mut self, ty: &mut Ty, fields: &Fields<'d>) {
         let kind = self.kind(ty);
+        let is_whole = |id| self.lineage(id).all(|id| self.names[id].parent != Parent::Broken);
+        let is_record = kind == Kind::Any && ty.id().is_some_and(is_whole);
         for (keyname, is_key) in [("entry_schema", false), ("key_schema", true)] {
             let Some((key, body)) = fields.entry(keyname) else { continue };
-            if !matches!((kind, is_key), (Kind::Map | Kind::Any, _) | (Kind::List, false)) {
-                let message = format!("{} has no use for `{keyname}`", kind.described());
+            if is_record || !matches!((kind, is_key), (Kind::Map | Kind::Any, _) | (Kind::List, false)) {
+                let holder = if is_record { "a type that derives from no list and no map" } else { kind.described() };
+                let message = format!("{holder} has no use for `{keyname}`");
                 let help = if is_key { "only a map has keys" } else { "only a list or a map has entries" };
                 self.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help(help));
             }
@@ -151,6 +163,9 @@ impl<'d> Lowerer<'d, '_> {
         let mut data = ty.data.as_deref().cloned().unwrap_or_default();
         data.base = Base::Type(id);
         self.constrain(&mut data, fields);
+        if let Some(parent) = fields.get("derived_from") {
+            self.check_entries(&data, parent);
+        }
         ty.data = Some(Rc::new(data));
         self.derive_scalar(ty, id, fields);
         self.check_data_type(id, fields);
@@ -224,15 +239,27 @@ impl<'d> Lowerer<'d, '_> {
         });
         let fields = Some(fields.collect()).filter(|_| !named.properties.is_empty());
         let number = named.scalar.as_ref().and_then(|scalar| scalar.number.as_ref());
+        let entry = refined(data.entry.as_ref(), ty.entry.as_ref()).or(number.cloned());
+        let key = refined(data.key.as_ref(), ty.key.as_ref());
         Schema {
             name: named.name.clone(),
             kind: if fields.is_some() { Kind::Map } else { self.kind(ty) },
             conversion: ty.conversion,
             fields,
-            entry: ty.entry.as_ref().or(data.entry.as_ref()).or(number).map(|entry| self.schema(entry)),
-            key: ty.key.as_ref().or(data.key.as_ref()).map(|key| self.schema(key)),
+            entry: entry.map(|entry| self.schema(&entry)),
+            key: key.map(|key| self.schema(&key)),
             units: named.scalar.as_ref().map(|scalar| scalar.units.clone()),
             rules: data.rules.iter().chain(&ty.rules).cloned().collect(),
         }
+    }
+}
+
+/// A definition's schema for entries or keys. If it names the same type as its data type's, the rules of both hold.
+fn refined(declared: Option<&Rc<Ty>>, own: Option<&Rc<Ty>>) -> Option<Rc<Ty>> {
+    match (declared, own) {
+        (Some(declared), Some(own)) if declared.base == own.base && !declared.rules.is_empty() => {
+            Some(own.with_rules([&declared.rules[..], &own.rules].concat()))
+        }
+        _ => own.or(declared).cloned(),
     }
 }

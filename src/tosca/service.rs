@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::category::Category;
-use super::definition::{Definitions, Role};
+use super::definition::{Definition, Definitions, Role};
 
 use super::lowerer::Lowerer;
 use super::requirement_mapping::mapped_requirements;
@@ -14,6 +14,7 @@ use super::tables::orchestration::GROUP;
 use super::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE, SERVICE};
 use super::template::Template;
 use super::text;
+use super::workflow::WorkflowDefinition;
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
 use crate::program::{self, Binding, Edge, EdgeKind, Expr, Input, Named, Op, Output, Slot, Unit};
@@ -28,6 +29,8 @@ pub struct Service<'d> {
     pub nodes: Named<Template<'d>>,
     pub relationships: Named<Template<'d>>,
     pub groups: Named<Template<'d>>,
+    pub workflows: Named<WorkflowDefinition<'d>>,
+    pub outputs: Definitions<'d>,
     /// The requirements that `substitution_mappings` hand to the outside, each after its node.
     pub mapped: FxHashSet<(Text, Text)>,
 }
@@ -47,35 +50,18 @@ impl<'d> Lowerer<'d, '_> {
     /// A file's unit, and what its names stand for. A file without a service has an empty one.
     pub fn unit(&mut self, file: FileId, demands: &Demands) -> (Unit, Service<'d>) {
         let root = self.roots[&file].clone();
-        let fields = Rc::new(service_of(&root).map(|(key, body)| self.read(&SERVICE, key, body)).unwrap_or_default());
-        self.service = fields.clone();
-        let mut inputs = Named::default();
-        self.define_all(&mut inputs, fields.get("inputs"), Role::Input, false);
-        let service = Service {
-            inputs,
-            nodes: self.templates(fields.get("node_templates"), &NODE_TEMPLATE, Category::Node),
-            relationships: self.templates(
-                fields.get("relationship_templates"),
-                &RELATIONSHIP_TEMPLATE,
-                Category::Relationship,
-            ),
-            groups: self.templates(fields.get("groups"), &GROUP, Category::Group),
-            mapped: mapped_requirements(&fields),
-            fields: fields.clone(),
-        };
+        let service = self.read_service(&root);
+        let fields = &service.fields;
         let mut unit = Unit {
             description: fields.text("description").or_else(|| root.text("description")),
-            metadata: self.unit_metadata(&root, &fields),
+            metadata: self.unit_metadata(&root, fields),
             repositories: self.repositories(),
             inputs: self.inputs(&service.inputs),
             nodes: self.nodes(&service, demands),
             groups: service.groups.iter().map(|(name, group)| (name.clone(), self.group(&service, group))).collect(),
             policies: self.policies(&service),
-            workflows: fields
-                .entries("workflows")
-                .map(|(key, body)| (self.name(key), self.workflow(&service, key, body)))
-                .collect(),
-            outputs: fields.entries("outputs").map(|(key, body)| (self.name(key), self.output(key, body))).collect(),
+            workflows: service.workflows.iter().map(|(name, it)| (name.clone(), self.workflow(&service, it))).collect(),
+            outputs: service.outputs.iter().map(|(name, it)| (name.clone(), self.output(it))).collect(),
             broken: fields.is_broken("inputs") || fields.is_broken("node_templates"),
             ..Unit::default()
         };
@@ -91,6 +77,29 @@ impl<'d> Lowerer<'d, '_> {
             unit.edges.extend(targets.map(|(to, at)| Edge::new(name.clone(), to, EdgeKind::Requirement, at)));
         }
         (unit, service)
+    }
+
+    fn read_service(&mut self, root: &Fields<'d>) -> Service<'d> {
+        let fields = Rc::new(service_of(root).map(|(key, body)| self.read(&SERVICE, key, body)).unwrap_or_default());
+        self.service = fields.clone();
+        let (mut inputs, mut outputs) = Default::default();
+        self.define_all(&mut inputs, fields.get("inputs"), Role::Input, false);
+        self.define_all(&mut outputs, fields.get("outputs"), Role::Output, false);
+        let workflows = fields.entries("workflows");
+        Service {
+            inputs,
+            nodes: self.templates(fields.get("node_templates"), &NODE_TEMPLATE, Category::Node),
+            relationships: self.templates(
+                fields.get("relationship_templates"),
+                &RELATIONSHIP_TEMPLATE,
+                Category::Relationship,
+            ),
+            groups: self.templates(fields.get("groups"), &GROUP, Category::Group),
+            workflows: workflows.map(|(key, body)| (self.name(key), self.define_workflow(key, body))).collect(),
+            outputs,
+            mapped: mapped_requirements(&fields),
+            fields,
+        }
     }
 
     fn nodes(&mut self, service: &Service<'d>, demands: &Demands) -> Named<program::Node> {
@@ -143,13 +152,12 @@ impl<'d> Lowerer<'d, '_> {
         inputs.collect()
     }
 
-    fn output(&mut self, key: Node<'d>, body: Node<'d>) -> Output {
-        let definition = self.define(None, key, body, Role::Output, false);
-        let fields = &definition.fields;
+    fn output(&mut self, definition: &Definition<'d>) -> Output {
+        let (key, fields) = (definition.key, &definition.fields);
         let mapped = definition
             .mapping
             .map(|path| Slot::untyped(self.call(Op::GetAttributeByPath, path, Kind::Any), path.span()));
-        let value = self.default_of(&definition).or(mapped).unwrap_or_else(|| {
+        let value = self.default_of(definition).or(mapped).unwrap_or_else(|| {
             if definition.is_required && fields.get("value").is_none() && !fields.is_broken("value") {
                 let message = format!("the output `{}` has no `value`", text(key));
                 self.report(Diagnostic::lenient(Code::MissingKeyname, key.span(), message).help("add `value`"));

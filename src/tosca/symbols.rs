@@ -97,7 +97,7 @@ impl<'d> Lowerer<'d, '_> {
         let symbols = all.iter().map(|(name, definition)| Symbol {
             type_name: definition.ty.id().map(|id| self.names[id].name.clone()),
             description: definition.fields.text("description"),
-            is_required: section == "properties" && definition.is_required && definition.value.is_none(),
+            is_required: section == "properties" && definition.needs_value(),
             schema: self.schema_if_any(&definition.ty),
             at: authored(definition.key),
             ..Symbol::new(section, name)

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::category::Category;
 use super::lowerer::Lowerer;
-use super::names::Id;
 use super::requirement::Need;
 use super::requirement_definition::Wanted;
 use super::restriction::Restriction;
@@ -23,7 +22,7 @@ impl<'d> Lowerer<'d, '_> {
         target: &Type<'d>,
         relationship: Option<&Type<'d>>,
     ) -> Option<Text> {
-        let (definition, source) = (need.definition, need.source.ty.id);
+        let definition = need.definition;
         let asked = match need.fields.get("capability") {
             _ if target.is_broken => return None,
             Some(name) if target.capabilities.contains_key(&text(name)) => Wanted::Name(text(name)),
@@ -47,7 +46,7 @@ impl<'d> Lowerer<'d, '_> {
         }
         let fitting =
             target.capabilities.iter().filter(|it| self.meets(it, &asked) && self.meets(it, &definition.capability));
-        let objection = |capability: &Type<'d>| self.objection(source, capability, target, relationship);
+        let objection = |capability: &Type<'d>| self.objection(need, capability, target, relationship);
         let Some((name, capability)) =
             fitting.min_by_key(|(name, it)| (objection(it).is_some(), **name != text(need.key)))
         else {
@@ -61,7 +60,7 @@ impl<'d> Lowerer<'d, '_> {
         Some(name.clone())
     }
 
-    fn meets(&self, (name, capability): &(&Text, &Rc<Type<'d>>), wanted: &Wanted) -> bool {
+    pub fn meets(&self, (name, capability): &(&Text, &Rc<Type<'d>>), wanted: &Wanted) -> bool {
         match wanted {
             Wanted::Any => true,
             Wanted::Type(wanted) => capability.id.is_none_or(|id| self.derives(id, *wanted)),
@@ -72,19 +71,22 @@ impl<'d> Lowerer<'d, '_> {
     /// What a list of valid types has against a relationship, with advice.
     fn objection(
         &self,
-        source: Option<Id>,
+        need: &Need<'_, 'd>,
         capability: &Type<'d>,
         target: &Type<'d>,
         relationship: Option<&Type<'d>>,
     ) -> Option<(String, String)> {
+        let source = need.source.ty.id;
         let refusal = |holder: &Type<'d>, which, id, role: &str| {
             (!self.allows(holder, which, id))
                 .then(|| (format!("`{}` does not allow this {role}", holder.name), self.allowed(holder, which)))
         };
         refusal(capability, Restriction::Sources, source, "source").or_else(|| {
             let relationship = relationship?;
-            let offered = target.capabilities.values().map(|it| it.id).chain([target.id]);
-            let is_offered = offered.into_iter().any(|id| self.allows(relationship, Restriction::Capabilities, id));
+            // In the field, `valid_target_types` of 1.x are met by the target's own type, or by any of its capabilities.
+            let mut offered = target.capabilities.values().map(|it| it.id).chain([target.id]);
+            let is_offered =
+                !self.is_2_0(need.key) && offered.any(|id| self.allows(relationship, Restriction::Capabilities, id));
             refusal(relationship, Restriction::Capabilities, capability.id.filter(|_| !is_offered), "capability")
                 .or_else(|| refusal(relationship, Restriction::Targets, target.id, "target"))
                 .or_else(|| refusal(relationship, Restriction::Sources, source, "source"))

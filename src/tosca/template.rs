@@ -26,6 +26,11 @@ impl<'d> Template<'d> {
         last(&self.layers, keyname)
     }
 
+    /// Each requirement that it or a template that it copies assigns, by its name and its body.
+    pub fn assignments(&self) -> impl Iterator<Item = (Node<'d>, Node<'d>)> + Clone {
+        self.layers.iter().flat_map(|layer| layer.entries("requirements"))
+    }
+
     pub fn has_directive(&self, directive: Directive) -> bool {
         self.get("directives").is_some_and(|all| all.items().any(|it| Directive::named(&text(it)) == Some(directive)))
     }

@@ -71,6 +71,10 @@ impl Type<'_> {
 }
 
 impl<'d> Lowerer<'d, '_> {
+    pub fn is_of(&self, ty: &Type<'d>, category: Category) -> bool {
+        ty.id.is_some_and(|id| self.names[id].category == category)
+    }
+
     /// The whole of the type that a scalar names.
     pub fn type_named(&mut self, category: Category, name: Option<Node<'d>>) -> Rc<Type<'d>> {
         match name.and_then(|name| self.resolve_type(category, name)) {
@@ -145,7 +149,8 @@ impl<'d> Lowerer<'d, '_> {
         }
         for (key, body) in fields.entries("artifacts") {
             let name = self.apply_artifact(&mut ty.artifacts, key, body);
-            self.artifact(&ty.artifacts[&name]);
+            let artifact = self.artifact(&ty.artifacts[&name]);
+            self.check_constants(artifact.properties);
         }
         for (key, body) in fields.entries("triggers") {
             let inherited = ty.triggers.insert(text(key), (key, body));

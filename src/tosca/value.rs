@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::lowerer::Lowerer;
 use super::schema::{Base, Ty};
-use super::text;
 use super::types::Type;
+use super::{flag, text};
 use crate::diag::{Code, Diagnostic};
+use crate::grammar::Version as _;
 use crate::program::{Expr, Op, Slot, ToscaFn};
 use crate::value::{Kind, Units, Value};
 use crate::yaml::{Dialect, Node, Shape};
@@ -112,6 +113,12 @@ impl<'d> Lowerer<'d, '_> {
                 let report = if value.as_number().is_some() { Diagnostic::lenient } else { Diagnostic::error };
                 self.report(report(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
                 return Expr::constant(text(node));
+            }
+            (Value::Str(_), Expected::Scalar(Kind::Boolean)) => {
+                if let Some((leniency, truth)) = self.version(node).loose_boolean(node).zip(flag(node)) {
+                    self.report(leniency);
+                    return Expr::constant(truth);
+                }
             }
             // TOSCA 2.0 §9.1.1.4.
             (Value::Bool(truth), Expected::Scalar(Kind::Boolean))

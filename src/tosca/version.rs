@@ -1,9 +1,10 @@
 //! The versions of TOSCA, which are the columns of its tables.
 
-use crate::diag::Severity;
+use super::{flag, text, written};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar;
 use crate::program::Conversion;
-use crate::yaml::Dialect;
+use crate::yaml::{Dialect, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Version {
@@ -57,5 +58,12 @@ impl grammar::Version for Version {
 
     fn empty_keyname(self) -> Option<Severity> {
         Some(Severity::Lenient)
+    }
+
+    /// Tools for 1.x read YAML 1.1, in which `yes`, `no`, `on` and `off` are booleans.
+    fn loose_boolean(self, node: Node<'_>) -> Option<Diagnostic> {
+        let truth = flag(node).filter(|_| self < Self::V2_0 && written(node).as_bool().is_none())?;
+        let message = format!("`{}` is a boolean only in YAML 1.1", text(node));
+        Some(Diagnostic::lenient(Code::TypeMismatch, node.span(), message).help(format!("write `{truth}`")))
     }
 }

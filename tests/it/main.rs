@@ -40,4 +40,5 @@ mod tosca_standard;
 mod tosca_standard_targets;
 mod tosca_templates;
 mod tosca_types;
+mod tosca_workflows;
 mod typed_values;

@@ -219,32 +219,13 @@ fn a_group_may_hold_a_group() {
     let run = strictly(
         "\
 node_types: {App: {}}
-group_types: {Team: {}}
+group_types: {Team: {members: [App]}}
 service_template:
   node_templates: {app: {type: App}}
   groups: {inner: {type: Team, members: [app]}, outer: {type: Team, members: [inner]}}
 ",
     );
     assert_eq!(run.clean().at("/groups/outer/members"), json!(["inner"]));
-}
-
-#[test]
-fn a_workflow_stores_its_outputs_in_the_service_and_leaves_value_open() {
-    strictly(
-        "\
-node_types: {App: {attributes: {pid: {type: integer}}}}
-service_template:
-  node_templates: {app: {type: App}}
-  workflows:
-    run: {precondition: {$equal: [{$value: [pid]}, 1]}, outputs: {good: [app, pid], bad: [ap, pid]}}
-",
-    )
-    .check(expect![[r#"
-        main.yaml:6:44: warning[bad-argument]: `$value` has no meaning outside a `validation` clause, so it is left to the orchestrator
-          help: use `$get_attribute`
-        main.yaml:6:91: error[unknown-node]: no node template or group is named `ap`
-          help: did you mean `app`?
-    "#]]);
 }
 
 #[test]
@@ -304,4 +285,46 @@ topology_template:
               help: name an operation that has an `implementation`
         "#]],
     );
+}
+
+#[test]
+fn only_collections_have_entries() {
+    check_lenient(
+        "\
+data_types: {Pair: {properties: {left: {type: string}}, entry_schema: string}}
+node_types: {App: {properties: {pair: {type: Pair, key_schema: string}}}}
+",
+        expect![[r#"
+            main.yaml:2:64: error[type-mismatch]: a string cannot be null
+              help: give a value, or leave the keyname out
+            main.yaml:2:72: error[misplaced-keyname]: a type that derives from no list and no map has no use for `entry_schema`
+              help: only a list or a map has entries
+            main.yaml:3:52: error[misplaced-keyname]: a type that derives from no list and no map has no use for `key_schema`
+              help: only a map has keys
+        "#]],
+    );
+}
+
+#[test]
+fn a_capability_narrows_the_lists_of_its_type_and_not_of_its_former_definition() {
+    strictly(
+        "\
+capability_types: {Port: {valid_source_node_types: [Red, Blue]}}
+node_types:
+  Red: {}
+  Blue: {}
+  Hub: {capabilities: {port: {type: Port, valid_source_node_types: [Red]}}}
+  Switch: {derived_from: Hub, capabilities: {port: {valid_source_node_types: [Blue, Hub]}}}
+",
+    )
+    .check(expect![[r#"
+        main.yaml:7:85: error[bad-refinement]: `Hub` widens the inherited list, which may only be narrowed
+          help: the types that are allowed are `Red`, `Blue`, and those derived from them
+    "#]]);
+}
+
+#[test]
+fn a_null_default_is_none_and_only_warns() {
+    strictly("node_types: {App: {properties: {tag: {type: string, default: null}, void: {type: nil, default: null}}}}")
+        .check(expect![[""]]);
 }

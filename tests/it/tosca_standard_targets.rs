@@ -239,3 +239,87 @@ topology_template: {substitution_mappings: {node_type: Compute}, node_templates:
     let run = compile_files(&[("main.yaml", main), ("inner.yaml", inner)], Options::new());
     assert_eq!(run.clean().at("/nodes/pool/nested/nodes/one/type"), "tosca.nodes.Compute");
 }
+
+#[test]
+fn a_match_tries_each_capability_of_a_node() {
+    let run = compile(&v2(&format!(
+        "{TYPES}  Desk: {{capabilities: {{top: Room, drawer: Room}}}}
+service_template:
+  node_templates:
+    desk: {{type: Desk, capabilities: {{top: {{properties: {{size: 1 B}}}}, drawer: {{properties: {{size: 9 B}}}}}}}}
+    box: {{type: Box, requirements: [{{place: {{allocation: {{size: 5 B}}}}}}]}}"
+    )));
+    assert_eq!(run.clean().at("/nodes/box/requirements/0/capability"), "drawer");
+}
+
+#[test]
+fn a_requirement_agrees_with_its_relationship_its_node_and_its_parent() {
+    check(
+        &v2("\
+capability_types: {Power: {}, Data: {}}
+relationship_types: {Feeds: {valid_capability_types: [Power]}, Private: {valid_source_node_types: [Wall]}}
+node_types:
+  Wall: {capabilities: {mains: Power, net: Data}}
+  Lamp:
+    requirements:
+    - plug: {capability: Data, relationship: Feeds}
+    - spy: {capability: Data, relationship: Private}
+    - chain: {capability: Power, node: Lamp}
+    - fixed: {capability: mains, node: Wall}
+  Torch: {derived_from: Lamp, requirements: [fixed: {capability: net}]}
+service_template:
+  node_templates:
+    wall: {type: Wall}
+    lamp: {type: Lamp, requirements: [plug: wall, spy: {node: Wall}]}
+"),
+        expect![[r#"
+            main.yaml:10:7: warning[unfit-target]: `Lamp` has no capability of type `Power`
+              help: name a `node` that has the `capability`
+            main.yaml:12:66: warning[bad-refinement]: the definition asks for the capability `mains`, which cannot be changed
+              help: leave `capability` out
+            main.yaml:16:45: warning[unfit-target]: `wall` cannot be the target of `plug`: `Feeds` does not allow this capability
+              help: the types that are allowed are `Power`, and those derived from them
+            main.yaml:16:51: warning[unfit-target]: `Private` does not allow `lamp` as its source
+              help: the types that are allowed are `Wall`, and those derived from them
+        "#]],
+    );
+}
+
+#[test]
+fn mappings_join_like_types_and_leave_met_requirements_alone() {
+    check(
+        &v2("\
+capability_types: {Power: {}}
+node_types:
+  Wall: {capabilities: {mains: Power}}
+  Lamp:
+    properties: {watts: {type: integer, default: 5}}
+    attributes: {hours: {type: float}}
+    requirements: [plug: {capability: Power, count_range: [1, 1]}]
+service_template:
+  inputs: {watts: {type: string}}
+  outputs: {hours: {type: boolean, value: true}}
+  substitution_mappings:
+    {node_type: Lamp, properties: {watts: watts}, attributes: {hours: hours}, requirements: [plug: [bulb, plug]]}
+  node_templates: {wall: {type: Wall}, bulb: {type: Lamp, requirements: [plug: wall]}}
+"),
+        expect![[r#"
+            main.yaml:13:43: warning[type-mismatch]: `watts` is an integer, but is mapped to `watts`, which is a string
+              help: give both the same type
+            main.yaml:13:71: warning[type-mismatch]: `hours` is a boolean, but is mapped to `hours`, which is a float
+              help: give both the same type
+            main.yaml:13:107: warning[requirement-count]: `plug` of `bulb` has its targets within this service
+              help: map only a requirement that is left without a target
+        "#]],
+    );
+}
+
+#[test]
+fn an_index_in_a_path_is_not_negative() {
+    check(
+        &service("    shelf: {type: Shelf}\n  outputs: {a: {$get_property: [shelf, -1, CAPABILITY, room, size]}}"),
+        expect![[r#"
+            main.yaml:18:40: error[bad-path]: an index cannot be negative
+        "#]],
+    );
+}

@@ -200,32 +200,6 @@ node_types:
 }
 
 #[test]
-fn a_workflow_names_only_what_exists() {
-    check(
-        "\
-tosca_definitions_version: tosca_simple_yaml_1_3
-topology_template:
-  node_templates: {vm: {type: Compute}}
-  workflows:
-    restart:
-      steps:
-        halt: {target: vm, activities: [call_operation: Standard.stpo], on_success: [resme]}
-        resume: {target: wm, activities: [inline: deplyo]}
-",
-        expect![[r#"
-            main.yaml:7:57: error[unknown-operation]: `vm` has no operation `Standard.stpo`
-              help: did you mean `Standard.stop`?
-            main.yaml:7:86: error[unknown-step]: this workflow has no step `resme`
-              help: did you mean `resume`?
-            main.yaml:8:26: error[unknown-node]: no node template or group is named `wm`
-              help: did you mean `vm`?
-            main.yaml:8:51: error[unknown-workflow]: no workflow is named `deplyo`
-              help: did you mean `deploy`?
-        "#]],
-    );
-}
-
-#[test]
 fn only_the_chosen_substitute_reports_its_faults() {
     let main = "\
 tosca_definitions_version: tosca_simple_yaml_1_3
@@ -276,4 +250,98 @@ service_template:
           help: add `entry_schema`
     "#]]);
     assert_eq!(run.at("/nodes/radio/interfaces/tuning/inputs"), json!({"levels": [3]}));
+}
+
+#[test]
+fn a_copy_keeps_a_field_whose_default_is_a_call() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+data_types: {Label: {properties: {text: {type: string, default: {concat: [a, b]}}, size: {type: integer, default: 1}}}}
+node_types: {Box: {properties: {label: {type: Label}}}}
+topology_template:
+  node_templates:
+    first: {type: Box, properties: {label: {text: tools}}}
+    second: {copy: first, properties: {label: {size: 2}}}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/second/properties/label"), json!({"text": "tools", "size": 2}));
+}
+
+#[test]
+fn a_filter_of_1_x_compares_with_a_call() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: {cpus: {type: integer}}
+  node_templates:
+    small: {type: Compute, capabilities: {host: {properties: {num_cpus: 1}}}}
+    large: {type: Compute, capabilities: {host: {properties: {num_cpus: 4}}}}
+    web:
+      type: WebServer
+      requirements:
+      - host: {node_filter: {capabilities: [host: {properties: [num_cpus: {greater_than: {get_input: cpus}}]}]}}
+",
+    );
+    assert_eq!(run.resolve(Options::new().input("cpus", "2")).clean().at("/nodes/web/requirements/0/node"), "large");
+}
+
+#[test]
+fn host_passes_over_a_host_that_leaves_the_property_unset() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    vm: {type: Compute, capabilities: {host: {properties: {num_cpus: 2}}}}
+    dbms: {type: DBMS, requirements: [host: vm]}
+    db:
+      type: Database
+      properties: {name: shop, port: {get_property: [HOST, host, num_cpus]}, user: {get_property: [HOST, host, name]}}
+      requirements: [host: dbms]
+",
+    );
+    assert_eq!(run.clean().at("/nodes/db/properties"), json!({"name": "shop", "port": 2, "user": null}));
+}
+
+#[test]
+fn an_attribute_may_stand_under_value_without_a_description() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template: {node_templates: {vm: {type: Compute, attributes: {public_address: {value: 10.0.0.1}}}}}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/vm/attributes/public_address"), "10.0.0.1");
+}
+
+#[test]
+fn a_node_to_select_needs_no_requirements_in_either_spelling() {
+    for directive in ["select", "selectable"] {
+        let node = format!("db: {{type: Database, directives: [{directive}]}}");
+        compile(&format!(
+            "tosca_definitions_version: tosca_simple_yaml_1_2\ntopology_template: {{node_templates: {{{node}}}}}"
+        ))
+        .clean();
+    }
+}
+
+#[test]
+fn a_relationship_template_is_suggested_like_a_node() {
+    check(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  relationship_templates: {mount: {type: AttachesTo, properties: {location: /data}}}
+  outputs: {path: {value: {get_property: [mont, location]}}}
+  workflows: {move: {outputs: {device: [muont, device]}}}
+",
+        expect![[r#"
+            main.yaml:4:43: error[unknown-node]: no node template is named `mont`
+              help: did you mean `mount`?
+            main.yaml:5:41: error[unknown-node]: no template is named `muont`
+              help: did you mean `mount`?
+        "#]],
+    );
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 use toscac::Options;
 
 use crate::support::{check, compile, compile_files, compile_with};
+use crate::tosca_standard::v2;
 
 const V1_3: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
 
@@ -262,4 +263,117 @@ fn imports_may_form_long_chains_diamonds_and_cycles() {
     let files: Vec<_> = (0..FILES).map(file).collect();
     let files: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
     assert_eq!(compile_files(&files, Options::new()).clean().at("/nodes/far/type"), "T2999");
+}
+
+#[test]
+fn two_imports_into_one_namespace_may_not_declare_the_same_name() {
+    let main = v2("\
+imports: [{url: a.yaml, namespace: n}, {url: b.yaml, namespace: n}]
+node_types: {Big: {derived_from: 'n:Box'}, Small: {derived_from: 'n:Bag'}}");
+    let (a, b) = (v2("node_types: {Box: {}}"), v2("node_types: {Box: {}, Bag: {}}"));
+    compile_files(&[("main.yaml", &main), ("a.yaml", &a), ("b.yaml", &b)], Options::new()).check(expect![[r#"
+        main.yaml:3:34: warning[duplicate-name]: two imports declare `Box`
+          help: import one of them into a namespace of its own
+          note: a.yaml:2:14: this one is taken
+          note: b.yaml:2:14: this one is not
+    "#]]);
+}
+
+#[test]
+fn an_import_may_name_a_repository_that_an_earlier_import_declares() {
+    let main = v2("\
+imports: [{url: stores.yaml, namespace: n}, {url: box.yaml, repository: 'n:lib'}]
+node_types: {Big: {derived_from: Box}}");
+    let (stores, boxed) = (v2("repositories: {lib: 'file:lib/'}"), v2("node_types: {Box: {}}"));
+    compile_files(&[("main.yaml", &main), ("stores.yaml", &stores), ("lib/box.yaml", &boxed)], Options::new()).clean();
+}
+
+#[test]
+fn the_booleans_of_older_yaml_are_a_leniency_of_1_x() {
+    let run = compile(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+node_types: {Lamp: {properties: {lit: {type: boolean, default: on}, tag: {type: string, required: no}}}}
+topology_template: {node_templates: {lamp: {type: Lamp}}}
+",
+    );
+    assert_eq!(
+        run.check(expect![[r#"
+        main.yaml:2:64: warning[type-mismatch]: `on` is a boolean only in YAML 1.1
+          help: write `true`
+        main.yaml:2:99: warning[type-mismatch]: `no` is a boolean only in YAML 1.1
+          help: write `false`
+    "#]])
+            .at("/nodes/lamp/properties"),
+        json!({"lit": true})
+    );
+}
+
+#[test]
+fn a_short_notation_has_the_shape_of_its_keyname() {
+    check(
+        &v2("\
+repositories: {lib: 42}
+node_types: {App: {artifacts: {code: true}}}
+"),
+        expect![[r#"
+            main.yaml:2:21: error[wrong-shape]: `url` must be a string, but this is an integer
+              help: put it in quotes
+            main.yaml:3:38: error[wrong-shape]: `file` must be a string, but this is a boolean
+              help: put it in quotes
+        "#]],
+    );
+}
+
+#[test]
+fn constraints_and_statuses_must_make_sense() {
+    check(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+node_types:
+  Pool:
+    properties:
+      size: {type: integer, status: depreciated, constraints: [in_range: [9, 1], less_than: {most: 3}]}
+      zones: {type: list, default: [east, moon], constraints: [valid_values: [east, west]]}
+",
+        expect![[r#"
+            main.yaml:5:37: warning[unknown-keyname]: `depreciated` is no status
+              help: did you mean `deprecated`?
+            main.yaml:5:74: warning[bad-constraint]: no value lies in this range
+              help: put the lower bound first
+            main.yaml:5:93: error[bad-constraint]: a value of type `integer` cannot be compared with `{most: 3}`
+              help: write a value of that type
+            main.yaml:6:36: error[constraint-violated]: property `zones`: `[east, moon]` must have no other entries than `east`, `west`
+              note: main.yaml:6:64: the rule is here
+            main.yaml:6:78: warning[bad-constraint]: these `valid_values` are no lists, so they are taken as the valid entries of the list
+              help: move the constraint into the `entry_schema`
+        "#]],
+    );
+}
+
+#[test]
+fn the_rules_of_a_data_types_entries_outlast_a_refinement() {
+    check(
+        &v2("\
+data_types: {Digits: {derived_from: list, entry_schema: {type: integer, validation: {$less_than: [$value, 10]}}}}
+node_types: {Lock: {properties: {code: {type: Digits, entry_schema: integer, default: [1, 22]}}}}
+"),
+        expect![[r#"
+            main.yaml:3:91: error[constraint-violated]: property `code`: `22` must be less than `10`
+              note: main.yaml:2:85: the rule is here
+        "#]],
+    );
+}
+
+#[test]
+fn an_artifact_in_an_unused_type_is_checked() {
+    check(
+        &v2("\
+artifact_types: {Image: {properties: {size: {type: integer}}}}
+node_types: {App: {artifacts: {disk: {type: Image, file: 'https://example.org/a', properties: {size: big}}}}}
+"),
+        expect![[r#"
+            main.yaml:3:102: error[type-mismatch]: property `size`: expected an integer, but found a string, `big`
+        "#]],
+    );
 }

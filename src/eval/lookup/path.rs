@@ -2,7 +2,7 @@
 
 use super::entity::requirements_named;
 use super::name_at;
-use crate::diag::Code;
+use crate::diag::{Code, did_you_mean};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
@@ -68,8 +68,10 @@ impl Evaluator<'_, '_> {
             }
             _ => {
                 let keywords = [SELF, HOST, SOURCE, TARGET].map(Text::new_static);
-                let nearest_keyword = crate::diag::did_you_mean(name, keywords);
-                self.no_such(Code::UnknownNode, "node template", name, unit.nodes.keys()).help_if(nearest_keyword)
+                let nearest_keyword = did_you_mean(name, keywords);
+                let others = unit.relationship_templates.keys().chain(unit.groups.keys()).chain(unit.policies.keys());
+                self.no_such(Code::UnknownNode, "node template", name, unit.nodes.keys().chain(others))
+                    .help_if(nearest_keyword)
             }
         };
         Err(problem.at_index(0))
@@ -195,7 +197,7 @@ impl Evaluator<'_, '_> {
 
     /// The instances of a named node that a path means.
     fn copies(&mut self, node: NodeId, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
-        let Some(picked) = take_pick(args, reached) else { return Ok(None) };
+        let Some(picked) = take_pick(args, reached)? else { return Ok(None) };
         let Some(count) = self[node].count.clone() else {
             return pick_from(vec![node.scope()], picked, reached);
         };
@@ -214,21 +216,24 @@ impl Evaluator<'_, '_> {
 }
 
 /// Reads the optional index of a step, which is 0 if left out. Nothing while it is not known.
-fn take_pick(args: &[Value], reached: &mut Reached) -> Option<Pick> {
+fn take_pick(args: &[Value], reached: &mut Reached) -> Step<Pick> {
     let picked = match args[..args.len() - 1].get(reached.next) {
-        Some(Value::Int(index)) => Pick::Index(usize::try_from(*index).unwrap_or(usize::MAX)),
+        Some(Value::Int(index)) => {
+            let negative = |_| Problem::new(Code::BadPath, "an index cannot be negative").at_index(reached.next);
+            Pick::Index(usize::try_from(*index).map_err(negative)?)
+        }
         Some(Value::Str(all)) if all == "ALL" => Pick::All,
-        Some(opaque) if opaque.is_opaque() => return None,
-        _ => return Some(Pick::Index(0)),
+        Some(opaque) if opaque.is_opaque() => return Ok(None),
+        _ => return Ok(Some(Pick::Index(0))),
     };
     reached.next += 1;
     reached.many |= matches!(picked, Pick::All);
-    Some(picked)
+    Ok(Some(picked))
 }
 
 /// A requirement with a `count` stands for several relationships, of which only the first can be told.
 fn pick(all: Vec<Scope>, counted: bool, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
-    match take_pick(args, reached) {
+    match take_pick(args, reached)? {
         Some(Pick::Index(_)) if all.is_empty() => Ok(None),
         Some(picked) if !counted || matches!(picked, Pick::Index(0)) => pick_from(all, picked, reached),
         _ => Ok(None),

@@ -34,13 +34,14 @@ impl Evaluator<'_, '_> {
         Ok(if reached.many { values.into() } else { values.pop().unwrap_or_default() })
     }
 
-    /// `HOST` means the first node in the chain of hosts that has what is asked for.
+    /// `HOST` means the first node in the chain of hosts that has what is asked for, and has it set.
     fn read_by_keyword(&mut self, scope: Scope, entity: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
         let (Some(HOST), Some(mut node)) = (args[0].as_str(), entity.node()) else {
             self.name_head(entity, 1);
             return self.read_from(scope, entity, call, args, 1);
         };
         let mut refusal = Problem::new(Code::BadPath, format!("`{}` has no host", self.node_name(node))).at_index(0);
+        let mut is_declared = false;
         for _ in 0..self[scope.instance].unit.nodes.len() {
             node = match self.host(node) {
                 Host::Node(host) if self.spend(work::HOST, call.at) => host,
@@ -48,6 +49,7 @@ impl Evaluator<'_, '_> {
                 _ => return Ok(Value::UNKNOWN),
             };
             match self.read_from(scope, node.scope(), call, args, 1) {
+                Ok(Value::Null) if self.is_unset(node.scope(), call, args) => is_declared = true,
                 Ok(value) => {
                     self.name_head(node.scope(), 1);
                     return Ok(value);
@@ -55,7 +57,15 @@ impl Evaluator<'_, '_> {
                 Err(problem) => refusal = problem,
             }
         }
-        Err(refusal)
+        if is_declared { Ok(Value::Null) } else { Err(refusal) }
+    }
+
+    /// Whether a call reads a property of a host that neither the template nor its type gives a value.
+    fn is_unset(&mut self, host: Scope, call: &Call, args: &[Value]) -> bool {
+        let Ok(Found::At(holder, at)) = self.find(host, host, Facet::Property, args, 1) else { return false };
+        let slots = parts_of(&self[holder.instance].unit, holder.owner).1;
+        matches!(call.op, Op::GetProperty | Op::GetPropertyByPath)
+            && slots.zip(args[at].as_str()).is_some_and(|(slots, name)| !slots.contains_key(name))
     }
 
     fn read_from(

@@ -1,0 +1,184 @@
+//! The activities of a workflow's step or of a trigger (TOSCA 1.3 §3.6.23, 2.0 §13.2.3).
+
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
+
+use super::definition::{Definition, Definitions};
+use super::interface::Interfaces;
+use super::lowerer::Lowerer;
+use super::service::Service;
+use super::tables::orchestration::{ACTIVITY, OPERATION_CALL, WORKFLOW_CALL};
+use super::template::Template;
+use super::text;
+use crate::diag::{Code, Diagnostic, Severity, listed};
+use crate::grammar::Fields;
+use crate::program::{Activity, Expr, Named, Op, Slot};
+use crate::value::Text;
+use crate::yaml::Node;
+
+/// Whose operations an activity calls.
+pub enum Target<'a, 'd> {
+    Unknown,
+    Node(&'a Template<'d>),
+    /// A group with its members, or the relationships of a requirement, after the name that stands for them.
+    AnyOf(Node<'d>, Vec<Template<'d>>),
+}
+
+impl<'d> Lowerer<'d, '_> {
+    pub fn activities(
+        &mut self,
+        list: Option<Node<'d>>,
+        service: Option<&Service<'d>>,
+        target: &Target<'_, 'd>,
+    ) -> Vec<Activity> {
+        let items = list.into_iter().flat_map(Node::items).filter(|item| item.single().is_some());
+        items.filter_map(|item| self.activity(item, service, target)).collect()
+    }
+
+    fn activity(&mut self, item: Node<'d>, service: Option<&Service<'d>>, target: &Target<'_, 'd>) -> Option<Activity> {
+        let fields = self.read(&ACTIVITY, item, item);
+        if let Some((key, body)) = fields.entry("call_operation") {
+            let call = self.read_or_short(&OPERATION_CALL, "operation", key, body);
+            return self.operation_call(&call, target);
+        }
+        let Some((key, body)) = fields.entry("delegate").or(fields.entry("inline")) else {
+            return fields.text("set_state").map(Activity::SetState);
+        };
+        let call = self.read_or_short(&WORKFLOW_CALL, "workflow", key, body);
+        let name = call.get("workflow")?;
+        if fields.get("delegate").is_some() {
+            return Some(Activity::Delegate { workflow: text(name), inputs: self.arguments(&call, None) });
+        }
+        let parameters = service.and_then(|service| self.workflow_named(service, name)).map(|it| &it.inputs);
+        let inputs = self.arguments(&call, parameters);
+        if let Some(parameters) = parameters {
+            self.check_arguments(&call, name, parameters, &inputs, Severity::Lenient);
+        }
+        Some(Activity::Inline { workflow: text(name), inputs })
+    }
+
+    fn operation_call(&mut self, call: &Fields<'d>, target: &Target<'_, 'd>) -> Option<Activity> {
+        let name = call.get("operation")?;
+        let Some((interface, operation)) = name.text()?.rsplit_once('.') else {
+            let message = format!("`{}` names no interface", text(name));
+            let bare = Diagnostic::error(Code::UnknownOperation, name.span(), message);
+            self.report(bare.help("write the interface's name, a dot and the operation's name"));
+            return None;
+        };
+        let (mut interface, operation) = (Text::from(interface), Text::from(operation));
+        let mut parameters = None;
+        match target {
+            Target::Node(node) if !node.ty.is_broken => {
+                let all = self.assigned_interfaces(&node.ty, &node.layers);
+                interface = self.interface_name(&all, &interface, name).unwrap_or(interface);
+                let shared = all.get(&interface);
+                parameters = shared.and_then(|it| Some(merged(&it.inputs, &it.operations.get(&operation)?.inputs)));
+                self.check_operation(&[all], node.key, name, Severity::Error);
+            }
+            Target::AnyOf(owner, templates) if !templates.iter().any(|it| it.ty.is_broken) => {
+                self.made += templates.len();
+                self.is_affordable(name).then_some(())?;
+                let all: Vec<_> = templates.iter().map(|it| self.assigned_interfaces(&it.ty, &it.layers)).collect();
+                self.check_operation(&all, *owner, name, Severity::Lenient);
+            }
+            _ => {}
+        }
+        let inputs = self.arguments(call, parameters.as_ref());
+        if let Some(parameters) = parameters {
+            self.check_arguments(call, name, &parameters, &inputs, Severity::Error);
+        }
+        Some(Activity::CallOperation { interface, operation, inputs })
+    }
+
+    /// Reports a `name`, of the form `interface.operation`, that none of some templates has among its interfaces.
+    fn check_operation(
+        &mut self,
+        all: &[Cow<'_, Interfaces<'d>>],
+        owner: Node<'d>,
+        name: Node<'d>,
+        severity: Severity,
+    ) {
+        let Some((interface, operation)) = name.text().and_then(|name| name.rsplit_once('.')) else { return };
+        let is_known = all.iter().any(|interfaces| {
+            let found = self.interface_name(interfaces, &interface.into(), name).map(|name| &interfaces[&name]);
+            found.is_some_and(|it| it.is_open || it.operations.contains_key(operation))
+        });
+        if !is_known {
+            let interfaces = all.iter().flat_map(|interfaces| interfaces.iter());
+            let known: IndexSet<_> = interfaces
+                .flat_map(|(name, it)| it.operations.keys().map(move |own| format!("{name}.{own}")))
+                .collect();
+            let message = format!("`{}` has no operation `{}`", text(owner), text(name));
+            self.report(Diagnostic { severity, ..self.unknown(Code::UnknownOperation, name, message, &known) });
+        }
+    }
+
+    fn arguments(&mut self, call: &Fields<'d>, parameters: Option<&Definitions<'d>>) -> Named<Slot> {
+        let slots = call.entries("inputs").map(|(key, value)| match parameters.and_then(|all| all.get(&text(key))) {
+            Some(parameter) => (text(key), self.slot(value, &parameter.ty)),
+            None => (text(key), self.untyped_slot(value)),
+        });
+        slots.collect()
+    }
+
+    /// TOSCA 2.0 §13.2.3: a call gives what is required, and nothing else.
+    fn check_arguments(
+        &mut self,
+        call: &Fields<'d>,
+        name: Node<'d>,
+        parameters: &Definitions<'d>,
+        inputs: &Named<Slot>,
+        severity: Severity,
+    ) {
+        if !self.is_2_0(name) || call.is_broken("inputs") {
+            return;
+        }
+        let mut is_whole = true;
+        for ((key, value), slot) in call.entries("inputs").zip(inputs.values()) {
+            match parameters.get(&text(key)) {
+                Some(parameter) => self.check_passed_input(parameter, value, &slot.expr, severity),
+                None => {
+                    let message = format!("`{}` has no input `{}`", text(name), text(key));
+                    self.report(Diagnostic {
+                        severity,
+                        ..self.unknown(Code::UnknownInput, key, message, parameters.keys())
+                    });
+                    is_whole = false;
+                }
+            }
+        }
+        let unset = parameters.iter().filter(|(name, it)| it.needs_value() && !inputs.contains_key(*name));
+        if is_whole && unset.clone().count() > 0 {
+            let message = format!("`{}` requires a value for {}", text(name), listed(unset.map(|(name, _)| name)));
+            let missing = Diagnostic::new(severity, Code::MissingInput, name.span(), message);
+            self.report(missing.help("pass it under `inputs`"));
+        }
+    }
+
+    /// An input of the workflow is never known to the compiler, so its definition must fit the parameter's.
+    fn check_passed_input(&mut self, parameter: &Definition<'d>, value: Node<'d>, expr: &Expr, severity: Severity) {
+        let call = expr.as_call().filter(|call| call.op == Op::GetWorkflowInput && call.args.len() == 1);
+        let Some(input) = call.and_then(|call| self.workflow_inputs.get(call.args[0].as_const()?.as_str()?)) else {
+            return;
+        };
+        let (passed, wanted) = (text(input.key), text(parameter.key));
+        let message = if !self.may_fit(&input.ty, &parameter.ty) {
+            let [given, expected] = [input.as_ref(), parameter].map(|it| self.kind(&it.ty).described());
+            format!("`{wanted}` must be {expected}, but the input `{passed}` is {given}")
+        } else if parameter.needs_value() && !input.is_required && input.value.is_none() {
+            format!("`{wanted}` is required, but the input `{passed}` is optional")
+        } else {
+            return;
+        };
+        let unfit = Diagnostic::new(severity, Code::TypeMismatch, value.span(), message);
+        self.report(unfit.label(input.key.span(), "the input is defined here"));
+    }
+}
+
+/// An interface's inputs and an operation's. Of two with one name, the one that has a value counts.
+fn merged<'d>(shared: &Definitions<'d>, own: &Definitions<'d>) -> Definitions<'d> {
+    let is_set = |name: &Text| shared.get(name).is_some_and(|it| it.value.is_some());
+    let own = own.iter().filter(|(name, it)| it.value.is_some() || !is_set(name));
+    shared.iter().chain(own).map(|(name, it)| (name.clone(), it.clone())).collect()
+}
