@@ -295,9 +295,7 @@ data_types: {Pair: {properties: {left: {type: string}}, entry_schema: string}}
 node_types: {App: {properties: {pair: {type: Pair, key_schema: string}}}}
 ",
         expect![[r#"
-            main.yaml:2:64: error[type-mismatch]: a string cannot be null
-              help: give a value, or leave the keyname out
-            main.yaml:2:72: error[misplaced-keyname]: a type that derives from no list and no map has no use for `entry_schema`
+            main.yaml:2:57: error[misplaced-keyname]: a type that derives from no list and no map has no use for `entry_schema`
               help: only a list or a map has entries
             main.yaml:3:52: error[misplaced-keyname]: a type that derives from no list and no map has no use for `key_schema`
               help: only a map has keys
@@ -326,5 +324,8 @@ node_types:
 #[test]
 fn a_null_default_is_none_and_only_warns() {
     strictly("node_types: {App: {properties: {tag: {type: string, default: null}, void: {type: nil, default: null}}}}")
-        .check(expect![[""]]);
+        .check(expect![[r#"
+            main.yaml:2:62: warning[type-mismatch]: a string cannot be null
+              help: give a value, or leave the keyname out
+        "#]]);
 }
