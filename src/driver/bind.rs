@@ -28,6 +28,9 @@ pub(super) fn add_given(
     request.input_files.iter().for_each(|at| binder.add_file(at));
     request.inputs.iter().for_each(|(name, text)| binder.add_flag(name, text));
     binder.check_names();
+    if family == Family::Tosca {
+        binder.refuse_nulls();
+    }
 }
 
 struct Binder<'a, 'l> {
@@ -93,6 +96,19 @@ impl Binder<'_, '_> {
             if !(inputs.contains_key(name) || is_pseudo || self.unit.broken) {
                 let error = Diagnostic::undeclared(Code::UnknownInput, given.name_at, "input", name, inputs.keys());
                 self.session.sink.push(error);
+            }
+        }
+    }
+
+    /// TOSCA 1.x lets null stand for a value of any type. For a required input, it is what `port:` or `port=$UNSET` leave.
+    fn refuse_nulls(&mut self) {
+        for (name, given) in self.bindings.given.iter_mut().filter(|(_, given)| given.value.is_null()) {
+            let schema = self.unit.inputs.get(name).filter(|input| !input.optional).and_then(|input| input.schema);
+            if schema.is_some_and(|id| !matches!(self.session.catalog.schema(id).kind, Kind::Any | Kind::Null)) {
+                let message = format!("input `{name}` is required, but the value that it is given is empty");
+                let error = Diagnostic::error(Code::MissingInput, given.name_at, message);
+                self.session.sink.push(error.help("give it a value, or leave it out"));
+                given.value = Value::Invalid;
             }
         }
     }

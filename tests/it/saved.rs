@@ -1,9 +1,10 @@
 //! Each kind of file, as people really save it, gives the same result as a clean one or a message that names the cause.
 
+use expect_test::expect;
 use toscac::{Options, Source};
 
 use crate::sandbox::Sandbox;
-use crate::support::{Run, compile};
+use crate::support::{Run, compile, compile_with};
 
 const HOT: &str = "heat_template_version: 2021-04-16
 parameters:
@@ -91,4 +92,25 @@ fn a_paste_in_a_project_file_is_named() {
         let ran = Sandbox::with(&[("toscac.toml", setting), ("main.yaml", TOSCA)]).run("check main.yaml");
         assert!(ran.stderr.contains(cause), "{}", ran.stderr);
     }
+}
+
+#[test]
+fn an_empty_state_is_named() {
+    names("the state is empty", &KINDS[4..5], |_| Vec::new());
+}
+
+#[test]
+fn an_empty_value_is_null_only_for_an_input_that_may_be() {
+    let template = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: {port: {type: integer}, name: {type: string}, note: {type: string, required: false}, any: {}}
+";
+    let options = Options::new().inputs(Source::memory("inputs.yaml", "name:\nnote:\nany:\n")).input("port", "");
+    compile_with(template, options).check(expect![[r#"
+        inputs.yaml:1:1: error[missing-input]: input `name` is required, but the value that it is given is empty
+          help: give it a value, or leave it out
+        <command line>:1:1: error[missing-input]: input `port` is required, but the value that it is given is empty
+          help: give it a value, or leave it out
+    "#]]);
 }

@@ -5,7 +5,7 @@ mod outputs;
 
 pub(super) use form::{NODE, NODES};
 
-use crate::diag::Sink;
+use crate::diag::{Code, Diagnostic, Sink};
 use crate::program::Unit;
 use crate::source::Span;
 use crate::value::{Text, Value};
@@ -22,6 +22,10 @@ pub struct State {
 impl State {
     /// Checks one more file about `unit`, and lets its facts win over the earlier ones.
     pub fn add(&mut self, root: yaml::Node<'_>, unit: &Unit, sink: &mut Sink) {
+        if root.is_null() {
+            let error = Diagnostic::error(Code::BadState, root.span(), "the state is empty");
+            return sink.push(error.help("write `{}` if there is nothing to report"));
+        }
         self.note_names(root, &mut Vec::new());
         if let Some(nodes) = STATE.read(root, sink).field(NODES) {
             let facts = Value::map([(NODES, outputs::with_mapped_attributes(unit, nodes))]);
