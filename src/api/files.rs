@@ -44,13 +44,17 @@ impl Files {
     }
 
     fn host_around(entry: &Source, options: &Options, limits: &Limits) -> Result<(Host, Entry), Error> {
-        let opened = entry.0.rereadable(limits).and_then(|entry| Host::open(&entry, options.root.is_some(), limits));
-        let (mut host, found) = opened.map_err(Error::opening(entry.0.path()))?;
+        let opening = || Error::opening(entry.0.path());
+        let given = entry.0.rereadable(limits).map_err(opening())?;
+        let (mut host, found) = Host::open(&given, limits).map_err(opening())?;
         if let Some(root) = &options.root {
             host.set_root(root, &found).map_err(Error::opening(root))?;
-        }
-        for folder in options.project_folders.iter().filter(|_| options.root.is_none()) {
-            host.permit(folder).map_err(Error::opening(folder))?;
+        } else {
+            host.set_default_root(&given).map_err(opening())?;
+            options
+                .project_folders
+                .iter()
+                .try_for_each(|folder| host.permit(folder).map_err(Error::opening(folder)))?;
         }
         for folder in &options.include_folders {
             host.include(folder).map_err(Error::opening(folder))?;

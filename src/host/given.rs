@@ -99,6 +99,11 @@ impl Given {
         self.path.parent().filter(|_| !self.is_piped()).unwrap_or(Path::new(""))
     }
 
+    /// The folder that an entry is or lies in.
+    pub(super) fn home(&self) -> &Path {
+        if self.is_folder() { self.path() } else { self.folder() }
+    }
+
     pub(super) fn open(&self) -> io::Result<Box<dyn Seekable>> {
         Ok(match self.content() {
             Some(content) => Box::new(Cursor::new(content.clone())),

@@ -55,10 +55,10 @@ impl Host {
         }
     }
 
-    /// Tells by its content what `entry` is, and makes its surroundings readable unless the user chose the `root`.
-    pub fn open(entry: &Given, has_root: bool, limits: &Limits) -> io::Result<(Self, Entry)> {
+    /// Tells by its content what `entry` is. Nothing beside it is readable before a root is set.
+    pub fn open(entry: &Given, limits: &Limits) -> io::Result<(Self, Entry)> {
         let mut host = Self::detached();
-        let folder = if entry.is_folder() { entry.path() } else { entry.folder() };
+        let folder = entry.home();
         let found = if entry.is_folder() {
             host.disk.add_folder(folder, Use::Entry)?;
             Entry::Package(Vec::new())
@@ -71,10 +71,12 @@ impl Host {
             host.disk.add_folder(folder, Use::Entry)?;
             Entry::Template(host.disk.admit(Root::ENTRY, entry)?)
         };
-        if !has_root {
-            host.disk.add_folder(&paths::default_root(folder)?, Use::Boundary)?;
-        }
         Ok((host, found))
+    }
+
+    /// Makes the surroundings of `entry` readable.
+    pub fn set_default_root(&mut self, entry: &Given) -> io::Result<()> {
+        self.disk.add_folder(&paths::default_root(entry.home())?, Use::Boundary).map(drop)
     }
 
     /// `--root`. It is also where a TOSCA import `/x` starts, except in a CSAR.

@@ -28,7 +28,7 @@ pub fn is_unpacked_csar(folder: &Path) -> bool {
 
 /// Whether a regular file is a template or a packed CSAR, or a broken one that is evidently meant as such.
 pub fn is_entry(file: &Path, limits: &Limits) -> bool {
-    match Host::open(&Given::on_disk(file.to_owned()), true, limits) {
+    match Host::open(&Given::on_disk(file.to_owned()), limits) {
         Ok((host, Entry::Template(at))) => is_template(&host, &at, limits),
         Ok((host, Entry::Package(_))) => is_csar(&host, limits) || has_extension(file, &["csar"]),
         Ok((_, Entry::Broken(_))) => has_extension(file, &["csar"]),
