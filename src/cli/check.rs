@@ -95,7 +95,8 @@ fn diagnose(
     let mut diagnostics = entry.compile(flags, inspect)?.diagnostics;
     for Diagnostic { place, trail, .. } in &mut diagnostics {
         if trail.is_empty() && !Path::new(&place.file).starts_with(&entry.path) {
-            let message = entry.name.as_ref().map_or("this entry".to_owned(), |name| format!("the entry `{name}`"));
+            let name = entry.name.as_ref().map(|name| format!(", as `{name}`")).unwrap_or_default();
+            let message = format!("while checking this entry{name}");
             trail.push(Label { message, place: Place::start_of(entry.path.to_string_lossy().into()) });
         }
     }

@@ -27,6 +27,7 @@ fn dead_end(tree: &Tree, reached: &str, step: &str) -> BadPointer {
     let why = match tree {
         Tree::Unknown(names) => format!("it is not known yet, and waits for {}", listed(names.iter())),
         Tree::Scalar(value) => format!("it is {}", value.kind().described()),
+        _ if step.is_empty() => "leave out the `/` after it".to_owned(),
         _ if tree.is_leaf() => "it is empty".to_owned(),
         Tree::List(_) => format!("it is a list whose last index is {}", tree.items().len() - 1),
         Tree::Map(_) => {

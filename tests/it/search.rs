@@ -88,7 +88,7 @@ fn a_fault_in_what_all_entries_are_given_names_the_one_that_it_does_not_fit() {
            │ ──┬─
            │   ╰─── unknown input
         ───╯
-          via: b.yaml:1:1: this entry
+          via: b.yaml:1:1: while checking this entry
 
         checked 2 entries: 1 error, 0 warnings
         `toscac explain unknown-input` tells more, with an example.

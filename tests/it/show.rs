@@ -212,7 +212,7 @@ resources:
 #[test]
 fn a_wrong_pointer_is_told_what_is_there() {
     let sandbox = compiled("outputs: {urls: {value: [{get_param: a}, 1]}}", &[]);
-    let pointers = ["/outputs/url", "/x", "outputs", "/outputs/urls/value/2", "/outputs/urls/value/0/x"];
+    let pointers = ["/outputs/url", "/x", "outputs", "/outputs/urls/value/2", "/outputs/urls/value/0/x", "/outputs/"];
     let said = pointers.map(|pointer| {
         let ran = sandbox.run(&format!("show ir.json {pointer}"));
         assert_eq!((ran.status, ran.stdout.as_str()), (Some(2), ""));
@@ -224,6 +224,7 @@ fn a_wrong_pointer_is_told_what_is_there() {
         error: a pointer starts with `/`; did you mean `/outputs`?
         error: `/outputs/urls/value` has no `2`; it is a list whose last index is 1
         error: `/outputs/urls/value/0` has no `x`; it is not known yet, and waits for `input a`
+        error: `/outputs` has no ``; leave out the `/` after it
     "#]].assert_eq(&said.concat());
 }
 
