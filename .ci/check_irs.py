@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks what must hold of every IR, on each accepted case in a folder of suites.
 
-The IR fits the schema, has the same bytes when the sources lie elsewhere, and comes out of `resolve` unchanged.
+The IR fits the schema, has the same bytes when the sources lie elsewhere, and comes out of `resolve` unchanged. And the
+law holds: binding the inputs and their defaults at `resolve` gives what binding them at `compile` does.
 """
 
 import argparse
@@ -20,8 +21,11 @@ from typing import Any
 import jsonschema_rs
 
 SCHEMA = Path(__file__).resolve().parent.parent / "grammar-spec" / "ir.schema.json"
+# What says how a value was found, not what it is.
+BOOKKEEPING = {"at", "check", "schema", "schemas", "source", "types", "assertions"}
 
 Job = tuple[str, dict[str, Any]]
+Ran = subprocess.CompletedProcess[bytes]
 
 
 @cache
@@ -50,32 +54,60 @@ def difference(old: Any, new: Any, pointer: str = "") -> str:
     return next(filter(None, inner), "" if list(old) == list(new) else f"{pointer}: the order of keys")
 
 
+def meaning(ir: bytes) -> Any:
+    return json.loads(ir, object_hook=lambda fields: {key: fields[key] for key in fields if key not in BOOKKEEPING})
+
+
+def run(toscac: Path, folder: Path, *args: str, piped: bytes = b"") -> Ran:
+    command = [str(toscac), *args, "--format=json"]
+    return subprocess.run(command, cwd=folder, input=piped, capture_output=True, timeout=120, check=False)
+
+
+def refusal(resolved: Ran) -> Iterator[str]:
+    """Why `resolve` failed, unless it had to: it can neither set a missing input nor expand other files."""
+    found = [json.loads(line) for line in resolved.stderr.splitlines() if line.startswith(b"{")]
+    errors = [each for each in found if each["severity"] == "error"]
+    if not errors or {error["code"] for error in errors} - {"missing-input", "broken-assumption"}:
+        yield f"`resolve` refuses it: {errors[:1] or resolved.stderr[-200:]!r}"
+
+
+def breaches_of_the_law(toscac: Path, folder: Path, entry: str, args: list[str]) -> Iterator[str]:
+    early, late = ["--reveal"], ["--defaults"]
+    words = (word for word in args if word not in ("--defaults", "--reveal"))
+    for word in words:
+        if word in ("--input", "--inputs"):
+            late += [word, next(words)]
+        else:
+            early.append(word)
+    at_once = run(toscac, folder, "compile", entry, *early, *late)
+    first = run(toscac, folder, "compile", entry, *early)
+    if at_once.returncode != 0:
+        return
+    in_steps = run(toscac, folder, "resolve", "-", "--reveal", *late, piped=first.stdout)
+    if in_steps.returncode != 0:
+        yield from refusal(in_steps)
+    elif place := difference(meaning(at_once.stdout), meaning(in_steps.stdout)):
+        yield f"binding at `resolve` gives another result: {place}"
+
+
 def faults(toscac: Path, original: Path, copy: Path, job: Job) -> Iterator[str]:
     suite, case = job
-
-    def run(folder: Path, *args: str, piped: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        command = [str(toscac), *args, "--format=json"]
-        return subprocess.run(command, cwd=folder, input=piped, capture_output=True, timeout=120, check=False)
-
-    arguments = ["compile", case["entry"], *case.get("args", [])]
-    compiled = run(original / suite, *arguments)
+    entry, args = case["entry"], case.get("args", [])
+    compiled = run(toscac, original / suite, "compile", entry, *args)
     if compiled.returncode != 0:
         return  # The suites' own scores count this.
     ir = json.loads(compiled.stdout)
     if not validator().is_valid(ir):
         error = next(validator().iter_errors(ir))
         yield f"does not fit the schema at {error.instance_path}: {error.message[-200:]}"
-    if (elsewhere := run(copy / suite, *arguments).stdout) != compiled.stdout:
+    if (elsewhere := run(toscac, copy / suite, "compile", entry, *args).stdout) != compiled.stdout:
         yield f"differs in another folder: {difference(ir, json.loads(elsewhere or 'null'))}"
-    resolved = run(copy, "resolve", "-", piped=compiled.stdout)
+    resolved = run(toscac, copy, "resolve", "-", piped=compiled.stdout)
     if resolved.returncode != 0:
-        found = [json.loads(line) for line in resolved.stderr.splitlines() if line.startswith(b"{")]
-        errors = [each for each in found if each["severity"] == "error"]
-        # A nested input that nothing sets only warns at `compile`.
-        if {error["code"] for error in errors} != {"missing-input"}:
-            yield f"`resolve` refuses it: {errors[:1] or resolved.stderr[-200:]!r}"
+        yield from refusal(resolved)
     elif resolved.stdout != compiled.stdout:
         yield f"`resolve` changes it: {difference(ir, json.loads(resolved.stdout))}"
+    yield from breaches_of_the_law(toscac, original / suite, entry, args)
 
 
 def report(toscac: Path, original: Path, copy: Path, job: Job) -> str:
