@@ -27,6 +27,8 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
             return None;
         }
     };
+    drop(document);
+    session.release_large_trees();
     Some(evaluate(session, dialect, unit, bindings, Some(expand), request))
 }
 

@@ -29,7 +29,7 @@ pub use substitution::{Mappings, Substitution};
 pub use unit::{Assertion, Binding, Check, Edge, EdgeKind, Input, Output, Unit};
 
 use crate::value::Text;
-use json::present;
+use json::{compact, present};
 
 /// Things by name, in the order in which they were declared.
 pub type Named<T> = IndexMap<Text, T, FxBuildHasher>;

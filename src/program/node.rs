@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Artifact, Interface, Named, Slot, Substitution, Unit, is_default, present};
+use super::{Artifact, Interface, Named, Slot, Substitution, Unit, compact, is_default, present};
 use crate::diag::Diagnostic;
 use crate::source::Span;
 use crate::value::{SchemaId, Text, Value};
@@ -67,7 +67,7 @@ pub struct Node {
     /// Every capability that the type declares.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub capabilities: Named<Capability>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, deserialize_with = "compact", skip_serializing_if = "Vec::is_empty")]
     pub requirements: Vec<Requirement>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub interfaces: Named<Interface>,

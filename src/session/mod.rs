@@ -3,6 +3,7 @@
 mod handover;
 mod index;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +19,8 @@ use crate::yaml::{self, Document};
 
 /// Stands for the file in which a flag is written.
 pub const COMMAND_LINE: &str = "<command line>";
+/// In bytes. A smaller file's tree is not worth freeing.
+const LARGE_FILE: usize = 1 << 20;
 
 pub struct Session<'l> {
     pub sources: Sources<'l>,
@@ -29,7 +32,8 @@ pub struct Session<'l> {
     /// Whether the process ends after this run, so that freeing its memory is wasted time.
     pub is_last: bool,
     aliased_size: u64,
-    documents: FxHashMap<FileId, Option<Arc<Document>>>,
+    /// A cell is empty while its tree is [released](Self::release_large_trees).
+    documents: FxHashMap<FileId, OnceCell<Option<Arc<Document>>>>,
 }
 
 impl<'l> Session<'l> {
@@ -48,8 +52,8 @@ impl<'l> Session<'l> {
 
     /// A file's tree, or nothing after a syntax error. What is wrong with its YAML goes to `out` the first time only.
     pub fn parse(&mut self, file: FileId, out: &mut Vec<Diagnostic>) -> Option<Arc<Document>> {
-        if let Some(earlier) = self.documents.get(&file) {
-            return earlier.clone();
+        if self.has_parsed(file) {
+            return self.document(file).cloned();
         }
         let parsed = yaml::parse(&self.sources.text(file), file, &self.limits, out);
         let document = parsed.filter(|document| self.admit_aliases(document, out)).map(Arc::new);
@@ -61,7 +65,7 @@ impl<'l> Session<'l> {
             }
             Some(_) => {}
         }
-        self.documents.insert(file, document.clone());
+        self.documents.insert(file, document.clone().into());
         document
     }
 
@@ -77,7 +81,17 @@ impl<'l> Session<'l> {
 
     /// A file's tree, if it was parsed.
     pub fn document(&self, file: FileId) -> Option<&Arc<Document>> {
-        self.documents.get(&file)?.as_ref()
+        let parse_again = || yaml::parse(&self.sources.text(file), file, &self.limits, &mut Vec::new()).map(Arc::new);
+        self.documents.get(&file)?.get_or_init(parse_again).as_ref()
+    }
+
+    /// Frees memory for the evaluator. A tree takes six times its file, and once lowered serves only to place faults.
+    pub fn release_large_trees(&mut self) {
+        for (file, tree) in &mut self.documents {
+            if matches!(tree.get(), Some(Some(_))) && self.sources.text(*file).len() > LARGE_FILE {
+                tree.take();
+            }
+        }
     }
 
     /// Whether a file was read as YAML, with or without success.

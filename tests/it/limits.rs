@@ -207,3 +207,10 @@ fn a_type_with_a_thousand_ancestors_compiles() {
     let run = importing(1, 1, |_| format!("node_types:\n{types}"));
     assert_eq!(run.clean().at("/nodes/n/properties"), json!({"p": 1}));
 }
+
+#[test]
+fn a_fault_in_a_large_file_has_its_exact_place() {
+    let template = format!("{}# {}", output("{list_join: [',', [a, {get_param: [nothing]}]]}"), "x".repeat(1 << 20));
+    let run = compile(&template);
+    assert!(run.diagnostics().starts_with("main.yaml:2:57: error[unknown-input]"), "{}", run.diagnostics());
+}

@@ -13,7 +13,7 @@ mod write;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(super) use read::present;
+pub(super) use read::{compact, present};
 pub use sharing::{from_json, reason};
 pub use write::has_plain_keys;
 
