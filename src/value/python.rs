@@ -39,7 +39,7 @@ fn write_repr(out: &mut String, value: &Value) {
 }
 
 /// Writes items between brackets, with commas between them.
-pub fn write_each<T>(
+fn write_each<T>(
     out: &mut String,
     [open, close]: [&str; 2],
     items: impl IntoIterator<Item = T>,
@@ -192,9 +192,14 @@ pub fn truthy(value: &Value) -> bool {
     }
 }
 
-/// `items[index]`, which counts from the end if the index is negative.
+/// `items[index]`.
 pub fn item<T>(items: &[T], index: i64) -> Option<&T> {
-    items.get(usize::try_from(if index < 0 { index + items.len() as i64 } else { index }).ok()?)
+    items.get(position(index, items.len())?)
+}
+
+/// Where an index leads among so many items. A negative one counts from the end.
+pub fn position(index: i64, length: usize) -> Option<usize> {
+    usize::try_from(if index < 0 { index + length as i64 } else { index }).ok().filter(|position| *position < length)
 }
 
 /// `int(value)`, which reads text and cuts a fraction off.
@@ -254,7 +259,7 @@ pub fn parse_float(text: &str) -> Option<f64> {
 }
 
 /// Drops the blanks around a number and the underscores in it, each of which must stand between digits.
-pub fn bare_number(text: &str) -> Option<String> {
+fn bare_number(text: &str) -> Option<String> {
     let text = text.trim();
     let is_digit = |character: char| character.is_ascii_digit();
     text.match_indices('_')

@@ -50,14 +50,16 @@ pub struct Machine<'a> {
     /// The streams that more than one reader can reach.
     shared: Vec<SharedStream>,
     doubts: u64,
+    /// Whether what is running may never run once an unknown is known.
+    is_tentative: bool,
     gave_up: bool,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(limits: &'a Limits, data: &Value, waits: Option<&'a mut Waits>) -> Self {
         let blame = waits.map(Blame::new);
-        let (patterns, shared) = Default::default();
-        Self { limits, blame, patterns, given: data.size(), steps: 0, nesting: 0, shared, doubts: 0, gave_up: false }
+        let (patterns, steps, nesting, shared, doubts, is_tentative, gave_up) = Default::default();
+        Self { limits, blame, patterns, given: data.size(), steps, nesting, shared, doubts, is_tentative, gave_up }
     }
 
     pub fn spend(&mut self, steps: usize) -> Run<()> {
@@ -112,19 +114,36 @@ impl<'a> Machine<'a> {
         self.doubts
     }
 
-    /// Makes an unknown result of a computation that stopped at an unknown.
+    /// Makes an unknown result of a computation that stopped at an unknown, or failed in a tentative run.
     pub fn settle(&mut self, result: Run<Object>) -> Run<Object> {
-        if let Err(Stop::Unknown) = result {
-            self.doubt();
-            return Ok(Object::UNKNOWN);
+        match result {
+            Err(stop) if self.leaves_open(&stop) => {
+                self.doubt();
+                Ok(Object::UNKNOWN)
+            }
+            settled => settled,
         }
-        result
+    }
+
+    /// Whether the work around a stop goes on as it does around an unknown.
+    ///
+    /// In a tentative run that holds for a fault too. An unknown that more knowledge turns into a fault would otherwise
+    /// end the run sooner, and undo what had been folded beside it.
+    fn leaves_open(&self, stop: &Stop) -> bool {
+        match stop {
+            Stop::Unknown => true,
+            Stop::Failed(_) | Stop::Misfit(_) => self.is_tentative,
+            Stop::Exceeded(_) => false,
+        }
     }
 
     /// Runs what may never run once an unknown is known, so that its faults are unknowns too.
     pub fn tentatively<T>(&mut self, run: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
         self.doubt();
-        run(self).map_err(|stop| self.excuse(&stop))
+        let outer = std::mem::replace(&mut self.is_tentative, true);
+        let result = run(self);
+        self.is_tentative = outer;
+        result.map_err(|stop| self.excuse(&stop))
     }
 
     /// Takes a fault for an unknown, as more knowledge might avoid it.

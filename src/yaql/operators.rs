@@ -7,7 +7,7 @@ use super::machine::{Machine, Run, Stop, fail};
 use super::object::{Dict, Key, Known, List, Object, Part, Stream};
 use super::syntax::Operator;
 use crate::diag::nearest;
-use crate::value::{Text, Value};
+use crate::value::{Text, Value, python};
 
 pub fn binary(machine: &mut Machine, operator: Operator, left: &Object, right: &Object) -> Run<Object> {
     let truth = match operator {
@@ -90,9 +90,12 @@ fn combine(machine: &mut Machine, operator: Operator, left: &Known, right: &Know
         (Plus, Known::Dict(a), Known::Dict(b)) => machine.make(dicts::updated(a, b.iter())),
         (Plus, Known::Set(a), Known::Set(_)) => sets::operand(machine, a, right).and_then(|b| machine.make(&**a | &b)),
         (Minus, Known::Set(a), b) if b.is_set() => sets::operand(machine, a, b).and_then(|b| machine.make(&**a - &b)),
-        (Times, whole @ (Known::Str(_) | Known::List(_)), times)
-        | (Times, times, whole @ (Known::Str(_) | Known::List(_))) => {
-            times.integer().map_or_else(|| misfit(operator, left, right), |times| repeat(machine, whole, times))
+        (Times, Known::Str(text), other) | (Times, other, Known::Str(text)) => {
+            let times = count(other).map_or_else(|| misfit(operator, left, right), Ok)?;
+            machine.allow(text.len().saturating_mul(times) as u64).and_then(|()| machine.make(text.repeat(times)))
+        }
+        (Times, Known::List(list), other) | (Times, other, Known::List(list)) => {
+            count(other).map_or_else(|| misfit(operator, left, right), |times| repeat(machine, list, times))
         }
         (_, Known::Moment(_) | Known::Timespan(_), _) | (_, _, Known::Moment(_) | Known::Timespan(_)) => {
             time::combine(operator, left, right).map(Object::from)
@@ -107,23 +110,17 @@ fn combine(machine: &mut Machine, operator: Operator, left: &Known, right: &Know
     }
 }
 
-/// A string or a list, so many times over.
-fn repeat(machine: &mut Machine, whole: &Known, times: i64) -> Run<Object> {
-    let times = usize::try_from(times).unwrap_or(0);
-    match whole {
-        Known::Str(text) => {
-            machine.allow(text.len().saturating_mul(times) as u64)?;
-            machine.make(text.repeat(times))
-        }
-        Known::List(list) => {
-            let count = list.len().saturating_mul(times);
-            machine.spend(count)?;
-            machine.share(&whole.clone().into())?;
-            let items = (0..count).filter_map(|index| list.get(index % list.len())).collect();
-            List::new(machine, items, list.is_mutable()).and_then(|list| machine.make(list))
-        }
-        other => misfit(Operator::Times, other, &Known::Int(0)),
-    }
+/// How often `*` repeats a string or a list.
+fn count(times: &Known) -> Option<usize> {
+    times.integer().map(|times| usize::try_from(times).unwrap_or(0))
+}
+
+fn repeat(machine: &mut Machine, list: &List, times: usize) -> Run<Object> {
+    let count = list.len().saturating_mul(times);
+    machine.spend(count)?;
+    machine.share(&Known::List(list.clone()).into())?;
+    let items = (0..count).filter_map(|index| list.get(index % list.len())).collect();
+    List::new(machine, items, list.is_mutable()).and_then(|list| machine.make(list))
 }
 
 pub fn signed(sign: Operator, operand: &Known) -> Run<Object> {
@@ -162,7 +159,7 @@ fn entry(machine: &mut Machine, dict: &Dict, key: &Key) -> Run<Object> {
         return Ok(value);
     }
     machine.spend(dict.len())?;
-    let text = |key: &Key| if let Ok(Known::Str(text)) = key.object().look() { Some(text.clone()) } else { None };
+    let text = |key: &Key| key.object().as_text().cloned();
     let advice = match text(key).and_then(|name| nearest(&name, dict.iter().filter_map(|(key, _)| text(&key)))) {
         Some(other) => format!("did you mean {}?", Value::from(other).quoted()),
         None => "`.get(key)` gives null instead".into(),
@@ -179,8 +176,7 @@ pub fn index(machine: &mut Machine, owner: &Object, keys: &[Object]) -> Run<Obje
         }
         (Known::List(list), [index]) => {
             let (index, length) = (index.look()?, list.len() as i64);
-            let place = index.integer().map(|index| if index < 0 { index + length } else { index });
-            match place.map(|place| usize::try_from(place).ok().and_then(|place| list.get(place))) {
+            match index.integer().map(|index| list.get(python::position(index, list.len())?)) {
                 Some(Some(item)) => return Ok(item),
                 Some(None) => {
                     format!("the index {} is outside a list of length {}", index.quoted(), Value::Int(length).quoted())

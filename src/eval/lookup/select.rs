@@ -106,17 +106,14 @@ pub fn select_attribute(value: Value, steps: &[Value]) -> Value {
 
 fn select_as_python(mut value: Value, steps: &[Value], index_in_text: fn(&Value) -> Option<i64>) -> Option<Value> {
     for step in steps {
-        let position = |len: usize| {
-            let index = step.as_int().or(step.as_bool().map(i64::from)).or_else(|| index_in_text(step))?;
-            usize::try_from(if index < 0 { index.checked_add(len as i64)? } else { index }).ok()
-        };
+        let index = || step.as_int().or(step.as_bool().map(i64::from)).or_else(|| index_in_text(step));
         value = match &value {
             Value::Invalid => return Some(value),
             _ if step.is_opaque() => return Some(Value::UNKNOWN),
             Value::Unknown(unknown) => Value::Unknown(unknown.of_any_kind()),
             Value::Map(map) => map.get(step)?.clone(),
-            Value::List(items) => items.get(position(items.len())?)?.clone(),
-            Value::Str(text) => text.chars().nth(position(text.chars().count())?)?.to_string().into(),
+            Value::List(items) => python::item(items, index()?)?.clone(),
+            Value::Str(text) => text.chars().nth(python::position(index()?, text.chars().count())?)?.to_string().into(),
             _ => return None,
         };
     }

@@ -6,7 +6,7 @@ mod parameter;
 
 use super::library;
 use super::machine::{Machine, Run, Stop, fail};
-use super::object::{Known, Object};
+use super::object::Object;
 use super::scope::{Bindings, Lambda, Scope};
 use super::syntax::{Node, OPERATOR_WORDS, Operands};
 use crate::diag::did_you_mean;
@@ -243,20 +243,11 @@ fn alternatives(choices: impl Iterator<Item = String>) -> String {
 /// The name that a pair's key gives to an argument.
 fn word(key: &Lambda) -> Option<&Text> {
     match key {
-        Lambda::Written(node, _) => {
-            if let Node::Word(word) = &**node {
-                Some(word)
-            } else {
-                None
-            }
-        }
-        Lambda::Fixed(key) => {
-            if let Ok(Known::Str(word)) = key.look() {
-                Some(word)
-            } else {
-                None
-            }
-        }
+        Lambda::Written(node, _) => match &**node {
+            Node::Word(word) => Some(word),
+            _ => None,
+        },
+        Lambda::Fixed(key) => key.as_text(),
     }
 }
 

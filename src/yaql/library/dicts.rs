@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use super::queries::iterate;
-use super::sets::distinct;
-use crate::value::Text;
+use super::sets::{distinct, members};
 use crate::yaql::call::{Pairs, functions};
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Dict, Entries, Key, Known, List, Mutable, Object, Part, Stream};
@@ -74,7 +73,7 @@ fn first_two(machine: &mut Machine, item: &Object) -> Run<(Object, Object)> {
 }
 
 fn without(machine: &mut Machine, dict: &Dict, keys: &Stream) -> Run<Mutable<Entries>> {
-    let unwanted = super::sets::members(machine, keys)?;
+    let unwanted = members(machine, keys)?;
     machine.spend(dict.len())?;
     Ok(Mutable(dict.iter().filter(|(key, _)| !unwanted.contains(key)).collect()))
 }
@@ -127,9 +126,4 @@ fn merge_lists(machine: &mut Machine, first: &List, second: &List) -> Run<Object
     }
     let both = Stream::of(Vec::from_iter(first.iter().chain(second.iter())));
     distinct(both, None).collect(machine).and_then(|items| machine.make(items))
-}
-
-/// A map with these names as its keys.
-pub fn record<const N: usize>(fields: [(&'static str, Object); N]) -> Mutable<Entries> {
-    Mutable(fields.into_iter().map(|(name, value)| (Key::text(Text::new_static(name)), value)).collect())
 }

@@ -170,8 +170,8 @@ impl Layout {
         let sign = if number.as_f64().is_sign_negative() { Some('-') } else { self.sign.filter(|sign| *sign != '-') };
         let lead = String::from_iter(sign) + if self.alternate { prefix } else { "" };
         let padded = if self.zeros && self.align.is_none() { self.width.saturating_sub(lead.len()) } else { 0 };
-        let text = self.pad(&lead, &self.grouped(&digits, prefix.is_empty(), padded), '>');
-        Some(if self.kind.is_some_and(char::is_uppercase) { text.to_ascii_uppercase() } else { text })
+        let cased = |text: String| if self.kind.is_some_and(char::is_uppercase) { text.to_uppercase() } else { text };
+        Some(self.pad(&cased(lead), &cased(self.grouped(&digits, prefix.is_empty(), padded)), '>'))
     }
 
     fn integer(&self, number: i64) -> Option<(&'static str, String)> {

@@ -1,14 +1,13 @@
-//! Regular expressions, with Python's rules for empty matches and for replacement templates.
+//! Regular expressions, with Python's rules for replacement templates.
 
 use std::rc::Rc;
 
 use super::at_most;
-use super::dicts::record;
 use crate::value::pattern::{Groups, control_character};
 use crate::value::{Metered, Text, Value};
 use crate::yaql::call::{Truth, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
-use crate::yaql::object::{Known, Mutable, Object, Stream};
+use crate::yaql::object::{Entries, Key, Known, Mutable, Object, Stream};
 use crate::yaql::scope::Lambda;
 
 functions! { |machine|
@@ -81,7 +80,8 @@ fn whole(groups: &Groups) -> std::ops::Range<usize> {
     groups.first().cloned().flatten().unwrap_or_default()
 }
 
-/// The matches in a text. An empty one may follow another directly.
+/// The matches in a text. An empty one may follow another directly. Unlike Python, it seeks no second match where it
+/// has found an empty one, which shows only with a pattern that prefers to be empty, such as `a*?`.
 struct Matches {
     regex: Rc<Regex>,
     text: Text,
@@ -124,7 +124,7 @@ impl Matches {
             let [start, end] = bytes.as_ref().map_or([-1; 2], |bytes| [bytes.start, bytes.end].map(place));
             let value = machine.make(self.group(groups, index))?;
             let fields = [("value", value), ("start", machine.make(start)?), ("end", machine.make(end)?)];
-            records.push(machine.make(record(fields))?);
+            records.push(machine.make(Mutable(Entries::from_iter(fields.map(|(name, it)| (Key::text(name), it)))))?);
         }
         selector.apply(machine, records.into())
     }

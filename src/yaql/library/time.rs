@@ -41,6 +41,7 @@ functions! { |machine|
     };
 }
 
+/// What trying all the usual formats on one text costs.
 const GUESSING_STEPS: usize = 200;
 const EPOCH: DateTime = jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0);
 const SECOND: i64 = 1_000_000;
@@ -79,6 +80,12 @@ impl Timespan {
 
     fn over(self, divisor: Number) -> Run<Number> {
         math::combine(Operator::Divide, Number::Float(self.0 as f64), divisor)
+    }
+}
+
+impl From<Offset> for Timespan {
+    fn from(offset: Offset) -> Self {
+        Self(i64::from(offset.seconds()) * SECOND)
     }
 }
 
@@ -139,7 +146,7 @@ impl Moment {
     }
 
     fn offset(self) -> Timespan {
-        Timespan(i64::from(self.offset.seconds()) * SECOND)
+        self.offset.into()
     }
 
     /// Microseconds since 1970 began in UTC.
@@ -167,7 +174,7 @@ impl Moment {
             Some(format) => machine.spend(format.len()).and_then(|()| time_text::read(text, format)),
             None => machine.spend(GUESSING_STEPS).and_then(|()| time_text::guess(text)),
         }?;
-        Self::new(local, Timespan(i64::from(offset.seconds()) * SECOND))
+        Self::new(local, offset.into())
     }
 }
 

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use super::library::{Moment, Ordered, Regex, Timespan};
 use super::machine::{Run, Stop};
 use super::scope::Scope;
-use crate::value::{Number, Text, Value, WaitId};
+use crate::value::{Number, Text, Value, WaitId, python};
 use collection::Extent;
 pub use collection::{Dict, Entries, Key, List, Members, Part, Set};
 pub use make::{Make, Mutable};
@@ -91,6 +91,11 @@ impl Object {
     /// Sees the value, or stops the operation that asked because it is unknown.
     pub fn look(&self) -> Run<&Known> {
         if let State::Known(known) = &self.0 { Ok(known) } else { Err(Stop::Unknown) }
+    }
+
+    /// The string that it is known to be.
+    pub fn as_text(&self) -> Option<&Text> {
+        if let State::Known(Known::Str(text)) = &self.0 { Some(text) } else { None }
     }
 
     pub fn is_null(&self) -> Run<bool> {
@@ -252,7 +257,7 @@ impl From<&Value> for Object {
             Value::Float(number) => Known::Float(*number),
             Value::List(list) => Known::List(List::Shared(list.clone())),
             Value::Map(map) => Known::Dict(Dict::Shared(map.clone())),
-            text => Known::Str(crate::value::python::str(text)),
+            text => Known::Str(python::str(text)),
         })
     }
 }

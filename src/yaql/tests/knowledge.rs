@@ -1,4 +1,6 @@
 //! The law of unknowns, on random expressions and data: hiding a part of the data only makes the result less known.
+//!
+//! Each stage is compared with the one before it, also where the wholly known data would make the expression fail.
 
 use fastrand::Rng;
 
@@ -26,12 +28,13 @@ const FORMS: [(char, &str); 4] = [
         'V',
         "$d.one | 1 | null | a | @L | @M | @L.len() | @L.first(0) | @L.last(0) | @L.any(@F) | @L.all(@F) | @L.max(0)
         | @L.indexOf(@V) | (@V in @L) | (@V = @V) | (@V < @V) | (@V and @V) | (@V or @V) | (not @V) | @M.get(@V)
-        | @M.a | coalesce(@V, @V) | switch(@V => @V, true => @V) | str(@V) | @M.containsValue(@V) | $shared.first(0)",
+        | @M.a | coalesce(@V, @V) | switch(@V => @V, true => @V) | str(@V) | @M.containsValue(@V) | $shared.first(0)
+        | bool(@V or @V) | (not (@V and @V)) | (-@V)",
     ),
     (
         'F',
         "$ | ($ = @V) | ($ != null) | [$, @V] | isList($) | ($ and @V) | ($ or @V) | ($ > 1) | coalesce($, @V)
-        | $?.get(a) | [$[0], $[1].len()] | @V",
+        | $?.get(a) | [$[0], $[1].len()] | (2 / $) | @V",
     ),
 ];
 
@@ -94,14 +97,16 @@ fn hiding_data_only_makes_the_result_less_known() {
         let lists = [("list", list(rng, |rng| any(rng, 1))), ("rows", list(rng, |rng| map(rng, 1)))];
         let others = [("map", map(rng, 2)), ("other", map(rng, 2)), ("one", any(rng, 1))];
         let mut data = Value::map(lists.into_iter().chain(others));
-        let Ok(exact) = expression.evaluate(&data, &limits, None, &mut 0) else { continue };
-        for _ in 0..3 {
-            data = hide(rng, &data);
-            let vague = expression
-                .evaluate(&data, &limits, None, &mut 0)
-                .unwrap_or_else(|error| panic!("{text} on {data}: {error}"));
-            assert!(blurs(&vague, &exact), "{text} on {data} gives {vague}, but at last {exact}");
-            folded_in_part += usize::from(!vague.is_known() && vague.depth() > 1);
+        let mut known = expression.evaluate(&data, &limits, None, &mut 0).ok();
+        for _ in 0..4 {
+            let fewer = hide(rng, &data);
+            let vague = expression.evaluate(&fewer, &limits, None, &mut 0).ok();
+            if let Some(known) = &known {
+                let holds = vague.as_ref().is_some_and(|vague| blurs(vague, known));
+                assert!(holds, "{text} gives {known} on {data}, but {vague:?} on {fewer}");
+            }
+            folded_in_part += usize::from(vague.as_ref().is_some_and(|vague| !vague.is_known() && vague.depth() > 1));
+            (data, known) = (fewer, vague);
         }
     }
     assert!(folded_in_part > 500, "only {folded_in_part} results were known in part");

@@ -60,6 +60,17 @@ fn only_a_certain_fault_is_an_error() {
 }
 
 #[test]
+fn a_fault_that_may_be_spared_folds_as_an_unknown_in_its_place_does() {
+    check(
+        r"
+        [[$.data.open, $.data.open, 1].any(1 / $), [$.data.open, 0, 1].any(1 / $)] --> [true, true]
+        [$.data.open, a, 0].select(-$).all($) --> false
+        [bool($.data.open or (1 / $.data.open or 1)), bool($.data.open or (1 / 0 or 1))] --> [true, true]
+        ",
+    );
+}
+
+#[test]
 fn a_sequence_that_an_undecided_branch_may_read_is_unknown() {
     check("let(s => range(3)) -> [$s.first(), $.data.open and $s.len(), $s.first()] --> [0, ?, ?]");
 }
