@@ -2,7 +2,7 @@
 
 use saphyr_parser::ScalarStyle;
 
-use super::{Dialect, Document, Node, Shape, scalar};
+use super::{Dialect, Document, Node, NodeId, Shape, scalar};
 use crate::diag::{Code, Diagnostic};
 use crate::value::{Entries, Text, Value, python};
 
@@ -89,7 +89,7 @@ impl Node<'_> {
 
 impl Document {
     /// The errors that show once the dialect is known, which each reader of a document reports: a value that does
-    /// not fit its tag and, in Heat, an unknown tag or a key that is no scalar.
+    /// not fit its tag and, in Heat, an unknown tag, a key that is no scalar or a bare sign.
     pub fn faults(&self, dialect: Dialect) -> Vec<Diagnostic> {
         let keys = self.collection_keys.iter().filter(|_| dialect == Dialect::Heat).map(|&id| {
             let key = self.node(id);
@@ -98,7 +98,24 @@ impl Document {
         });
         let mut faults: Vec<_> =
             self.tags.keys().filter_map(|&id| self.node(id).tag_fault(dialect)).chain(keys).collect();
+        if dialect == Dialect::Heat {
+            faults.extend(self.bare_signs());
+        }
         faults.sort_by_key(|fault| fault.span);
         faults
+    }
+
+    /// YAML 1.1 gives a bare `=` or `<<` a type of its own, which PyYAML reads only in a key.
+    fn bare_signs(&self) -> Vec<Diagnostic> {
+        let is_sign = |node: &Node<'_>| {
+            node.text().is_some_and(|text| text == "=" || text == "<<") && node.is_plain() && node.tag().is_none()
+        };
+        let nodes = (0..self.records.len() as u32).map(|id| self.node(NodeId(id)));
+        let values = nodes.flat_map(|node| node.items().chain(node.entries().map(|(_, value)| value)));
+        let fault = |sign: Node<'_>| {
+            Diagnostic::error(Code::YamlSyntax, sign.span(), "Heat does not read this sign as text")
+                .help("put it in quotes")
+        };
+        values.filter(is_sign).map(fault).collect()
     }
 }
