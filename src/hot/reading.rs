@@ -2,13 +2,19 @@
 
 use super::Version;
 use crate::diag::{Code, Diagnostic};
-use crate::grammar::{Keyname, Presence};
+use crate::grammar::{self, Fields, Keyname, Presence, Table};
+use crate::source::Span;
 use crate::value::{Text, python};
 use crate::yaml::{Dialect, Document, Node};
 
 /// What Heat makes of a key: text, in which `yes` has become `true`.
 pub fn name(key: Node<'_>) -> Text {
     key.key(Dialect::Heat).as_text().cloned().unwrap_or_default()
+}
+
+/// A scalar as it is spelt, to be looked up among fixed words. A list or a map is none of them.
+pub fn word<'d>(node: Node<'d>) -> &'d str {
+    node.text().map_or("", Text::as_str)
 }
 
 /// A description, which Heat takes in any shape.
@@ -23,6 +29,32 @@ pub fn yaml_faults(document: &Document) -> Vec<Diagnostic> {
             .help(format!("remove it here or on line {}", first.line))
     });
     duplicates.chain(document.faults(Dialect::Heat)).collect()
+}
+
+/// Reads the top level of a file. Heat takes each of the `lax` sections for absent if it is empty, as `[]` is,
+/// whatever its shape.
+pub fn sections<'d, 'n>(
+    table: &Table<Version>,
+    version: Version,
+    root: Node<'d>,
+    lax: impl IntoIterator<Item = &'n str>,
+    out: &mut Vec<Diagnostic>,
+) -> Fields<'d> {
+    let mut found = Vec::new();
+    let fields = grammar::read(table, version, Span::start_of(root.span().file), root, &mut found);
+    let misshapen = lax.into_iter().filter(|name| fields.is_broken(name)).filter_map(|name| root.get(name));
+    let spared = Vec::from_iter(misshapen.filter(|section| is_empty(*section)).map(Node::span));
+    out.extend(found.into_iter().filter(|fault| !spared.contains(&fault.span)));
+    fields
+}
+
+/// Whether what a section declares is lost to a fault.
+pub fn is_lost(fields: &Fields<'_>, root: Node<'_>, section: &str) -> bool {
+    fields.is_broken(section) && !root.get(section).is_some_and(is_empty)
+}
+
+fn is_empty(node: Node<'_>) -> bool {
+    !python::truthy(&node.to_value(Dialect::Heat))
 }
 
 /// Reports each of these optional keynames that has no value, which Heat refuses.

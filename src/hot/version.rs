@@ -1,5 +1,6 @@
 //! The versions of HOT, and the ways to spell them.
 
+use super::reading;
 use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::grammar;
 use crate::yaml::{Dialect, Node};
@@ -44,7 +45,7 @@ impl Version {
 
     /// The version that the value of `heat_template_version` names.
     pub fn read(node: Node<'_>) -> Result<Self, Box<Diagnostic>> {
-        let written = node.text().map_or("", |text| text.as_str());
+        let written = reading::word(node);
         if let Some((version, _)) = SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&written)) {
             return Ok(*version);
         }

@@ -1,10 +1,11 @@
 //! Merges what several environments say of one parameter, by `parameter_merge_strategies`.
 
-use super::{Environment, Setting};
+use super::Environment;
 use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::hot::reading;
 use crate::program::Named;
 use crate::session::{Bindings, Given};
+use crate::source::Span;
 use crate::value::{Entries, Text, Value, python};
 use crate::yaml::Node;
 
@@ -24,7 +25,7 @@ impl Strategy {
         out: &mut Vec<Diagnostic>,
     ) -> Named<Self> {
         let read = entries.filter_map(|(key, value)| {
-            let written = value.text().map_or("", |text| text.as_str());
+            let written = reading::word(value);
             let strategy = STRATEGIES.iter().find(|(name, _)| *name == written);
             if strategy.is_none() {
                 let message = format!("there is no merge strategy `{written}`, so Heat ignores this line");
@@ -42,25 +43,24 @@ impl Strategy {
     }
 }
 
-/// What one file says of how to merge one parameter.
-#[derive(Clone, Copy)]
-pub(super) struct Strategies {
-    named: Option<Strategy>,
-    default: Option<Strategy>,
-}
-
-impl Strategies {
-    pub(super) fn of(name: &str, in_file: &Named<Strategy>) -> Self {
-        Self { named: in_file.get(name).copied(), default: in_file.get("default").copied() }
-    }
-}
-
 impl Environment {
+    /// The first file that sets a parameter, in either section, fixes its strategy. `in_file` is that file's table.
+    pub(super) fn fix_strategy(&mut self, name: &Text, at: Span, in_file: &Named<Strategy>) -> Option<Diagnostic> {
+        let named = in_file.get(name).copied();
+        let asked = named.or(in_file.get("default").copied()).unwrap_or(Strategy::Overwrite);
+        let (fixed, first_at) = *self.strategies.entry(name.clone()).or_insert((asked, at));
+        let (here, before) = (named.filter(|named| *named != fixed)?.name(), fixed.name());
+        let message = format!("the strategy for `{name}` is `{here}` here, but was `{before}` before");
+        let error = Diagnostic::error(Code::BadMerge, at, message).label(first_at, "it is first set here");
+        Some(error.help("give the strategy in the first environment that sets the parameter"))
+    }
+
     /// The merged values. `type_of` gives a parameter's declared type, and is asked only where the values do not tell.
     pub fn bindings(&self, type_of: &mut dyn FnMut(&str) -> Option<Text>, out: &mut Vec<Diagnostic>) -> Bindings {
-        let mut merge_all = |section: &Named<Vec<Setting>>| {
+        let mut merge_all = |section: &Named<Vec<Given>>| {
             let merged = section.iter().filter_map(|(name, settings)| {
-                Some((name.clone(), merge_settings(name, settings, &mut || type_of(name), out)?))
+                let (strategy, _) = self.strategies[name];
+                Some((name.clone(), merge_settings(name, settings, strategy, &mut || type_of(name), out)?))
             });
             merged.collect()
         };
@@ -68,34 +68,26 @@ impl Environment {
     }
 }
 
-/// The first file that sets a parameter fixes its strategy.
 fn merge_settings(
     name: &str,
-    settings: &[Setting],
+    settings: &[Given],
+    strategy: Strategy,
     declared_type: &mut dyn FnMut() -> Option<Text>,
     out: &mut Vec<Diagnostic>,
 ) -> Option<Given> {
+    if strategy == Strategy::Overwrite {
+        return settings.last().cloned();
+    }
     let (first, later) = settings.split_first()?;
-    let strategy = first.strategy.named.or(first.strategy.default).unwrap_or(Strategy::Overwrite);
-    let mut merged = first.given.clone();
-    for Setting { given, strategy: asked } in later {
-        let refusal = |message| {
-            Diagnostic::error(Code::BadMerge, given.name_at, message).label(first.given.name_at, "it is first set here")
-        };
-        let value = match asked.named {
-            Some(other) if other != strategy => {
-                let (here, before) = (other.name(), strategy.name());
-                let error = refusal(format!("the strategy for `{name}` is `{here}` here, but was `{before}` before"));
-                out.push(error.help("give the strategy in the first environment that sets the parameter"));
-                None
-            }
-            _ if strategy == Strategy::Overwrite => None,
-            _ => merge(&merged.value, &given.value, strategy == Strategy::DeepMerge, declared_type).or_else(|| {
-                let error = refusal(format!("the values of `{name}` cannot be merged"));
-                out.push(error.help("only two strings, lists or maps can be; use the strategy `overwrite`"));
-                None
-            }),
-        };
+    let mut merged = first.clone();
+    for given in later {
+        let value = merge(&merged.value, &given.value, strategy == Strategy::DeepMerge, declared_type);
+        if value.is_none() {
+            let message = format!("the values of `{name}` cannot be merged");
+            let error = Diagnostic::error(Code::BadMerge, given.name_at, message)
+                .help("only two strings, lists or maps can be; use the strategy `overwrite`");
+            out.push(error.label(first.name_at, "it is first set here"));
+        }
         merged = Given { value: value.unwrap_or_else(|| given.value.clone()), ..given.clone() };
     }
     Some(merged)
@@ -117,10 +109,11 @@ fn merge(old: &Value, new: &Value, deep: bool, declared_type: &mut dyn FnMut() -
     }
 }
 
+/// A null entry is passed over, unless there is nothing to merge it with.
 fn merge_maps(old: &Entries, new: &Entries, deep: bool) -> Value {
     let mut merged = old.clone();
-    for (key, value) in new.iter().filter(|(_, value)| !value.is_null()) {
-        let value = match (old.get(key).filter(|old| deep && python::truthy(old)), value) {
+    for (key, value) in new.iter().filter(|(_, value)| old.is_empty() || !value.is_null()) {
+        let value = match (old.get(key).filter(|_| deep), value) {
             (Some(Value::Map(old)), Value::Map(new)) => merge_maps(old, new, deep),
             (Some(Value::List(old)), Value::List(new)) => [&old[..], &new[..]].concat().into(),
             (Some(Value::Str(old)), Value::Str(new)) => format!("{old}{new}").into(),

@@ -9,25 +9,20 @@ pub use registry::{Provider, Registry, is_template_name};
 use super::keynames::ENVIRONMENT;
 use super::{Version, reading};
 use crate::diag::{Code, Diagnostic};
-use crate::grammar;
 use crate::program::Named;
 use crate::session::{Given, Session};
-use crate::source::{Location, Role, Sources};
+use crate::source::{Location, Role, Sources, Span};
 use crate::value::Text;
 use crate::yaml::{Dialect, Node};
-use merge::{Strategies, Strategy};
-
-/// What one file says of one parameter.
-struct Setting {
-    given: Given,
-    strategy: Strategies,
-}
+use merge::Strategy;
 
 #[derive(Default)]
 pub struct Environment {
     /// Each parameter's settings, in the order of the files.
-    parameters: Named<Vec<Setting>>,
-    defaults: Named<Vec<Setting>>,
+    parameters: Named<Vec<Given>>,
+    defaults: Named<Vec<Given>>,
+    /// How each parameter's settings are merged, and where it is first set.
+    strategies: Named<(Strategy, Span)>,
     pub registry: Registry,
     /// Whether a file could not be read, so that no type can be called unknown.
     pub incomplete: bool,
@@ -51,18 +46,20 @@ impl Environment {
     }
 
     fn add(&mut self, sources: &Sources<'_>, root: Node<'_>, out: &mut Vec<Diagnostic>) {
-        let fields = grammar::read(&ENVIRONMENT, Version::LATEST, root.span(), root, out);
+        let sections = ENVIRONMENT.rows.iter().map(|row| row.name);
+        let fields = reading::sections(&ENVIRONMENT, Version::LATEST, root, sections, out);
         reading::refuse_empty(ENVIRONMENT.rows, root, out);
         let strategies = Strategy::read(fields.entries("parameter_merge_strategies"), out);
-        for (section, settings) in [("parameters", &mut self.parameters), ("parameter_defaults", &mut self.defaults)] {
+        for (section, are_defaults) in [("parameters", false), ("parameter_defaults", true)] {
             for (key, value) in fields.entries(section).filter(|(_, value)| !value.is_null()) {
                 let name = reading::name(key);
-                let strategy = Strategies::of(&name, &strategies);
+                out.extend(self.fix_strategy(&name, key.span(), &strategies));
                 let given = Given { value: value.to_value(Dialect::Heat), name_at: key.span(), value_at: value.span() };
-                settings.entry(name).or_default().push(Setting { given, strategy });
+                let settings = if are_defaults { &mut self.defaults } else { &mut self.parameters };
+                settings.entry(name).or_default().push(given);
             }
         }
-        self.incomplete |= fields.is_broken("resource_registry");
+        self.incomplete |= reading::is_lost(&fields, root, "resource_registry");
         if let Some(registry) = fields.get("resource_registry") {
             self.registry.add(sources, registry, out);
         }
@@ -85,6 +82,6 @@ impl Environment {
     /// Keeps the values of a parameter out of quoted source lines.
     pub fn conceal(&self, sources: &mut Sources<'_>, name: &str) {
         let settings = self.parameters.get(name).into_iter().chain(self.defaults.get(name)).flatten();
-        settings.for_each(|setting| sources.conceal(setting.given.value_at));
+        settings.for_each(|setting| sources.conceal(setting.value_at));
     }
 }

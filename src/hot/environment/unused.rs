@@ -22,7 +22,7 @@ impl Environment {
     ) -> Vec<Diagnostic> {
         let unset: Vec<_> = declared.filter(|name| !self.defaults.contains_key(*name)).collect();
         let unused = self.defaults.iter().filter(|(name, _)| !is_declared(name));
-        let mut unused: Vec<_> = unused.filter_map(|(name, all)| Some((all.last()?.given.name_at, name))).collect();
+        let mut unused: Vec<_> = unused.filter_map(|(name, all)| Some((all.last()?.name_at, name))).collect();
         unused.sort();
         unused.chunk_by(|(a, _), (b, _)| a.file == b.file).flat_map(|keys| warn_of_file(keys, &unset)).collect()
     }
