@@ -42,28 +42,46 @@ impl Evaluator<'_, '_> {
 
     /// `and` and `or`: the first argument that is `decisive` settles it.
     pub(super) fn connect(&mut self, scope: Scope, args: &[Expr], decisive: bool) -> Result<Value, Problem> {
-        let mut result = Value::Bool(!decisive);
+        let is_hot = self.setting.family == Family::Hot;
+        let mut undecided = None;
         for (index, arg) in args.iter().enumerate() {
-            match self.truth(scope, arg).map_err(|problem| problem.at_index(index))? {
-                Some(truth) if truth == decisive => {
-                    self.check_unneeded(scope, &args[index + 1..]);
-                    return Ok(decisive.into());
+            let truth = match undecided {
+                Some(earlier) if is_hot => self.truth_after(scope, earlier, !decisive, arg),
+                _ => self.truth(scope, arg).map_err(|problem| problem.at_index(index))?,
+            };
+            let result = match truth {
+                Some(truth) if truth == decisive => decisive.into(),
+                Some(_) => continue,
+                None if is_hot && matches!(self.eval_untainted(scope, arg), Value::Invalid) => Value::Invalid,
+                None => {
+                    undecided = Some(arg);
+                    continue;
                 }
-                Some(_) => {}
-                None => result = Value::unknown(Kind::Boolean),
-            }
+            };
+            self.check_unneeded(scope, &args[index + 1..]);
+            return Ok(result);
         }
-        Ok(result)
+        Ok(if undecided.is_some() { Value::unknown(Kind::Boolean) } else { Value::Bool(!decisive) })
+    }
+
+    /// The truth of an argument that Heat takes for a condition only if the `earlier` one comes out as `truth`.
+    fn truth_after(&mut self, scope: Scope, earlier: &Expr, truth: bool, arg: &Expr) -> Option<bool> {
+        self.check_unneeded(scope, std::slice::from_ref(arg));
+        self.guarded(scope, earlier, truth, |this| {
+            this.truth(scope, arg).unwrap_or_else(|problem| {
+                let span = arg.as_call().or(earlier.as_call()).map(|call| call.at).unwrap_or_default();
+                this.report(scope, Diagnostic { span, ..*problem.diagnostic });
+                None
+            })
+        })
     }
 
     /// Heat evaluates every argument of `and` and `or`, and spares only the conditions that they name.
     fn check_unneeded(&mut self, scope: Scope, args: &[Expr]) {
         if self.setting.family == Family::Hot {
-            let was_tainted = self.tainted;
             for arg in args.iter().filter(|arg| arg.as_call().is_some_and(|call| call.op != Op::Condition)) {
-                self.eval(scope, arg);
+                self.eval_untainted(scope, arg);
             }
-            self.tainted = was_tainted;
         }
     }
 
@@ -73,18 +91,31 @@ impl Evaluator<'_, '_> {
         Ok(truth.map_or(Value::unknown(Kind::Boolean), |truth| (!truth).into()))
     }
 
-    /// Nothing while it is undecided. What a secret only chooses does not derive from it.
-    fn truth(&mut self, scope: Scope, condition: &Expr) -> Result<Option<bool>, Problem> {
+    /// What a secret only chooses does not derive from it.
+    fn eval_untainted(&mut self, scope: Scope, condition: &Expr) -> Value {
         let was_tainted = self.tainted;
         let value = self.eval(scope, condition);
         self.tainted = was_tainted;
-        match value {
+        value
+    }
+
+    /// Nothing while it is undecided.
+    fn truth(&mut self, scope: Scope, condition: &Expr) -> Result<Option<bool>, Problem> {
+        match self.eval_untainted(scope, condition) {
             Value::Bool(truth) => Ok(Some(truth)),
             // A test that a candidate cannot answer fails, and does not wait.
             Value::Invalid if matches!(scope.owner, Owner::Candidate(..)) => Ok(Some(false)),
             value if value.is_opaque() && matches!(value.kind(), Kind::Any | Kind::Boolean) => Ok(None),
-            name if name.kind() == Kind::String && self.may_name_condition(scope.instance, condition) => {
-                name.as_str().map_or(Ok(None), |name| Ok(self.condition(scope.instance, name)?.as_bool()))
+            Value::Null if self.uses_condition(scope.instance, condition) => Ok(Some(true)),
+            Value::Str(text) if text.is_empty() && self.setting.family == Family::Hot => {
+                Err(Problem::new(Code::TypeMismatch, "a condition must be true or false, but this is empty text")
+                    .help("`get_param` gives that for a path that leads nowhere; compare it with `equals`"))
+            }
+            name if name.kind() == Kind::String
+                && !self[scope.instance].unit.conditions.is_empty()
+                && self.uses_condition(scope.instance, condition) =>
+            {
+                name.as_str().map_or(Ok(None), |name| Ok(self.condition(scope, name)?.as_bool()))
             }
             other => {
                 let message = format!("a condition must be true or false, but this is {}", other.kind().described());
@@ -93,10 +124,10 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    /// HOT lets a string name a condition wherever one is used, but not as the whole of its definition.
-    fn may_name_condition(&self, instance: InstanceId, expr: &Expr) -> bool {
-        let conditions = &self[instance].unit.conditions;
-        !conditions.is_empty() && !conditions.values().any(|definition| std::ptr::eq(&definition.expr, expr))
+    /// Whether HOT uses a condition here, and does not define one. A string then names one, and null is true.
+    fn uses_condition(&self, instance: InstanceId, expr: &Expr) -> bool {
+        let mut definitions = self[instance].unit.conditions.values();
+        self.setting.family == Family::Hot && !definitions.any(|definition| std::ptr::eq(&definition.expr, expr))
     }
 
     /// Whether an entry stays in its list or map, which a two-argument `if` decides. Nothing while that is open.
@@ -119,18 +150,24 @@ impl Evaluator<'_, '_> {
         args.get(if truth { 1 } else { 2 })
     }
 
-    pub(super) fn condition(&mut self, instance: InstanceId, name: &str) -> Result<Value, Problem> {
-        let unit = self.unit(instance);
+    pub(super) fn condition(&mut self, scope: Scope, name: &str) -> Result<Value, Problem> {
+        let unit = self.unit(scope.instance);
         let Some(slot) = unit.conditions.get(name) else {
-            let problem = Problem::new(Code::UnknownCondition, format!("no condition is named `{name}`"));
+            let problem = Problem::new(Code::UnknownCondition, format!("no condition is named `{name}`"))
+                .help("declare it under `conditions`");
             return Err(problem.help_if(self.session.sink.suggest(name, unit.conditions.keys())));
         };
-        Ok(self.decide(instance, slot).map_or(Value::unknown(Kind::Boolean), Value::Bool))
+        let is_contingent = !self.frame.idle && !self[scope.instance].tentative && self.is_tentative(scope);
+        let scope = scope.instance.scope(if is_contingent { Owner::Contingent } else { Owner::Unit });
+        Ok(self.decide_in(scope, slot).map_or(Value::unknown(Kind::Boolean), Value::Bool))
     }
 
-    /// The truth of a named condition, or that of a node or an output.
+    /// The truth of the condition of a node or an output.
     pub(super) fn decide(&mut self, instance: InstanceId, condition: &Slot) -> Option<bool> {
-        let scope = instance.scope(Owner::Unit);
+        self.decide_in(instance.scope(Owner::Unit), condition)
+    }
+
+    fn decide_in(&mut self, scope: Scope, condition: &Slot) -> Option<bool> {
         let idle = self.frame.idle;
         self.afresh(|this| {
             this.frame.idle = idle;

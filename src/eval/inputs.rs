@@ -129,7 +129,9 @@ impl Evaluator<'_, '_> {
     /// An environment's default wins over the declared one.
     pub(super) fn default_of(&self, name: &Text, input: &Input) -> Option<Slot> {
         let from_environment = self.setting.bindings.defaults.get(name).filter(|given| !given.value.is_null());
-        from_environment.map(Given::slot).or_else(|| input.default.clone())
+        // An IR records no place for a known value.
+        let place = |declared: Slot| if self.resolving { Slot { at: input.at, ..declared } } else { declared };
+        from_environment.map(Given::slot).or_else(|| input.default.clone().map(place))
     }
 
     fn refuse_if_new(&mut self, scope: Scope, name: &Text, input: &Input, bound: &Slot, offer: &Given) {

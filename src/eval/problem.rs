@@ -59,6 +59,11 @@ impl Problem {
         self.under(index as i64)
     }
 
+    /// Whether its place is the innermost key. A map that lacks something is shown by that key too.
+    pub fn shows_key(&self) -> bool {
+        self.on_key || self.diagnostic.code == Code::MissingProperty
+    }
+
     /// A problem with `key` itself.
     pub fn at_key(self, key: impl Into<Value>) -> Self {
         Self { on_key: true, ..self.under(key) }

@@ -31,6 +31,7 @@ impl Evaluator<'_, '_> {
     /// Whether it is still open if the expression at hand will ever be used.
     pub(super) fn is_tentative(&mut self, scope: Scope) -> bool {
         self.frame.idle
+            || scope.owner == Owner::Contingent
             || !self.frame.guards.is_empty()
             || self[scope.instance].tentative
             || scope.node().is_some_and(|node| self.enabled(node).is_none())
@@ -70,7 +71,7 @@ impl Evaluator<'_, '_> {
         if argument.is_some_and(|node| node.shape() != Shape::List) && problem.path.last() == Some(&Value::Int(0)) {
             problem.path.pop();
         }
-        let span = argument.map_or(call.at, |node| descend(node, call.at, &problem));
+        let span = argument.map_or(call.at, |node| descend(node, call.at, &problem.path, problem.shows_key()));
         let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
         // Heat evaluates no property of `OS::Heat::None`, and looks only at the resources that they name.
         if scope.node().is_some_and(|node| self[node].behaviour == Behaviour::None)
@@ -86,7 +87,7 @@ impl Evaluator<'_, '_> {
 
     /// Reports a problem in the value that was written at `at`, and that `subject` names.
     pub(super) fn report_in_value(&mut self, scope: Scope, at: Span, subject: &str, problem: Problem, tainted: bool) {
-        let span = self.yaml_at(at).map_or(at, |node| descend(node, at, &problem));
+        let span = self.yaml_at(at).map_or(at, |node| descend(node, at, &problem.path, problem.shows_key()));
         let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
         if tainted {
             diagnostic = diagnostic.masked(&problem.public);
@@ -100,23 +101,22 @@ impl Evaluator<'_, '_> {
     }
 
     /// The place of a part of the definition whose name stands at `name_at`. Without a source, that name's place.
-    pub(super) fn place_in_definition(&self, name_at: Span, problem: &Problem) -> Span {
+    pub(super) fn place_in_definition(&self, name_at: Span, path: &[Value], shows_key: bool) -> Span {
         let definition = self.yaml_at(name_at).and_then(yaml::Node::following);
-        definition.map_or(name_at, |definition| descend(definition, name_at, problem))
+        definition.map_or(name_at, |definition| descend(definition, name_at, path, shows_key))
     }
 }
 
-/// Follows a problem's path as far as the source spells it out. A list or a map under a key is shown by that key.
-fn descend(mut node: yaml::Node<'_>, mut span: Span, problem: &Problem) -> Span {
-    for (remaining, step) in problem.path.iter().enumerate().rev() {
+/// Follows a path, innermost step first as in a [`Problem`], as far as the source spells it out.
+fn descend(mut node: yaml::Node<'_>, mut span: Span, path: &[Value], shows_key: bool) -> Span {
+    for (remaining, step) in path.iter().enumerate().rev() {
         let index = step.as_int().and_then(|index| usize::try_from(index).ok());
         let (key, part) = match (index.and_then(|index| node.items().nth(index)), node.entry(&step.to_string())) {
             (Some(item), _) => (item, item),
             (None, Some(entry)) => entry,
             (None, None) => break,
         };
-        let whole_part = remaining == 0 && (problem.on_key || problem.diagnostic.code == Code::MissingProperty);
-        (node, span) = (part, if whole_part { key.span() } else { part.span() });
+        (node, span) = (part, if remaining == 0 && shows_key { key.span() } else { part.span() });
     }
     span
 }

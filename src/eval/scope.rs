@@ -96,6 +96,8 @@ impl NodeId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Owner {
     Unit,
+    /// A named condition where it may turn out not to be needed. It is remembered apart, as its faults only warn.
+    Contingent,
     /// A type's definition, which belongs to no topology: every lookup in it is unknown.
     Definition,
     /// A trigger, a part of a workflow or the filter of a node to select, whose `SELF` is known only at run time.

@@ -70,7 +70,7 @@ impl Nesting {
 impl Expand for Nesting {
     fn unit(&mut self, session: &mut Session<'_>, file: &Text, place: Place<'_>) -> Arc<Unit> {
         let Some((location, _)) = self.providers.templates.get(file).cloned() else {
-            return Arc::new(Unit { broken: true, ..Unit::default() });
+            return Arc::new(lower::broken());
         };
         let mut templates = self.templates_around(place.path);
         templates.push(location.clone());
@@ -98,6 +98,10 @@ impl Expand for Nesting {
         });
         self.providers.equip(session, &mut node, provider, place.at);
         node
+    }
+
+    fn member_patterns(&self, group: &[Text]) -> Vec<Text> {
+        self.providers.environment.registry.patterns_within(group)
     }
 
     fn finish(&mut self, session: &mut Session<'_>) {

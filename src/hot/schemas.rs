@@ -24,6 +24,11 @@ impl Schemas {
     }
 }
 
+/// A schema that converts as the property of a resource type does, with neither rules nor parts.
+pub fn of_property(name: &str, kind: Kind) -> Schema {
+    Schema { name: name.into(), kind, conversion: Conversion::HeatProperty, ..Schema::default() }
+}
+
 /// The function that tests the constraint with this keyname.
 pub fn constraint(keyname: &str) -> Option<HeatFn> {
     match Op::spelt(keyname, "constraint")? {
@@ -42,15 +47,15 @@ pub fn rule(constraint: HeatFn, argument: Value, at: Option<Span>) -> Rule {
 
 fn demand(constraint: &HeatFn, argument: &Value) -> String {
     let part = |name| argument.field(name).cloned().unwrap_or_default();
-    let bounds = || match (part("min"), part("max")) {
+    let bounds = |lead| match (part("min"), part("max")) {
         (min, Value::Null) => format!("at least {min}"),
         (Value::Null, max) => format!("at most {max}"),
         (min, max) if min == max => format!("exactly {min}"),
-        (min, max) => format!("from {min} to {max}"),
+        (min, max) => format!("{lead}{min} to {max}"),
     };
     match constraint {
-        HeatFn::Range => format!("be {}", bounds()),
-        HeatFn::Length => format!("have a length of {}", bounds()),
+        HeatFn::Range => format!("be {}", bounds("from ")),
+        HeatFn::Length => format!("have a length of {}", bounds("")),
         HeatFn::Modulo => format!("leave {} when divided by {}", part("offset"), part("step")),
         HeatFn::AllowedValues => {
             format!("be one of {}", listed(argument.as_list().unwrap_or_default().iter().map(Value::to_string)))

@@ -30,6 +30,9 @@ pub struct Unit {
     /// In a group that is empty or whose size is open: the member to copy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub member: Option<Box<Node>>,
+    /// The globs by which Heat's registry tells members apart. `member` stands only for names that match as `*` does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub member_patterns: Vec<Text>,
     // A front end lists the edges of kind `requirement` and `depends_on`; evaluation finds the others.
     pub edges: Vec<Edge>,
     /// Waves of node names: each node comes as early as all that it waits for allows.

@@ -57,6 +57,11 @@ pub trait Expand {
         Node { type_name: type_name.clone(), at: place.at, ..Node::default() }
     }
 
+    /// See [`Unit::member_patterns`]. `group` leads from the top level down to the group.
+    fn member_patterns(&self, _group: &[Text]) -> Vec<Text> {
+        Vec::new()
+    }
+
     /// Reports what can be told only once every unit is loaded.
     fn finish(&mut self, _session: &mut Session<'_>) {}
 }

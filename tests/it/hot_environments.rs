@@ -62,7 +62,10 @@ fn aliases_that_never_end_are_an_error() {
         env/1:1:29: error[unknown-type]: this mapping leads back to itself
           help: map the type to a template, or to a type that exists
     "#]]);
-    assert!(with_registries("'A*': 'AA*', 'A::*': 'A::A*'", "").0.ir().is_none());
+    with_registries("'A*': 'AA*', 'A::*': 'A::A*'", "").check(expect![[r#"
+        env/1:1:42: error[unknown-type]: this mapping leads back to itself
+          help: map the type to a template, or to a type that exists
+    "#]]);
 }
 
 #[test]
@@ -89,6 +92,32 @@ outputs: {o: {value: [{get_attr: [one, o]}, {get_attr: [two, o]}]}}
     let registry = "resource_registry: {'A::B': ../x.yaml, resources: {'t*': {r: {'A::B': ../y.yaml}}}}";
     let run = run(&[("main.yaml", main), ("user.yaml", USER), ("env/1", registry), ("x.yaml", X), ("y.yaml", Y)]);
     assert_eq!(run.clean().at("/outputs/o/value"), json!(["from x", "from y"]));
+}
+
+#[test]
+fn resolve_copies_no_member_that_the_registry_may_give_another_file() {
+    let main = "\
+heat_template_version: wallaby
+parameters: {size: {type: number}}
+resources:
+  g: {type: 'OS::Heat::ResourceGroup', properties: {count: {get_param: size}, resource_def: {type: MEMBER}}}
+outputs: {o: {value: {get_attr: [g, o]}}}
+";
+    for (member, entry) in [("'A::B'", "'1': {'A::B': ../y.yaml}"), ("user.yaml", "'[1-9]': {r: {'A::B': ../y.yaml}}")]
+    {
+        let main = main.replace("MEMBER", member);
+        let registry = format!("resource_registry: {{'A::B': ../x.yaml, resources: {{g: {{{entry}}}}}}}");
+        let files = [("main.yaml", &*main), ("env/1", &registry), ("user.yaml", USER), ("x.yaml", X), ("y.yaml", Y)];
+        let sized = |size| Options::new().input("size", size);
+        let early = compile_files(&files, sized("2").environment("env/1"));
+        assert_eq!(early.clean().at("/outputs/o/value"), json!(["from x", "from y"]));
+        let open = run(&files).resolve(Options::new());
+        assert_eq!(open.resolve(sized("1")).clean().at("/outputs/o/value"), json!(["from x"]));
+        open.resolve(sized("2")).check(expect![[r#"
+            main.yaml:4:3: error[broken-assumption]: with these inputs, `g` needs other files than the IR was compiled from
+              help: give these inputs to `compile`
+        "#]]);
+    }
 }
 
 #[test]
@@ -143,6 +172,7 @@ fn values_merge_by_the_type_that_a_nested_template_declares() {
         value(merged("json", "deep_merge", "{a: [1], s: x}", "{a: [2], s: z}")),
         json!({"a": [1, 2], "s": "xz"})
     );
+    assert_eq!(value(merged("json", "merge", "{}", "{a: null}")), json!({"a": null}));
     merged("boolean", "merge", "true", "false").check(expect![[r#"
         env/2:1:22: error[bad-merge]: the values of `p` cannot be merged
           help: only two strings, lists or maps can be; use the strategy `overwrite`
@@ -160,6 +190,20 @@ fn a_strategy_cannot_change_once_a_parameter_is_set() {
               note: env/1:1:14: it is first set here
         "#]],
     );
+}
+
+#[test]
+fn a_strategy_holds_for_both_sections() {
+    let first = "parameter_merge_strategies: {p: merge}\nparameters: {p: a}\nresource_registry: {'A::B': ../n.yaml}";
+    let (main, nested) = (format!("{USER}parameters: {{p: {{type: string}}}}"), declaring("p: {type: string}"));
+    let later = [("env/2", "parameter_defaults: {p: b}"), ("env/3", "parameter_defaults: {p: c}")];
+    let files = [[("main.yaml", &*main), ("n.yaml", &nested), ("env/1", first)].as_slice(), &later].concat();
+    assert_eq!(run(&files).clean().at("/outputs/o/value"), "bc");
+}
+
+#[test]
+fn an_empty_section_may_have_any_shape() {
+    run(&[("main.yaml", X), ("env/1", "parameters: []\nresource_registry: ''")]).clean();
 }
 
 #[test]

@@ -136,6 +136,60 @@ resources:
     assert_eq!(value(group, "[{get_attr: [r, resource.2.s]}, {get_attr: [r, s]}]", "0"), json!([null, []]));
 }
 
+fn group(properties: &str) -> String {
+    format!(
+        "parameters: {{p: {{type: number}}}}\nresources: {{r: {{type: 'OS::Heat::ResourceGroup', properties: {{{properties}}}}}}}"
+    )
+}
+
+#[test]
+fn a_group_converts_its_properties_and_sorts_the_names_that_it_removes() {
+    let sections = group(
+        "count: {get_param: p}, index_var: 777, removal_policies: [resource_list: [9, 10, 0]], \
+         resource_def: {type: echo.yaml, properties: {s: m777}}",
+    );
+    let output = "[{get_attr: [r, s]}, {get_attr: [r, removed_rsrc_list]}]";
+    assert_eq!(value(&sections, output, "1"), json!([["m1"], ["0", "10", "9"]]));
+}
+
+#[test]
+fn one_fault_in_a_group_is_one_error() {
+    let faults = [
+        "cuont: 3, resource_def: {type: 'OS::Heat::Value', properties: {value: 1}}",
+        "count: 3, resource_def: {type: 'OS::Heat::Value', proprties: {value: 1}}",
+        "count: 3, resource_def: {type: 'OS::Heat::Value', properties: [value]}",
+        "count: 3, resource_def: {type: 5}",
+        "count: 3, resource_def: {type: null}",
+        "count: 3, resource_def: null",
+    ];
+    let reports = faults.map(|it| compile(&template(&group(it), "{get_attr: [r, resource.2.value]}")).diagnostics());
+    expect![[r#"
+        main.yaml:3:63: error[unknown-property]: resource `r`: `OS::Heat::ResourceGroup` has no property `cuont`
+          help: did you mean `count`?
+        main.yaml:3:113: error[unknown-property]: property `resource_def` of `r`: this map has no property `proprties`
+          help: did you mean `properties`?
+        main.yaml:3:125: error[type-mismatch]: property `resource_def` of `r`: expected a map, but found a list, `[value]`
+        main.yaml:3:94: error[unknown-type]: no resource type is named `5`
+          help: map it in the `resource_registry` of an environment (`-e`), or describe it with `--resource-types`
+          via: main.yaml:3:13: nested in `r`
+        main.yaml:3:73: error[missing-property]: property `resource_def` of `r`: a member needs the name of its `type`
+        main.yaml:3:73: error[missing-property]: property `resource_def` of `r`: this map requires the property `type`
+          help: Heat takes null for an empty value
+    "#]].assert_eq(&reports.concat());
+}
+
+#[test]
+fn a_misspelt_value_is_not_taken_for_null() {
+    let sections = "resources: {v: {type: 'OS::Heat::Value', properties: {vaule: [a]}}}";
+    check(
+        &template(sections, "{contains: [a, {get_attr: [v, value]}]}"),
+        expect![[r#"
+        main.yaml:2:55: error[unknown-property]: resource `v`: `OS::Heat::Value` has no property `vaule`
+          help: did you mean `value`?
+    "#]],
+    );
+}
+
 #[test]
 fn a_known_part_is_folded_beside_an_unknown_one() {
     let sections = "\

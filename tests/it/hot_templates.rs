@@ -367,18 +367,6 @@ fn a_clouds_own_type_is_checked_like_any_other() {
 }
 
 #[test]
-fn a_string_parameter_cannot_define_a_condition() {
-    let body =
-        "parameters: {p: {type: string}}\nconditions: {c: {get_param: p}}\noutputs: {o: {value: 1, condition: c}}";
-    check(
-        &wallaby(body),
-        expect![[r#"
-        main.yaml:3:17: error[type-mismatch]: a condition must be true or false, but this is a string
-    "#]],
-    );
-}
-
-#[test]
 fn a_scaling_group_needs_a_typed_member_and_sizes_in_order() {
     let body = "\
 resources:
@@ -401,4 +389,188 @@ fn a_nested_template_takes_no_pseudo_parameter_and_no_update_policy() {
         main.yaml:3:34: error[unknown-property]: resource `r`: the nested template has no parameter `OS::stack_id`
         main.yaml:3:70: error[unknown-property]: the value of `update_policy`: `update_policy` has no property `batch`
     "#]]);
+}
+
+#[test]
+fn a_default_that_heat_checks_only_when_it_is_taken_warns_until_then() {
+    let open = compile(&wallaby("parameters: {port: {type: number, default: none}}"));
+    open.check(expect![[r#"
+        main.yaml:2:44: warning[type-mismatch]: the default of input `port`: expected a number, but found a string, `none`
+          note: main.yaml:2:14: only a warning while this parameter is open
+    "#]]);
+    assert_eq!(open.resolve(Options::new().input("port", "80")).clean().at("/inputs/port/value"), 80);
+    open.resolve(Options::new().defaults(true)).check(expect![[r#"
+        main.yaml:2:14: error[type-mismatch]: the default of input `port`: expected a number, but found a string, `none`
+    "#]]);
+}
+
+#[test]
+fn a_pattern_that_is_no_regular_expression_is_an_error() {
+    let body = "parameters: {p: {type: string, default: a, constraints: [allowed_pattern: '(a']}}";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:2:75: error[bad-pattern]: the pattern `(a` cannot be checked: a `(` is never closed
+    "#]],
+    );
+}
+
+#[test]
+fn a_bare_equals_sign_is_no_text() {
+    output("wallaby", "[{str_split: [=, a=b]}, '=', {=: a}]").check(expect![[r#"
+        main.yaml:4:26: error[yaml-syntax]: Heat does not read this sign as text
+          help: put it in quotes
+    "#]]);
+}
+
+#[test]
+fn only_a_nested_template_fails_on_an_unknown_keyname_of_an_output() {
+    let outputs = wallaby("outputs: {o: {value: 1, conditon: false}}");
+    assert_eq!(
+        compile(&outputs)
+            .check(expect![[r#"
+        main.yaml:2:25: warning[unknown-keyname]: an output has no keyname `conditon`
+          help: did you mean `condition`?
+    "#]])
+            .at("/outputs/o/value"),
+        1
+    );
+    compile_files(&[("main.yaml", &wallaby("resources: {r: {type: n.yaml}}")), ("n.yaml", &outputs)], Options::new())
+        .check(expect![[r#"
+            n.yaml:2:25: error[unknown-keyname]: an output has no keyname `conditon`
+              help: did you mean `condition`?
+              via: main.yaml:2:13: nested in `r`
+        "#]]);
+}
+
+#[test]
+fn a_resource_that_is_left_out_still_needs_a_deletion_policy_and_conditions_that_exist() {
+    let body = "\
+resources:
+  a: {type: 'OS::Heat::None', condition: false, deletion_policy: Retian}
+  b: {type: 'OS::Heat::Value', condition: false, deletion_policy: Snapshot}
+  c: {type: 'OS::Heat::None', condition: false, properties: {x: {if: [gone, 1, 2]}}}
+";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:3:66: error[constraint-violated]: `deletion_policy` must be one of `Delete`, `Retain`, `Snapshot`, `delete`, `retain`, `snapshot`
+          help: did you mean `Retain`?
+        main.yaml:5:71: error[unknown-condition]: no condition is named `gone`
+          help: declare it under `conditions`
+    "#]],
+    );
+}
+
+#[test]
+fn null_is_held_to_constraints_as_an_empty_value_unless_there_is_a_default() {
+    let body = "\
+resources:
+  a: {type: 'OS::Nova::KeyPair', properties: {name: null}}
+  b: {type: 'OS::Heat::RandomString', properties: {length: null, salt: null, character_sequences: [null]}}
+";
+    check(
+        &wallaby(body),
+        expect![[r#"
+            main.yaml:3:53: error[constraint-violated]: property `name` of `a`: `` must have a length of 1 to 255
+              help: Heat takes null for an empty value
+            main.yaml:4:100: error[missing-property]: property `character_sequences` of `b`: this map requires the property `sequence`
+              help: Heat takes null for an empty value
+        "#]],
+    );
+}
+
+#[test]
+fn a_former_name_counts_as_its_property() {
+    let body = "\
+resources:
+  misspelt: {type: 'OS::Neutron::Subnet', properties: {netwrok_id: a}}
+  twice: {type: 'OS::Neutron::Subnet', properties: {network: a, network_id: b}}
+";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:3:56: error[unknown-property]: resource `misspelt`: `OS::Neutron::Subnet` has no property `netwrok_id`
+          help: did you mean `network_id`?
+        main.yaml:4:65: error[duplicate-key]: resource `twice`: `network_id` is the former name of `network`, which is set too
+          help: remove it
+        main.yaml:4:65: warning[deprecated]: Heat has retired the property `network_id`
+          help: write `network`
+    "#]],
+    );
+}
+
+/// The second argument gives empty text, which is no condition, unless a role sets the key.
+fn by_role(first: &str) -> String {
+    wallaby(&format!(
+        "parameters: {{everywhere: {{type: boolean}}, role: {{type: json}}}}\n\
+         conditions: {{c: {{or: [{first}, {{get_param: [role, wanted]}}]}}}}\n\
+         outputs: {{o: {{value: {{if: [c, a, b]}}}}}}"
+    ))
+}
+
+#[test]
+fn an_argument_of_or_needs_to_be_a_condition_only_if_it_is_reached() {
+    let open = compile_with(&by_role("{get_param: everywhere}"), Options::new().input("role", "{}"));
+    open.check(expect![[r#"
+        main.yaml:3:60: warning[type-mismatch]: a condition must be true or false, but this is empty text
+          help: `get_param` gives that for a path that leads nowhere; compare it with `equals`
+          note: main.yaml:3:35: only a warning while this condition is undecided
+    "#]]);
+    assert_eq!(open.resolve(Options::new().input("everywhere", "true")).clean().at("/outputs/o/value"), "a");
+    open.resolve(Options::new().input("everywhere", "false")).check(expect![[r#"
+        main.yaml:3:22: error[type-mismatch]: a condition must be true or false, but this is empty text
+          help: `get_param` gives that for a path that leads nowhere; compare it with `equals`
+    "#]]);
+    let spared = output("wallaby", "{if: [{or: [true, gone]}, a, b]}");
+    assert_eq!(
+        spared
+            .check(expect![[r#"
+        main.yaml:4:30: warning[unknown-condition]: no condition is named `gone`
+          help: declare it under `conditions`
+    "#]])
+            .at("/outputs/o/value"),
+        "a"
+    );
+    output("wallaby", "{if: [{or: [false, gone]}, a, b]}").check(expect![[r#"
+        main.yaml:4:31: error[unknown-condition]: no condition is named `gone`
+          help: declare it under `conditions`
+    "#]]);
+}
+
+#[test]
+fn the_faults_of_a_condition_count_only_once_it_is_needed() {
+    let uses = |output: &str| {
+        wallaby(&format!(
+            "parameters: {{p: {{type: boolean}}}}\nconditions: {{bad: {{get_param: gone}}}}\n\
+             outputs: {{o: {{value: [{{if: [{{get_param: p}}, {{if: [bad, 1, 2]}}, 3]}}, {output}]}}}}"
+        ))
+    };
+    let open = compile(&uses("{if: [{and: [{get_param: p}, bad]}, 4, 5]}"));
+    open.check(expect![[r#"
+        main.yaml:3:31: warning[unknown-input]: no parameter is named `gone`
+          help: the only choice is `p`
+          note: main.yaml:3:31: only a warning while it is open whether this is used
+    "#]]);
+    assert_eq!(open.resolve(Options::new().input("p", "false")).at("/outputs/o/value"), json!([3, 5]));
+    let needed = open.resolve(Options::new().input("p", "true"));
+    needed.check(expect![[r#"
+        main.yaml:3:31: error[unknown-input]: no parameter is named `gone`
+          help: the only choice is `p`
+    "#]]);
+    assert_eq!(compile(&uses("{if: [bad, 4, 5]}")).diagnostics(), needed.diagnostics());
+}
+
+#[test]
+fn a_misspelt_parameter_in_a_condition_is_one_error() {
+    let text = by_role("{and: [{equals: [{get_param: evrywhere}, true]}, true]}");
+    compile_with(&text, Options::new().input("role", "{}")).check(expect![[r#"
+        main.yaml:3:52: error[unknown-input]: no parameter is named `evrywhere`
+          help: did you mean `everywhere`?
+    "#]]);
+}
+
+#[test]
+fn null_is_true_where_a_condition_is_used() {
+    assert_eq!(output("wallaby", "{if: [{yaql: {expression: 'null'}}, a, b]}").clean().at("/outputs/o/value"), "a");
 }

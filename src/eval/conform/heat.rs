@@ -29,12 +29,22 @@ pub fn unconverted(result: &Value, schema: &Schema) -> Value {
 
 /// Heat holds a `string` parameter to its rules before it spells the value, and cannot measure or match a number.
 fn refuse_unquoted(value: &Value, schema: &Schema) -> Option<Problem> {
-    let is_unquoted = schema.conversion == Conversion::HeatParameter && python::number(value).is_some();
+    let is_unquoted = schema.kind == Kind::String && python::number(value).is_some();
     let mut tests = schema.rules.iter().filter_map(|rule| rule.test.as_call());
-    (is_unquoted
-        && schema.kind == Kind::String
-        && tests.any(|test| matches!(test.op, Op::Heat(HeatFn::Length | HeatFn::AllowedPattern))))
-    .then(|| mismatch(value, Kind::String, "").help("put it in quotes, as its constraints test text"))
+    (is_unquoted && tests.any(|test| matches!(test.op, Op::Heat(HeatFn::Length | HeatFn::AllowedPattern))))
+        .then(|| mismatch(value, Kind::String, "").help("put it in quotes, as its constraints test text"))
+}
+
+/// What Heat makes of null in a property that has no default, unless that takes a value of any kind.
+pub fn empty(kind: Kind) -> Option<Value> {
+    Some(match kind {
+        Kind::Integer | Kind::Number => 0.into(),
+        Kind::Boolean => false.into(),
+        Kind::String => "".into(),
+        Kind::List => Value::list([]),
+        Kind::Map => Entries::default().into(),
+        _ => return None,
+    })
 }
 
 /// What a property of a nested template's resource hands to the parameter of its name, for [`convert`] to read.
@@ -42,11 +52,7 @@ pub fn passed(value: &Value, schema: &Schema) -> Result<Value, Problem> {
     match (value, schema.kind) {
         (Value::Invalid, _) => Ok(Value::Invalid),
         (Value::Unknown(_), kind) => Ok(converted_later(value, kind)),
-        (Value::Null, Kind::Number) => Ok(0.into()),
-        (Value::Null, Kind::Boolean) => Ok(false.into()),
-        (Value::Null, Kind::String) => Ok("".into()),
-        (Value::Null, Kind::List) => Ok(Value::list([])),
-        (Value::Null, _) => Ok(Entries::default().into()),
+        (Value::Null, kind) => Ok(empty(kind).unwrap_or_else(|| Entries::default().into())),
         (Value::List(items), Kind::List) => passed_list(value, items),
         (Value::Str(_), Kind::List) | (Value::Str(_) | Value::List(_) | Value::Map(_), Kind::Any) => Ok(value.clone()),
         (_, Kind::Any) => Err(mismatch(value, Kind::Map, "json").help("a list will do too, and so will JSON text")),

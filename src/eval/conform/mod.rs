@@ -56,7 +56,12 @@ impl<J: Judge> Walk<'_, J> {
                 None
             }
             Value::Unknown(unknown) => self.unknown(*unknown, id, &schema),
-            Value::Null if matches!(schema.conversion, Conversion::Tosca1 | Conversion::HeatProperty) => None,
+            Value::Null if schema.conversion == Conversion::Tosca1 => None,
+            Value::Null if schema.conversion == Conversion::HeatProperty => {
+                let advice = "Heat takes null for an empty value";
+                let checked = self.within(&heat::empty(schema.kind)?, id, |problem| problem.help(advice));
+                checked.filter(|checked| !checked.is_known()).map(|_| Value::Invalid)
+            }
             _ => {
                 let faults = self.faults;
                 let outer = match self.outer(value, &schema) {

@@ -4,7 +4,7 @@ use super::{Changed, Judge, Walk, is_tosca};
 use crate::diag::{Code, Severity, listed, nearest};
 use crate::eval::problem::Problem;
 use crate::program::{Conversion, Field, Named, Schema};
-use crate::value::{Entries, Map, SchemaId, Text, Value};
+use crate::value::{Entries, Map, SchemaId, Text, Value, python};
 
 impl<J: Judge> Walk<'_, J> {
     pub(super) fn record(&mut self, map: &Map, id: SchemaId, schema: &Schema, fields: &Named<Field>) -> Changed {
@@ -32,9 +32,12 @@ impl<J: Judge> Walk<'_, J> {
         // Heat takes null for the empty value of a property's type, so that too sets it.
         let is_set = |name: &Text| map.field(name).is_some();
         for (index, (name, field)) in fields.iter().enumerate() {
+            if let Some(problem) = set_twice(map, name, field) {
+                set(name.into(), self.fail(problem));
+            }
             let filled = match &field.default {
                 _ if is_set(name) || field.formerly.as_ref().is_some_and(is_set) => continue,
-                _ if meant.contains(&name) => Value::Invalid,
+                _ if meant.iter().any(|near| *near == name || Some(*near) == field.formerly.as_ref()) => Value::Invalid,
                 Some(_) if is_tosca(schema) => self.default(&name.into(), (id, index), field),
                 None if field.required => self.fail(missing(name, schema)),
                 _ => continue,
@@ -45,8 +48,13 @@ impl<J: Judge> Walk<'_, J> {
     }
 
     fn field(&mut self, key: &Value, value: &Value, at: (SchemaId, usize), owner: &Schema, field: &Field) -> Changed {
-        // In 2.0 only `nil` may be null, but reading an unset property gives null, and that leaves this one unset.
-        if value.is_null() && owner.conversion == Conversion::Tosca2 && !field.required {
+        let null_is_unset = match owner.conversion {
+            // In 2.0 only `nil` may be null, but reading an unset property gives null, and that leaves this one unset.
+            Conversion::Tosca2 => !field.required,
+            Conversion::HeatProperty => field.default.is_some(),
+            _ => false,
+        };
+        if value.is_null() && null_is_unset {
             return None;
         }
         let changed = self.within(value, field.schema, |problem| problem.under(key.clone()));
@@ -108,6 +116,14 @@ fn undeclared(key: &Value, near: Option<&Text>, schema: &Schema, fields: &Named<
         .sparing(owner(schema))
         .help_if(help)
         .at_key(key.clone())
+}
+
+/// Heat refuses a property that has a value under its former name too.
+fn set_twice(map: &Map, name: &str, field: &Field) -> Option<Problem> {
+    let has_value = |name: &str| map.field(name).is_some_and(|value| value.is_known() && python::truthy(value));
+    let former = field.formerly.as_ref().filter(|former| has_value(former) && has_value(name))?;
+    let message = format!("`{former}` is the former name of `{name}`, which is set too");
+    Some(Problem::new(Code::DuplicateKey, message.clone()).sparing(message).help("remove it").at_key(former))
 }
 
 fn missing(name: &str, schema: &Schema) -> Problem {

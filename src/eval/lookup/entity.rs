@@ -22,7 +22,7 @@ impl Facet {
 /// An entity's type, if it has one, and its properties.
 pub(super) fn parts_of(unit: &Unit, owner: Owner) -> (Option<&Text>, Option<&Named<Slot>>) {
     let relationship = match owner {
-        Owner::Unit | Owner::Definition | Owner::Trigger => return (None, None),
+        Owner::Unit | Owner::Contingent | Owner::Definition | Owner::Trigger => return (None, None),
         Owner::Node(node) => return (Some(&node.of(unit).type_name), node.of(unit).properties.named()),
         Owner::Capability(node, index) => {
             let capability = &node.of(unit).capabilities[index as usize];

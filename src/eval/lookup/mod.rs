@@ -39,7 +39,7 @@ impl Evaluator<'_, '_> {
             _ if scope.owner == Owner::Definition => Ok(Value::UNKNOWN),
             Op::GetInput | Op::GetParam => self.get_input(scope, &call.op, args),
             Op::Condition => match name_at(args, 0, "a condition")? {
-                Some(name) => self.condition(scope.instance, name),
+                Some(name) => self.condition(scope, name),
                 None => Ok(Value::unknown(Kind::Boolean)),
             },
             Op::GetAttr | Op::GetAttrThenSelect | Op::GetResource => self.get_from_resource(scope, call, args),

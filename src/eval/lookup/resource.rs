@@ -19,8 +19,6 @@ const MEMBER_PREFIX: &str = "resource.";
 const BY_MEMBER: &str = "attributes";
 /// The attribute that every resource has, and that "all attributes" leaves out.
 const SHOW: &str = "show";
-/// As Heat spells them, whatever the template's letter case.
-const DELETION_POLICIES: [&str; 3] = ["Delete", "Retain", "Snapshot"];
 
 impl Evaluator<'_, '_> {
     pub(super) fn get_from_resource(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
@@ -162,7 +160,7 @@ impl Evaluator<'_, '_> {
                 rest.split_once('.').map_or((rest, None), |(member, rest)| (member, Some(rest.into())));
             let steps: Vec<_> = attribute.into_iter().chain(path.iter().cloned()).collect();
             // Heat takes a stack without resources for one that does not exist yet.
-            if unit.nodes.is_empty() && !steps.is_empty() {
+            if unit.nodes.is_empty() && !steps.is_empty() && self[node].behaviour != Behaviour::Chain {
                 return Ok(Value::Null);
             }
             let member = self.resource_named(nested, member)?;
@@ -222,9 +220,9 @@ impl Evaluator<'_, '_> {
         // A template that is compiled alone may still be meant for nesting.
         let Some(parent) = self[scope.instance].parent else { return Ok(Value::UNKNOWN) };
         let (slot, otherwise) = match part.as_str() {
-            "metadata" | "Metadata" => (&self[parent].metadata, Entries::default().into()),
-            "update_policy" | "UpdatePolicy" => (&self[parent].update_policy, Entries::default().into()),
-            "deletion_policy" | "DeletionPolicy" => (&self[parent].deletion_policy, "Delete".into()),
+            "metadata" => (&self[parent].metadata, Entries::default().into()),
+            "update_policy" => (&self[parent].update_policy, Entries::default().into()),
+            "deletion_policy" => (&self[parent].deletion_policy, "Delete".into()),
             _ => {
                 return Err(Problem::argument(
                     "`resource_facade` takes `metadata`, `update_policy` or `deletion_policy`",
@@ -232,8 +230,10 @@ impl Evaluator<'_, '_> {
             }
         };
         let value = slot.clone().map_or(otherwise, |slot| self.afresh(|this| this.eval(parent.scope(), &slot.expr)));
-        let policy =
-            DELETION_POLICIES.into_iter().find(|it| value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(it)));
-        Ok(policy.map_or(value, Value::from))
+        // Only a deletion policy is text, and Heat gives it with a capital however it is written.
+        Ok(match value.as_str().and_then(|policy| policy.split_at_checked(1)) {
+            Some((first, rest)) => (first.to_uppercase() + rest).into(),
+            None => value,
+        })
     }
 }

@@ -3,24 +3,23 @@
 //! The group passes its definition of a member to that unit as an input, and each member's properties read it from
 //! there. So a member whose properties are not known yet needs no expression from another scope.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::Expansion;
+use super::index::DEFAULT_INDEX_VAR;
+use super::properties::is_misspelt;
 use crate::diag::Diagnostic;
 use crate::eval::lookup::select_attribute;
-use crate::eval::problem::Problem;
-use crate::eval::scope::{NodeId, NodeIndex, Scope};
+use crate::eval::scope::{NodeId, NodeIndex};
 use crate::eval::{Evaluator, work};
 use crate::limits::Limit;
 use crate::program::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
 use crate::session::Place;
 use crate::source::Span;
-use crate::value::{Kind, Text, Unknown, Value, python};
+use crate::value::{Text, Value, python};
 
 const INDEX_VAR: &str = "index_var";
-const DEFAULT_INDEX_VAR: &str = "%index%";
 
 /// Where among a group's properties those of its members are.
 pub(super) fn properties_path(behaviour: Behaviour) -> &'static [&'static str] {
@@ -76,39 +75,54 @@ impl Evaluator<'_, '_> {
 
     fn member_types(&mut self, node: NodeId) -> Types {
         let behaviour = self[node].behaviour;
+        if self.lacks_member_properties(node) {
+            return Types::Faulty;
+        }
         let types = match behaviour {
             Behaviour::Chain => self.property(node, "resources"),
             _ => Value::list([select_attribute(self.property(node, properties_path(behaviour)[0]), &["type".into()])]),
         };
-        // No schema covers the items of a chain, so one that is no string is reported as an unknown type.
-        let name = |item: &Value| match behaviour {
-            Behaviour::Chain => item.is_known().then(|| python::str(item)),
+        let items = match &types {
+            Value::List(items) => &items[..],
+            Value::Null => &[],
+            Value::Unknown(_) => return Types::Open,
+            _ => return Types::Faulty,
+        };
+        // What no schema refuses is looked up as Python spells it, and so is reported as an unknown type.
+        let name = |item: &Value| match (behaviour, item) {
+            (Behaviour::Chain, _) | (Behaviour::Group, Value::Int(_) | Value::Bool(_)) => {
+                item.is_known().then(|| python::str(item))
+            }
             _ => item.as_text().cloned(),
         };
-        let items = types.as_list().unwrap_or(std::slice::from_ref(&types));
         match items.iter().map(name).collect() {
-            Some(names) if types.kind() == Kind::List => Types::Known(names),
-            _ if items.iter().any(|item| matches!(item, Value::Unknown(_))) => Types::Open,
-            _ => Types::Faulty,
+            Some(names) => Types::Known(names),
+            None if items.iter().any(|item| matches!(item, Value::Unknown(_))) => Types::Open,
+            None => Types::Faulty,
         }
+    }
+
+    /// Whether the members' properties are lost to a fault that the check of the group reports.
+    fn lacks_member_properties(&mut self, node: NodeId) -> bool {
+        let behaviour = self[node].behaviour;
+        let definition = self.property(node, properties_path(behaviour)[0]);
+        let properties = match (behaviour, &definition) {
+            (Behaviour::Chain, properties) => properties,
+            (Behaviour::Group, Value::Map(map)) => match map.field("properties") {
+                Some(properties) => properties,
+                None => return is_misspelt("properties", map.keys().filter_map(Value::as_text)),
+            },
+            _ => return false,
+        };
+        !matches!(properties, Value::Map(_) | Value::Null | Value::Unknown(_))
     }
 
     /// Nothing while the group's size is open.
     fn member_names(&mut self, node: NodeId, types: usize) -> Result<Option<Vec<Text>>, Box<Diagnostic>> {
-        let count = |value: Value| match value {
-            Value::Str(text) => python::parse_int(&text),
-            other => python::number(&other).map(|number| number.as_f64() as i64),
-        };
-        let or = |this: &mut Self, name: &str, otherwise: Value| {
-            Some(this.property(node, name)).filter(|it| !it.is_null()).unwrap_or(otherwise)
-        };
         let (size, removed) = match self[node].behaviour {
-            Behaviour::Chain => (Some(types as i64), Some(Vec::new())),
-            Behaviour::Group => (count(or(self, "count", Value::Int(1))), self.removed_members(node)),
-            _ => {
-                let least = self.property(node, "min_size");
-                (count(or(self, "desired_capacity", least)), Some(Vec::new()))
-            }
+            Behaviour::Chain => (Some(types as i64), Some(BTreeSet::new())),
+            Behaviour::Group => (self.size(node, &["count"], 1), self.removed_members(node)),
+            _ => (self.size(node, &["desired_capacity", "min_size"], 0), Some(BTreeSet::new())),
         };
         let (Some(size), Some(removed)) = (size.and_then(|size| usize::try_from(size).ok()), removed) else {
             return Ok(None);
@@ -117,17 +131,22 @@ impl Evaluator<'_, '_> {
             .limits
             .check(Limit::GroupSize, size as u64)
             .map_err(|exceeded| Diagnostic::exceeded(exceeded, self[node].at))?;
-        let removed = FxHashSet::from_iter(removed);
         let names = (0usize..).map(|index| Text::from(index.to_string())).filter(|name| !removed.contains(name));
         Ok(Some(names.take(size).collect()))
     }
 
+    /// The first of these properties that is set, as an integer.
+    fn size(&mut self, node: NodeId, names: &[&str], otherwise: i64) -> Option<i64> {
+        let set = names.iter().map(|name| self.property(node, name)).find(|size| !size.is_null());
+        set.map_or(Some(otherwise), |size| python::int(&size))
+    }
+
     /// The names that a group's `removal_policies` rule out; nothing while they are not known.
-    pub(in crate::eval) fn removed_members(&mut self, node: NodeId) -> Option<Vec<Text>> {
+    pub(in crate::eval) fn removed_members(&mut self, node: NodeId) -> Option<BTreeSet<Text>> {
         let policies = Some(self.property(node, "removal_policies")).filter(Value::is_known)?;
         let lists =
             policies.as_list().into_iter().flatten().filter_map(|policy| policy.field("resource_list")?.as_list());
-        Some(lists.flatten().map(python::str).collect::<indexmap::IndexSet<_>>().into_iter().collect())
+        Some(lists.flatten().map(python::str).collect())
     }
 
     /// Nothing if the IR lacks a member that is needed.
@@ -155,6 +174,7 @@ impl Evaluator<'_, '_> {
         }
         if names.is_empty() && behaviour != Behaviour::Chain {
             unit.member = Some(Box::new(member(&NodeIndex::PROTOTYPE.name(&unit), 0)?));
+            unit.member_patterns = self.member_patterns(node);
         }
         if behaviour == Behaviour::Chain {
             unit.edges = self.chain_edges(node, names);
@@ -166,16 +186,27 @@ impl Evaluator<'_, '_> {
     fn blank_member(&mut self, node: NodeId, name: &Text, type_name: &Text, position: usize) -> Option<Node> {
         if self.resolving {
             let earlier = self[node].nested.as_ref()?;
-            return earlier.nodes.get(name).or(earlier.member.as_deref()).cloned();
+            return earlier.nodes.get(name).or_else(|| member_to_copy(earlier, name)).cloned();
         }
-        let mut place = Problem::argument("");
-        place = match self[node].behaviour {
-            Behaviour::Chain => place.at_index(position).under("resources"),
-            behaviour => place.under("type").under(properties_path(behaviour)[0]),
+        let at = match self[node].behaviour {
+            Behaviour::Chain => self.place_of_property(node, &["resources".into(), Value::Int(position as i64)]),
+            behaviour => self.place_of_property(node, &[properties_path(behaviour)[0].into(), "type".into()]),
         };
-        let at = self.place_in_definition(self[node].at, &place.under("properties"));
         let path = [self.path_of(node), vec![name.clone()]].concat();
         Some(self.setting.expand.as_mut()?.member(self.session, type_name, Place { path: &path, at }))
+    }
+
+    fn member_patterns(&self, node: NodeId) -> Vec<Text> {
+        match &self.setting.expand {
+            Some(expand) => expand.member_patterns(&self.path_of(node)),
+            None => self[node].nested.as_ref().map(|earlier| earlier.member_patterns.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Where a part of a node's properties is written. The outermost step comes first.
+    fn place_of_property(&self, node: NodeId, steps: &[Value]) -> Span {
+        let path = Vec::from_iter(steps.iter().rev().cloned().chain(["properties".into()]));
+        self.place_in_definition(self[node].at, &path, false)
     }
 
     /// The properties and the metadata that all members share, as calls that read the unit's input.
@@ -190,9 +221,7 @@ impl Evaluator<'_, '_> {
             } else {
                 read(steps)
             };
-            let place =
-                steps.iter().rev().chain(&["properties"]).fold(Problem::argument(""), |place, step| place.under(*step));
-            Slot::untyped(value, this.place_in_definition(at, &place))
+            Slot::untyped(value, this.place_of_property(node, &Vec::from_iter(steps.iter().copied().map(Value::from))))
         };
         let definition = self.property(node, path[0]);
         let steps: Vec<_> = path[1..].iter().map(|step| Value::from(*step)).collect();
@@ -211,52 +240,17 @@ impl Evaluator<'_, '_> {
 
     /// Each member waits for the one before it, until the chain is known to be `concurrent`.
     fn chain_edges(&mut self, node: NodeId, names: &[Text]) -> Vec<Edge> {
-        let at: Span = self[node].at;
+        let at = self[node].at;
         if python::str(&self.property(node, "concurrent")).eq_ignore_ascii_case("true") {
             return Vec::new();
         }
         names.windows(2).map(|pair| Edge::new(pair[1].clone(), pair[0].clone(), EdgeKind::DependsOn, at)).collect()
     }
-
-    /// Puts a member's name in place of the placeholder. In the member to copy, text that holds it is unknown.
-    pub(in crate::eval) fn member_index(&mut self, scope: Scope, args: &[Value]) -> Value {
-        let [value, placeholder] = args else { return Value::Invalid };
-        let name = scope.node().filter(|node| node.index != NodeIndex::PROTOTYPE).map(|node| self.node_name(node));
-        let placeholder = if placeholder.is_null() { Some(DEFAULT_INDEX_VAR) } else { placeholder.as_str() };
-        let replaced = replace(value, placeholder, name.as_deref());
-        self.owe(value.size().saturating_mul(if replaced.is_some() { work::DEEP_COPY / 4 } else { 1 }));
-        replaced.unwrap_or_else(|| value.clone())
-    }
 }
 
-/// Nothing if the value stays as it is, so that it goes on being shared.
-fn replace(value: &Value, placeholder: Option<&str>, name: Option<&str>) -> Option<Value> {
-    let replace_all = |parts: &mut dyn Iterator<Item = &Value>| {
-        let replaced: Vec<_> = parts.map(|part| replace(part, placeholder, name)).collect();
-        replaced.iter().any(Option::is_some).then_some(replaced)
-    };
-    match value {
-        Value::Str(text) => match (placeholder, name) {
-            (Some(placeholder), _) if !text.contains(placeholder) => None,
-            (Some(placeholder), Some(name)) => Some(text.replace(placeholder, name).into()),
-            _ => Some(Value::unknown(Kind::String)),
-        },
-        Value::Unknown(unknown) => unknown.cases.map(|_| Value::Unknown(Unknown { cases: None, ..*unknown })),
-        Value::List(items) => {
-            let replaced = replace_all(&mut items.iter())?;
-            Some(Value::list(
-                replaced.into_iter().zip(items.iter()).map(|(new, old)| new.unwrap_or_else(|| old.clone())),
-            ))
-        }
-        Value::Map(map) => {
-            let replaced = replace_all(&mut map.values())?;
-            Some(Value::map(
-                replaced
-                    .into_iter()
-                    .zip(map.iter())
-                    .map(|(new, (key, old))| (key.clone(), new.unwrap_or_else(|| old.clone()))),
-            ))
-        }
-        _ => None,
-    }
+/// A group's `member`, unless the registry may give the member of this name other files.
+fn member_to_copy<'u>(unit: &'u Unit, name: &str) -> Option<&'u Node> {
+    let stand_in = NodeIndex::PROTOTYPE.name(unit);
+    let mut patterns = unit.member_patterns.iter().filter_map(|pattern| glob::Pattern::new(pattern).ok());
+    unit.member.as_deref().filter(|_| patterns.all(|pattern| pattern.matches(name) == pattern.matches(&stand_in)))
 }

@@ -10,6 +10,7 @@ pub(super) fn misfit(behaviour: Behaviour, properties: &Value) -> Option<Problem
     match behaviour {
         Behaviour::Value => misfit_value(properties),
         Behaviour::ScalingGroup => untyped_member(properties).or_else(|| misfit_size(properties)),
+        Behaviour::Group => null_member_type(properties),
         _ => None,
     }
 }
@@ -29,9 +30,18 @@ fn misfit_value(properties: &Value) -> Option<Problem> {
 }
 
 fn untyped_member(properties: &Value) -> Option<Problem> {
-    let member = properties.field("resource")?.as_map()?;
+    let member = properties.field("resource").filter(|member| member.is_null() || member.as_map().is_some())?;
     let is_typed = member.field("type").is_some_and(|name| name.is_opaque() || name.as_text().is_some());
-    (!is_typed).then(|| Problem::new(Code::MissingProperty, "a member needs the name of its `type`").under("resource"))
+    (!is_typed).then(|| needs_type("resource"))
+}
+
+/// The schema takes null for empty text, which names no type.
+fn null_member_type(properties: &Value) -> Option<Problem> {
+    properties.field("resource_def")?.field("type")?.is_null().then(|| needs_type("resource_def"))
+}
+
+fn needs_type(definition: &str) -> Problem {
+    Problem::new(Code::MissingProperty, "a member needs the name of its `type`").under(definition)
 }
 
 fn misfit_size(properties: &Value) -> Option<Problem> {

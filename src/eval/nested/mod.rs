@@ -4,6 +4,7 @@
 //! `resolve` can only reuse the units that the IR holds, so it refuses values that choose others.
 
 mod group;
+mod index;
 mod misfit;
 mod properties;
 mod substitute;

@@ -1,7 +1,9 @@
 //! A node's properties as the unit behind it sees them.
 
+use super::group::properties_path;
 use super::misfit::misfit;
-use crate::diag::Code;
+use crate::diag::{Code, nearest};
+use crate::eval::lookup::select_attribute;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId};
 use crate::eval::slot::Subject;
@@ -10,16 +12,20 @@ use crate::program::{Behaviour, Expr, HeatFn, Properties, Slot, Unit};
 use crate::value::{Entries, Kind, Text, Value};
 
 impl Evaluator<'_, '_> {
-    /// Null if it is not set.
+    /// Null if it is not set, and invalid if its name is misspelt.
     pub(in crate::eval) fn property(&mut self, node: NodeId, name: &str) -> Value {
         let unit = self.unit(node.instance);
+        let unset = |is_misspelt| if is_misspelt { Value::Invalid } else { Value::Null };
         match &node.index.of(&unit).properties {
-            Properties::Named(slots) => {
-                slots.get(name).map_or(Value::Null, |slot| self.force(node.scope(), slot, Subject("property", name)))
-            }
+            Properties::Named(slots) => match slots.get(name) {
+                Some(slot) => self.force(node.scope(), slot, Subject("property", name)),
+                None => unset(is_misspelt(name, slots.keys())),
+            },
             Properties::Whole(slot) => match self.force(node.scope(), slot, Subject("properties", "")) {
-                whole if whole.is_opaque() => crate::eval::lookup::select_attribute(whole, &[name.into()]),
-                whole => whole.field(name).cloned().unwrap_or_default(),
+                Value::Map(map) if map.field(name).is_none() => {
+                    unset(is_misspelt(name, map.keys().filter_map(Value::as_text)))
+                }
+                whole => select_attribute(whole, &[name.into()]),
             },
         }
     }
@@ -47,8 +53,8 @@ impl Evaluator<'_, '_> {
             let (expr, value) = self.property_by_path(node.scope(), path.as_list()?, at);
             return (!value.is_null()).then(|| Slot::untyped(expr, at));
         }
-        let mapped = nested.substitution_mappings.iter().flat_map(|mappings| &mappings.properties);
-        let name = mapped.into_iter().find(|(_, target)| *target == input).map_or(input, |(property, _)| property);
+        let mut mapped = nested.substitution_mappings.iter().flat_map(|mappings| &mappings.properties);
+        let name = mapped.find(|(_, target)| *target == input).map_or(input, |(property, _)| property);
         let unit = self.unit(node.instance);
         match &node.index.of(&unit).properties {
             Properties::Named(slots) => {
@@ -109,35 +115,35 @@ impl Evaluator<'_, '_> {
     pub(in crate::eval) fn misspells(&self, node: NodeId, nested: &Unit, input: &str) -> bool {
         let strays = self[node].properties.named().into_iter().flat_map(|slots| slots.keys());
         self[node].behaviour == Behaviour::Template
-            && crate::diag::nearest(input, strays.filter(|name| !nested.inputs.contains_key(*name))).is_some()
+            && is_misspelt(input, strays.filter(|name| !nested.inputs.contains_key(*name)))
     }
 
     fn report_in_properties(&mut self, node: NodeId, mut problem: Problem, tainted: bool) {
-        let name = problem
-            .path
-            .last()
-            .filter(|_| !(problem.on_key && problem.path.len() == 1))
-            .and_then(Value::as_text)
-            .cloned();
-        let slot_at = name
-            .as_ref()
-            .and_then(|name| self[node].properties.get(name))
-            .filter(|slot| slot.expr.has_calls())
-            .map(|slot| slot.at);
+        let is_about_name = problem.on_key && problem.path.len() == 1;
+        let property = problem.path.last().filter(|_| !is_about_name).and_then(Value::as_text).cloned();
         // A member's properties are written in its group.
         let group = self[node.instance].parent.filter(|_| self[node.instance].file.is_none());
-        let inner = group.map_or(&[][..], |group| super::group::properties_path(self[group].behaviour));
-        problem.path.extend(inner.iter().rev().chain(&["properties"]).map(|step| Value::from(*step)));
-        let owner_at = self[group.unwrap_or(node)].at;
-        let at =
-            if self.resolving { slot_at.unwrap_or(owner_at) } else { self.place_in_definition(owner_at, &problem) };
+        let owner = group.unwrap_or(node);
+        let at = if self.resolving {
+            let slot = property.as_ref().and_then(|name| self[node].properties.get(name));
+            slot.filter(|slot| slot.expr.has_calls()).map_or(self[owner].at, |slot| slot.at)
+        } else {
+            let inner = group.map_or(&[][..], |group| properties_path(self[group].behaviour));
+            problem.path.extend(inner.iter().rev().chain(&["properties"]).map(|step| Value::from(*step)));
+            self.place_in_definition(self[owner].at, &problem.path, problem.shows_key())
+        };
         let names_only =
-            matches!(problem.diagnostic.code, Code::UnknownProperty | Code::MissingProperty) && name.is_none();
-        let subject = match &name {
-            Some(name) => format!("property `{name}` of `{}`", self.node_name(group.unwrap_or(node))),
-            None => format!("resource `{}`", self.node_name(group.unwrap_or(node))),
+            property.is_none() && matches!(problem.diagnostic.code, Code::UnknownProperty | Code::MissingProperty);
+        let subject = match property {
+            Some(name) => format!("property `{name}` of `{}`", self.node_name(owner)),
+            None => format!("resource `{}`", self.node_name(owner)),
         };
         problem.path.clear();
         self.report_in_value(node.scope(), at, &subject, problem, tainted && !names_only);
     }
+}
+
+/// Whether one of the `written` keys, among which `name` is not, is probably a slip for it.
+pub(super) fn is_misspelt<'a>(name: &str, written: impl Iterator<Item = &'a Text>) -> bool {
+    nearest(name, written).is_some()
 }

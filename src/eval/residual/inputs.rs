@@ -1,11 +1,13 @@
 //! The entries of a unit's `inputs`.
 
-use crate::diag::{Code, Diagnostic};
-use crate::eval::scope::{InstanceId, Owner};
+use crate::diag::{Code, Diagnostic, Severity};
+use crate::eval::scope::{InstanceId, Owner, Scope};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, Outcome};
 use crate::program::{Binding, Family, Input, Named, NeededFact, NeededInput, Slot};
 use crate::value::{SchemaId, Text};
+
+const DEFAULT: &str = "the default of input";
 
 impl Evaluator<'_, '_> {
     pub(super) fn residual_inputs(&mut self, instance: InstanceId) -> Named<Input> {
@@ -74,7 +76,7 @@ impl Evaluator<'_, '_> {
             if raw.value.is_null() {
                 return raw;
             }
-            let checked = this.check(scope, raw.clone(), held_to, slot.at, Subject("the default of input", name));
+            let checked = this.check(scope, raw.clone(), held_to, slot.at, Subject(DEFAULT, name));
             match input.schema.filter(|schema| held_to != Some(*schema)) {
                 Some(schema) => Outcome { value: this.problems_of(scope, &raw.value, schema).0, ..raw },
                 None => checked,
@@ -89,11 +91,27 @@ impl Evaluator<'_, '_> {
             Binding::Passed | Binding::Given if replaced || self.resolving => None,
             // Heat asks less of a default that it does not take, and the front end says what.
             Binding::Passed | Binding::Given if self.setting.family == Family::Hot => default.schema,
+            // A secret stays open even where its default is taken.
+            Binding::Open if self.setting.family == Family::Hot && !nested && !self.setting.request.defaults => {
+                self.warn_of_default(scope, name, input, &default);
+                default.schema
+            }
             _ => input.schema,
         };
         let mut settled = settle(self, &default, held_to);
         settled.value = self.unconverted(input, &settled.value);
         let shown_before = self.resolving && input.hidden && !replaced;
         (!self.is_concealed(name, input) || shown_before).then(|| self.residual_of(scope, &default, &settled))
+    }
+
+    /// Warns of what will be an error if an open parameter takes its default.
+    fn warn_of_default(&mut self, scope: Scope, name: &Text, input: &Input, default: &Slot) {
+        let Some(schema) = input.schema else { return };
+        let raw = self.outcome(|this| this.eval(scope, &default.expr));
+        let (subject, tainted) = (Subject(DEFAULT, name).to_string(), raw.tainted || self.is_hidden(name, input));
+        for mut problem in self.problems_of(scope, &raw.value, schema).1 {
+            problem.diagnostic.labels.push((input.at, "only a warning while this parameter is open".into()));
+            self.report_in_value(scope, default.at, &subject, problem.severity(Severity::Warning), tainted);
+        }
     }
 }

@@ -36,6 +36,7 @@ impl Evaluator<'_, '_> {
             input_groups: unit.input_groups.clone(),
             substitution_mappings: unit.substitution_mappings.clone(),
             broken: unit.broken,
+            member_patterns: unit.member_patterns.clone(),
             faults: self.report_faults(scope, &unit.faults),
             member: unit.member.as_ref().map(|_| Box::new(self.residual_node(instance.node(NodeIndex::PROTOTYPE)))),
             relationship_templates: each(&unit.relationship_templates, |index, _, template| {

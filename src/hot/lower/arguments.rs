@@ -87,7 +87,7 @@ impl Lowering<'_, '_> {
 }
 
 fn check_word(function: &Function, words: &[&str], argument: Node<'_>) -> Checked {
-    let written = argument.text().map_or("", |text| text.as_str());
+    let written = reading::word(argument);
     if words.contains(&written) {
         return Ok(());
     }

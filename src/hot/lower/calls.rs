@@ -6,8 +6,9 @@ use super::Lowering;
 use super::values::Guard;
 use crate::diag::{Code, Diagnostic};
 use crate::hot::functions::{Form, Function, Meaning};
+use crate::hot::reading;
 use crate::program::{Expr, HeatFn, Op, ToscaFn};
-use crate::value::{Text, Value};
+use crate::value::Value;
 use crate::yaml::{Node, Shape};
 use crate::yaql;
 
@@ -19,7 +20,11 @@ impl Lowering<'_, '_> {
         if let Err(error) = self.check_argument(function, argument) {
             // Heat looks at the argument of these only when it evaluates the call.
             let is_late = matches!(function.form, Form::Name | Form::ListOrCall(..));
-            return if is_late { self.late_fault(*error) } else { self.fault(Guard::Unparsed, *error) };
+            return if is_late {
+                self.late_fault(Guard::Unvalidated, *error)
+            } else {
+                self.fault(Guard::Unparsed, *error)
+            };
         }
         let op = match &function.meaning {
             Meaning::File => return self.file(argument),
@@ -48,9 +53,13 @@ impl Lowering<'_, '_> {
                 self.guarded(Guard::Unparsed, |this| args.extend(items.map(|branch| this.value(branch))));
                 args
             }
-            Op::And | Op::Or => argument.items().map(|item| self.condition(item)).collect(),
+            Op::And | Op::Or => {
+                let mut items = argument.items();
+                let first = items.next().map(|first| self.condition(first));
+                first.into_iter().chain(items.map(|later| self.later_condition(later))).collect()
+            }
             Op::Tosca(ToscaFn::Not) => vec![self.condition(argument)],
-            Op::ResourceFacade => vec![Expr::constant(match argument.text().map_or("", Text::as_str) {
+            Op::ResourceFacade => vec![Expr::constant(match reading::word(argument) {
                 "Metadata" => "metadata",
                 "DeletionPolicy" => "deletion_policy",
                 "UpdatePolicy" => "update_policy",

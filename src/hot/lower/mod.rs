@@ -2,25 +2,28 @@
 
 mod arguments;
 mod calls;
+mod conditions;
 mod constraints;
 mod parameters;
 mod resources;
 mod values;
 
-pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_parameter};
 use std::sync::Arc;
+
+pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_parameter};
 
 use super::environment::Provider;
 use super::keynames::{OUTPUT, TEMPLATE};
 use super::providers::{Providers, Surroundings};
 use super::{Version, reading};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::{self, Fields, Table};
 use crate::program::{Expr, Named, Output, Slot, Unit};
 use crate::session::Session;
 use crate::source::Span;
-use crate::value::{Text, python};
-use crate::yaml::{Dialect, Document, Node};
+use crate::value::Text;
+use crate::yaml::{Document, Node};
+use conditions::Context;
 use values::Guard;
 
 /// A lowered file.
@@ -64,7 +67,8 @@ pub fn nested(
     Template { unit: Arc::new(Unit { faults: lowering.found, ..unit }), registered: lowering.registered }
 }
 
-fn broken() -> Unit {
+/// The unit of a file that could not be read.
+pub fn broken() -> Unit {
     Unit { broken: true, ..Unit::default() }
 }
 
@@ -85,9 +89,7 @@ struct Lowering<'a, 'l> {
     version: Version,
     declared: Declared,
     guard: Guard,
-    in_condition: bool,
-    /// Whether that condition is an entry of `conditions`.
-    in_definition: bool,
+    context: Context,
     found: Vec<Diagnostic>,
     registered: Vec<Registered>,
 }
@@ -106,8 +108,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
             version: Version::LATEST,
             declared: Declared::default(),
             guard: Guard::Unguarded,
-            in_condition: false,
-            in_definition: false,
+            context: Context::Value,
             found,
             registered: Vec::new(),
         }
@@ -125,19 +126,19 @@ impl<'a, 'l> Lowering<'a, 'l> {
                 return broken();
             }
         }
-        let fields = self.sections(root);
+        let lax = ["parameter_groups", "parameters", "resources", "outputs"];
+        let fields = reading::sections(&TEMPLATE, self.version, root, lax, &mut self.found);
+        self.refuse_empty(&TEMPLATE, "conditions", root);
         self.declare(&fields);
         let mut unit = Unit {
             description: reading::prose(fields.get("description")),
             input_groups: fields.get("parameter_groups").map(|groups| self.parameter_groups(groups)),
-            broken: ["parameters", "resources", "outputs"]
-                .iter()
-                .any(|name| fields.is_broken(name) && !is_blank(root, name)),
+            broken: ["parameters", "resources", "outputs"].iter().any(|name| reading::is_lost(&fields, root, name)),
             ..Unit::default()
         };
         self.parameters(&fields, &mut unit);
         for (key, definition) in fields.entries("conditions") {
-            unit.conditions.insert(reading::name(key), Slot::untyped(self.definition(definition), definition.span()));
+            unit.conditions.insert(reading::name(key), self.definition(definition));
         }
         fields.entries("resources").for_each(|(key, resource)| self.resource(key, resource, &mut unit));
         for (key, output) in fields.entries("outputs") {
@@ -150,21 +151,20 @@ impl<'a, 'l> Lowering<'a, 'l> {
         grammar::read(table, self.version, owner, node, &mut self.found)
     }
 
-    fn sections<'d>(&mut self, root: Node<'d>) -> Fields<'d> {
-        let mut found = Vec::new();
-        let fields = grammar::read(&TEMPLATE, self.version, Span::start_of(root.span().file), root, &mut found);
-        for name in ["parameter_groups", "parameters", "resources", "outputs"] {
-            if fields.is_broken(name) && is_blank(root, name) {
-                found.retain(|it| root.get(name).is_none_or(|section| it.span != section.span()));
-            }
+    /// Reads an entity of which Heat asks only for the keyname `needed`, so that beside it an unknown one only warns.
+    fn read_leniently<'d>(&mut self, table: &Table<Version>, needed: &str, owner: Span, node: Node<'d>) -> Fields<'d> {
+        let reported = self.found.len();
+        let fields = self.read(table, owner, node);
+        if node.get(needed).is_some() {
+            let unknown = self.found[reported..].iter_mut().filter(|it| it.code == Code::UnknownKeyname);
+            unknown.for_each(|it| it.severity = Severity::Lenient);
         }
-        self.found.append(&mut found);
-        reading::refuse_empty(
-            TEMPLATE.rows_in(self.version).filter(|row| row.name == "conditions"),
-            root,
-            &mut self.found,
-        );
         fields
+    }
+
+    fn refuse_empty(&mut self, table: &Table<Version>, keyname: &str, entity: Node<'_>) {
+        let rows = table.rows_in(self.version).filter(|row| row.name == keyname);
+        reading::refuse_empty(rows, entity, &mut self.found);
     }
 
     fn declare(&mut self, fields: &Fields<'_>) {
@@ -178,8 +178,14 @@ impl<'a, 'l> Lowering<'a, 'l> {
     }
 
     fn output(&mut self, key: Node<'_>, output: Node<'_>) -> Output {
-        let fields = self.read(&OUTPUT, key.span(), output);
-        let condition = fields.get("condition").map(|node| Slot::untyped(self.condition(node), node.span()));
+        // Heat looks at the other keynames only to make a resource type of a template.
+        let fields = if self.around.path.is_empty() {
+            self.read_leniently(&OUTPUT, "value", key.span(), output)
+        } else {
+            self.read(&OUTPUT, key.span(), output)
+        };
+        let condition = fields.get("condition").filter(|_| output.get("condition").is_some());
+        let condition = condition.map(|node| Slot::untyped(self.condition(node), node.span()));
         let guard = if condition.is_some() { Guard::Unparsed } else { Guard::Unguarded };
         let value = match fields.get("value") {
             Some(value) => self.guarded(guard, |this| this.slot(value)),
@@ -188,11 +194,6 @@ impl<'a, 'l> Lowering<'a, 'l> {
         let description = reading::prose(fields.get("description"));
         Output { type_name: None, description, value, condition, details: None, at: key.span() }
     }
-}
-
-/// Whether a section is empty, as `[]` is. Heat then takes it for absent, whatever its shape.
-fn is_blank(root: Node<'_>, name: &str) -> bool {
-    root.get(name).is_some_and(|section| !python::truthy(&section.to_value(Dialect::Heat)))
 }
 
 fn no_template(root: Node<'_>) -> Diagnostic {

@@ -1,8 +1,8 @@
 //! Lowers parameters and their groups.
 
 use super::Lowering;
-use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
-use crate::grammar::{self, Fields};
+use crate::diag::{Code, Diagnostic, did_you_mean, listed};
+use crate::grammar::Fields;
 use crate::hot::keynames::{PARAMETER, PARAMETER_GROUP};
 use crate::hot::reading;
 use crate::program::{Conversion, Expr, HeatFn, Input, Named, Op, Rule, Schema, Slot, Unit};
@@ -45,11 +45,7 @@ impl Lowering<'_, '_> {
 
     fn parameter(&mut self, key: Node<'_>, declaration: Node<'_>) -> Input {
         let fields = self.read(&PARAMETER, key.span(), declaration);
-        reading::refuse_empty(
-            PARAMETER.rows_in(self.version).filter(|row| row.name == "tags"),
-            declaration,
-            &mut self.found,
-        );
+        self.refuse_empty(&PARAMETER, "tags", declaration);
         let declared = fields.get("type").and_then(|written| self.parameter_type(written));
         let constraints = fields.items("constraints");
         let rules: Vec<_> = constraints.filter_map(|constraint| self.constraint(constraint, declared?)).collect();
@@ -123,12 +119,7 @@ impl Lowering<'_, '_> {
     pub(super) fn parameter_groups(&mut self, groups: Node<'_>) -> Value {
         let mut grouped = Named::default();
         for group in groups.items() {
-            let mut found = Vec::new();
-            let fields = grammar::read(&PARAMETER_GROUP, self.version, group.span(), group, &mut found);
-            // Heat asks a group only for its `parameters`.
-            let is_ignored = |it: &Diagnostic| it.code == Code::UnknownKeyname && group.get("parameters").is_some();
-            found.iter_mut().filter(|it| is_ignored(it)).for_each(|it| it.severity = Severity::Lenient);
-            self.found.append(&mut found);
+            let fields = self.read_leniently(&PARAMETER_GROUP, "parameters", group.span(), group);
             fields.items("parameters").for_each(|member| self.group_member(member, &mut grouped));
         }
         groups.to_value(Dialect::Heat)

@@ -6,19 +6,20 @@ use std::rc::Rc;
 
 use super::values::Guard;
 use super::{Lowering, Registered};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::grammar::{self, Fields, Shape};
 use crate::hot::environment::Provider;
 use crate::hot::keynames::RESOURCE;
 use crate::hot::providers::Providers;
 use crate::hot::resource_types::ResourceType;
 use crate::hot::{Version, reading, schemas};
-use crate::program::{
-    Behaviour, Conversion, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Schema, Slot, Unit,
-};
+use crate::program::{Behaviour, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Schema, Slot, Unit};
 use crate::source::Span;
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect};
+
+/// Only some types take the last.
+const DELETION_POLICIES: [&str; 3] = ["Delete", "Retain", "Snapshot"];
 
 impl Lowering<'_, '_> {
     pub(super) fn resource(&mut self, key: yaml::Node<'_>, declaration: yaml::Node<'_>, unit: &mut Unit) {
@@ -60,11 +61,10 @@ impl Lowering<'_, '_> {
             None if is_template && fields.get("update_policy").is_some() => Some(self.empty_update_policy()),
             _ => plugin.and_then(|plugin| plugin.update_policy),
         };
-        let deletion_policies = fields.get("deletion_policy").map(|_| self.deletion_policies(may_snapshot));
+        node.deletion_policy = fields.get("deletion_policy").and_then(|it| self.deletion_policy(it, may_snapshot));
         let mut slot = |name, schema| fields.get(name).map(|value| Box::new(Slot { schema, ..self.slot(value) }));
         node.metadata = slot("metadata", None);
         node.external_id = slot("external_id", None);
-        node.deletion_policy = slot("deletion_policy", deletion_policies);
         node.update_policy = slot("update_policy", update_policy);
     }
 
@@ -105,26 +105,29 @@ impl Lowering<'_, '_> {
     }
 
     fn empty_update_policy(&mut self) -> SchemaId {
-        self.session.catalog.add(Schema {
-            name: "update_policy".into(),
-            kind: Kind::Map,
-            conversion: Conversion::HeatProperty,
-            fields: Some(Named::default()),
-            ..Schema::default()
-        })
+        let schema = schemas::of_property("update_policy", Kind::Map);
+        self.session.catalog.add(Schema { fields: Some(Named::default()), ..schema })
     }
 
-    fn deletion_policies(&mut self, may_snapshot: bool) -> SchemaId {
-        let policies = &["Delete", "Retain", "Snapshot"][..if may_snapshot { 3 } else { 2 }];
+    /// The spellings of these policies in this version.
+    fn spellings(&self, policies: &[&str]) -> Vec<String> {
         let in_lower_case = policies.iter().filter(|_| self.version >= Version::Newton).map(|it| it.to_lowercase());
-        let allowed = Value::list(policies.iter().map(|it| Value::from(*it)).chain(in_lower_case.map(Value::from)));
-        self.session.catalog.add(Schema {
-            name: "deletion_policy".into(),
-            kind: Kind::String,
-            conversion: Conversion::HeatProperty,
-            rules: vec![schemas::rule(HeatFn::AllowedValues, allowed, None)],
-            ..Schema::default()
-        })
+        policies.iter().map(|it| it.to_string()).chain(in_lower_case).collect()
+    }
+
+    /// Heat refuses a policy that it does not have before it asks whether the resource is left out.
+    fn deletion_policy(&mut self, written: yaml::Node<'_>, may_snapshot: bool) -> Option<Box<Slot>> {
+        let known = self.spellings(&DELETION_POLICIES);
+        if !self.is_call(written) && !known.iter().any(|policy| policy == reading::word(written)) {
+            let message = format!("`deletion_policy` must be one of {}", listed(&known));
+            let error = Diagnostic::error(Code::ConstraintViolated, written.span(), message);
+            self.found.push(error.help_if(did_you_mean(reading::word(written), &known)));
+            return None;
+        }
+        let allowed = if may_snapshot { known } else { self.spellings(&DELETION_POLICIES[..2]) };
+        let rule = schemas::rule(HeatFn::AllowedValues, Value::list(allowed.into_iter().map(Value::from)), None);
+        let schema = Schema { rules: vec![rule], ..schemas::of_property("deletion_policy", Kind::String) };
+        Some(Box::new(Slot { schema: Some(self.session.catalog.add(schema)), ..self.slot(written) }))
     }
 
     fn dependencies(&mut self, from: &Text, depends_on: yaml::Node<'_>, node: &mut Node, edges: &mut Vec<Edge>) {

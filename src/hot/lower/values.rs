@@ -1,14 +1,13 @@
-//! Lowers values and conditions, and decides whether a map is a call or a literal.
+//! Lowers values, and decides whether a map is a call or a literal.
 //!
 //! As in Heat, that depends on the map's only key, the version, and whether it stands in a condition; on nothing else.
 
 use super::Lowering;
-use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::diag::{Code, Diagnostic};
 use crate::grammar::Version as _;
-use crate::hot::functions::{self, FUNCTIONS, Function, Standing};
+use crate::hot::functions::{self, FUNCTIONS, Standing};
 use crate::hot::reading;
-use crate::program::{Expr, Named, Op, Slot};
-use crate::value::Value;
+use crate::program::{Expr, Named, Slot};
 use crate::yaml::{Dialect, Node, Shape};
 
 /// What Heat leaves undone to a part of a template if a condition rules that part out.
@@ -42,11 +41,6 @@ impl Lowering<'_, '_> {
         Expr::INVALID
     }
 
-    /// An error that Heat finds only by evaluating, which it does to a named condition only if that is used.
-    pub(super) fn late_fault(&mut self, error: Diagnostic) -> Expr {
-        if self.in_definition { Expr::fault(error) } else { self.fault(Guard::Unvalidated, error) }
-    }
-
     pub(super) fn slot(&mut self, node: Node<'_>) -> Slot {
         Slot::untyped(self.value(node), node.span())
     }
@@ -59,7 +53,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    pub(super) fn map(&mut self, node: Node<'_>) -> Expr {
+    fn map(&mut self, node: Node<'_>) -> Expr {
         let entries: Named<Expr> = node.entries().map(|(key, value)| (reading::name(key), self.value(value))).collect();
         Expr::map(entries.into_iter().map(|(key, value)| (Expr::constant(key), value)).collect())
     }
@@ -68,21 +62,21 @@ impl Lowering<'_, '_> {
     pub(super) fn is_call(&self, node: Node<'_>) -> bool {
         let name = node.single().and_then(|(key, _)| key.text());
         name.is_some_and(|name| match functions::standing(name, self.version) {
-            Standing::Function(function) => function.in_values || self.in_condition,
+            Standing::Function(function) => function.in_values || self.in_condition(),
             Standing::Removed(_) => true,
             Standing::Later(_) | Standing::Data => false,
         })
     }
 
     /// The call that a map is, if it is one.
-    pub(super) fn call_in(&mut self, map: Node<'_>) -> Option<Expr> {
+    fn call_in(&mut self, map: Node<'_>) -> Option<Expr> {
         let Some((key, argument)) = map.single() else {
             self.warn_of_siblings(map);
             return None;
         };
         let (name, at) = (key.text()?, key.span());
         match functions::standing(name, self.version) {
-            Standing::Function(function) if self.in_condition && !self.may_decide(function) => {
+            Standing::Function(function) if self.in_condition() && !self.may_decide(function) => {
                 let help = match function.in_conditions {
                     Some(since) => format!("it can from {} on", since.described()),
                     None => "a condition compares parameters, with `get_param`, `equals`, `not`, `and` and `or`".into(),
@@ -90,7 +84,7 @@ impl Lowering<'_, '_> {
                 let error = Diagnostic::error(Code::UnknownFunction, at, format!("a condition cannot call `{name}`"));
                 return Some(self.fault(Guard::Unparsed, error.help(help)));
             }
-            Standing::Function(function) if function.in_values || self.in_condition => {
+            Standing::Function(function) if function.in_values || self.in_condition() => {
                 return Some(self.call(function, argument));
             }
             Standing::Removed(function) => {
@@ -108,10 +102,6 @@ impl Lowering<'_, '_> {
             Standing::Function(_) | Standing::Later(_) => {}
         }
         None
-    }
-
-    fn may_decide(&self, function: &Function) -> bool {
-        function.in_conditions.is_some_and(|since| since <= self.version)
     }
 
     fn warn_of_slip(&mut self, name: &str, key: Node<'_>) {
@@ -139,63 +129,4 @@ impl Lowering<'_, '_> {
             }
         }
     }
-
-    /// An entry of the section `conditions`. Heat evaluates one only if it is used.
-    pub(super) fn definition(&mut self, node: Node<'_>) -> Expr {
-        if matches!(node.scalar(Dialect::Heat), Value::Str(_) | Value::Null) {
-            let error = no_condition(node).help("write `true`, `false`, or a call such as `equals: [A, B]`");
-            return self.fault(Guard::Unparsed, error);
-        }
-        self.test(node, true)
-    }
-
-    /// A condition where it is used: by name, or written out.
-    pub(super) fn condition(&mut self, node: Node<'_>) -> Expr {
-        self.test(node, false)
-    }
-
-    fn test(&mut self, node: Node<'_>, is_definition: bool) -> Expr {
-        let outer = (self.in_condition, self.in_definition);
-        (self.in_condition, self.in_definition) = (true, is_definition || self.in_definition);
-        let test = match node.scalar(Dialect::Heat) {
-            Value::Null => Expr::constant(true),
-            Value::Bool(truth) => Expr::constant(truth),
-            Value::Str(name) => self.named_condition(&name, node),
-            _ if self.is_call(node) => self.value(node),
-            _ if !is_definition => self.late_fault(self.misshapen_condition(node)),
-            _ => self.fault(Guard::Unparsed, self.misshapen_condition(node)),
-        };
-        (self.in_condition, self.in_definition) = outer;
-        test
-    }
-
-    fn named_condition(&mut self, name: &str, node: Node<'_>) -> Expr {
-        if let Some(&declared_at) = self.declared.conditions.get(name) {
-            self.session.link(node.span(), declared_at);
-            return Expr::call(Op::Condition, vec![Expr::constant(name)], node.span());
-        }
-        if self.declared.lacks_conditions {
-            return Expr::INVALID;
-        }
-        let as_parameter = format!("to test the parameter, write `{{get_param: {name}}}`");
-        let error = Diagnostic::error(Code::UnknownCondition, node.span(), format!("no condition is named `{name}`"))
-            .help("declare it under `conditions`")
-            .help_if(self.declared.parameters.contains_key(name).then_some(as_parameter))
-            .help_if(self.session.sink.suggest(name, self.declared.conditions.keys()));
-        self.late_fault(error)
-    }
-
-    fn misshapen_condition(&self, node: Node<'_>) -> Diagnostic {
-        let usable = || FUNCTIONS.iter().filter(|function| self.may_decide(function)).map(|function| function.name);
-        let error = no_condition(node).help("write a condition's name, `true`, `false`, or one call");
-        let Some(name) = node.single().and_then(|(key, _)| key.text()) else { return error };
-        let since = FUNCTIONS.iter().find(|function| function.name == name).and_then(|function| function.in_conditions);
-        Diagnostic { message: format!("a condition has no function `{name}`"), code: Code::UnknownFunction, ..error }
-            .help_if(did_you_mean(name, usable()))
-            .help_if(since.map(|since| format!("it came with {}", since.described())))
-    }
-}
-
-fn no_condition(node: Node<'_>) -> Diagnostic {
-    Diagnostic::error(Code::WrongShape, node.span(), format!("this must be a condition, but is {}", node.described()))
 }

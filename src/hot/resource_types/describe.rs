@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::facts::{PropertyFacts, TypeFacts};
 use crate::hot::schemas::{self, Schemas};
-use crate::program::{Behaviour, Catalog, Conversion, Expr, Field, Named, Rule, Schema, TypeInfo};
+use crate::program::{Behaviour, Catalog, Expr, Field, Named, Rule, Schema, TypeInfo};
 use crate::session::Symbol;
 use crate::value::{Kind, SchemaId, Text};
 
@@ -77,14 +77,14 @@ impl Builder<'_> {
     /// Heat does not hold an attribute to its declared type, so that only names its schema.
     fn info(&mut self, facts: &TypeFacts) -> TypeInfo {
         let attributes = facts.attributes.iter().map(|(name, attribute)| {
-            (name.clone(), self.add(plain(attribute.kind.as_deref().unwrap_or("any"), Kind::Any)))
+            (name.clone(), self.add(schemas::of_property(attribute.kind.as_deref().unwrap_or("any"), Kind::Any)))
         });
         TypeInfo { attributes: attributes.collect(), any_attribute: facts.any_attribute, ..TypeInfo::default() }
     }
 
     fn record(&mut self, name: &str, properties: &Named<PropertyFacts>) -> SchemaId {
         let fields = Some(self.fields(properties));
-        self.add(Schema { fields, ..plain(name, Kind::Map) })
+        self.add(Schema { fields, ..schemas::of_property(name, Kind::Map) })
     }
 
     fn fields(&mut self, properties: &Named<PropertyFacts>) -> Named<Field> {
@@ -103,7 +103,7 @@ impl Builder<'_> {
 
     fn property(&mut self, facts: &PropertyFacts) -> SchemaId {
         let (name, kind) = facts.kind.named();
-        let mut schema = plain(name, kind);
+        let mut schema = schemas::of_property(name, kind);
         if facts.unimplemented {
             let demand = "be left out, as Heat does not implement it".into();
             schema.rules.push(Rule { test: Expr::constant(false), demand, description: None, at: None });
@@ -122,8 +122,4 @@ impl Builder<'_> {
     fn add(&mut self, schema: Schema) -> SchemaId {
         self.schemas.add(self.catalog, schema)
     }
-}
-
-fn plain(name: &str, kind: Kind) -> Schema {
-    Schema { name: name.into(), kind, conversion: Conversion::HeatProperty, ..Schema::default() }
 }

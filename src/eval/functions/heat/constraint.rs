@@ -4,6 +4,7 @@
 
 use super::list::{all, is_among};
 use super::{Argument, Context, Outcome, SOME_BOOLEAN, verdict};
+use crate::diag::Severity;
 use crate::value::{Number, Value, python};
 
 /// Runs a test on `[value, setting]`, once the value's outer shape and the whole setting are known.
@@ -68,6 +69,7 @@ pub fn allowed_pattern(args: &Argument, context: &mut Context) -> Outcome {
         return Ok(SOME_BOOLEAN);
     };
     let Some(text) = value.value.as_str() else { return Ok(false.into()) };
-    let groups = context.pattern(pattern)?.run(&mut context.steps, |it| it.captures(text, 0))?;
+    let pattern = context.pattern(pattern).map_err(|problem| problem.severity(Severity::Error))?;
+    let groups = pattern.run(&mut context.steps, |it| it.captures(text, 0))?;
     Ok(groups.is_some_and(|groups| groups.first() == Some(&Some(0..text.len()))).into())
 }

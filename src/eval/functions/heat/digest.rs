@@ -39,7 +39,7 @@ pub fn digest(args: &Argument) -> Outcome {
     let (name, text) = (algorithm.text("its algorithm")?, input.text("what it digests")?);
     let Some(name) = name else { return Ok(SOME_STRING) };
     // Python's own names must be in lower case, while OpenSSL takes its names in any.
-    let is_exact = name.contains('_') || name.to_lowercase().starts_with("blake");
+    let is_exact = ["sha3_", "blake"].iter().any(|start| name.to_lowercase().starts_with(start));
     let is_named = |known: &str| known == name.as_str() || (!is_exact && known.eq_ignore_ascii_case(name));
     let Some((_, hash)) = ALGORITHMS.iter().find(|(known, _)| is_named(known)) else {
         let names = ALGORITHMS.iter().map(|(known, _)| known);

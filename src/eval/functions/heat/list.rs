@@ -59,8 +59,10 @@ pub fn contains(args: &Argument) -> Outcome {
 }
 
 pub fn equals(args: &Argument) -> Outcome {
-    let [left, right] = args.exactly(["value", "value"])?;
-    Ok(verdict(are_equal(left.value, right.value)))
+    Ok(match args.exactly(["value", "value"])?.map(|argument| argument.value) {
+        [Value::Invalid, _] | [_, Value::Invalid] => Value::Invalid,
+        [left, right] => verdict(are_equal(left, right)),
+    })
 }
 
 /// `None` while unknowns leave it open.
