@@ -22,6 +22,9 @@ impl<V: Version> Versions<V> {
     }
 
     fn span(&self, since: Option<V>, until: Option<V>) -> String {
+        if since.zip(until).is_some_and(|(first, last)| first > last) {
+            return "none".to_owned();
+        }
         let since = since.filter(|since| *since != self.0[0].0);
         let until = until.filter(|until| self.0.iter().any(|(version, _)| version > until));
         match (since.map(|it| self.name(it)), until.map(|it| self.name(it))) {

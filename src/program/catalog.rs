@@ -90,7 +90,7 @@ pub struct TypeInfo {
     #[serde(default, skip_serializing_if = "is_default")]
     pub any_attribute: bool,
     /// By section and name, what the definitions in a TOSCA type say beside their types and values: `description`,
-    /// `metadata`, `status` and `external-schema`.
+    /// `metadata`, `status` and `external-schema`. A data type may have the last itself.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
 }

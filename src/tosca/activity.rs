@@ -116,7 +116,12 @@ impl<'d> Lowerer<'d, '_> {
 
     fn arguments(&mut self, call: &Fields<'d>, parameters: Option<&Definitions<'d>>) -> Named<Slot> {
         let slots = call.entries("inputs").map(|(key, value)| match parameters.and_then(|all| all.get(&text(key))) {
-            Some(parameter) => (text(key), self.slot(value, &parameter.ty)),
+            Some(parameter) => {
+                if !parameter.is_assigned {
+                    self.check_not_fixed(parameter, value);
+                }
+                (text(key), self.slot(value, &parameter.ty))
+            }
             None => (text(key), self.untyped_slot(value)),
         });
         slots.collect()

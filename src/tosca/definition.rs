@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::category::Category;
-use super::details::{details, extended};
+use super::details::{details, with_external_schema};
 use super::lowerer::Lowerer;
 use super::schema::{Base, Ty};
 use super::tables::Table;
@@ -155,7 +155,10 @@ impl<'d> Lowerer<'d, '_> {
             is_fixed: fields.get("value").is_some() || inherited.is_some_and(|it| it.is_fixed),
             is_assigned: role == Role::Argument,
             mapping: fields.get("mapping").or(inherited.and_then(|it| it.mapping)),
-            details: details_of(inherited, &fields, role),
+            details: with_external_schema(
+                details(inherited.and_then(|it| it.details.as_ref()), &fields, role.detail_keynames()),
+                &fields,
+            ),
             fields,
             lowered: RefCell::default(),
         });
@@ -271,14 +274,6 @@ impl<'d> Lowerer<'d, '_> {
             self.checks.extend(slot.map(|slot| Check { subject, slot }));
         }
     }
-}
-
-/// A `schema` constraint of 1.x is in another language, which an orchestrator may check values by (1.3 §3.6.3.3).
-fn details_of(inherited: Option<&Definition<'_>>, fields: &Fields<'_>, role: Role) -> Option<Value> {
-    let keynames = role.detail_keynames();
-    let details = details(inherited.and_then(|it| it.details.as_ref()), fields, keynames);
-    let schema = fields.items("constraints").find_map(|constraint| constraint.get("schema"));
-    extended(details.as_ref(), [("external-schema", schema.map(written))])
 }
 
 fn is_slip(table: &Table, key: Node<'_>) -> bool {

@@ -21,3 +21,9 @@ pub fn extended<'k>(map: Option<&Value>, entries: impl IntoIterator<Item = (&'k 
     let former = map.and_then(Value::as_map).into_iter().flat_map(|map| map.iter());
     Some(Value::map(former.map(|(key, value)| (key.clone(), value.clone())).chain(added)))
 }
+
+/// A `schema` constraint of 1.x is in another language, by which an orchestrator may check values (1.3 §3.6.3.3).
+pub fn with_external_schema(details: Option<Value>, fields: &Fields<'_>) -> Option<Value> {
+    let schema = fields.items("constraints").find_map(|constraint| constraint.get("schema"));
+    extended(details.as_ref(), [("external-schema", schema.map(written))])
+}

@@ -84,7 +84,7 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// An attribute that is mapped straight to a node's gets an entry in `outputs`.
+    /// An attribute that is mapped straight to a node's gets an entry in `outputs`, with a number if its name is taken.
     pub fn mappings(
         &mut self,
         service: &Service<'d>,
@@ -232,8 +232,12 @@ impl<'d> Lowerer<'d, '_> {
                 details: None,
                 at: attribute.span(),
             };
-            outputs.entry(text(attribute)).or_insert(output);
-            return Some(text(attribute));
+            let mut name = text(attribute);
+            while outputs.contains_key(&name) {
+                name = format!("{name}#{}", outputs.len()).into();
+            }
+            outputs.insert(name.clone(), output);
+            return Some(name);
         };
         match service.outputs.get(&text(name)) {
             Some(output) => {

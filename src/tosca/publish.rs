@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::definition::Definitions;
-use super::details::extended;
+use super::details::{extended, with_external_schema};
 use super::lowerer::Lowerer;
 use super::types::Type;
 use super::{text, texts};
@@ -32,7 +32,7 @@ impl<'d> Lowerer<'d, '_> {
             properties,
             attributes,
             requirements: plain.requirements.keys().cloned().collect(),
-            details: details_of_parts(&plain),
+            details: with_external_schema(details_of_parts(&plain), &fields),
             ..TypeInfo::default()
         };
         self.session.catalog.types.insert(ty.name.clone(), Arc::new(info));

@@ -58,30 +58,37 @@ impl<'d> Lowerer<'d, '_> {
     /// The layers that a template copies, the farthest first; nothing after a fault.
     fn copied(&mut self, all: &Named<Template<'d>>, index: usize) -> Option<Vec<Fields<'d>>> {
         let own = |index: usize| all[index].layers.last();
-        let (mut path, mut layers) = (Vec::new(), Vec::new());
-        while let Some(name) = own(path.last().copied().unwrap_or(index))?.get("copy") {
-            let fault = match all.get_index_of(&text(name)) {
-                None => {
-                    self.unknown(Code::UnknownNode, name, format!("no template is named `{}`", text(name)), all.keys())
-                }
-                Some(source) if source == index || path.contains(&source) => {
-                    let message = format!("`{}` is a copy of itself", text(name));
-                    Diagnostic::error(Code::BadCopy, name.span(), message).help("copy a template that is no copy")
-                }
-                Some(source) => match self.session.limits.check(Limit::Depth, path.len() as u64) {
-                    Err(exceeded) => Diagnostic::exceeded(exceeded, all[index].key.span()),
-                    Ok(()) => {
-                        self.note_copy(name, &all[source]);
-                        path.push(source);
-                        layers.insert(0, own(source)?.clone());
-                        continue;
-                    }
-                },
+        let (mut path, mut names) = (vec![index], Vec::new());
+        while let Some(name) = own(*path.last()?)?.get("copy") {
+            let Some(source) = all.get_index_of(&text(name)) else {
+                self.report(self.unknown(
+                    Code::UnknownNode,
+                    name,
+                    format!("no template is named `{}`", text(name)),
+                    all.keys(),
+                ));
+                return None;
             };
-            self.report(fault);
-            return None;
+            if path.contains(&source) {
+                // The first template in the cycle speaks for all.
+                if source == index && path.iter().all(|&other| other >= index) {
+                    let cycle =
+                        Diagnostic::error(Code::BadCopy, name.span(), format!("`{}` is a copy of itself", text(name)));
+                    self.report(cycle.help("copy a template that is no copy"));
+                }
+                return None;
+            }
+            if let Err(exceeded) = self.session.limits.check(Limit::Depth, names.len() as u64) {
+                self.report(Diagnostic::exceeded(exceeded, all[index].key.span()));
+                return None;
+            }
+            path.push(source);
+            names.push(name);
         }
-        Some(layers)
+        if let Some(&name) = names.first() {
+            self.note_copy(name, &all[path[1]]);
+        }
+        path[1..].iter().rev().map(|&source| own(source).cloned()).collect()
     }
 
     fn note_copy(&mut self, name: Node<'d>, source: &Template<'d>) {

@@ -29,12 +29,12 @@ node_types:
     properties: {limit: {type: Limit, description: how many, metadata: {since: 1}}}
     capabilities: {port: {type: Port, description: the door}}
     requirements: [{peer: {capability: Port, description: a friend}}]
-  App: {derived_from: Base, properties: {limit: {default: {most: 3}, metadata: {since: 2}}}}
+  App: {derived_from: Base, properties: {limit: {default: {most: 3}, status: new, metadata: {since: 2}}}}
 service_template:
   node_templates: {app: {type: App, artifacts: {code: {type: Jar, file: 'https://example.org/a.jar'}}}}
 "));
     let parts = json!({
-        "properties": {"limit": {"description": "how many", "metadata": {"since": 2}}},
+        "properties": {"limit": {"description": "how many", "status": "new", "metadata": {"since": 2}}},
         "capabilities": {"port": {"description": "the door"}},
         "requirements": {"peer": {"description": "a friend"}},
     });
@@ -102,11 +102,13 @@ fn a_schema_constraint_is_left_to_the_orchestrator() {
     let run = compile(
         "\
 tosca_definitions_version: tosca_simple_yaml_1_3
+data_types: {Event: {derived_from: json, constraints: [schema: any]}}
 topology_template:
-  inputs: {event: {type: json, default: '[]', constraints: [schema: '{\"type\": \"object\"}']}}
+  inputs: {event: {type: Event, default: '[]', constraints: [schema: '{\"type\": \"object\"}']}}
 ",
     );
     check_kept(&run, json!({"/inputs/event/details": {"external-schema": r#"{"type": "object"}"#}}));
+    check_kept(&run, json!({"/types/Event/details": {"external-schema": "any"}}));
 }
 
 #[test]

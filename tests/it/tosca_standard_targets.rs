@@ -323,3 +323,17 @@ fn an_index_in_a_path_is_not_negative() {
         "#]],
     );
 }
+
+#[test]
+fn the_relationships_from_a_counted_node_are_not_taken_for_one() {
+    let ranks = |count| {
+        let nodes = format!(
+            "    shelf: {{type: Shelf}}
+    box: {{type: Box, {count}requirements: [place: shelf]}}
+  outputs: {{ranks: {{$get_property: [shelf, CAPABILITY, room, RELATIONSHIP, ALL, rank]}}}}"
+        );
+        compile(&service(&nodes)).clean().at("/outputs/ranks/value")
+    };
+    assert_eq!(ranks(""), json!([0]));
+    assert_eq!(ranks("count: 3, ")["$call"], "get_property");
+}

@@ -4,7 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 use toscac::Options;
 
-use crate::support::{check, compile, compile_files};
+use crate::support::{check, compile, compile_files, state};
 
 #[test]
 fn each_slip_in_a_template_is_one_error_with_the_name_that_was_meant() {
@@ -344,4 +344,39 @@ topology_template:
               help: did you mean `mount`?
         "#]],
     );
+}
+
+#[test]
+fn a_cycle_of_copies_is_one_error() {
+    check(
+        "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template: {node_templates: {c: {copy: b}, a: {copy: b}, b: {copy: a}}}
+",
+        expect![[r#"
+            main.yaml:2:76: error[bad-copy]: `a` is a copy of itself
+              help: copy a template that is no copy
+        "#]],
+    );
+}
+
+#[test]
+fn an_attribute_that_is_mapped_to_a_nodes_does_not_read_the_output_of_its_name() {
+    let main = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+imports: [inner.yaml]
+topology_template:
+  node_templates: {pool: {type: Compute, directives: [substitute]}}
+  outputs: {address: {value: {get_attribute: [pool, public_address]}}}
+";
+    let inner = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  substitution_mappings: {node_type: Compute, attributes: {public_address: [vm, private_address]}}
+  node_templates: {vm: {type: Compute}}
+  outputs: {public_address: {value: none}}
+";
+    let run = compile_files(&[("main.yaml", main), ("inner.yaml", inner)], Options::new());
+    let facts = state("nodes: {pool: {nodes: {vm: {attributes: {private_address: 10.0.0.1}}}}}");
+    assert_eq!(run.clean().resolve(facts).clean().at("/outputs/address/value"), "10.0.0.1");
 }

@@ -159,3 +159,22 @@ topology_template:
         "#]],
     );
 }
+
+#[test]
+fn a_call_cannot_change_a_fixed_input() {
+    check(
+        &v2("\
+interface_types: {Life: {operations: {stop: {inputs: {force: {type: boolean, value: false}}}}}}
+node_types: {App: {interfaces: {life: {type: Life}}}}
+service_template:
+  node_templates: {app: {type: App}}
+  workflows:
+    kill: {steps: {now: {target: app, activities: [call_operation: {operation: life.stop, inputs: {force: true}}]}}}
+"),
+        expect![[r#"
+            main.yaml:7:107: error[fixed-value]: the value of `force` is fixed by its definition
+              help: leave it unset, or define it with `default` in place of a fixed value
+              note: main.yaml:2:85: it is fixed here
+        "#]],
+    );
+}

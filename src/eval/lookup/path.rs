@@ -173,7 +173,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    /// The relationships that end at a capability; nothing while one more may come to.
+    /// The relationships that end at a capability; nothing while one more may come to, or if one has a `count`.
     fn incoming(&mut self, node: NodeId, capability: u32) -> Option<Vec<Scope>> {
         let unit = self.unit(node.instance);
         let mut found = Vec::new();
@@ -188,6 +188,10 @@ impl Evaluator<'_, '_> {
                     .target
                     .is_some_and(|target| target.node == node.index && target.capability == Some(capability))
                 {
+                    let template = source.of(&unit);
+                    if template.count.is_some() || template.requirements[index as usize].count.is_some() {
+                        return None;
+                    }
                     found.push(node.instance.scope(Owner::Relationship(source, index)));
                 }
             }

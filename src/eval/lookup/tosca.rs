@@ -6,10 +6,10 @@ use super::path::{HOST, SELF};
 use crate::diag::{Code, Diagnostic};
 use crate::eval::matching::Host;
 use crate::eval::problem::Problem;
-use crate::eval::scope::{NodeIndex, Owner, Scope};
+use crate::eval::scope::{NodeIndex, Owner, Scope, Target};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, work};
-use crate::program::{Call, Directive, Expr, Op, Slot};
+use crate::program::{Call, Directive, Expr, Node, Op, Slot};
 use crate::value::{Kind, SchemaId, Text, Value};
 
 /// Where a name was found.
@@ -154,33 +154,22 @@ impl Evaluator<'_, '_> {
     ) -> Option<Result<Found, Problem>> {
         let Owner::Node(node) = entity.owner else { return None };
         let unit = self.unit(entity.instance);
-        let capabilities = &node.of(&unit).capabilities;
-        let by_type = || {
-            capabilities.values().position(|capability| self.session.catalog.derives_from(&capability.type_name, part))
-        };
-        let capability = capabilities.get_index_of(part).or_else(by_type);
-        let mut holders: Vec<_> =
-            capability.map(|index| entity.with(Owner::Capability(node, index as u32))).into_iter().collect();
-        let mut open = false;
+        let capability = self.capability_named(node.of(&unit), part);
         // Of several assignments of a requirement, an index may pick one.
-        let rank = args[at]
-            .as_int()
-            .filter(|_| capability.is_none() && at + 1 < args.len())
-            .and_then(|rank| usize::try_from(rank).ok());
+        let rank = args[at].as_int().filter(|_| capability.is_none() && at + 1 < args.len());
+        let rank = rank.and_then(|rank| usize::try_from(rank).ok());
         let at = at + usize::from(rank.is_some());
-        match requirements_named(&unit, node, part).nth(rank.unwrap_or(0)) {
+        let mut holders = Vec::from_iter(capability.map(|index| entity.with(Owner::Capability(node, index))));
+        let open = match requirements_named(&unit, node, part).nth(rank.unwrap_or(0)) {
             Some(index) => {
                 let relationship = entity.with(Owner::Relationship(node, index));
                 let target = self.target_of(relationship);
-                let ends = target.into_iter().flat_map(|target| {
-                    let capability = target.capability.map(|index| Owner::Capability(target.node, index));
-                    capability.into_iter().chain([Owner::Node(target.node)])
-                });
-                holders.extend(ends.map(|owner| entity.instance.scope(owner)).chain([relationship]));
-                open = target.is_none();
+                holders.extend(target.into_iter().flat_map(ends).map(|owner| entity.instance.scope(owner)));
+                holders.push(relationship);
+                target.is_none()
             }
-            None => open |= holders.is_empty() && self.declares_requirement(entity, part),
-        }
+            None => holders.is_empty() && self.declares_requirement(entity, part),
+        };
         if holders.is_empty() && !open {
             return None;
         }
@@ -203,6 +192,13 @@ impl Evaluator<'_, '_> {
             let names: Vec<_> = holders.iter().flat_map(|holder| self.declared_names(*holder, facet)).collect();
             Some(Err(self.advise(self.undeclared(holders[0], facet, name), name, names.iter()).at_index(at)))
         })
+    }
+
+    /// The position of the capability that has this name, or else a type of this name.
+    fn capability_named(&self, node: &Node, name: &str) -> Option<u32> {
+        let by_type =
+            || node.capabilities.values().position(|it| self.session.catalog.derives_from(&it.type_name, name));
+        node.capabilities.get_index_of(name).or_else(by_type).map(|index| index as u32)
     }
 
     pub(super) fn declares_requirement(&self, entity: Scope, name: &str) -> bool {
@@ -355,6 +351,12 @@ impl Evaluator<'_, '_> {
             _ => Value::unknown(Kind::Integer),
         }
     }
+}
+
+/// The capability at which a relationship ends, if it is known, and then its node.
+fn ends(target: Target) -> impl Iterator<Item = Owner> {
+    let capability = target.capability.map(|index| Owner::Capability(target.node, index));
+    capability.into_iter().chain([Owner::Node(target.node)])
 }
 
 fn literal_part<'e>(expr: &'e Expr, step: &Value) -> Option<&'e Expr> {

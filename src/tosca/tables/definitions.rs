@@ -19,10 +19,11 @@ pub(super) const VALID_SOURCE_TYPES: Row =
 pub(super) const VALID_SOURCE_NODE_TYPES: Row =
     key("valid_source_node_types", Shape::Names).since(V2_0).elsewhere("valid_source_types");
 pub(super) const VALID_RELATIONSHIP_TYPES: Row = key("valid_relationship_types", Shape::Names).since(V2_0);
-const STATUS: Row = key("status", Shape::Text).until(V1_3).tolerated_until(V2_0);
+/// TOSCA 2.0 lists it in no table, but has it in the grammar of properties (§9.4) and the rules for parameters (§9.8).
+const STATUS: Row = key("status", Shape::Text);
 const TYPE: Row = key("type", Shape::Text);
 
-/// Properties and parameters differ in what they must say, not in what they may.
+/// Adds the keynames that properties, attributes and parameters share.
 macro_rules! value_table {
     ($entity:literal, $($row:expr,)*) => {
         Table {
@@ -35,7 +36,6 @@ macro_rules! value_table {
                 VALIDATION,
                 ENTRY_SCHEMA.of(&SCHEMA),
                 KEY_SCHEMA.of(&SCHEMA),
-                STATUS,
             ],
         }
     };
@@ -49,12 +49,14 @@ pub static PROPERTY: Table = value_table! {
     CONSTRAINTS,
     METADATA.since(V1_2).tolerated_until(V1_3),
     key("external-schema", Shape::Text).since(V1_2).until(V1_3),
+    STATUS,
 };
 
 /// TOSCA 1.3 §3.6.12, 2.0 §9.6.
 pub static ATTRIBUTE: Table = value_table! {
     "an attribute definition",
     METADATA.since(V2_0).tolerated_until(V1_3),
+    STATUS.until(V1_3).tolerated_until(V2_0),
 };
 
 /// TOSCA 1.3 §3.6.14, 2.0 §9.8.
@@ -66,6 +68,7 @@ pub static PARAMETER: Table = value_table! {
     key("mapping", Shape::List).since(V2_0),
     METADATA.since(V1_2).tolerated_until(V1_3),
     key("external-schema", Shape::Text).since(V1_2).until(V1_3),
+    STATUS,
 };
 
 /// TOSCA 1.3 §3.6.9, 2.0 §9.3.
