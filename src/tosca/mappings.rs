@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::category::Category;
-
 use super::definition::Definition;
 use super::details::{COMMON, details};
 use super::filter::joined;
@@ -92,6 +91,7 @@ impl<'d> Lowerer<'d, '_> {
         body: Node<'d>,
         outputs: &mut Named<Output>,
     ) -> Mappings {
+        // For its faults alone: the test belongs to the node that is substituted.
         self.substitution_filter(key, body);
         let fields = self.read(&MAPPINGS, key, body);
         let ty = self.type_named(Category::Node, fields.get("node_type"));

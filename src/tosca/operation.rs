@@ -56,6 +56,7 @@ impl<'d> Lowerer<'d, '_> {
         let lowered = all.iter().filter_map(|(name, definition)| {
             let implementation = definition.implementation.as_ref().map(|it| self.implementation(it, owner.artifacts));
             let inputs = self.operation_inputs(&interface.inputs, &definition.inputs);
+            self.made += definition.outputs.len();
             let mapped = definition.outputs.iter().filter_map(|(name, output)| Some((name, output.mapping?)));
             let outputs: Named<_> = mapped
                 .map(|(name, path)| {

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::category::Category;
 use super::definition::{Definition, Definitions, Role};
-
 use super::lowerer::Lowerer;
 use super::requirement_mapping::mapped_requirements;
 use super::substitution::Demands;

@@ -61,12 +61,8 @@ impl<'d> Lowerer<'d, '_> {
         let (mut path, mut names) = (vec![index], Vec::new());
         while let Some(name) = own(*path.last()?)?.get("copy") {
             let Some(source) = all.get_index_of(&text(name)) else {
-                self.report(self.unknown(
-                    Code::UnknownNode,
-                    name,
-                    format!("no template is named `{}`", text(name)),
-                    all.keys(),
-                ));
+                let message = format!("no template is named `{}`", text(name));
+                self.report(self.unknown(Code::UnknownNode, name, message, all.keys()));
                 return None;
             };
             if path.contains(&source) {
