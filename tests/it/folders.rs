@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::sandbox::{EMPTY, Sandbox, importing};
+use crate::sandbox::{EMPTY, Ran, Sandbox, importing};
 
 #[test]
 fn the_work_tree_is_readable_and_the_ir_names_files_from_the_entry() {
@@ -11,6 +11,17 @@ fn the_work_tree_is_readable_and_the_ir_names_files_from_the_entry() {
     assert_eq!(from_above.clean().files(), ["main.yaml", "../lib/types.yaml"]);
     let from_inside = sandbox.command("compile main.yaml").current_dir(sandbox.path("app")).output().unwrap();
     assert_eq!(from_inside.stdout, from_above.stdout.as_bytes());
+}
+
+#[test]
+fn outside_a_work_tree_the_root_is_the_current_folder_if_that_holds_the_entry() {
+    let sandbox = Sandbox::with(&[("app/main.yaml", &importing("../lib/types.yaml")), ("lib/types.yaml", EMPTY)]);
+    std::fs::remove_dir(sandbox.path(".git")).unwrap();
+    sandbox.run("check app/main.yaml").clean();
+    let from_beside =
+        sandbox.command("check ../app/main.yaml --format short").current_dir(sandbox.path("lib")).output();
+    let told = Ran::from(from_beside.unwrap()).stderr;
+    assert!(told.starts_with("../app/main.yaml:2:12: error[outside-root]: ") && told.lines().count() == 1, "{told}");
 }
 
 #[test]
@@ -111,7 +122,6 @@ mod unix {
     use std::process::Command;
 
     use super::*;
-    use crate::sandbox::Ran;
 
     #[test]
     fn a_link_does_not_lead_out_of_the_root() {
