@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::hot;
-use crate::program::{Catalog, Family, Unit};
+use crate::program::{Conversion, Family, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Given, Session};
-use crate::source::{FileId, Location, Role, Span};
+use crate::source::{Location, Role, Span};
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect, Document, Shape};
 
-pub(super) fn open_data(session: &mut Session<'_>, at: &Location) -> Option<(FileId, Arc<Document>)> {
+/// Reads a file of inputs or state, and reports what is wrong with its YAML.
+pub(super) fn open_data(session: &mut Session<'_>, at: &Location, dialect: Dialect) -> Option<Arc<Document>> {
     let named_at = session.flag_span(&session.sources.display_name_of(at));
-    session.open(at, Role::Data, named_at)
+    let (_, document) = session.open(at, Role::Data, named_at)?;
+    session.sink.extend(document.repeated_keys(Severity::Warning).chain(document.faults(dialect)));
+    Some(document)
 }
 
 /// Adds to what the environments give, and reports every name that no input has.
@@ -43,10 +46,9 @@ struct Binder<'a, 'l> {
 
 impl Binder<'_, '_> {
     fn add_file(&mut self, at: &Location) {
-        let Some((_, document)) = open_data(self.session, at) else { return };
-        let root = document.root();
         let dialect = if self.family == Family::Hot { Dialect::Heat } else { Dialect::Tosca };
-        self.session.sink.extend(document.faults(dialect));
+        let Some(document) = open_data(self.session, at, dialect) else { return };
+        let root = document.root();
         if root.shape() != Shape::Map && !root.is_null() {
             let message = format!("inputs must be a map from names to values, but this is {}", root.described());
             self.session.sink.push(Diagnostic::error(Code::WrongShape, Span { len: 0, ..root.span() }, message));
@@ -55,7 +57,7 @@ impl Binder<'_, '_> {
             let name = key.text().cloned().unwrap_or_default();
             let value = match self.family {
                 Family::Hot => node.to_value(Dialect::Heat),
-                Family::Tosca => read(&self.session.catalog, node, self.schema(&name)),
+                Family::Tosca => self.read(node, self.schema(&name)),
             };
             self.bindings.given.insert(name, Given { value, name_at: key.span(), value_at: node.span() });
         }
@@ -70,7 +72,7 @@ impl Binder<'_, '_> {
         let document =
             (self.family == Family::Tosca && !is_text(kind)).then(|| self.session.parse(value_at.file, &mut faults));
         let value = match document {
-            Some(Some(document)) => read(&self.session.catalog, document.root(), schema),
+            Some(Some(document)) => self.read(document.root(), schema),
             Some(None) if matches!(kind, Kind::List | Kind::Map | Kind::Range) => {
                 self.session.sink.extend(faults);
                 Value::Invalid
@@ -78,6 +80,30 @@ impl Binder<'_, '_> {
             _ => text.into(),
         };
         self.bindings.given.insert(name.clone(), Given { value, name_at, value_at });
+    }
+
+    /// TOSCA data, with the text of each version and string kept whole: `1.10` is no number there.
+    fn read(&mut self, node: yaml::Node<'_>, schema: Option<SchemaId>) -> Value {
+        let Some(schema) = schema.map(|id| self.session.catalog.schema(id)) else {
+            return node.to_value(Dialect::Tosca);
+        };
+        match (node.shape(), node.text(), schema.kind) {
+            (Shape::List, ..) => Value::list(node.items().map(|item| self.read(item, schema.entry))),
+            (Shape::Map, ..) => Value::map(node.entries().map(|(key, value)| {
+                let field = schema.fields.as_ref().zip(key.text()).and_then(|(fields, name)| fields.get(name));
+                (self.read(key, schema.key), self.read(value, field.map(|field| field.schema).or(schema.entry)))
+            })),
+            (_, Some(text), Kind::Version) if !node.is_null() => text.into(),
+            (_, Some(text), Kind::String)
+                if schema.conversion == Conversion::Tosca1 && node.scalar(Dialect::Tosca).as_number().is_some() =>
+            {
+                let message = format!("a string is expected, but this is {}", node.described());
+                let leniency = Diagnostic::lenient(Code::TypeMismatch, node.span(), message);
+                self.session.sink.push(leniency.help("put it in quotes"));
+                text.into()
+            }
+            _ => node.scalar(Dialect::Tosca),
+        }
     }
 
     fn schema(&self, name: &str) -> Option<SchemaId> {
@@ -95,7 +121,7 @@ impl Binder<'_, '_> {
             let is_pseudo = self.family == Family::Hot && hot::is_pseudo_parameter(name);
             if !(inputs.contains_key(name) || is_pseudo || self.unit.broken) {
                 let error = Diagnostic::undeclared(Code::UnknownInput, given.name_at, "input", name, inputs.keys());
-                self.session.sink.push(error);
+                self.session.sink.push(error.help_if(advice_on_wrapper(name, &given.value)));
             }
         }
     }
@@ -118,16 +144,12 @@ fn is_text(kind: Kind) -> bool {
     matches!(kind, Kind::String | Kind::Bytes | Kind::Version | Kind::Timestamp | Kind::Scalar)
 }
 
-/// TOSCA data, with the text of each version kept whole: `1.10` is no number there.
-fn read(catalog: &Catalog, node: yaml::Node<'_>, schema: Option<SchemaId>) -> Value {
-    let Some(schema) = schema.map(|schema| catalog.schema(schema)) else { return node.to_value(Dialect::Tosca) };
-    match (node.shape(), node.text()) {
-        (Shape::List, _) => Value::list(node.items().map(|item| read(catalog, item, schema.entry))),
-        (Shape::Map, _) => Value::map(node.entries().map(|(key, value)| {
-            let field = schema.fields.as_ref().zip(key.text()).and_then(|(fields, name)| fields.get(name));
-            (read(catalog, key, schema.key), read(catalog, value, field.map(|field| field.schema).or(schema.entry)))
-        })),
-        (_, Some(text)) if schema.kind == Kind::Version && !node.is_null() => text.into(),
-        _ => node.scalar(Dialect::Tosca),
-    }
+/// For a file of inputs that is laid out as an environment, or as the section of a template.
+fn advice_on_wrapper(name: &str, value: &Value) -> Option<String> {
+    let advice = match name {
+        "parameters" | "parameter_defaults" => "a Heat environment is passed with `-e`",
+        "inputs" => "write the names at the top of the file, with no `inputs` above them",
+        _ => return None,
+    };
+    value.as_map().map(|_| advice.to_owned())
 }

@@ -1,7 +1,7 @@
 //! What reading a template and reading an environment have in common.
 
 use super::Version;
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::{self, Fields, Keyname, Presence, Table};
 use crate::source::Span;
 use crate::value::{Text, python};
@@ -22,13 +22,9 @@ pub fn prose(node: Option<Node<'_>>) -> Option<Text> {
     node.filter(|node| !node.is_null()).map(|node| python::str(&node.to_value(Dialect::Heat)))
 }
 
-/// What is wrong with a document that parsed. The first of two equal keys is not quoted, as its value may be a secret.
+/// What is wrong with a document that parsed.
 pub fn yaml_faults(document: &Document) -> Vec<Diagnostic> {
-    let duplicates = document.duplicate_keys().iter().map(|(later, first, key)| {
-        Diagnostic::warning(Code::DuplicateKey, *later, format!("`{key}` is written twice, and this one wins"))
-            .help(format!("remove it here or on line {}", first.line))
-    });
-    duplicates.chain(document.faults(Dialect::Heat)).collect()
+    document.repeated_keys(Severity::Warning).chain(document.faults(Dialect::Heat)).collect()
 }
 
 /// Reads the top level of a file. Heat takes each of the `lax` sections for absent if it is empty, as `[]` is,

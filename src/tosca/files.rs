@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::tables::{FILE, IMPORT};
 use super::{Version, normative, text};
-use crate::diag::{Code, Diagnostic, did_you_mean, listed, nearest};
+use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed, nearest};
 use crate::grammar::{self, Fields};
 use crate::program::TypeKind;
 use crate::session::Session;
@@ -75,10 +75,7 @@ impl Files {
             return true;
         }
         session.sink.extend(document.faults(Dialect::Tosca));
-        for (again, first, key) in document.duplicate_keys() {
-            let repeated = Diagnostic::lenient(Code::DuplicateKey, *again, format!("the key `{key}` is repeated"));
-            session.sink.push(repeated.label(*first, "it is first written here").help("remove or rename one of them"));
-        }
+        session.sink.extend(document.repeated_keys(Severity::Lenient));
         let Some(version) = version_of(session, document.root(), by) else { return false };
         self.all.insert(id, File { document, version, imports: Vec::new() });
         true

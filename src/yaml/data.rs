@@ -3,7 +3,7 @@
 use saphyr_parser::ScalarStyle;
 
 use super::{Dialect, Document, Node, NodeId, Shape, scalar};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::value::{Entries, Text, Value, python};
 
 /// The tags that PyYAML's safe loader turns into something that JSON can hold.
@@ -88,6 +88,15 @@ impl Node<'_> {
 }
 
 impl Document {
+    /// One diagnostic for each key that a map repeats. The first is not quoted, as its lost value may be a secret.
+    pub fn repeated_keys(&self, severity: Severity) -> impl Iterator<Item = Diagnostic> {
+        self.duplicates.iter().map(move |(later, first, key)| {
+            let message = format!("`{key}` is written twice, and this one wins");
+            Diagnostic::new(severity, Code::DuplicateKey, *later, message)
+                .help(format!("remove it here or on line {}", first.line))
+        })
+    }
+
     /// The errors that show once the dialect is known, which each reader of a document reports: a value that does
     /// not fit its tag and, in Heat, an unknown tag, a key that is no scalar or a bare sign.
     pub fn faults(&self, dialect: Dialect) -> Vec<Diagnostic> {

@@ -36,7 +36,7 @@ pub enum Dialect {
 
 /// The file's one document, or nothing after an error. An empty file has a null root.
 ///
-/// What depends on the dialect is left to [`Document::duplicate_keys`] and [`Document::faults`].
+/// What depends on the dialect is left to [`Document::repeated_keys`] and [`Document::faults`].
 pub fn parse(text: &str, file: FileId, limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<Document> {
     match repair::read(Draft::new(text.trim_start_matches('\u{feff}'), file), limits) {
         Ok((document, mut warnings)) => {

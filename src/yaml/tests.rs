@@ -203,14 +203,14 @@ fn merged_entries_yield_to_written_ones() {
         1:5: Error[yaml-syntax]: `<<` merges a map or a list of maps, but this is an integer
     "#]],
     );
-    assert!(document(files[0]).duplicate_keys().is_empty());
+    assert!(document(files[0]).duplicates.is_empty());
 }
 
 #[test]
 fn the_last_of_two_equal_keys_wins() {
     let document = document("a: 1\n1: 2\n'a': 3\n'1': 4\n");
     assert_eq!(shown(&document.root().to_value(Dialect::Tosca)), r#"{"a": 3, 1: 2, "1": 4}"#);
-    let [(later, first, key)] = document.duplicate_keys() else { panic!("one key is repeated") };
+    let [(later, first, key)] = &document.duplicates[..] else { panic!("one key is repeated") };
     assert_eq!((later.line, first.line, key.as_str()), (3, 1, "a"));
 }
 

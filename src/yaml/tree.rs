@@ -51,6 +51,7 @@ pub struct Document {
     pub(super) tags: FxHashMap<NodeId, Text>,
     /// The lists and maps that have several parents, each with its value in either dialect once that is asked for.
     pub(super) shared: FxHashMap<NodeId, [OnceLock<Value>; 2]>,
+    /// Each key that a map repeats: the later place, the first place, and the key. The later value is in the tree.
     pub(super) duplicates: Vec<(Span, Span, Text)>,
     pub(super) collection_keys: Vec<NodeId>,
     pub(super) is_json: bool,
@@ -81,11 +82,6 @@ impl Document {
     /// The node with an id that came from this document.
     pub fn node(&self, id: NodeId) -> Node<'_> {
         Node { document: self, id }
-    }
-
-    /// Each key that a map repeats: the later place, the first place, and the key. The later value is in the tree.
-    pub fn duplicate_keys(&self) -> &[(Span, Span, Text)] {
-        &self.duplicates
     }
 
     /// The node with just this span. Of a key and the empty value that borrows its span, it is the key.

@@ -1,9 +1,9 @@
 //! What is asked of all diagnostics: one for one mistake, its cause named, and no more masked than a secret.
 
 use expect_test::expect;
-use toscac::Options;
+use toscac::{Options, Source};
 
-use crate::support::{check, compile_files, compile_with};
+use crate::support::{check, compile, compile_files, compile_with};
 
 #[test]
 fn a_value_for_a_parameter_of_a_misspelt_type_is_no_second_error() {
@@ -101,5 +101,41 @@ topology_template:
     compile_with(template, Options::new().secret("pin").input("pin", "42").reveal(true)).check(expect![[r#"
         <command line>:1:1: error[constraint-violated]: input `pin`: `***` must be greater than `999`
           note: main.yaml:3:47: the rule is here
+    "#]]);
+}
+
+#[test]
+fn a_file_that_is_no_template_is_called_what_it_is() {
+    let files = ["ir_version: 1", "AWSTemplateFormatVersion: '2010-09-09'", "parameter_defaults: {size: 1}"];
+    expect![[r#"
+        main.yaml:1:1: error[unknown-version]: this is an IR
+          help: `toscac resolve` and `toscac show` read it
+        main.yaml:1:1: error[unknown-version]: this is a template in CloudFormation's format
+          help: toscac reads only TOSCA and HOT
+        main.yaml:1:1: error[unknown-version]: this is a Heat environment
+          help: name a template, and pass this with `-e`
+    "#]]
+    .assert_eq(&files.map(|text| compile(text).diagnostics()).concat());
+}
+
+#[test]
+fn a_file_of_inputs_loses_nothing_in_silence() {
+    let template = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: {port: {type: integer}, release: {type: string}}
+";
+    let with = |text: &str| compile_with(template, Options::new().inputs(Source::memory("inputs.yaml", text)));
+    let run = with("port: 1\nport: 2\nrelease: 1.10\n");
+    assert_eq!(run.at("/inputs/release/value"), "1.10");
+    run.check(expect![[r#"
+        inputs.yaml:2:1: warning[duplicate-key]: `port` is written twice, and this one wins
+          help: remove it here or on line 1
+        inputs.yaml:3:10: warning[type-mismatch]: a string is expected, but this is a float
+          help: put it in quotes
+    "#]]);
+    with("inputs: {port: 1}").check(expect![[r#"
+        inputs.yaml:1:1: error[unknown-input]: no input is named `inputs`
+          help: write the names at the top of the file, with no `inputs` above them
     "#]]);
 }

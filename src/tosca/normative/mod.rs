@@ -118,7 +118,8 @@ mod tests {
             let text = text(minor);
             let mut faults = Vec::new();
             let document = crate::yaml::parse(&text, Span::default().file, &Limits::default(), &mut faults).unwrap();
-            assert_eq!((faults, document.duplicate_keys()), (vec![], &[][..]));
+            faults.extend(document.repeated_keys(crate::diag::Severity::Error));
+            assert_eq!(faults, []);
             let defined: FxHashSet<_> = short_names(minor).into_iter().map(|(_, _, full)| full).collect();
             for name in text.split(|c| " :,[]{}\n".contains(c)).filter(|word| word.starts_with("tosca.")) {
                 assert!(defined.contains(name), "1.{minor} lacks {name}");
