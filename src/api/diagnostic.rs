@@ -133,23 +133,19 @@ impl fmt::Display for Diagnostic {
 /// The public form of a run's diagnostics. One about a file that never loaded is put in `entry_name`.
 pub fn publish(found: Vec<diag::Diagnostic>, sources: &Sources<'_>, entry_name: &str) -> Vec<Diagnostic> {
     let mut atlas = Atlas { sources, entry_name, files: FxHashMap::default() };
-    let publish_one = |diagnostic: diag::Diagnostic| Diagnostic {
-        severity: if diagnostic.severity == diag::Severity::Error { Severity::Error } else { Severity::Warning },
-        code: diagnostic.code.name(),
-        message: shortened(diagnostic.message),
-        help: diagnostic.help.map(shortened),
-        place: atlas.place(diagnostic.span),
-        labels: atlas.labels(diagnostic.labels),
-        trail: atlas.labels(diagnostic.trail),
+    let publish_one = |diagnostic| {
+        let diagnostic = atlas.without_secret_words(diagnostic);
+        Diagnostic {
+            severity: if diagnostic.severity == diag::Severity::Error { Severity::Error } else { Severity::Warning },
+            code: diagnostic.code.name(),
+            message: shortened(diagnostic.message),
+            help: diagnostic.help.map(shortened),
+            place: atlas.place(diagnostic.span),
+            labels: atlas.labels(diagnostic.labels),
+            trail: atlas.labels(diagnostic.trail),
+        }
     };
-    found.into_iter().map(|it| without_secret_tag(it, sources)).map(publish_one).collect()
-}
-
-/// A secret that starts with `!` reads as a tag, which a complaint about its YAML names.
-fn without_secret_tag(diagnostic: diag::Diagnostic, sources: &Sources<'_>) -> diag::Diagnostic {
-    let is_secret = diagnostic.code == diag::Code::YamlSyntax
-        && sources.concealed(diagnostic.span.file).iter().any(|secret| secret.position() == diagnostic.span.position());
-    if is_secret { diag::Diagnostic { help: diagnostic.help.clone(), ..diagnostic.masked("") } } else { diagnostic }
+    found.into_iter().map(publish_one).collect()
 }
 
 /// Turns spans into places, and indexes each file at most once for that.
@@ -160,14 +156,28 @@ struct Atlas<'a> {
 }
 
 impl Atlas<'_> {
+    fn file(&mut self, file: FileId) -> &(String, Lines) {
+        self.files.entry(file).or_insert_with(|| {
+            let name = self.sources.display_name(file);
+            let lines = Lines::new(self.sources.text(file), self.sources.concealed(file));
+            (if name.is_empty() { self.entry_name.to_owned() } else { name }, lines)
+        })
+    }
+
+    /// A complaint about YAML is worded before anything is known to be a secret, and may name a tag or a key inside
+    /// one. Punctuation in backticks is the grammar's own, and stays.
+    fn without_secret_words(&mut self, diagnostic: diag::Diagnostic) -> diag::Diagnostic {
+        let mut quoted = diagnostic.message.split('`').skip(1).step_by(2);
+        let tells = matches!(diagnostic.code, diag::Code::YamlSyntax | diag::Code::DuplicateKey)
+            && quoted.any(|text| text.contains(char::is_alphanumeric))
+            && self.file(diagnostic.span.file).1.starts_in_secret(diagnostic.span);
+        if tells { diag::Diagnostic { help: diagnostic.help.clone(), ..diagnostic.masked("") } } else { diagnostic }
+    }
+
     fn place(&mut self, span: Span) -> Place {
         // A damaged IR may count from 0.
         let span = Span { line: span.line.max(1), column: span.column.max(1), ..span };
-        let (name, lines) = self.files.entry(span.file).or_insert_with(|| {
-            let name = self.sources.display_name(span.file);
-            let lines = Lines::new(self.sources.text(span.file), self.sources.concealed(span.file));
-            (if name.is_empty() { self.entry_name.to_owned() } else { name }, lines)
-        });
+        let (name, lines) = self.file(span.file);
         let (end_line, end_column) = lines.end_of(span);
         Place {
             file: name.clone(),

@@ -69,6 +69,10 @@ impl Lines {
         (span.line, span.column).max((number as u32, (range.end.min(line.end) - line.start) as u32 + 1))
     }
 
+    pub fn starts_in_secret(&self, span: Span) -> bool {
+        self.find(span).is_some_and(|(_, range)| self.is_secret(range.start))
+    }
+
     pub fn quote(&self, span: Span) -> Option<Excerpt> {
         let (line, range) = self.find(span)?;
         let end = range.end.min(line.end);

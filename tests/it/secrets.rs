@@ -241,6 +241,17 @@ fn a_template_without_a_tree_shows_no_default_however_that_is_laid_out() {
 }
 
 #[test]
+fn a_key_or_a_tag_inside_a_secret_is_not_named() {
+    let head = "heat_template_version: 2021-04-16\nparameters:\n  key:\n    type: json\n    hidden: true\n    default:";
+    let sandbox = Sandbox::with(&[]);
+    for default in ["{hunter2: 1, hunter2: 2}", "[a, !hunter2 b]"] {
+        sandbox.write("main.yaml", format!("{head} {default}\n"));
+        assert!(sandbox.run("check main.yaml --format short").stderr.contains("`***`"));
+        assert_eq!(leaks(&sandbox, "check main.yaml"), "");
+    }
+}
+
+#[test]
 fn a_secret_stays_masked_in_the_faults_that_resolve_finds() {
     let template = "\
 heat_template_version: 2021-04-16
