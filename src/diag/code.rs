@@ -23,6 +23,7 @@ codes! {
     NetworkNotAllowed "network-not-allowed",
     UnwritableFile "unwritable-file",
     WrongUsage "wrong-usage",
+    UnusedFlag "unused-flag",
     BadConfig "bad-config",
     InternalError "internal-error",
     BadEncoding "bad-encoding",

@@ -1,7 +1,9 @@
-//! Tells TOSCA from HOT by the entry's content, and says what else a file is taken for.
+//! Tells TOSCA from HOT by the entry's content, and reports a file or a flag that is meant for something else.
 
 use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::program::Family;
+use crate::request::Request;
+use crate::session::Session;
 use crate::source::{FileId, Span};
 use crate::yaml::{Node, Shape};
 
@@ -38,4 +40,19 @@ pub(super) fn of(root: Node<'_>) -> Result<Family, Box<Diagnostic>> {
     let error = Diagnostic::error(Code::UnknownVersion, at.unwrap_or(start), message)
         .help("a template starts with `tosca_definitions_version` or `heat_template_version`");
     Err(error.help_if(suggestion).into())
+}
+
+/// Warns of the flags that only the other family heeds.
+pub(super) fn report_unused_flags(session: &mut Session<'_>, family: Family, request: &Request) {
+    let flags = [
+        ("-e", !request.environments.is_empty(), Family::Hot, "give TOSCA's inputs with `--inputs`"),
+        ("--resource-types", !request.resource_types.is_empty(), Family::Hot, "import TOSCA's types in the template"),
+        ("--substitute", !request.substitutes.is_empty(), Family::Tosca, "map a type to a template with `-e`"),
+    ];
+    let dialect = if family == Family::Hot { "HOT" } else { "TOSCA" };
+    for (flag, .., advice) in flags.into_iter().filter(|&(_, is_given, heeded_by, _)| is_given && heeded_by != family) {
+        let at = session.flag_span(flag);
+        let warning = Diagnostic::warning(Code::UnusedFlag, at, format!("`{flag}` has no effect on {dialect}"));
+        session.sink.push(warning.help(advice));
+    }
 }

@@ -67,6 +67,7 @@ fn evaluate(
     request: &Request,
 ) -> Program {
     let family = Family::of(&dialect);
+    family::report_unused_flags(session, family, request);
     bind::add_given(session, family, &unit, request, &mut bindings);
     let mut state = State::default();
     for at in &request.state {

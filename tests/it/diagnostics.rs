@@ -139,3 +139,17 @@ topology_template:
           help: write the names at the top of the file, with no `inputs` above them
     "#]]);
 }
+
+#[test]
+fn a_flag_for_the_other_dialect_is_not_ignored_in_silence() {
+    let options = Options::new().environment(Source::memory("env.yaml", "parameters: {}")).substitute("web");
+    let tosca = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template: {node_templates: {}}";
+    compile_with("heat_template_version: 2021-04-16", options).check(expect![[r#"
+        <command line>:1:1: warning[unused-flag]: `--substitute` has no effect on HOT
+          help: map a type to a template with `-e`
+    "#]]);
+    compile(tosca).resolve(Options::new().environment(Source::memory("env.yaml", "{}"))).check(expect![[r#"
+        <command line>:1:1: warning[unused-flag]: `-e` has no effect on TOSCA
+          help: give TOSCA's inputs with `--inputs`
+    "#]]);
+}
