@@ -26,6 +26,18 @@ outputs:
   size: {value: {get_param: flavour}}
 ";
     let printed = Sandbox::with(&[("stack.yaml", template)]).run("check stack.yaml").stderr;
+    assert_shows(include_str!("../../docs/diagnostics.md"), &printed);
+}
+
+#[test]
+fn the_example_in_the_readme_is_drawn_so() {
+    let sandbox = Sandbox::shop();
+    sandbox.write("shop.yaml", sandbox.read("shop.yaml").replacen("network}}]", "netwrok}}]", 1));
+    let printed = sandbox.run("check shop.yaml").stderr;
+    assert_shows(include_str!("../../README.md"), printed.split_once("\n\n").unwrap().0);
+}
+
+fn assert_shows(page: &str, printed: &str) {
     let indented = String::from_iter(printed.lines().map(|line| format!("{}\n", format!("    {line}").trim_end())));
-    assert!(include_str!("../../docs/diagnostics.md").contains(&indented), "the page must hold:\n{indented}");
+    assert!(page.contains(&indented), "the page must hold:\n{indented}");
 }
