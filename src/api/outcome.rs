@@ -39,7 +39,7 @@ impl Outcome {
 pub struct Ir(pub(crate) Program);
 
 impl Ir {
-    pub(super) fn of_run(session: &mut Session<'_>, program: Option<Program>) -> Option<Self> {
+    pub(crate) fn of_run(session: &mut Session<'_>, program: Option<Program>) -> Option<Self> {
         program.filter(|_| !session.sink.has_errors()).map(Self)
     }
 

@@ -58,6 +58,7 @@ fn check_entry(path: &Path, setup: &mut Setup, is_alone: bool, reporter: &mut Re
         let mut options = entry.options(&setup.flags);
         options.is_last_run = is_alone && entries.len() == 1;
         match run::compile(&source, &options, |_, _| ()) {
+            Ok(finished) if entries.len() > 1 => reporter.report(&with_entry(finished.diagnostics, entry)),
             Ok(finished) => reporter.report(&finished.diagnostics),
             Err(error) => reporter.fail(&error.into()),
         }
@@ -86,19 +87,22 @@ fn check_folder(folder: &Path, setup: &Setup, reporter: &mut Reporter) -> Result
     }))
 }
 
-/// Among many entries, a diagnostic in an import, an environment or a flag has to say which one it came from.
 fn diagnose(
     entry: &Entry,
     flags: &Options,
     inspect: impl FnOnce(&mut Session<'_>, Option<Program>),
 ) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
-    let mut diagnostics = entry.compile(flags, inspect)?.diagnostics;
+    Ok(with_entry(entry.compile(flags, inspect)?.diagnostics, entry))
+}
+
+/// Among many entries, a diagnostic has to say which one it came from, unless its own place or trail tells that.
+fn with_entry(mut diagnostics: Vec<Diagnostic>, entry: &Entry) -> Vec<Diagnostic> {
+    let name = entry.name.as_ref().map(|name| format!(", as `{name}`")).unwrap_or_default();
     for Diagnostic { place, trail, .. } in &mut diagnostics {
-        if trail.is_empty() && !Path::new(&place.file).starts_with(&entry.path) {
-            let name = entry.name.as_ref().map(|name| format!(", as `{name}`")).unwrap_or_default();
+        if entry.name.is_some() || (trail.is_empty() && !Path::new(&place.file).starts_with(&entry.path)) {
             let message = format!("while checking this entry{name}");
             trail.push(Label { message, place: Place::start_of(entry.path.to_string_lossy().into()) });
         }
     }
-    Ok(diagnostics)
+    diagnostics
 }

@@ -24,9 +24,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Status {
     args.ir.deliver(|| {
-        args.ir.spare(&args.entry)?;
+        args.ir.spare([&args.entry])?;
         let (entry, options) = args.flags.setup()?.open_only(&args.entry)?;
-        Ok(api::compile(entry, &options)?)
+        Ok(api::run::compile(&entry, &options, |session, program| args.ir.product(session, program))?)
     })
 }
 

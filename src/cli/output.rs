@@ -7,10 +7,16 @@ use std::path::{Path, PathBuf};
 use super::Status;
 use super::failure::Failure;
 use super::report::ReportFlags;
-use crate::api::Outcome;
+use crate::api::Ir;
+use crate::api::run::Finished;
+use crate::program::Program;
+use crate::session::Session;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
+
+/// An IR, or nothing after an error in the input.
+type Product = Result<Option<Ir>, Failure>;
 
 /// The flags of a command that writes an IR.
 #[derive(clap::Args)]
@@ -23,29 +29,34 @@ pub struct IrFlags {
 }
 
 impl IrFlags {
-    /// Refuses an output file that is `entry` itself.
-    pub fn spare(&self, entry: &Path) -> Result<(), Failure> {
+    /// Refuses an output file that is one of the `sources`.
+    pub fn spare(&self, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
         let real = |path: &Path| path.canonicalize().ok().filter(|real| path != "-" && real.is_file());
-        match self.output.as_deref().and_then(real) {
-            Some(output) if real(entry).as_ref() == Some(&output) => {
-                Err(Failure::Usage(format!("the IR would replace `{}`, from which it is compiled", entry.display())))
-            }
-            _ => Ok(()),
-        }
+        let Some(output) = self.output.as_deref().and_then(real) else { return Ok(()) };
+        sources.into_iter().find(|source| real(source.as_ref()).as_ref() == Some(&output)).map_or(Ok(()), |source| {
+            Err(Failure::Usage(format!("the IR would replace `{}`, from which it is made", source.as_ref().display())))
+        })
     }
 
-    /// Reports the outcome of `produce`, and writes its IR if it has one.
-    pub fn deliver(&self, produce: impl FnOnce() -> Result<Outcome, Failure>) -> Status {
+    /// What to [`deliver`](Self::deliver) of a run.
+    pub fn product(&self, session: &mut Session<'_>, program: Option<Program>) -> Product {
+        self.spare(session.sources.names_read())?;
+        Ok(Ir::of_run(session, program))
+    }
+
+    /// Reports the diagnostics of `produce`, and writes its IR if it has one.
+    pub fn deliver(&self, produce: impl FnOnce() -> Result<Finished<Product>, Failure>) -> Status {
         let file = self.output.as_deref().filter(|path| *path != "-");
         if file.is_none() && self.report.uses_stdout() {
             let advice = "`--format sarif` writes to standard output, so the IR needs `-o FILE`";
             return ReportFlags::default().run(|_| Err(Failure::Usage(advice.to_owned())));
         }
         self.report.run(|reporter| {
+            let Finished { product, diagnostics } = produce()?;
+            reporter.report(&diagnostics);
             // The process is about to end, which frees a large program much faster than dropping it.
-            let outcome = std::mem::ManuallyDrop::new(produce()?);
-            reporter.report(outcome.diagnostics());
-            match (outcome.ir(), file) {
+            let ir = std::mem::ManuallyDrop::new(product?);
+            match (&*ir, file) {
                 (None, _) => Ok(()),
                 (Some(ir), None) if io::stdout().is_terminal() => print(|out| ir.write_readable(out)),
                 (Some(ir), None) => print(|out| ir.write_json(out)),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::flags::RunFlags;
 use super::output::IrFlags;
-use crate::api::{self, Options};
+use crate::api::{Options, run};
 
 /// Evaluate an IR further, with the inputs and run-time facts that have become known
 #[derive(clap::Args)]
@@ -27,6 +27,6 @@ pub fn run(args: &Args) -> Status {
         let (options, mut opener) = args.flags.options()?;
         let mut options = opener.add_each(options, &args.state, Options::state)?;
         options.is_last_run = true;
-        Ok(api::resolve(opener.open(&args.file)?, &options)?)
+        Ok(run::resolve(&opener.open(&args.file)?, &options, |session, program| args.ir.product(session, program))?)
     })
 }

@@ -92,9 +92,13 @@ fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
         found => {
             let problem = match found {
                 [] => "no YAML file at its top".to_owned(),
-                _ => format!("several templates at its top: {}", listed(found.iter().map(Location::path))),
+                _ => format!(
+                    "several files at its top that may be the entry: {}",
+                    listed(found.iter().map(Location::path))
+                ),
             };
             let message = format!("the CSAR has no `TOSCA.meta`, and {problem}");
+            let advice = format!("if it is no CSAR, give the template's own path; otherwise {advice}");
             session.sink.push(Diagnostic::error(Code::BadCsar, whole, message).help(advice));
             return None;
         }

@@ -119,10 +119,19 @@ impl Binder<'_, '_> {
             }
             // An IR lists only the pseudo parameters that something reads.
             let is_pseudo = self.family == Family::Hot && hot::is_pseudo_parameter(name);
-            if !(inputs.contains_key(name) || is_pseudo || self.unit.broken) {
-                let error = Diagnostic::undeclared(Code::UnknownInput, given.name_at, "input", name, inputs.keys());
-                self.session.sink.push(error.help_if(advice_on_wrapper(name, &given.value)));
+            if inputs.contains_key(name) || is_pseudo || self.unit.broken {
+                continue;
             }
+            let run_together = name.split_once([':', '=', ' ']).filter(|_| given.value.is_null());
+            let error = if let Some((meant, _)) = run_together.filter(|(meant, _)| inputs.contains_key(*meant)) {
+                self.session.sources.conceal(given.name_at);
+                let message = format!("the name `{meant}` and its value are read as one key");
+                Diagnostic::error(Code::UnknownInput, given.name_at, message).help("put `: ` between them")
+            } else {
+                Diagnostic::undeclared(Code::UnknownInput, given.name_at, "input", name, inputs.keys())
+                    .help_if(advice_on_wrapper(name, &given.value, self.family))
+            };
+            self.session.sink.push(error);
         }
     }
 
@@ -145,11 +154,11 @@ fn is_text(kind: Kind) -> bool {
 }
 
 /// For a file of inputs that is laid out as an environment, or as the section of a template.
-fn advice_on_wrapper(name: &str, value: &Value) -> Option<String> {
-    let advice = match name {
-        "parameters" | "parameter_defaults" => "a Heat environment is passed with `-e`",
-        "inputs" => "write the names at the top of the file, with no `inputs` above them",
-        _ => return None,
-    };
-    value.as_map().map(|_| advice.to_owned())
+fn advice_on_wrapper(name: &str, value: &Value, family: Family) -> Option<String> {
+    value.as_map()?;
+    match (name, family) {
+        ("parameters" | "parameter_defaults", Family::Hot) => Some("a Heat environment is passed with `-e`".into()),
+        ("parameters" | "inputs", _) => Some(format!("write the names at the top, with no `{name}` above them")),
+        _ => None,
+    }
 }

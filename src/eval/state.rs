@@ -1,10 +1,11 @@
 //! Run-time facts: what `--state` reports, and what earlier runs have left in the IR.
 
 use super::Evaluator;
-use super::facts::{NODE, NODES};
+use super::facts::{Mention, NODE, NODES};
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, did_you_mean};
 use crate::program::{Behaviour, NeededFact};
+use crate::source::Span;
 use crate::value::{Entries, Kind, Text, Value};
 
 impl Evaluator<'_, '_> {
@@ -60,7 +61,7 @@ impl Evaluator<'_, '_> {
 
     /// Warns of each node in the state that the program does not have, as its facts would be lost in silence.
     pub(super) fn check_state_names(&mut self) {
-        for (path, name, at) in std::mem::take(&mut self.setting.state.named) {
+        for Mention { unit: path, name, at, attributes } in std::mem::take(&mut self.setting.state.named) {
             let step = |instance: InstanceId, name: &Text| {
                 let node = instance.node(NodeIndex::named(&self[instance].unit, name)?);
                 // A scaling group may well have grown.
@@ -72,7 +73,9 @@ impl Evaluator<'_, '_> {
             };
             let Some(instance) = path.iter().try_fold(InstanceId::ROOT, step) else { continue };
             let unit = self.unit(instance);
-            if !unit.nodes.contains_key(&name) {
+            if let Some(index) = NodeIndex::named(&unit, &name) {
+                self.check_attribute_names(instance.node(index), &attributes);
+            } else {
                 let warning = Diagnostic::warning(
                     Code::BadState,
                     at,
@@ -82,5 +85,17 @@ impl Evaluator<'_, '_> {
                 self.report(instance.scope(Owner::Unit), warning.help_if(nearest));
             }
         }
+    }
+
+    /// A deployer may report more than a type declares, so only what looks like a slip for a declared name warns.
+    fn check_attribute_names(&mut self, node: NodeId, reported: &[(Text, Span)]) {
+        let Some(info) = self.session.catalog.types.get(self[node].provider_or_type()) else { return };
+        let is_declared = |name: &Text| info.attributes.contains_key(name) || info.properties.contains_key(name);
+        let unreported = || info.attributes.keys().filter(|name| reported.iter().all(|(other, _)| other != *name));
+        let slips = reported.iter().filter(|(name, _)| !is_declared(name)).filter_map(|(name, at)| {
+            let message = format!("`{}` has no attribute `{name}`", self.node_name(node));
+            Some(Diagnostic::warning(Code::BadState, *at, message).help(did_you_mean(name, unreported())?))
+        });
+        Vec::from_iter(slips).into_iter().for_each(|warning| self.report(node.scope(), warning));
     }
 }

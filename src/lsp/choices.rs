@@ -6,6 +6,7 @@ use crate::driver::VERSION_KEYS;
 use crate::grammar::Shape;
 use crate::session::Symbol;
 use crate::value::{Kind, SchemaId};
+use crate::yaml::Node;
 use crate::{hot, tosca};
 
 /// The sections of the symbols that no template declares.
@@ -67,6 +68,7 @@ impl Query<'_> {
             (Dialect::Tosca(version), [.., "interfaces"]) if !self.spot.keynames.is_empty() => {
                 parts(self.owner().filter(|_| version < tosca::Version::V1_3), &["operations"])
             }
+            _ if let Some((member, [])) = self.member() => parts(Some(member), &["properties"]),
             (_, [.., section]) if self.spot.keynames.is_empty() && is_top => parts(self.owner(), &[section]),
             _ => self.expected().map(|schema| Symbol::fields(schema, &self.session.catalog)).unwrap_or_default(),
         };
@@ -79,6 +81,9 @@ impl Query<'_> {
             return arguments;
         }
         match (self.expected(), self.spot.shape) {
+            _ if matches!(self.in_member_definition(), Some((_, [Step { key: Some("type"), .. }]))) => {
+                self.types(Symbol::RESOURCE_TYPES)
+            }
             (Some(schema), _) => self.allowed_by(schema),
             _ if self.spot.rest.iter().any(|step| step.key.is_some()) => Vec::new(),
             (None, Some(Shape::Boolean)) => words(["true", "false"]),
@@ -147,13 +152,32 @@ impl Query<'_> {
         }
     }
 
+    /// The definition of a group's member, if the way leads into one, and the steps below it.
+    fn in_member_definition(&self) -> Option<(Node<'_>, &[Step<'_>])> {
+        match (&self.spot.trail()[..], self.spot.rest) {
+            (["resources", "properties"], [Step { key: Some("resource_def" | "resource"), to, .. }, below @ ..]) => {
+                Some((*to, below))
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of a group's member, if the way leads into that member's properties, and the steps below them.
+    fn member(&self) -> Option<(Symbol, &[Step<'_>])> {
+        let (definition, [Step { key: Some("properties"), .. }, below @ ..]) = self.in_member_definition()? else {
+            return None;
+        };
+        Some((self.type_named(Symbol::RESOURCE_TYPES, definition.get("type")?)?, below))
+    }
+
     /// The schema of the value at the end of the way.
     fn expected(&self) -> Option<SchemaId> {
         let (level, catalog) = (self.spot.levels.last()?, &self.session.catalog);
-        let [first, below @ ..] = self.spot.rest else { return None };
+        let (owner, steps) = self.member().map_or((self.owner(), self.spot.rest), |(it, steps)| (Some(it), steps));
+        let [first, below @ ..] = steps else { return None };
         let named =
             |all: Vec<Symbol>, step: &Step<'_>| all.into_iter().find(|it| Some(it.name.as_str()) == step.key)?.schema;
-        below.iter().try_fold(named(parts(self.owner(), &[level.keyname]), first)?, |schema, step| {
+        below.iter().try_fold(named(parts(owner, &[level.keyname]), first)?, |schema, step| {
             named(Symbol::fields(schema, catalog), step).or(catalog.schema(schema).entry)
         })
     }

@@ -19,6 +19,10 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<H
     let cursor = Cursor::new(workspace, at)?;
     let (span, symbol, mut values) =
         cursor.ask(false, |query| Some((query.word.node.span(), query.subject(), query.folded())))?;
+    // Then any input may be one of its `secrets`.
+    if workspace.has_broken_project(cursor.path) {
+        values.clear();
+    }
     let mut heading = "Value";
     if !values.iter().all(Value::is_known) {
         let assumed = cursor.ask(true, |query| Some(query.folded())).unwrap_or_default();

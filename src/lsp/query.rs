@@ -20,7 +20,7 @@ use crate::yaml::Node;
 /// A place in an open file.
 pub struct Cursor<'w> {
     workspace: &'w Workspace,
-    path: &'w Path,
+    pub path: &'w Path,
     pub text: &'w str,
     pub lines: Lines<'w>,
     pub offset: usize,

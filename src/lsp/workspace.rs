@@ -75,6 +75,11 @@ impl Workspace {
         self.runs.entry_for(path, &self.buffers).cloned().unwrap_or_else(|| Entry::unlisted(path, None))
     }
 
+    /// Whether a fault in the `toscac.toml` of an open file keeps its settings from being known.
+    pub fn has_broken_project(&self, path: &Path) -> bool {
+        self.project_faults.get(path).is_some_and(|faults| !faults.is_empty())
+    }
+
     /// Whether [`news`](Self::news) has work to do.
     pub fn has_news(&self) -> bool {
         self.has_news

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Project;
 use crate::api::run::{self, Finished};
-use crate::api::{Diagnostic, Options, Source};
+use crate::api::{Diagnostic, Error, Options, Source};
 use crate::diag::Code;
 use crate::program::Program;
 use crate::session::Session;
@@ -53,7 +53,13 @@ impl Entry {
         let source = unsaved.map_or_else(|| Source::path(&self.path), |(path, text)| Source::memory(path, text));
         let run = || run::compile(&source, &self.options(flags), inspect);
         match catch_unwind(AssertUnwindSafe(run)) {
-            Ok(finished) => finished.map_err(|error| failure(Code::UnreadableFile, error.to_string())),
+            Ok(finished) => finished.map_err(|error| {
+                let mut failure: Box<Diagnostic> = failure(Code::UnreadableFile, error.to_string());
+                let is_setting = matches!(&error, Error::Unopenable { path, .. } if *path != self.path);
+                let project = self.project.as_ref().filter(|_| is_setting);
+                failure.help = project.map(|it| format!("correct it in `{}`, or in its flag", it.file.display()));
+                failure
+            }),
             Err(_) => Err(failure(
                 Code::InternalError,
                 "toscac itself failed on this entry; please report this bug".to_owned(),

@@ -15,6 +15,8 @@ use crate::yaml;
 const TEMPLATE_EXTENSIONS: &[&str] = &["yaml", "yml", "json", "template", "hot", "tosca"];
 /// How far a file with another extension is searched for a version key. It may be a disk image.
 const HEAD: u64 = 64 << 10;
+/// How far a key may be from a version key, and still be taken for a slip.
+const MOST_EDITS: usize = 2;
 
 /// One template at the top makes a CSAR too, but most such folders are not meant as one. Those that are have a
 /// `TOSCA.meta`, or a manifest with the template's name (SOL004 §4.3.2).
@@ -60,11 +62,11 @@ fn names_a_version(text: &str) -> bool {
 
 /// Whether `text` is a template or, if its file `is_named_so`, evidently meant as one.
 pub fn reads_as_template(text: &str, is_named_so: bool, limits: &Limits) -> bool {
+    if is_named_so && text.split(['\n', '\r']).any(|line| starts_with_version(line) || misspells_version(line)) {
+        return true;
+    }
     if !names_a_version(text) {
         return false;
-    }
-    if is_named_so && text.split(['\n', '\r']).any(starts_with_version) {
-        return true;
     }
     match yaml::parse(text, FileId::ENTRY, limits, &mut Vec::new()) {
         Some(document) => VERSION_KEYS.iter().any(|(key, _)| document.root().get(key).is_some()),
@@ -82,6 +84,15 @@ fn start_of(host: &Host, at: &Location, length: u64) -> String {
 fn starts_with_version(line: &str) -> bool {
     let mut rests = VERSION_KEYS.iter().filter_map(|(key, _)| line.trim_start_matches(['"', '\'']).strip_prefix(key));
     rests.any(|rest| rest.starts_with([':', ' ', '"', '\'']))
+}
+
+/// A slip in its version key must not keep a template from being checked.
+fn misspells_version(line: &str) -> bool {
+    let is_slip = |written: &str, key: &str| {
+        written.len().abs_diff(key.len()) <= MOST_EDITS && strsim::osa_distance(written, key) <= MOST_EDITS
+    };
+    let written = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic));
+    written.is_some_and(|(written, _)| VERSION_KEYS.iter().any(|(key, _)| is_slip(written, key)))
 }
 
 /// The first line that is more than a comment or the start of a document or of JSON.

@@ -161,6 +161,12 @@ impl<'l> Sources<'l> {
         templates.map(FileId::template).chain(data.map(FileId::data)).filter(|file| self.location(*file).is_some())
     }
 
+    /// The display names of the files that were loaded or digested.
+    pub fn names_read(&self) -> impl Iterator<Item = String> {
+        let loaded = self.files.iter().flatten().filter_map(|file| file.location.as_ref());
+        loaded.chain(self.digests.keys().map(|(at, _)| at)).map(|at| self.loader.spell(at))
+    }
+
     /// The YAML files under the `-I` folders: folder by folder, and sorted within each.
     pub fn include_files(&self) -> Vec<Location> {
         let folders = self.loader.include_folders();

@@ -1,4 +1,5 @@
-//! The constraints of a program, for comparing. An edit to one changes no value, but which values will be accepted.
+//! The constraints and definitions of a program, for comparing. An edit to one changes no value, but which values will
+//! be accepted, and what they become.
 //!
 //! The IR keeps them in schemas, whose numbers shift with any edit. Here each is named by what it constrains.
 
@@ -8,10 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::Tree;
 use crate::ir::Pointer;
-use crate::program::{Catalog, Expr, Program, Unit};
-use crate::value::{SchemaId, Text};
+use crate::program::{Catalog, Conversion, Expr, Program, Schema, Unit};
+use crate::value::{Kind, SchemaId, Text};
 
-/// The constraints that an author wrote on each input, and on each property and attribute of a type.
+/// The constraints that an author wrote on each input, and on each property and attribute of a type; and the
+/// definitions of entries, keys and the properties of data types, which no value shows.
 pub fn collect(Program { unit, catalog, .. }: &Program) -> Tree {
     let mut collector = Collector { catalog, by_schema: FxHashMap::default(), found: BTreeMap::new() };
     collector.unit(unit, &mut Pointer::default());
@@ -23,6 +25,7 @@ pub fn collect(Program { unit, catalog, .. }: &Program) -> Tree {
     for schema in &catalog.schemas {
         let fields = schema.fields.iter().flatten().map(|(name, field)| (name, field.schema));
         collector.members(&schema.name, "properties", fields);
+        collector.fields(schema);
     }
     Tree::map(collector.found)
 }
@@ -58,8 +61,34 @@ impl Collector<'_> {
         }
         let schema = self.catalog.schema(id);
         self.rules(id, at);
-        schema.key.into_iter().for_each(|key| at.under("key_schema", |at| self.rules(key, at)));
-        schema.entry.into_iter().for_each(|entry| at.under("entry_schema", |at| self.schema(entry, at, seen)));
+        for (keyname, part) in [("key_schema", schema.key), ("entry_schema", schema.entry)] {
+            let Some(part) = part else { continue };
+            at.under(keyname, |at| {
+                if is_tosca(&schema) && schema.kind != Kind::Scalar {
+                    self.define(at, [self.type_line(part)]);
+                }
+                self.schema(part, at, seen);
+            });
+        }
+    }
+
+    fn fields(&mut self, schema: &Schema) {
+        let mut at = Pointer::new(&format!("/types/{}/properties", Pointer::escaped(&schema.name)));
+        for (name, field) in schema.fields.iter().flatten().filter(|_| is_tosca(schema)) {
+            let keyname = if field.fixed { "value" } else { "default" };
+            let value = field.default.as_ref().map(|value| format!("{keyname}: {}", spelt(value)));
+            let lines = [self.type_line(field.schema), format!("required: {}", field.required)];
+            at.under(name, |at| self.define(at, lines.into_iter().chain(value)));
+        }
+    }
+
+    fn type_line(&self, id: SchemaId) -> String {
+        format!("type: {}", self.catalog.schema(id).name)
+    }
+
+    fn define(&mut self, at: &mut Pointer, lines: impl IntoIterator<Item = String>) {
+        let lines = Tree::list(lines.into_iter().map(Tree::text));
+        at.under("definition", |at| self.found.insert(at.as_str().to_owned(), lines));
     }
 
     fn rules(&mut self, id: SchemaId, at: &mut Pointer) {
@@ -74,6 +103,11 @@ impl Collector<'_> {
             at.under("constraints", |at| self.found.insert(at.as_str().to_owned(), rules.clone()));
         }
     }
+}
+
+/// HOT has no types that an author defines.
+fn is_tosca(schema: &Schema) -> bool {
+    !matches!(schema.conversion, Conversion::HeatParameter | Conversion::HeatProperty)
 }
 
 /// A test on one line, such as `in_range(value(), [1, 9])`. A rule's own wording may leave a part of it out.

@@ -268,3 +268,13 @@ fn the_junit_report_keeps_text_as_text() {
         </testsuites>
     "#]].assert_eq(&sandbox.read("report.xml"));
 }
+
+#[test]
+fn a_slip_in_a_listed_path_updates_nothing() {
+    let sandbox = Sandbox::with(&[("main.yaml", HOT), ("toscac.toml", "entry = [{path = 'main.yaml', name = 'a'}]")]);
+    assert_eq!(sandbox.run("corpus . --update").status, Some(0));
+    let before = sandbox.read("toscac-snapshots/main.yaml@a.json");
+    sandbox.write("toscac.toml", "entry = [{path = 'mian.yaml', name = 'a'}]");
+    assert_eq!(sandbox.run("corpus . --update").status, Some(2));
+    assert_eq!(sandbox.read("toscac-snapshots/main.yaml@a.json"), before);
+}

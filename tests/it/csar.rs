@@ -80,15 +80,15 @@ fn without_meta_the_one_template_at_the_top_is_the_entry() {
     check(
         &[("a.yaml", EMPTY), ("b.yml", EMPTY)],
         expect![[r#"
-            app.csar:1:1: error[bad-csar]: the CSAR has no `TOSCA.meta`, and several templates at its top: `a.yaml`, `b.yml`
-              help: name the main template under `Entry-Definitions` in `TOSCA-Metadata/TOSCA.meta`
+            app.csar:1:1: error[bad-csar]: the CSAR has no `TOSCA.meta`, and several files at its top that may be the entry: `a.yaml`, `b.yml`
+              help: if it is no CSAR, give the template's own path; otherwise name the main template under `Entry-Definitions` in `TOSCA-Metadata/TOSCA.meta`
         "#]],
     );
     check(
         &[("README", "")],
         expect![[r#"
             app.csar:1:1: error[bad-csar]: the CSAR has no `TOSCA.meta`, and no YAML file at its top
-              help: name the main template under `Entry-Definitions` in `TOSCA-Metadata/TOSCA.meta`
+              help: if it is no CSAR, give the template's own path; otherwise name the main template under `Entry-Definitions` in `TOSCA-Metadata/TOSCA.meta`
         "#]],
     );
 }

@@ -184,7 +184,7 @@ topology_template:
 ";
     compile_with(template, Options::new().complete(true)).check(expect![[r#"
         main.yaml:3:12: error[missing-input]: required inputs are still open: `a`, `d`
-          help: give them with `--input` or `--inputs`, or take defaults with `--defaults`
+          help: give them with `--input` or `--inputs`
     "#]]);
     compile(template).resolve(Options::new().complete(true).input("a", "").input("d", "")).clean();
 }
@@ -270,4 +270,22 @@ topology_template:
     );
     let forget = json!({"target": "app", "activities": [{"set_state": "deleted"}], "on_success": []});
     assert_eq!(run.at("/workflows/undeploy"), json!({"steps": {"forget": forget}}));
+}
+
+#[test]
+fn a_fact_that_changes_after_it_was_folded_warns() {
+    let folded = shop(Options::new()).resolve(state("nodes: {db: {attributes: {peer: a}}}"));
+    folded.resolve(state("nodes: {db: {attributes: {peer: a}}}")).clean();
+    folded.resolve(state("nodes: {db: {attributes: {peer: b}}}")).check(expect![[r#"
+        state.json:1:33: warning[bad-state]: the IR has another value for this, and keeps what came of that
+          help: to compute it anew, resolve an IR that does not have this fact yet
+    "#]]);
+}
+
+#[test]
+fn a_slip_in_a_reported_attribute_warns_but_an_extra_one_does_not() {
+    shop(Options::new()).resolve(state("nodes: {db: {attributes: {pere: a, uptime: 9}}}")).check(expect![[r#"
+        state.json:1:27: warning[bad-state]: `db` has no attribute `pere`
+          help: did you mean `peer`?
+    "#]]);
 }

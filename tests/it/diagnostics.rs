@@ -136,7 +136,7 @@ topology_template:
     "#]]);
     with("inputs: {port: 1}").check(expect![[r#"
         inputs.yaml:1:1: error[unknown-input]: no input is named `inputs`
-          help: write the names at the top of the file, with no `inputs` above them
+          help: write the names at the top, with no `inputs` above them
     "#]]);
 }
 

@@ -208,3 +208,20 @@ fn trouble_is_status_2() {
         assert!(ran.stderr.contains(complaint), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn an_edit_to_what_an_open_input_will_take_shows() {
+    let service = |port: u16, entry: &str| {
+        format!(
+            "
+data_types: {{Db: {{properties: {{port: {{type: integer, default: {port}}}}}}}}}
+topology_template: {{inputs: {{db: {{type: Db}}, ports: {{type: list, entry_schema: {entry}}}}}}}
+"
+        )
+    };
+    expect![[r#"
+        ~ /inputs/ports/entry_schema/definition/0: "type: string" -> "type: integer"
+        ~ /types/Db/properties/port/definition/2: "default: 5432" -> "default: 3306"
+    "#]]
+    .assert_eq(&diff(EMPTY, &service(5432, "string"), &service(3306, "integer")).stdout);
+}

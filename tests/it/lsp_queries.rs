@@ -322,3 +322,44 @@ fn no_prefix_of_a_template_brings_the_server_down() {
     }
     assert_eq!(editor.log, [""; 0]);
 }
+
+#[test]
+fn the_properties_of_a_group_s_member_are_those_of_its_type() {
+    let group = "\
+heat_template_version: 2021-04-16
+resources:
+  all:
+    type: OS::Heat::ResourceGroup
+    properties:
+      resource_def:
+        type: child.yaml
+        properties:
+          size: 1
+";
+    point(
+        "definition",
+        group,
+        &["si|ze"],
+        location,
+        expect![[r#"
+        si|ze => child.yaml 3:2-3:6
+    "#]],
+    );
+    complete(
+        group,
+        &[("size: 1", "size: 1\n          |"), ("child.yaml", "OS::Nova::Ke|")],
+        expect![[r#"
+        "size: 1\n          |" => ["token: "]
+        "OS::Nova::Ke|" => ["OS::Nova::KeyPair"]
+    "#]],
+    );
+}
+
+#[test]
+fn hover_shows_no_value_while_the_project_s_secrets_cannot_be_read() {
+    let template = "heat_template_version: 2021-04-16\nparameters: {key: {type: string, default: hunter2}}";
+    let mut editor = Editor::with(&[("toscac.toml", "secrets = ['key']\nstrict = yes"), ("main.yaml", template)]);
+    editor.open("main.yaml", template).diagnostics();
+    let answer = editor.ask("hover", "main.yaml", "heat_template_version: 2021-04-16\nparameters: {k");
+    expect![[r#""```text\nkey: string\n```""#]].assert_eq(&markdown(&editor, &answer));
+}

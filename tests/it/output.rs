@@ -26,8 +26,8 @@ fn the_entry_is_not_replaced_by_its_ir() {
     sandbox.run("compile main.yaml -o out/../main.yaml").check(
         2,
         expect![[r#"
-        error: the IR would replace `main.yaml`, from which it is compiled
-    "#]],
+            error: the IR would replace `main.yaml`, from which it is made
+        "#]],
     );
     assert_eq!(sandbox.read("main.yaml"), EMPTY);
 }
@@ -84,4 +84,18 @@ fn a_closed_pipe_ends_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     Ran::from(sandbox().command("compile main.yaml").stdout(writer).output().unwrap()).clean();
+}
+
+#[test]
+fn no_file_that_the_run_reads_is_replaced_by_its_ir() {
+    let sandbox = Sandbox::shop();
+    sandbox.write("state.json", "{}");
+    sandbox.run("compile shop.yaml -o ir.json").clean();
+    for (command, file) in [("compile shop.yaml", "server.yaml"), ("resolve ir.json --state state.json", "state.json")]
+    {
+        let before = sandbox.read(file);
+        assert_eq!(sandbox.run(&format!("{command} -o {file}")).status, Some(2));
+        assert_eq!(sandbox.read(file), before);
+    }
+    sandbox.run("resolve ir.json -o ir.json").clean();
 }

@@ -126,7 +126,7 @@ fn trouble_with_one_entry_or_inner_project_stops_no_other() {
     sandbox.run("check . --format short").check(2, expect![[r#"
         inner/toscac.toml:1:10: error[bad-config]: this setting must be `true` or `false`
         toscac.toml:5:8: error[bad-config]: `gone/*` matches no template or CSAR (a path starts from the folder of this file)
-        a.yaml:1:1: error[unreadable-file]: cannot open `absent.yaml`: No such file or directory (os error 2)
+        a.yaml:1:1: error[unreadable-file]: cannot open `absent.yaml`: No such file or directory (os error 2) (correct it in `toscac.toml`, or in its flag)
         z.yaml:2:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
         checked 2 entries: 4 errors, 0 warnings
     "#]]);
@@ -168,4 +168,25 @@ fn links_lead_neither_round_in_circles_nor_out_of_the_tree() {
         checked 1 entry: 0 errors, 0 warnings
     "#]],
     );
+}
+
+#[test]
+fn a_template_with_a_slip_in_its_version_key_is_still_checked() {
+    let files = [("a.yaml", "heat_template_versoin: rocky"), ("notes.yaml", "heat_template_notes: none")];
+    Sandbox::with(&files).run("check . --format short").check(1, expect![[r#"
+        a.yaml:1:1: error[unknown-version]: the file does not say whether it is TOSCA or HOT (did you mean `heat_template_version`?)
+        checked 1 entry: 1 error, 0 warnings
+    "#]]);
+}
+
+#[test]
+fn a_fault_names_the_one_of_a_template_s_entries_that_has_it() {
+    let config = "entry = [{path = 'a.yaml', name = 'lax'}, {path = 'a.yaml', name = 'whole', complete = true}]";
+    let sandbox =
+        Sandbox::with(&[("toscac.toml", config), ("a.yaml", &format!("{HOT}parameters: {{a: {{type: json}}}}"))]);
+    for path in [".", "a.yaml"] {
+        let found: serde_json::Value =
+            serde_json::from_str(&sandbox.run(&format!("check {path} --format json")).stderr).unwrap();
+        assert_eq!(found["trail"][0]["message"], "while checking this entry, as `whole`");
+    }
 }

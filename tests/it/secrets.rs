@@ -266,3 +266,25 @@ outputs:
         main.yaml:6:27: error[bad-argument]: `make_url` needs an integer as the port, but `***` is a string
     "#]]);
 }
+
+#[test]
+fn an_input_that_was_folded_in_plain_sight_cannot_become_a_secret() {
+    let template = "\
+heat_template_version: 2021-04-16
+parameters: {key: {type: string}}
+outputs: {out: {value: {get_param: key}}}
+";
+    let compiled = |options| compile_files(&[("main.yaml", template)], options);
+    compiled(Options::new()).resolve(Options::new().secret("key")).clean();
+    compiled(Options::new().input("key", "hunter2")).resolve(Options::new().secret("key")).check(expect![[r#"
+        main.yaml:2:14: error[input-already-bound]: input `key` cannot become a secret, as the IR has its value already
+          help: compile again with `--secret key`
+    "#]]);
+}
+
+#[test]
+fn a_secret_that_runs_into_its_name_is_not_named() {
+    let sandbox = Sandbox::with(&[("main.yaml", OUTER), ("inner.yaml", INNER), ("inputs.yaml", "{key:hunter2}")]);
+    assert!(sandbox.run("check main.yaml --inputs inputs.yaml").stderr.contains("are read as one key"));
+    assert_eq!(leaks(&sandbox, "check main.yaml --inputs inputs.yaml"), "");
+}

@@ -40,6 +40,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Status {
     let mut tally = Tally { update: args.update, ..Tally::default() };
     let status = ReportFlags::default().run(|reporter| {
+        if args.junit.as_deref().is_some_and(|file| file == "-") {
+            return Err(Failure::Usage("`--junit` needs a file, as the changes go to standard output".to_owned()));
+        }
         tally.junit = args.junit.as_deref().map(|file| Junit::new().map_err(Failure::writing(file))).transpose()?;
         compare(args, &mut tally, reporter)?;
         print(|out| tally.summarize(out))?;
@@ -52,6 +55,10 @@ fn compare(args: &Args, tally: &mut Tally, reporter: &mut Reporter) -> Result<()
     let setup = args.flags.setup_for_snapshots()?;
     let corpus = Corpus::at(&args.folder).map_err(Error::opening(&args.folder))?;
     let (found, flags) = setup.search(corpus.folder())?;
+    // A slip in an entry's path would make its snapshots vanish.
+    if args.update && !found.unmatched.is_empty() {
+        return Err(Failure::Config(found.unmatched));
+    }
     let (is_whole, is_empty) = (found.failures.is_empty(), found.is_empty());
     for fault in found.failures.iter().chain(&found.unmatched) {
         tally.count(&Verdict::trouble(&corpus.portable(&fault.place.file), fault));

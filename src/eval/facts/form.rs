@@ -1,6 +1,7 @@
 //! The layout of run-time state, by which a file of it is both checked and merged.
 
 use crate::diag::{Code, Diagnostic, Sink, did_you_mean, joined};
+use crate::source::Span;
 use crate::value::{Entries, Text, Value};
 use crate::yaml::{self, Dialect, Shape};
 
@@ -85,6 +86,19 @@ impl Form {
         let nearest = did_you_mean(&name, keys.iter().map(|(name, _)| name));
         sink.push(error.help(format!("it takes {}", self.described())).help_if(nearest));
         None
+    }
+
+    /// Adds the places of the facts in `node` that have another value in `old`.
+    pub fn find_changes(&self, node: yaml::Node<'_>, old: &Value, found: &mut Vec<Span>) {
+        if let Self::Fact = self {
+            return found.extend((node.to_value(Dialect::Tosca) != *old).then(|| node.span()));
+        }
+        let named = node.entries().filter_map(|(key, part)| Some((key.text()?.to_string(), part)));
+        for (key, part) in named.chain(node.items().enumerate().map(|(index, item)| (index.to_string(), item))) {
+            if let Some((form, old)) = self.part(&key).zip(old.field(&key)) {
+                form.find_changes(part, old, found);
+            }
+        }
     }
 
     /// The facts of both, where those of `new` win.

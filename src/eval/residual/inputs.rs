@@ -38,6 +38,13 @@ impl Evaluator<'_, '_> {
         if let (true, Some(default)) = (hidden, &input.default) {
             self.session.sources.conceal(default.at);
         }
+        // What was folded from a plain value cannot be told from the rest of an IR.
+        let is_folded = input.value.as_ref().is_some_and(|value| value.expr.as_call().is_none());
+        if self.resolving && hidden && !input.hidden && is_folded {
+            let message = format!("input `{name}` cannot become a secret, as the IR has its value already");
+            let error = Diagnostic::error(Code::InputAlreadyBound, input.at, message);
+            self.report(instance.scope(Owner::Unit), error.help(format!("compile again with `--secret {name}`")));
+        }
         let default = self.residual_default(instance, name, input, bound.binding);
         match (bound.binding, parent) {
             (Binding::Missing, Some(parent)) if !self.misspells(parent, &self[instance].unit, name) => {

@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::Evaluator;
 use super::scope::{InstanceId, qualified};
 use crate::diag::{Code, Diagnostic};
-use crate::program::{IR_VERSION, NeededFact, NeededInput, Needs, Program, Source};
+use crate::program::{Family, IR_VERSION, NeededFact, NeededInput, Needs, Program, Source};
 use crate::source::Span;
 use crate::value::{SchemaId, Text};
 
@@ -65,10 +65,15 @@ impl Evaluator<'_, '_> {
         // Not `listed`, which cuts a long list short.
         let names = Vec::from_iter(open.iter().map(|(input, _)| format!("`{}`", qualified(&input.unit, &input.name))));
         let message = format!("required inputs are still open: {}", names.join(", "));
-        let mut help = "give them with `--input` or `--inputs`, or take defaults with `--defaults`".to_owned();
-        if open.iter().any(|(input, _)| input.hidden) {
-            help += "; a secret needs `--reveal` as well";
-        }
-        self.session.sink.push(Diagnostic::error(Code::MissingInput, *at, message).help(help));
+        let any = |test: fn(&NeededInput) -> bool| open.iter().any(|(input, _)| test(input));
+        let is_hot = self.setting.family == Family::Hot;
+        let advice = [
+            (any(|input| input.unit.is_empty()), "give them with `--input` or `--inputs`"),
+            (is_hot && any(|input| !input.unit.is_empty()), "`-e` sets a nested one through `parameter_defaults`"),
+            (any(|input| input.hidden), "a secret needs `--reveal`, and its default needs that at `compile`"),
+        ];
+        let help = Vec::from_iter(advice.into_iter().filter_map(|(applies, words)| applies.then_some(words)));
+        let help = (!help.is_empty()).then(|| help.join("; "));
+        self.session.sink.push(Diagnostic::error(Code::MissingInput, *at, message).help_if(help));
     }
 }

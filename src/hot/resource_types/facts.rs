@@ -6,7 +6,7 @@ use crate::program::Named;
 use crate::value::{Kind, Text, Value};
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, expecting = "a map that describes a type")]
 pub struct TypeFacts {
     pub properties: Named<PropertyFacts>,
     pub attributes: Named<AttributeFacts>,
