@@ -110,10 +110,18 @@ impl Evaluator<'_, '_> {
                 && allows(&capability.valid_source_types, &self[source].type_name)
                 && relationship.is_none_or(|name| allows(&capability.valid_relationship_types, name))
         };
-        let mut offered = node.capabilities.values().map(|it| &it.type_name).chain([&node.type_name]);
+        let is_allowed = |name: &Text| allows(&requirement.valid_capability_types, name);
+        let chosen = target.capability.map(|index| &node.capabilities[index as usize]);
+        let is_rival = |other: &Capability| {
+            requirement.capability.is_none() && allows(requirement.capability_type.as_slice(), &other.type_name)
+        };
+        // In the field, the node's type or any capability may meet the relationship. One that fits both comes first.
+        let yields = chosen.is_some_and(|it| !is_allowed(&it.type_name))
+            && node.capabilities.values().any(|other| is_rival(other) && is_allowed(&other.type_name));
         allows(&requirement.valid_target_node_types, &node.type_name)
-            && offered.any(|name| allows(&requirement.valid_capability_types, name))
-            && target.capability.is_none_or(|index| admits(&node.capabilities[index as usize]))
+            && node.capabilities.values().map(|it| &it.type_name).chain([&node.type_name]).any(is_allowed)
+            && !yields
+            && chosen.is_none_or(admits)
     }
 
     /// The nodes and capabilities that fit by their types. Requirements that want the same share one search.

@@ -39,7 +39,7 @@ use crate::program::{Call, Expr, Family, Program, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Expand, Session};
 use crate::source::Span;
-use crate::value::{Text, Value};
+use crate::value::{SchemaId, Text, Value};
 use crate::yaql;
 use call::{Memo, Note};
 use scope::{Instance, InstanceId, Owner, Scope};
@@ -142,8 +142,8 @@ struct Frame {
     guards: Vec<Expr>,
     /// Whether this is a named condition that nothing uses. Heat does not evaluate one, so its faults only warn.
     idle: bool,
-    /// The value that a rule is testing.
-    subject: Option<Outcome>,
+    /// The value that a rule is testing, and its schema.
+    subject: Option<(Outcome, SchemaId)>,
 }
 
 #[derive(Clone, Debug)]

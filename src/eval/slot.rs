@@ -115,10 +115,10 @@ impl Judge for Bench<'_, '_, '_> {
         if self.evaluator.spend(work::PART, at) { self.evaluator.session.catalog.schema(id) } else { Arc::default() }
     }
 
-    fn test(&mut self, rule: &Rule, value: &Value) -> Option<bool> {
+    fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool> {
         let Self { scope, tainted, place, .. } = *self;
         let this = &mut *self.evaluator;
-        let outer = this.frame.subject.replace(Outcome { value: value.clone(), tainted });
+        let outer = this.frame.subject.replace((Outcome { value: value.clone(), tainted }, schema));
         let verdict = this.eval(scope, &rule.test);
         // A known value leaves no call to carry its check, so a rule that waits for something else is kept apart.
         let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;

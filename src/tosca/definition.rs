@@ -98,6 +98,10 @@ impl Definition<'_> {
     pub fn needs_value(&self) -> bool {
         self.is_required && self.value.is_none()
     }
+
+    pub fn with_type(&self, ty: Rc<Ty>) -> Self {
+        Self { ty, lowered: RefCell::default(), ..self.clone() }
+    }
 }
 
 #[derive(Clone, Default)]

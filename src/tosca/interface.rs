@@ -11,7 +11,7 @@ use super::names::Id;
 use super::tables::Table;
 use super::tables::definitions::{INTERFACE, OPERATION};
 use super::tables::templates::INTERFACE_ASSIGNMENT;
-use super::{Version, text};
+use super::{Version, overlay, text};
 use crate::diag::{Code, Diagnostic, Severity, nearest};
 use crate::grammar::{self, Fields};
 use crate::program::Named;
@@ -114,20 +114,11 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Adds what the named type declares, and keeps what earlier refinements have said.
     fn retype_interface(&mut self, interface: &mut InterfaceDefinition<'d>, type_name: Node<'d>) {
-        fn adopt<T>(own: &mut Named<Rc<T>>, former: &Named<Rc<T>>, declared: &Named<Rc<T>>) {
-            for (name, part) in declared {
-                if own.get(name).is_none_or(|own| former.get(name).is_some_and(|it| Rc::ptr_eq(it, own))) {
-                    own.insert(name.clone(), part.clone());
-                }
-            }
-        }
         let ty = self.type_named(Category::Interface, Some(type_name));
         self.check_narrows(ty.id, interface.type_id, type_name, self.lenient_in_1_x(type_name));
         let former = interface.type_id.and_then(|id| self.flatten(id).interface.clone()).unwrap_or_default();
         let declared = ty.interface.clone().unwrap_or_default();
-        adopt(&mut interface.inputs, &former.inputs, &declared.inputs);
-        adopt(&mut interface.operations, &former.operations, &declared.operations);
-        adopt(&mut interface.notifications, &former.notifications, &declared.notifications);
+        *interface = overlay::interface(interface, &former, &declared);
         (interface.type_id, interface.is_open) = (ty.id, ty.is_broken || declared.is_open);
     }
 

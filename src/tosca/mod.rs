@@ -27,6 +27,7 @@ mod node;
 mod normative;
 mod operation;
 mod output_mapping;
+mod overlay;
 mod policy;
 mod publish;
 mod relationship;

@@ -54,6 +54,23 @@ impl Ty {
         Rc::new(Self { rules, schema: Cell::new(None), ..self.clone() })
     }
 
+    /// What this refinement of `former` says, on top of another one. The rules of both hold.
+    pub fn narrowed(&self, former: &Self, narrower: &Self) -> Rc<Self> {
+        let part = |of: fn(&Self) -> &Option<Rc<Self>>| match (of(self), of(former), of(narrower)) {
+            (Some(own), Some(former), Some(narrower)) => Some(own.narrowed(former, narrower)),
+            (own, _, narrower) => own.as_ref().or(narrower.as_ref()).cloned(),
+        };
+        let is_inherited = |rule: &Rule| former.rules.iter().any(|it| (it.at, &it.demand) == (rule.at, &rule.demand));
+        Rc::new(Self {
+            base: if self.base == former.base { narrower.base } else { self.base },
+            entry: part(|ty| &ty.entry),
+            key: part(|ty| &ty.key),
+            rules: narrower.rules.iter().chain(self.rules.iter().filter(|rule| !is_inherited(rule))).cloned().collect(),
+            conversion: self.conversion,
+            schema: Cell::new(None),
+        })
+    }
+
     pub fn id(&self) -> Option<Id> {
         if let Base::Type(id) = self.base { Some(id) } else { None }
     }

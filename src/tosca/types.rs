@@ -221,24 +221,6 @@ impl<'d> Lowerer<'d, '_> {
         Type::clone(&self.with_refinements(named, inherited))
     }
 
-    /// A type with what `refined` adds to its own type, if it derives from that.
-    pub fn with_refinements(&mut self, ty: Rc<Type<'d>>, refined: &Rc<Type<'d>>) -> Rc<Type<'d>> {
-        fn carry<T>(to: &mut Named<Rc<T>>, refined: &Named<Rc<T>>, plain: &Named<Rc<T>>) {
-            let is_own = |(name, part): &(&Text, &Rc<T>)| !plain.get(*name).is_some_and(|it| Rc::ptr_eq(it, part));
-            to.extend(refined.iter().filter(is_own).map(|(name, part)| (name.clone(), part.clone())));
-        }
-        let Some((id, base)) = ty.id.zip(refined.id).filter(|&(id, base)| self.derives(id, base)) else { return ty };
-        if id == base {
-            return refined.clone();
-        }
-        let (mut ty, plain) = (Type::clone(&ty), self.flatten(base));
-        carry(&mut ty.properties, &refined.properties, &plain.properties);
-        carry(&mut ty.attributes, &refined.attributes, &plain.attributes);
-        carry(&mut ty.interfaces, &refined.interfaces, &plain.interfaces);
-        ty.occurrences.clone_from(&refined.occurrences);
-        Rc::new(ty)
-    }
-
     /// Checks that a scalar is a version.
     pub fn check_version(&mut self, version: Option<Node<'d>>, severity: Severity) {
         let Some(node) = version.filter(|node| node.text().is_some_and(|text| Version::parse(text).is_none())) else {

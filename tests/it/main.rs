@@ -36,6 +36,8 @@ mod secrets;
 mod show;
 mod support;
 mod tosca_kept;
+mod tosca_lookups;
+mod tosca_narrowing;
 mod tosca_standard;
 mod tosca_standard_targets;
 mod tosca_templates;

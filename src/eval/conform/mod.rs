@@ -24,7 +24,7 @@ use crate::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
 pub trait Judge {
     fn schema(&mut self, id: SchemaId) -> Arc<Schema>;
     /// Whether `value` keeps the rule, or `None` if that is not known yet.
-    fn test(&mut self, rule: &Rule, value: &Value) -> Option<bool>;
+    fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool>;
     /// The value of a field's default.
     fn default(&mut self, expr: &Expr) -> Value;
 }
@@ -76,7 +76,7 @@ impl<J: Judge> Walk<'_, J> {
                 if self.faults > faults || converted.is_opaque() || converted.is_null() {
                     return changed;
                 }
-                match schema.rules.iter().find(|rule| self.judge.test(rule, converted) == Some(false)) {
+                match schema.rules.iter().find(|rule| self.judge.test(rule, converted, id) == Some(false)) {
                     Some(rule) => Some(self.fail(broken(rule, value))),
                     None => changed,
                 }

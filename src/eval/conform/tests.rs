@@ -10,7 +10,7 @@ impl Judge for Catalog {
         Catalog::schema(self, id)
     }
 
-    fn test(&mut self, rule: &Rule, value: &Value) -> Option<bool> {
+    fn test(&mut self, rule: &Rule, value: &Value, _: SchemaId) -> Option<bool> {
         value.is_known().then(|| rule.test.as_const() != Some(value))
     }
 

@@ -3,6 +3,7 @@
 mod entity;
 mod path;
 mod resource;
+mod runtime;
 mod select;
 mod tosca;
 
@@ -29,12 +30,11 @@ impl Evaluator<'_, '_> {
                 Ok(Value::UNKNOWN)
             }
             Op::Value => {
-                let subject = self.frame.subject.clone();
-                let value = self.read(
-                    subject
-                        .ok_or_else(|| Problem::argument("`$value` means something only in a `validation` clause"))?,
-                );
-                self.select(value, None, args, 0)
+                let Some((subject, schema)) = self.frame.subject.clone() else {
+                    return Err(Problem::argument("`$value` means something only in a `validation` clause"));
+                };
+                let value = self.read(subject);
+                self.select(value, Some(schema), args, 0)
             }
             _ if scope.owner == Owner::Definition => Ok(Value::UNKNOWN),
             Op::GetInput | Op::GetParam => self.get_input(scope, &call.op, args),

@@ -161,20 +161,32 @@ impl Evaluator<'_, '_> {
                     return Err(self.no_such(Code::UnknownRequirement, "requirement", name, names).at_index(at));
                 }
                 reached.next += 1;
-                let counted = all.iter().any(|index| node.of(&unit).requirements[*index as usize].count.is_some());
+                let counts = Vec::from_iter(all.iter().map(|index| {
+                    let count = node.of(&unit).requirements[*index as usize].count.as_ref()?;
+                    Some(self.afresh(|this| this.eval(entity, &count.expr)).as_int())
+                }));
+                // An assignment whose count is 0 leaves its place to the next.
+                let empty = counts[..all.len().saturating_sub(1)].iter().take_while(|it| **it == Some(Some(0))).count();
+                if all.len() > empty + 1 && counts[empty] == Some(None) {
+                    return Ok(None);
+                }
+                let (all, counted) = (all[empty..].to_vec(), counts[empty..].iter().any(Option::is_some));
                 let all = all.into_iter().map(|index| entity.with(Owner::Relationship(node, index))).collect();
                 pick(all, counted, args, reached)
             }
-            (RELATIONSHIP, Owner::Capability(node, index)) => match self.incoming(entity.instance.node(node), index) {
-                Some(all) => pick(all, false, args, reached),
-                None => Ok(None),
-            },
+            (RELATIONSHIP, Owner::Capability(node, index)) => {
+                match self.incoming(entity.instance.node(node), entity.copy, index) {
+                    Some(all) => pick(all, false, args, reached),
+                    None => Ok(None),
+                }
+            }
             _ => Err(Problem::new(Code::BadPath, format!("`{keyword}` cannot follow here in a path")).at_index(at - 1)),
         }
     }
 
-    /// The relationships that end at a capability; nothing while one more may come to, or if one has a `count`.
-    fn incoming(&mut self, node: NodeId, capability: u32) -> Option<Vec<Scope>> {
+    /// The relationships that end at a capability; nothing while one more may come to, if one has a `count`,
+    /// or if one does not say at which instance of a counted node it ends.
+    fn incoming(&mut self, node: NodeId, copy: Option<u32>, capability: u32) -> Option<Vec<Scope>> {
         let unit = self.unit(node.instance);
         let mut found = Vec::new();
         self.spend(unit.nodes.len() as u64, self[node].at);
@@ -192,7 +204,10 @@ impl Evaluator<'_, '_> {
                     if template.count.is_some() || template.requirements[index as usize].count.is_some() {
                         return None;
                     }
-                    found.push(node.instance.scope(Owner::Relationship(source, index)));
+                    let relationship = node.instance.scope(Owner::Relationship(source, index));
+                    if self[node].count.is_none() || self.target_node(relationship)?.copy? == copy? {
+                        found.push(relationship);
+                    }
                 }
             }
         }

@@ -3,14 +3,14 @@
 use super::entity::{Facet, parts_of, requirements_named};
 use super::name_at;
 use super::path::{HOST, SELF};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::Code;
 use crate::eval::matching::Host;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeIndex, Owner, Scope, Target};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, work};
 use crate::program::{Call, Directive, Expr, Node, Op, Slot};
-use crate::value::{Kind, SchemaId, Text, Value};
+use crate::value::{Kind, SchemaId, Value};
 
 /// Where a name was found.
 enum Found {
@@ -22,8 +22,7 @@ enum Found {
 
 impl Evaluator<'_, '_> {
     pub(super) fn get_from_entity(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
-        let by_path = !matches!(call.op, Op::GetProperty | Op::GetAttribute | Op::GetOperationOutput);
-        if args.first().and_then(Value::as_str) == Some(HOST) || !by_path {
+        if args.first().and_then(Value::as_str) == Some(HOST) || !is_by_path(&call.op) {
             let Some(entity) = self.first_entity(scope, args)? else { return Ok(Value::UNKNOWN) };
             return self.read_by_keyword(scope, entity, call, args);
         }
@@ -62,7 +61,7 @@ impl Evaluator<'_, '_> {
 
     /// Whether a call reads a property of a host that neither the template nor its type gives a value.
     fn is_unset(&mut self, host: Scope, call: &Call, args: &[Value]) -> bool {
-        let Ok(Found::At(holder, at)) = self.find(host, host, Facet::Property, args, 1) else { return false };
+        let Ok(Found::At(holder, at)) = self.find(host, host, &call.op, args, 1) else { return false };
         let slots = parts_of(&self[holder.instance].unit, holder.owner).1;
         matches!(call.op, Op::GetProperty | Op::GetPropertyByPath)
             && slots.zip(args[at].as_str()).is_some_and(|(slots, name)| !slots.contains_key(name))
@@ -80,10 +79,9 @@ impl Evaluator<'_, '_> {
             _ if self.is_broken(entity) => return Ok(Value::Invalid),
             Op::GetOperationOutput => return self.operation_output(scope, entity, call, args),
             Op::GetArtifact => return self.artifact(entity, args, first),
-            Op::GetAttribute | Op::GetAttributeByPath => Facet::Attribute,
-            _ => Facet::Property,
+            _ => facet_of(&call.op),
         };
-        let Found::At(holder, at) = self.find(scope, entity, facet, args, first)? else { return Ok(Value::UNKNOWN) };
+        let Found::At(holder, at) = self.find(scope, entity, &call.op, args, first)? else { return Ok(Value::UNKNOWN) };
         let Some(name) = args[at].as_text() else { return Ok(Value::UNKNOWN) };
         let schema = self.declaration(holder, facet, name).flatten();
         match facet {
@@ -98,30 +96,20 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn refer_across(&mut self, scope: Scope, holder: Scope, call: &Call) {
-        if let Some(node) = holder.node().filter(|node| Some(*node) != scope.node()) {
-            self.refer(scope, node, call.at);
-        }
-    }
-
     /// Finds the name at `first` in an entity, or the next name in the capability or requirement that it names.
-    fn find(
-        &mut self,
-        scope: Scope,
-        entity: Scope,
-        facet: Facet,
-        args: &[Value],
-        first: usize,
-    ) -> Result<Found, Problem> {
+    fn find(&mut self, scope: Scope, entity: Scope, op: &Op, args: &[Value], first: usize) -> Result<Found, Problem> {
+        let facet = facet_of(op);
         let Some(name) = name_at(args, first, if facet == Facet::Property { "a property" } else { "an attribute" })?
         else {
             return Ok(Found::Unknown);
         };
-        let through = match args.get(first + 1) {
-            Some(_) => self.find_through(entity, facet, name, args, first + 1),
-            None => None,
-        };
         let own = self.declaration(entity, facet, name).is_some();
+        // A path of 2.0 leaves a node only by a keyword. And what a name means must not depend on a match.
+        let stays = own && (is_by_path(op) || self.has_matched_requirement(entity, name));
+        let through = match args.get(first + 1) {
+            Some(_) if !stays => self.find_through(entity, facet, name, args, first + 1),
+            _ => None,
+        };
         match through {
             Some(Ok(found @ Found::At(..))) => return Ok(found),
             _ if own => return Ok(Found::At(entity, first)),
@@ -136,11 +124,15 @@ impl Evaluator<'_, '_> {
             (Owner::RelationshipTemplate(_), _) => return Ok(Found::Unknown),
             _ => None,
         };
-        if let Some(Ok(found)) = other.map(|other| self.find(other, other, facet, args, first)) {
+        if let Some(Ok(found)) = other.map(|other| self.find(other, other, op, args, first)) {
             self.note.head = None;
             return Ok(found);
         }
         Err(self.undeclared(entity, facet, name).at_index(first))
+    }
+
+    fn has_matched_requirement(&self, entity: Scope, name: &str) -> bool {
+        entity.node().is_some_and(|node| self[node].requirements.iter().any(|it| it.matching && it.name == name))
     }
 
     /// Nothing if `part` is neither a capability nor a requirement of the entity.
@@ -263,68 +255,6 @@ impl Evaluator<'_, '_> {
         self.select(value, part.schema, args, next)
     }
 
-    fn read_attribute(&mut self, holder: Scope, name: &Text, schema: Option<SchemaId>) -> Result<Value, Problem> {
-        if let Some(value) = self.mapped_attribute(holder, name) {
-            return Ok(value);
-        }
-        match (self.entity_fact(holder, ["attributes".into(), name.clone()]), schema) {
-            (Some(value), Some(schema)) if !value.is_null() => {
-                self.convert(holder, &value, schema).map_err(|problem| {
-                    Problem::new(
-                        Code::BadState,
-                        format!("the state of attribute `{name}` does not fit: {}", problem.diagnostic.message),
-                    )
-                })
-            }
-            (Some(value), _) => Ok(value),
-            (None, _) => Ok(self.unknown_of(schema)),
-        }
-    }
-
-    fn entity_fact(&mut self, entity: Scope, rest: impl IntoIterator<Item = Text>) -> Option<Value> {
-        let (node, mut path) = self.place_in_state(entity)?;
-        path.extend(rest);
-        self.await_fact(node, path)
-    }
-
-    fn operation_output(&mut self, scope: Scope, entity: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
-        let mut path = vec![Text::new_static("operations")];
-        for (index, what) in [(1, "an interface"), (2, "an operation"), (3, "an output")] {
-            let Some(name) = name_at(args, index, what)? else { return Ok(Value::UNKNOWN) };
-            path.push(name.clone());
-        }
-        self.check_implemented(scope, entity, &path[1], &path[2], call);
-        self.refer_across(scope, entity, call);
-        Ok(self.entity_fact(entity, path).unwrap_or(Value::UNKNOWN))
-    }
-
-    /// An operation without an implementation never runs, so its output would be waited for in vain.
-    fn check_implemented(&mut self, scope: Scope, entity: Scope, interface: &Text, operation: &Text, call: &Call) {
-        let node = entity.node().filter(|_| matches!(entity.owner, Owner::Node(_)));
-        let Some(node) = node.filter(|node| self[*node].directives.is_empty()) else { return };
-        let mut meant = self[node]
-            .interfaces
-            .iter()
-            .filter(|(name, it)| *name == interface || it.type_name.as_ref() == Some(interface));
-        if !meant.any(|(_, it)| it.operations.get(operation).is_some_and(|it| it.implementation.is_some())) {
-            let message = format!("`{}` implements no operation `{interface}.{operation}`", self.node_name(node));
-            let idle = Diagnostic::warning(Code::UnknownOperation, call.at, message);
-            self.report(scope, idle.help("name an operation that has an `implementation`"));
-        }
-    }
-
-    fn artifact(&mut self, entity: Scope, args: &[Value], at: usize) -> Result<Value, Problem> {
-        let (Some(name), Some(node)) = (name_at(args, at, "an artifact")?, entity.node()) else {
-            return Ok(Value::unknown(Kind::String));
-        };
-        if !self[node].artifacts.contains_key(name) {
-            return Err(self
-                .no_such(Code::UnknownArtifact, "artifact", name, self[node].artifacts.keys())
-                .at_index(at));
-        }
-        Ok(self.await_fact(node, vec!["artifacts".into(), name.clone()]).unwrap_or(Value::unknown(Kind::String)))
-    }
-
     pub(super) fn nodes_of_type(&self, scope: Scope, args: &[Value]) -> Result<Value, Problem> {
         let Some(wanted) = name_at(args, 0, "a node type")? else { return Ok(Value::unknown(Kind::List)) };
         let unit = &self[scope.instance].unit;
@@ -351,6 +281,14 @@ impl Evaluator<'_, '_> {
             _ => Value::unknown(Kind::Integer),
         }
     }
+}
+
+fn is_by_path(op: &Op) -> bool {
+    !matches!(op, Op::GetProperty | Op::GetAttribute | Op::GetOperationOutput)
+}
+
+fn facet_of(op: &Op) -> Facet {
+    if matches!(op, Op::GetAttribute | Op::GetAttributeByPath) { Facet::Attribute } else { Facet::Property }
 }
 
 /// The capability at which a relationship ends, if it is known, and then its node.

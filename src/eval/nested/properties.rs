@@ -8,7 +8,7 @@ use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, Outcome};
-use crate::program::{Behaviour, Expr, HeatFn, Properties, Slot, Unit};
+use crate::program::{Behaviour, Expr, Family, HeatFn, Properties, Slot, Unit};
 use crate::value::{Entries, Kind, Text, Value};
 
 impl Evaluator<'_, '_> {
@@ -58,7 +58,10 @@ impl Evaluator<'_, '_> {
         let unit = self.unit(node.instance);
         match &node.index.of(&unit).properties {
             Properties::Named(slots) => {
-                slots.get(name).filter(|slot| self.presence(node.scope(), &slot.expr) != Some(false)).cloned()
+                let slot = slots.get(name).filter(|slot| self.presence(node.scope(), &slot.expr) != Some(false))?;
+                // In TOSCA, what reads an optional value that is unset is unset too.
+                let is_unset = self.setting.family == Family::Tosca && self.eval(node.scope(), &slot.expr).is_null();
+                (!is_unset).then(|| slot.clone())
             }
             Properties::Whole(slot) => {
                 let whole = self.eval(node.scope(), &slot.expr);

@@ -4,8 +4,8 @@ use super::Expansion;
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, Owner, Scope};
-use crate::program::{Directive, Substitution};
-use crate::value::{Text, Value};
+use crate::program::{Conversion, Directive, Substitution};
+use crate::value::{SchemaId, Text, Value};
 
 impl Evaluator<'_, '_> {
     pub(super) fn substitute(&mut self, node: NodeId) -> Expansion {
@@ -84,8 +84,14 @@ impl Evaluator<'_, '_> {
         self.report(node.scope(), Diagnostic::new(severity, Code::NoSubstitute, self[node].at, message).help(help));
     }
 
-    /// An attribute that the substituting service gives: by its mapping, or else by an output of the same name.
-    pub(in crate::eval) fn mapped_attribute(&mut self, holder: Scope, name: &Text) -> Option<Value> {
+    /// An attribute that the substituting service gives: by its mapping or, in TOSCA 1.x, by an output of the same
+    /// name that is mapped to no other.
+    pub(in crate::eval) fn mapped_attribute(
+        &mut self,
+        holder: Scope,
+        name: &Text,
+        schema: Option<SchemaId>,
+    ) -> Option<Value> {
         let node = holder.node()?;
         let nested = self.expansion(node).instance?;
         let unit = self.unit(nested);
@@ -95,7 +101,11 @@ impl Evaluator<'_, '_> {
             mappings.attribute_paths.iter().find(|(other, _)| *other == path).map(|(_, output)| output)
         };
         match holder.owner {
-            Owner::Node(_) => self.output(nested, mappings.attributes.get(name).unwrap_or(name)),
+            Owner::Node(_) => {
+                let is_2_0 = schema.is_some_and(|id| self.session.catalog.schema(id).conversion == Conversion::Tosca2);
+                let is_implied = !is_2_0 && mappings.attributes.values().all(|output| output != name);
+                self.output(nested, mappings.attributes.get(name).or(is_implied.then_some(name))?)
+            }
             Owner::Capability(_, index) => {
                 let capability = self[node].capabilities.get_index(index as usize)?.0;
                 self.output(nested, output_at(&["CAPABILITY".into(), capability.into()])?)
