@@ -24,7 +24,11 @@ pub fn prose(node: Option<Node<'_>>) -> Option<Text> {
 
 /// What is wrong with a document that parsed.
 pub fn yaml_faults(document: &Document) -> Vec<Diagnostic> {
-    document.repeated_keys(Severity::Warning).chain(document.faults(Dialect::Heat)).collect()
+    document
+        .repeated_keys(Severity::Warning)
+        .chain(document.faults(Dialect::Heat))
+        .chain(document.beyond_pyyaml())
+        .collect()
 }
 
 /// Reads the top level of a file. Heat takes each of the `lax` sections for absent if it is empty, as `[]` is,

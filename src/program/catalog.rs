@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Named, is_default, present};
+use super::{Expr, HeatFn, Named, Op, is_default, present};
 use crate::source::Span;
 use crate::value::{Kind, SchemaId, Text, Units, Value};
 
@@ -130,6 +130,21 @@ pub struct Schema {
     /// Its own and all that it inherits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Rule>,
+}
+
+impl Schema {
+    /// What a HOT parameter's default must fit even if it is not taken: Heat then skips custom constraints, and mostly
+    /// the type too. `text` is the default, if that is a scalar.
+    pub fn for_unused_default(&self, text: Option<&str>) -> Option<Self> {
+        // Heat measures these before it reads them, so their length says nothing of the value.
+        let is_unread = text.is_some_and(|text| self.kind == Kind::Any || self.kind == Kind::List && text.is_empty());
+        let is_skipped = |rule: &&Rule| match rule.test.as_call().map(|call| &call.op) {
+            Some(Op::Heat(HeatFn::CustomConstraint) | Op::Fault) => true,
+            op => is_unread && op == Some(&Op::Heat(HeatFn::Length)),
+        };
+        let rules: Vec<_> = self.rules.iter().filter(|rule| !is_skipped(rule)).cloned().collect();
+        (!rules.is_empty() || self.kind == Kind::List).then(|| Self { rules, ..self.clone() })
+    }
 }
 
 /// One key of a map with fixed keys.

@@ -12,7 +12,7 @@ use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
 use super::within::{after_properties, has_made_up_break, quoted_len};
 use super::{Document, Node, NodeId, Shape, characters, entries};
-use crate::diag::{Code, Diagnostic};
+use crate::diag::{Code, Diagnostic, Severity};
 use crate::limits::{Limit, Limits};
 use crate::source::Span;
 use crate::value::Text;
@@ -99,6 +99,11 @@ impl Builder<'_> {
             Event::SequenceEnd | Event::MappingEnd => self.close(start.index),
             Event::Alias(anchor) => self.alias(anchor, start, end),
             Event::DocumentEnd => self.end_document(),
+            Event::DocumentStart(_) if !self.pending.is_empty() => {
+                let span = self.draft.span(start, end);
+                self.beyond_pyyaml(span, "Heat does not read a `---` after the document", "remove this line");
+                Ok(())
+            }
             Event::Nothing | Event::StreamStart | Event::StreamEnd | Event::DocumentStart(_) => Ok(()),
         }
     }
@@ -118,6 +123,13 @@ impl Builder<'_> {
             self.end = self.scalar_end(style, start.index, end);
             self.draft.span(start, self.end)
         };
+        if style == ScalarStyle::Plain && text.starts_with(':') && self.open.iter().any(|open| open.in_brackets) {
+            self.beyond_pyyaml(
+                span,
+                "Heat does not read text that starts with `:` inside brackets",
+                "put it in quotes",
+            );
+        }
         let text = match style {
             ScalarStyle::Literal | ScalarStyle::Folded => self.block(text, end),
             ScalarStyle::Plain if !self.draft.is_ascii() && !text.is_ascii() => {
@@ -261,6 +273,12 @@ impl Builder<'_> {
         }
         self.document.duplicates.sort_unstable();
         (self.document, self.warnings)
+    }
+
+    fn beyond_pyyaml(&mut self, span: Span, message: &'static str, help: &'static str) {
+        self.document
+            .beyond_pyyaml
+            .push(Diagnostic::new(Severity::Lenient, Code::YamlSyntax, span, message).help(help));
     }
 
     fn next_id(&self) -> NodeId {

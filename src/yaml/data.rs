@@ -97,6 +97,11 @@ impl Document {
         })
     }
 
+    /// What YAML 1.2 allows and Heat's client refuses. It matters only in a file that the client reads.
+    pub fn beyond_pyyaml(&self) -> impl Iterator<Item = Diagnostic> {
+        self.beyond_pyyaml.iter().cloned()
+    }
+
     /// The errors that show once the dialect is known, which each reader of a document reports: a value that does
     /// not fit its tag and, in Heat, an unknown tag, a key that is no scalar or a bare sign.
     pub fn faults(&self, dialect: Dialect) -> Vec<Diagnostic> {

@@ -66,6 +66,11 @@ pub(super) fn read(mut draft: Draft<'_>, limits: &Limits) -> Result<(Document, V
 fn repair(draft: &Draft<'_>, error: &SyntaxError, room: usize) -> Option<Repair> {
     let index = error.at.index;
     let (edits, message, help) = match error.message.as_str() {
+        "tabs disallowed within this context (block indentation)" if error.bracket.is_some() => (
+            padding(draft, &[error.at.at_column(0).index], room)?,
+            "this line inside brackets is indented with a tab",
+            "YAML indents with spaces only",
+        ),
         "invalid indentation" | "invalid indentation in flow construct" => (
             padding(draft, &[error.at.at_column(0).index], room)?,
             "this line inside brackets is not indented enough",
@@ -81,6 +86,9 @@ fn repair(draft: &Draft<'_>, error: &SyntaxError, room: usize) -> Option<Repair>
             "a lone `-` inside brackets needs quotes",
             "write `'-'`",
         ),
+        "':' may not precede any of `[{` in flow mapping" => {
+            (vec![Edit::insert(index + 1, " ")], "a key needs a space after its `:`", "add the space")
+        }
         "comments must be separated from other tokens by whitespace" => {
             (vec![Edit::insert(index, " ")], "a comment needs a space before its `#`", "add the space")
         }

@@ -18,6 +18,7 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     ("indentation in quoted", "this quote is not closed before the indentation ends", "add the closing quote"),
     ("indentation for anchor", "this list is not indented enough", ALIGN),
     ("invalid indentation", "a bracket is still open at this line", CLOSE_BRACKET),
+    ("illegal placement of ':'", "a bracket is still open at this key", "close the bracket above"),
     ("quoted scalar, found unexpected", "this quote is never closed", "add the closing quote"),
     ("trailing content after", "something follows the closing quote", "put all of the text inside one pair of quotes"),
     ("unknown escape", "this text has an unknown `\\` escape", "double the backslash, or use single quotes"),
@@ -47,6 +48,10 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     ),
     ("scanning an anchor or alias", "a name must follow `&` or `*`", QUOTE),
     ("a tag", "this tag is not well-formed", "put text that starts with `!` in quotes"),
+    ("the handle wasn't", "this tag is not declared", "put text that starts with `!` in quotes"),
+    ("mapping keys are not allowed", "text cannot start with `? `", QUOTE),
+    ("scanning a directive", "a line cannot start with `%`", QUOTE),
+    ("byte order mark", "a byte-order mark stands inside the file", "remove it; joining two files leaves one"),
     ("unexpected character", "text cannot start with this character", QUOTE),
     ("wrongly indented line", "this line is indented less than its block's first", "indent it as far as that line"),
     (

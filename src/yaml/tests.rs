@@ -293,6 +293,22 @@ fn what_libyaml_accepts_is_repaired_with_a_warning() {
 }
 
 #[test]
+fn a_bracket_may_follow_a_colon_and_a_tab_may_indent_inside_brackets() {
+    check(
+        Dialect::Heat,
+        &["a: {b:[c], d:{e:[f]}}\n", "a: [b:[c]]\n", "a:\n  b: [c,\n\td,\n\t\te]\n"],
+        expect![[r#"
+            {"a": {"b": ["c"], "d": {"e": ["f"]}}}
+            1:6: Warning[repaired-yaml]: a key needs a space after its `:`
+            {"a": [{"b": ["c"]}]}
+            1:6: Warning[repaired-yaml]: a key needs a space after its `:`
+            {"a": {"b": ["c", "d", "e"]}}
+            3:2: Warning[repaired-yaml]: this line inside brackets is indented with a tab
+        "#]],
+    );
+}
+
+#[test]
 fn a_repair_hides_neither_an_open_bracket_nor_a_later_error() {
     check(
         Dialect::Tosca,
@@ -306,20 +322,40 @@ fn a_repair_hides_neither_an_open_bracket_nor_a_later_error() {
 }
 
 #[test]
+fn a_sign_that_starts_something_else_is_named() {
+    check(
+        Dialect::Tosca,
+        &["a: ? b\n", "a: !b!c d\n", "% a\n", "a: b\n\u{feff}c: d\n"],
+        expect![[r#"
+        1:4: Error[yaml-syntax]: text cannot start with `? `
+        1:4: Error[yaml-syntax]: this tag is not declared
+        1:2: Error[yaml-syntax]: a line cannot start with `%`
+        2:1: Error[yaml-syntax]: a byte-order mark stands inside the file
+    "#]],
+    );
+}
+
+#[test]
 fn tabs_are_named() {
-    let files =
-        ["a:\n\tb: 1\n", "a:\n  b: 1\n\n\tc: 2\n", "a: |\n\tx\n", "a:\n\t- b\n", "a: [\n\tb]\n", "a:\tb\t# fine\n\t\n"];
+    let files = [
+        "a:\n\tb: 1\n",
+        "a:\n  b: 1\n\n\tc: 2\n",
+        "a: |\n\tx\n",
+        "a:\n\t- b\n",
+        "a: [b\nc:\n\td: e\n",
+        "a:\tb\t# fine\n\t\n",
+    ];
     check(
         Dialect::Tosca,
         &files,
         expect![[r#"
-        2:1: Error[yaml-syntax]: a tab is used as indentation
-        4:1: Error[yaml-syntax]: a tab is used as indentation
-        2:1: Error[yaml-syntax]: a tab is used as indentation
-        2:1: Error[yaml-syntax]: a tab is used as indentation
-        2:1: Error[yaml-syntax]: a tab is used as indentation
-        {"a": "b"}
-    "#]],
+            2:1: Error[yaml-syntax]: a tab is used as indentation
+            4:1: Error[yaml-syntax]: a tab is used as indentation
+            2:1: Error[yaml-syntax]: a tab is used as indentation
+            2:1: Error[yaml-syntax]: a tab is used as indentation
+            2:2: Error[yaml-syntax]: a bracket is still open at this key
+            {"a": "b"}
+        "#]],
     );
 }
 

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use saphyr_parser::ScalarStyle;
 
+use crate::diag::Diagnostic;
 use crate::source::{FileId, Span};
 use crate::value::{Text, Value};
 
@@ -54,6 +55,7 @@ pub struct Document {
     /// Each key that a map repeats: the later place, the first place, and the key. The later value is in the tree.
     pub(super) duplicates: Vec<(Span, Span, Text)>,
     pub(super) collection_keys: Vec<NodeId>,
+    pub(super) beyond_pyyaml: Vec<Diagnostic>,
     pub(super) is_json: bool,
     /// The bytes that its aliases add.
     pub aliased_size: u64,
@@ -70,6 +72,7 @@ impl Document {
             shared: FxHashMap::default(),
             duplicates: Vec::new(),
             collection_keys: Vec::new(),
+            beyond_pyyaml: Vec::new(),
             is_json,
             aliased_size: 0,
         }

@@ -245,3 +245,16 @@ resources:
     }
     assert!(!stderr.contains("hunter"), "{stderr}");
 }
+
+#[test]
+fn a_default_from_an_environment_keeps_the_plain_constraints_of_a_parameter_that_is_passed() {
+    let main = "heat_template_version: wallaby\nresources: {r: {type: n.yaml, properties: {p: 192.0.2.1}}}";
+    let nested = declaring("p: {type: string, constraints: [length: {min: 2}, custom_constraint: ip_addr]}");
+    let with = |environment| run(&[("main.yaml", main), ("n.yaml", &nested), ("env/1", environment)]);
+    with("parameter_defaults: {p: no address}").clean();
+    with("parameter_defaults: {p: x}").check(expect![[r#"
+        env/1:1:25: error[constraint-violated]: the default of input `p`: `x` must have a length of at least 2
+          note: n.yaml:2:54: the rule is here
+          via: main.yaml:2:13: nested in `r`
+    "#]]);
+}

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 use serde_json::json;
-use toscac::Options;
+use toscac::{Options, Source};
 
 use crate::support::{Run, check, compile, compile_files, compile_with};
 
@@ -573,4 +573,91 @@ fn a_misspelt_parameter_in_a_condition_is_one_error() {
 #[test]
 fn null_is_true_where_a_condition_is_used() {
     assert_eq!(output("wallaby", "{if: [{yaql: {expression: 'null'}}, a, b]}").clean().at("/outputs/o/value"), "a");
+}
+
+#[test]
+fn a_call_for_all_properties_folds_but_warns_as_heat_fails_on_it() {
+    let run = compile(&wallaby(
+        "\
+resources:
+  net: {type: 'OS::Neutron::Net', properties: {map_merge: [name: a]}}
+  nothing: {type: 'OS::Heat::None', properties: {map_merge: [name: a]}}
+",
+    ));
+    run.check(expect![[r#"
+        main.yaml:3:47: warning[wrong-shape]: Heat fails on a call that stands for the whole of `properties`
+          help: write each key, with a call for its value
+    "#]]);
+    assert_eq!(run.at("/nodes/net/properties"), json!({"name": "a"}));
+}
+
+/// The runs that give `id` to `compile` and to `resolve`.
+fn adopting(id: &str, rest: &str) -> [Run; 2] {
+    let text = wallaby(&format!(
+        "\
+parameters: {{id: {{type: string}}}}
+conditions: {{adopts: {{not: {{equals: [get_param: id, new]}}}}}}
+resources:
+  net: {{type: 'OS::Neutron::Net'}}
+  subnet: {{type: 'OS::Neutron::Subnet', external_id: {{if: [adopts, get_param: id]}}, {rest}}}
+outputs: {{o: {{value: {{get_resource: subnet}}}}}}
+"
+    ));
+    let given = || Options::new().input("id", id);
+    [compile_with(&text, given()), compile(&text).clean().resolve(given())]
+}
+
+#[test]
+fn a_resource_is_external_only_if_its_id_comes_to_something() {
+    for run in adopting("abc", "") {
+        assert_eq!(run.clean().at("/outputs/o/value"), "abc");
+    }
+    let depending = "depends_on: net, properties: {network: public}";
+    for run in adopting("new", depending) {
+        assert_eq!(run.clean().at("/outputs/o/value/$call"), "get_resource");
+    }
+    let [compiled, resolved] = adopting("abc", depending);
+    compiled.check(expect![[r#"
+        main.yaml:6:54: error[constraint-violated]: the value of `external_id`: `abc` must be empty, as an external resource cannot depend on another
+          help: remove `depends_on` or `external_id`
+          note: main.yaml:6:97: the rule is here
+    "#]]);
+    resolved.check(expect![[r#"
+        main.yaml:6:54: error[constraint-violated]: the value of `external_id`: `abc` must be empty, as an external resource cannot depend on another
+          help: remove `depends_on` or `external_id`
+          note: main.yaml:6:97: the rule is here
+    "#]]);
+    let [compiled, resolved] = adopting("new", "");
+    compiled.check(expect![[r#"
+        main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
+    "#]]);
+    resolved.check(expect![[r#"
+        main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
+    "#]]);
+}
+
+#[test]
+fn a_pattern_that_is_too_large_says_so() {
+    let body = "parameters: {p: {type: string, default: a, constraints: [allowed_pattern: '\\w{9999}']}}";
+    check(
+        &wallaby(body),
+        expect![[r#"
+        main.yaml:2:75: error[bad-pattern]: the pattern `\w{9999}` cannot be checked: its counts are too large; bound the length by a constraint of its own
+    "#]],
+    );
+}
+
+#[test]
+fn yaml_that_only_heat_refuses_warns_in_a_template_but_not_in_a_file_of_inputs() {
+    let text = wallaby(
+        "parameters:\n  a: {type: string, default: ::/0}\n  b:\n    type: json\n    default: ['::1', fe80::1]\n---\n",
+    );
+    let run = compile_with(&text, Options::new().inputs(Source::memory("inputs.yaml", "b: [::1]\n---\n")));
+    run.check(expect![[r#"
+        main.yaml:3:30: warning[yaml-syntax]: Heat does not read text that starts with `:` inside brackets
+          help: put it in quotes
+        main.yaml:7:1: warning[yaml-syntax]: Heat does not read a `---` after the document
+          help: remove this line
+    "#]]);
+    compile(&wallaby("parameters:\n  a:\n    type: string\n    default: ::/0\n...\n")).clean();
 }

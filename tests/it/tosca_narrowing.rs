@@ -33,12 +33,15 @@ service_template:
     small: {type: Jail, capabilities: {room: {properties: {size: 1}}}}
     large: {type: Jail, capabilities: {room: {properties: {size: 10}}}}
 ";
-    check(&v2(&format!("{ROOMS}{service}")), expect![[r#"
+    check(
+        &v2(&format!("{ROOMS}{service}")),
+        expect![[r#"
         main.yaml:14:66: error[constraint-violated]: property `size`: `1` must be greater than `1`
           note: main.yaml:10:70: the rule is here
         main.yaml:15:66: error[constraint-violated]: property `size`: `10` must be less than `10`
           note: main.yaml:6:37: the rule is here
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

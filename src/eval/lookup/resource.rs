@@ -73,9 +73,15 @@ impl Evaluator<'_, '_> {
         self[node.instance].assertions.push(assertion);
     }
 
+    /// Nothing for an ordinary resource, which is also one whose `external_id` comes to null.
+    pub(in crate::eval) fn external_id(&mut self, node: NodeId) -> Option<Value> {
+        let id = self[node].external_id.clone()?;
+        Some(self.afresh(|this| this.eval(node.scope(), &id.expr))).filter(|id| !id.is_null())
+    }
+
     fn resource_id(&mut self, node: NodeId) -> Value {
-        if let Some(id) = self[node].external_id.clone() {
-            return self.afresh(|this| this.eval(node.scope(), &id.expr));
+        if let Some(id) = self.external_id(node) {
+            return id;
         }
         let nested = (self[node].behaviour == Behaviour::Template).then(|| self.expansion(node).instance).flatten();
         let declared = nested.and_then(|nested| self.output(nested, STACK_ID));

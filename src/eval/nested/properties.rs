@@ -85,14 +85,17 @@ impl Evaluator<'_, '_> {
             (None, None) => Vec::new(),
         };
         problems.extend(misfit(self[node].behaviour, &properties));
-        if self[node].external_id.is_some() {
+        let external_id = self.external_id(node);
+        if external_id.is_some() {
             problems.retain(|problem| problem.diagnostic.code != Code::MissingProperty);
         }
         let faulty = !problems.is_empty();
         for problem in problems {
             self.report_in_properties(node, problem, tainted);
         }
-        !properties.is_known() || (faulty && self.is_tentative(node.scope()))
+        !properties.is_known()
+            || external_id.is_some_and(|id| !id.is_known())
+            || (faulty && self.is_tentative(node.scope()))
     }
 
     fn unknown_parameters(&self, properties: &Value, template: &Unit) -> Vec<Problem> {

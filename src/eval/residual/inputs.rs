@@ -95,6 +95,7 @@ impl Evaluator<'_, '_> {
         }
         let default = self.default_of(name, input)?;
         let held_to = match binding {
+            Binding::Passed if replaced => self.unused_default_schema(input, &default),
             Binding::Passed | Binding::Given if replaced || self.resolving => None,
             // Heat asks less of a default that it does not take, and the front end says what.
             Binding::Passed | Binding::Given if self.setting.family == Family::Hot => default.schema,
@@ -109,6 +110,13 @@ impl Evaluator<'_, '_> {
         settled.value = self.unconverted(input, &settled.value);
         let shown_before = self.resolving && input.hidden && !replaced;
         (!self.is_concealed(name, input) || shown_before).then(|| self.residual_of(scope, &default, &settled))
+    }
+
+    /// In a nested template, Heat treats an environment's default as if it were the declared one.
+    fn unused_default_schema(&mut self, input: &Input, default: &Slot) -> Option<SchemaId> {
+        let text = default.expr.as_const()?.as_str();
+        let lesser = self.session.catalog.schema(input.schema?).for_unused_default(text)?;
+        Some(self.session.catalog.add(lesser))
     }
 
     /// Warns of what will be an error if an open parameter takes its default.

@@ -5,7 +5,7 @@ use crate::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::grammar::Fields;
 use crate::hot::keynames::{PARAMETER, PARAMETER_GROUP};
 use crate::hot::reading;
-use crate::program::{Conversion, Expr, HeatFn, Input, Named, Op, Rule, Schema, Slot, Unit};
+use crate::program::{Conversion, Expr, Input, Named, Rule, Schema, Slot, Unit};
 use crate::source::Span;
 use crate::value::{Entries, Kind, SchemaId, Text, Value, python};
 use crate::yaml::{Dialect, Node};
@@ -50,8 +50,11 @@ impl Lowering<'_, '_> {
         let constraints = fields.items("constraints");
         let rules: Vec<_> = constraints.filter_map(|constraint| self.constraint(constraint, declared?)).collect();
         let default = fields.get("default").filter(|default| !default.is_null());
-        let unused_schema = declared.and_then(|declared| self.unused_default_schema(declared, &rules, default?));
         let schema = declared.map(|declared| self.parameter_schema(declared, rules));
+        let unused_schema = schema.zip(default).and_then(|(schema, default)| {
+            let lesser = self.session.catalog.schema(schema).for_unused_default(default.text().map(Text::as_str))?;
+            Some(self.providers.schemas.add(&mut self.session.catalog, lesser))
+        });
         let hidden = fields.get("hidden").is_some_and(|hidden| python::truthy(&hidden.to_value(Dialect::Heat)));
         if let Some(default) = fields.get("default").filter(|_| hidden) {
             self.session.sources.conceal(default.span());
@@ -94,26 +97,6 @@ impl Lowering<'_, '_> {
         let (name, conversion) = (Text::new_static(name), Conversion::HeatParameter);
         let schema = Schema { name, kind, conversion, rules, ..Schema::default() };
         self.providers.schemas.add(&mut self.session.catalog, schema)
-    }
-
-    /// What a default must fit even if it is not taken: Heat then skips custom constraints, and mostly the type too.
-    fn unused_default_schema(
-        &mut self,
-        declared: (&'static str, Kind),
-        rules: &[Rule],
-        default: Node<'_>,
-    ) -> Option<SchemaId> {
-        // Heat measures these before it reads them, so their length says nothing of the value.
-        let is_unread = match declared.1 {
-            Kind::Any => default.text().is_some(),
-            kind => kind == Kind::List && default.text().is_some_and(|text| text.is_empty()),
-        };
-        let is_skipped = |rule: &&Rule| match rule.test.as_call().map(|call| &call.op) {
-            Some(Op::Heat(HeatFn::CustomConstraint) | Op::Fault) => true,
-            op => is_unread && op == Some(&Op::Heat(HeatFn::Length)),
-        };
-        let rules: Vec<_> = rules.iter().filter(|rule| !is_skipped(rule)).cloned().collect();
-        (!rules.is_empty() || declared.1 == Kind::List).then(|| self.parameter_schema(declared, rules))
     }
 
     pub(super) fn parameter_groups(&mut self, groups: Node<'_>) -> Value {

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use super::values::Guard;
 use super::{Lowering, Registered};
-use crate::diag::{Code, Diagnostic, did_you_mean, listed};
+use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
 use crate::grammar::{self, Fields, Shape};
 use crate::hot::environment::Provider;
 use crate::hot::keynames::RESOURCE;
 use crate::hot::providers::Providers;
 use crate::hot::resource_types::ResourceType;
 use crate::hot::{Version, reading, schemas};
-use crate::program::{Behaviour, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Schema, Slot, Unit};
+use crate::program::{Behaviour, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Rule, Schema, Slot, Unit};
 use crate::source::Span;
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect};
@@ -66,6 +66,17 @@ impl Lowering<'_, '_> {
         node.metadata = slot("metadata", None);
         node.external_id = slot("external_id", None);
         node.update_policy = slot("update_policy", update_policy);
+        if node.behaviour != Behaviour::None && node.external_id.is_none() {
+            node.faults.extend(["properties", "update_policy"].iter().filter_map(|key| self.whole_call(fields, key)));
+        }
+    }
+
+    /// Heat parses a call that stands for a whole section, but fails when it lists the section's keys.
+    fn whole_call(&self, fields: &Fields<'_>, keyname: &str) -> Option<Diagnostic> {
+        let call = fields.get(keyname).filter(|section| self.is_call(*section))?;
+        let message = format!("Heat fails on a call that stands for the whole of `{keyname}`");
+        let fault = Diagnostic::new(Severity::Lenient, Code::WrongShape, call.span(), message);
+        Some(fault.help("write each key, with a call for its value"))
     }
 
     fn properties(&mut self, map: yaml::Node<'_>) -> Properties {
@@ -145,10 +156,25 @@ impl Lowering<'_, '_> {
             };
             self.session.link(at, declared_at);
             edges.push(Edge::new(from.clone(), to.clone(), EdgeKind::DependsOn, at));
-            if node.external_id.is_some() {
-                let error = Diagnostic::error(Code::WrongShape, at, "an external resource cannot depend on another");
-                node.faults.push(error.help("remove `depends_on` or `external_id`"));
+            self.refuse_if_external(node, at);
+        }
+    }
+
+    /// A call may give no id, and the resource is then an ordinary one.
+    fn refuse_if_external(&mut self, node: &mut Node, dependency: Span) {
+        let (why, help) = ("an external resource cannot depend on another", "remove `depends_on` or `external_id`");
+        match &mut node.external_id {
+            Some(id) if !id.expr.has_calls() => {
+                node.faults.push(Diagnostic::error(Code::WrongShape, dependency, why).help(help));
             }
+            Some(id) if id.schema.is_none() => {
+                let is_empty = schemas::rule(HeatFn::AllowedValues, Value::list(["".into()]), Some(dependency));
+                let rule =
+                    Rule { demand: format!("be empty, as {why}").into(), description: Some(help.into()), ..is_empty };
+                let schema = Schema { rules: vec![rule], ..schemas::of_property("external_id", Kind::String) };
+                id.schema = Some(self.session.catalog.add(schema));
+            }
+            _ => {}
         }
     }
 }

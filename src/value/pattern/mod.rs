@@ -6,7 +6,7 @@ mod translate;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::{CompileError, Regex, RegexBuilder};
 
 pub use metered::Metered;
 pub use translate::control_character;
@@ -82,6 +82,10 @@ fn longest_text(source: &str, reads: u64) -> u64 {
     if looks_far { reads.saturating_mul(4).isqrt() } else { reads / copies(source).min(1 << 14) }
 }
 
+fn is_too_large(error: &CompileError) -> bool {
+    matches!(error, CompileError::InnerError(inner) if inner.size_limit().is_some())
+}
+
 fn compile(translated: &str, backtracking: u64) -> Result<Regex, String> {
     RegexBuilder::new(translated)
         .backtrack_limit(backtracking.try_into().unwrap_or(usize::MAX))
@@ -90,6 +94,9 @@ fn compile(translated: &str, backtracking: u64) -> Result<Regex, String> {
         .map_err(|error| match error {
             // Its position is one in the translation.
             fancy_regex::Error::ParseError(_, cause) => cause.to_string().to_lowercase(),
+            fancy_regex::Error::CompileError(cause) if is_too_large(&cause) => {
+                "its counts are too large; bound the length by a constraint of its own".to_owned()
+            }
             other => other.to_string().to_lowercase(),
         })
 }
