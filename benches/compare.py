@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measure toscac beside its peers and the floor, and print Markdown tables of CPU time and peak memory.
 
 Needs a release build, and the workload generator, peer drivers and TripleO tree of the shared folder. The peers are
