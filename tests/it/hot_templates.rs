@@ -616,24 +616,18 @@ fn a_resource_is_external_only_if_its_id_comes_to_something() {
     for run in adopting("new", depending) {
         assert_eq!(run.clean().at("/outputs/o/value/$call"), "get_resource");
     }
-    let [compiled, resolved] = adopting("abc", depending);
-    compiled.check(expect![[r#"
-        main.yaml:6:54: error[constraint-violated]: the value of `external_id`: `abc` must be empty, as an external resource cannot depend on another
-          help: remove `depends_on` or `external_id`
-          note: main.yaml:6:97: the rule is here
-    "#]]);
-    resolved.check(expect![[r#"
-        main.yaml:6:54: error[constraint-violated]: the value of `external_id`: `abc` must be empty, as an external resource cannot depend on another
-          help: remove `depends_on` or `external_id`
-          note: main.yaml:6:97: the rule is here
-    "#]]);
-    let [compiled, resolved] = adopting("new", "");
-    compiled.check(expect![[r#"
-        main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
-    "#]]);
-    resolved.check(expect![[r#"
-        main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
-    "#]]);
+    for run in adopting("abc", depending) {
+        run.check(expect![[r#"
+            main.yaml:6:54: error[constraint-violated]: the value of `external_id`: `abc` must be empty, as an external resource cannot depend on another
+              help: remove `depends_on` or `external_id`
+              note: main.yaml:6:97: the rule is here
+        "#]]);
+    }
+    for run in adopting("new", "") {
+        run.check(expect![[r#"
+            main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
+        "#]]);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub fn v2(body: &str) -> String {
     format!("tosca_definitions_version: tosca_2_0\n{body}")
 }
 
-fn strictly(body: &str) -> Run {
+pub fn strictly(body: &str) -> Run {
     compile_with(&v2(body), Options::new().strict(true))
 }
 

@@ -2,8 +2,8 @@
 
 use expect_test::expect;
 
-use crate::support::{check, compile};
-use crate::tosca_standard::v2;
+use crate::support::check;
+use crate::tosca_standard::{strictly, v2};
 
 #[test]
 fn a_workflow_names_only_what_exists() {
@@ -33,14 +33,15 @@ topology_template:
 
 #[test]
 fn a_workflow_stores_its_outputs_in_the_service_and_leaves_value_open() {
-    compile(&v2(
+    strictly(
         "\
 node_types: {App: {attributes: {pid: {type: integer}}}}
 service_template:
   node_templates: {app: {type: App}}
   workflows:
     run: {precondition: {$equal: [{$value: [pid]}, 1]}, outputs: {good: [app, pid], bad: [ap, pid]}}
-"))
+",
+    )
     .check(expect![[r#"
         main.yaml:6:44: warning[bad-argument]: `$value` has no meaning outside a `validation` clause, so it is left to the orchestrator
           help: use `$get_attribute`
