@@ -80,9 +80,9 @@ def breaches_of_the_law(toscac: Path, folder: Path, entry: str, args: list[str])
         else:
             early.append(word)
     at_once = run(toscac, folder, "compile", entry, *early, *late)
-    first = run(toscac, folder, "compile", entry, *early)
     if at_once.returncode != 0:
         return
+    first = run(toscac, folder, "compile", entry, *early)
     in_steps = run(toscac, folder, "resolve", "-", "--reveal", *late, piped=first.stdout)
     if in_steps.returncode != 0:
         yield from refusal(in_steps)

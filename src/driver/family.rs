@@ -1,6 +1,7 @@
 //! Tells TOSCA from HOT by the entry's content, and reports a file or a flag that is meant for something else.
 
 use crate::diag::{Code, Diagnostic, did_you_mean};
+use crate::hot::CLOUDFORMATION_KEYS;
 use crate::program::Family;
 use crate::request::Request;
 use crate::session::Session;
@@ -13,11 +14,7 @@ pub const VERSION_KEYS: [(&str, Family); 2] =
 /// Files that are mistaken for templates: the keys that give one away, what it is, and advice.
 const OTHER_FILES: [(&[&str], &str, &str); 3] = [
     (&["ir_version"], "an IR", "`toscac resolve` and `toscac show` read it"),
-    (
-        &["AWSTemplateFormatVersion", "HeatTemplateFormatVersion"],
-        "a template in CloudFormation's format",
-        "toscac reads only TOSCA and HOT",
-    ),
+    (CLOUDFORMATION_KEYS, "a template in CloudFormation's format", "toscac reads only TOSCA and HOT"),
     (&["parameter_defaults", "resource_registry"], "a Heat environment", "name a template, and pass this with `-e`"),
 ];
 

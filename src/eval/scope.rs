@@ -140,6 +140,11 @@ impl Scope {
         }
     }
 
+    /// The node that the owner is itself.
+    pub fn as_node(self) -> Option<NodeId> {
+        self.node().filter(|_| matches!(self.owner, Owner::Node(_)))
+    }
+
     /// Another part of the same instance of a node.
     pub fn with(self, owner: Owner) -> Self {
         Self { owner, ..self }

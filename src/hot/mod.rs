@@ -17,7 +17,7 @@ pub mod version;
 
 pub use lower::{PARAMETER_TYPES, PSEUDO_PARAMETERS, is_pseudo_parameter};
 pub use resource_types::custom_constraints;
-pub use version::Version;
+pub use version::{CLOUDFORMATION_KEYS, Version};
 
 use crate::program::{Named, Unit};
 use crate::request::Request;

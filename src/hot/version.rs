@@ -5,6 +5,9 @@ use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::grammar;
 use crate::yaml::{Dialect, Node};
 
+/// What names the version in CloudFormation's format, which Heat reads too.
+pub const CLOUDFORMATION_KEYS: &[&str] = &["AWSTemplateFormatVersion", "HeatTemplateFormatVersion"];
+
 /// Named after the OpenStack release that brought each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Version {

@@ -133,6 +133,10 @@ pub struct Schema {
 }
 
 impl Schema {
+    pub fn is_tosca(&self) -> bool {
+        matches!(self.conversion, Conversion::Tosca1 | Conversion::Tosca2)
+    }
+
     /// What a HOT parameter's default must fit even if it is not taken: Heat then skips custom constraints, and mostly
     /// the type too. `text` is the default, if that is a scalar.
     pub fn for_unused_default(&self, text: Option<&str>) -> Option<Self> {

@@ -21,16 +21,17 @@ pub fn relatives<'p>(files: impl Iterator<Item = (&'p Path, Option<&'p Path>)>) 
     by_folder.into_iter().flat_map(|(folder, files)| relatives_in(&folder, files)).collect()
 }
 
-fn relatives_in(folder: &Path, mut pending: Vec<PathBuf>) -> Vec<Entry> {
+fn relatives_in(folder: &Path, files: Vec<PathBuf>) -> Vec<Entry> {
     let candidates = search(folder, &Lookup::Nearest, &Limits::default()).candidates;
     let (mut found, unlisted): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|entry| entry.is_listed);
     let mut others: Vec<_> = unlisted.into_iter().map(|entry| (text_of(&entry.path), entry)).collect();
-    while let Some(path) = pending.pop() {
-        let (name, own) = (path.file_name().unwrap_or_default().to_string_lossy(), text_of(&path));
+    let mut pending = Vec::from_iter(files.into_iter().map(|path| (text_of(&path), path)));
+    while let Some((own, path)) = pending.pop() {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let profile = declared_profile(&own);
         let mentions = |text: &str| text.contains(&*name) || profile.is_some_and(|profile| text.contains(profile));
-        for (_, entry) in others.extract_if(.., |(text, _)| mentions(text)) {
-            pending.push(entry.path.clone());
+        for (text, entry) in others.extract_if(.., |(text, _)| mentions(text)) {
+            pending.push((text, entry.path.clone()));
             found.push(entry);
         }
     }

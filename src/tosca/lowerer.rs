@@ -20,8 +20,9 @@ use crate::source::FileId;
 use crate::value::{Text, Value};
 use crate::yaml::{Dialect, Node};
 
-/// Among more names than this, listing some is no help.
+/// What a search through all types in scope is charged as.
 const MANY_NAMES: usize = 5_000;
+/// Among more names than this, listing some is no help.
 const MOST_CHOICES: usize = 24;
 
 pub struct Lowerer<'d, 'l> {

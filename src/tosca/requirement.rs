@@ -35,7 +35,7 @@ pub struct Need<'a, 'd> {
 impl Need<'_, '_> {
     /// What the `count` of this one assignment must keep to. Others of its name may make up for the lower bound.
     fn count_range(&self) -> CountRange {
-        let is_alone = self.source.assignments().filter(|(key, _)| key.text() == self.key.text()).nth(1).is_none();
+        let is_alone = self.source.assignments_of(self.key).nth(1).is_none();
         CountRange { lower: if is_alone { self.definition.range.lower } else { 0 }, ..self.definition.range }
     }
 }

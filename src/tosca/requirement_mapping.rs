@@ -93,7 +93,7 @@ impl<'d> Lowerer<'d, '_> {
                 let Some(node) = self.node_named(service, node) else { return false };
                 self.check_mapped(&node.ty, Member::Requirement, name);
                 self.check_dangling(service, node, name);
-                return is_mandatory(node, &text(name));
+                return is_mandatory(node, name);
             }
             None if target.text().is_some() && self.is_2_0(target) => {
                 if self.node_named(service, target).is_some_and(|node| !node.has_directive(Directive::Select)) {
@@ -113,7 +113,7 @@ impl<'d> Lowerer<'d, '_> {
     fn check_dangling(&mut self, service: &Service<'d>, node: &Template<'d>, name: Node<'d>) {
         let Some(definition) = node.ty.requirements.get(&text(name)).filter(|_| self.is_2_0(name)) else { return };
         let has_target = |body: Node<'_>| service.nodes.contains_key(&text(body.get("node").unwrap_or(body)));
-        let met = node.assignments().filter(|&(key, body)| key.text() == name.text() && has_target(body)).count();
+        let met = node.assignments_of(name).filter(|&body| has_target(body)).count();
         if met > 0 && met as u64 >= definition.range.upper {
             let message = format!("`{}` of `{}` has its targets within this service", text(name), text(node.key));
             let met = Diagnostic::warning(Code::RequirementCount, name.span(), message);
@@ -150,9 +150,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 }
 
-fn is_mandatory(node: &Template<'_>, requirement: &Text) -> bool {
-    node.ty.requirements.get(requirement).is_some_and(|it| it.range.lower > 0)
-        || node
-            .assignments()
-            .any(|(key, body)| text(key) == *requirement && body.get("optional").map(written) != Some(true.into()))
+fn is_mandatory<'d>(node: &Template<'d>, requirement: Node<'d>) -> bool {
+    node.ty.requirements.get(&text(requirement)).is_some_and(|it| it.range.lower > 0)
+        || node.assignments_of(requirement).any(|body| body.get("optional").map(written) != Some(true.into()))
 }

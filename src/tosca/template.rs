@@ -31,6 +31,11 @@ impl<'d> Template<'d> {
         self.layers.iter().flat_map(|layer| layer.entries("requirements"))
     }
 
+    /// The bodies of those [`assignments`](Self::assignments) that have this name.
+    pub fn assignments_of(&self, name: Node<'d>) -> impl Iterator<Item = Node<'d>> {
+        self.assignments().filter(move |(key, _)| key.text() == name.text()).map(|(_, body)| body)
+    }
+
     pub fn has_directive(&self, directive: Directive) -> bool {
         self.get("directives").is_some_and(|all| all.items().any(|it| Directive::named(&text(it)) == Some(directive)))
     }
@@ -58,7 +63,7 @@ impl<'d> Lowerer<'d, '_> {
     /// The layers that a template copies, the farthest first; nothing after a fault.
     fn copied(&mut self, all: &Named<Template<'d>>, index: usize) -> Option<Vec<Fields<'d>>> {
         let own = |index: usize| all[index].layers.last();
-        let (mut path, mut names) = (vec![index], Vec::new());
+        let mut path = vec![index];
         while let Some(name) = own(*path.last()?)?.get("copy") {
             let Some(source) = all.get_index_of(&text(name)) else {
                 let message = format!("no template is named `{}`", text(name));
@@ -74,14 +79,13 @@ impl<'d> Lowerer<'d, '_> {
                 }
                 return None;
             }
-            if let Err(exceeded) = self.session.limits.check(Limit::Depth, names.len() as u64) {
+            if let Err(exceeded) = self.session.limits.check(Limit::Depth, path.len() as u64 - 1) {
                 self.report(Diagnostic::exceeded(exceeded, all[index].key.span()));
                 return None;
             }
             path.push(source);
-            names.push(name);
         }
-        if let Some(&name) = names.first() {
+        if let Some(name) = own(index)?.get("copy") {
             self.note_copy(name, &all[path[1]]);
         }
         path[1..].iter().rev().map(|&source| own(source).cloned()).collect()

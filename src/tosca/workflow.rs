@@ -166,8 +166,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut all = Vec::from_iter(node.ty.requirements.get(&text(name))?.relationship.clone().map(plain));
         self.made += node.assignments().count();
         self.is_affordable(name).then_some(())?;
-        let own = node.assignments().filter(|(key, _)| key.text() == name.text());
-        for assigned in own.filter_map(|(_, body)| body.get("relationship")) {
+        for assigned in node.assignments_of(name).filter_map(|body| body.get("relationship")) {
             let named = assigned.get("type").unwrap_or(assigned);
             if let Some(template) = service.relationships.get(&text(named)) {
                 all.push(template.clone());

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::Tree;
 use crate::ir::Pointer;
-use crate::program::{Catalog, Conversion, Expr, Program, Schema, Unit};
+use crate::program::{Catalog, Expr, Program, Schema, Unit};
 use crate::value::{Kind, SchemaId, Text};
 
 /// The constraints that an author wrote on each input, and on each property and attribute of a type; and the
@@ -64,7 +64,7 @@ impl Collector<'_> {
         for (keyname, part) in [("key_schema", schema.key), ("entry_schema", schema.entry)] {
             let Some(part) = part else { continue };
             at.under(keyname, |at| {
-                if is_tosca(&schema) && schema.kind != Kind::Scalar {
+                if schema.is_tosca() && schema.kind != Kind::Scalar {
                     self.define(at, [self.type_line(part)]);
                 }
                 self.schema(part, at, seen);
@@ -72,9 +72,10 @@ impl Collector<'_> {
         }
     }
 
+    /// HOT has no types that an author defines.
     fn fields(&mut self, schema: &Schema) {
         let mut at = Pointer::new(&format!("/types/{}/properties", Pointer::escaped(&schema.name)));
-        for (name, field) in schema.fields.iter().flatten().filter(|_| is_tosca(schema)) {
+        for (name, field) in schema.fields.iter().flatten().filter(|_| schema.is_tosca()) {
             let keyname = if field.fixed { "value" } else { "default" };
             let value = field.default.as_ref().map(|value| format!("{keyname}: {}", spelt(value)));
             let lines = [self.type_line(field.schema), format!("required: {}", field.required)];
@@ -103,11 +104,6 @@ impl Collector<'_> {
             at.under("constraints", |at| self.found.insert(at.as_str().to_owned(), rules.clone()));
         }
     }
-}
-
-/// HOT has no types that an author defines.
-fn is_tosca(schema: &Schema) -> bool {
-    !matches!(schema.conversion, Conversion::HeatParameter | Conversion::HeatProperty)
 }
 
 /// A test on one line, such as `in_range(value(), [1, 9])`. A rule's own wording may leave a part of it out.

@@ -12,7 +12,7 @@ use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
 use super::within::{after_properties, has_made_up_break, quoted_len};
 use super::{Document, Node, NodeId, Shape, characters, entries};
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::diag::{Code, Diagnostic};
 use crate::limits::{Limit, Limits};
 use crate::source::Span;
 use crate::value::Text;
@@ -276,9 +276,7 @@ impl Builder<'_> {
     }
 
     fn beyond_pyyaml(&mut self, span: Span, message: &'static str, help: &'static str) {
-        self.document
-            .beyond_pyyaml
-            .push(Diagnostic::new(Severity::Lenient, Code::YamlSyntax, span, message).help(help));
+        self.document.beyond_pyyaml.push(Diagnostic::lenient(Code::YamlSyntax, span, message).help(help));
     }
 
     fn next_id(&self) -> NodeId {

@@ -85,7 +85,7 @@ impl<J: Judge> Walk<'_, J> {
     }
 
     fn outer(&mut self, value: &Value, schema: &Schema) -> Result<Changed, Problem> {
-        if is_tosca(schema) {
+        if schema.is_tosca() {
             return tosca::convert(value, schema, self.problems);
         }
         Ok(Some(heat::convert(value, schema)?).filter(|converted| converted != value))
@@ -99,7 +99,7 @@ impl<J: Judge> Walk<'_, J> {
     }
 
     fn unknown(&mut self, unknown: Unknown, id: SchemaId, schema: &Schema) -> Changed {
-        if is_tosca(schema) {
+        if schema.is_tosca() {
             if schema.kind == Kind::Any {
                 return None;
             }
@@ -181,10 +181,6 @@ impl<J: Judge> Walk<'_, J> {
         self.problems.push(problem);
         Value::Invalid
     }
-}
-
-fn is_tosca(schema: &Schema) -> bool {
-    matches!(schema.conversion, Conversion::Tosca1 | Conversion::Tosca2)
 }
 
 fn broken(rule: &Rule, value: &Value) -> Problem {

@@ -1,6 +1,6 @@
 //! Maps with fixed keys: TOSCA's data types with properties, and the nested properties of Heat's resource types.
 
-use super::{Changed, Judge, Walk, is_tosca};
+use super::{Changed, Judge, Walk};
 use crate::diag::{Code, Severity, listed, nearest};
 use crate::eval::problem::Problem;
 use crate::program::{Conversion, Field, Named, Schema};
@@ -38,7 +38,7 @@ impl<J: Judge> Walk<'_, J> {
             let filled = match &field.default {
                 _ if is_set(name) || field.formerly.as_ref().is_some_and(is_set) => continue,
                 _ if meant.iter().any(|near| *near == name || Some(*near) == field.formerly.as_ref()) => Value::Invalid,
-                Some(_) if is_tosca(schema) => self.default(&name.into(), (id, index), field),
+                Some(_) if schema.is_tosca() => self.default(&name.into(), (id, index), field),
                 None if field.required => self.fail(missing(name, schema)),
                 _ => continue,
             };
@@ -100,7 +100,7 @@ impl<J: Judge> Walk<'_, J> {
 }
 
 fn owner(schema: &Schema) -> String {
-    if schema.name.is_empty() || (!is_tosca(schema) && schema.name == "map") {
+    if schema.name.is_empty() || (!schema.is_tosca() && schema.name == "map") {
         "this map".to_owned()
     } else {
         format!("`{}`", schema.name)

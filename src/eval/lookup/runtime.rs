@@ -4,7 +4,7 @@ use super::name_at;
 use crate::diag::{Code, Diagnostic};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
-use crate::eval::scope::{Owner, Scope};
+use crate::eval::scope::Scope;
 use crate::program::{Call, Op, Slot};
 use crate::value::{Kind, SchemaId, Text, Value};
 
@@ -36,9 +36,8 @@ impl Evaluator<'_, '_> {
     /// The attribute's own fact or, if a node sets it to an operation's output (TOSCA 1.3 §4.6), that one.
     fn attribute_fact(&mut self, holder: Scope, name: &Text) -> Option<Value> {
         let path = ["attributes".into(), name.clone()];
-        let node = holder.node().filter(|_| matches!(holder.owner, Owner::Node(_)));
         let is_output = |slot: &&Slot| slot.expr.as_call().is_some_and(|call| call.op == Op::GetOperationOutput);
-        let unreported = node.filter(|node| self.fact(*node, &path).is_none());
+        let unreported = holder.as_node().filter(|node| self.fact(*node, &path).is_none());
         let output = unreported.and_then(|node| self[node].attributes.get(name)).filter(is_output).cloned();
         let value = output.map(|slot| self.afresh(|this| this.eval(holder, &slot.expr)));
         value.filter(Value::is_known).or_else(|| self.entity_fact(holder, path))
@@ -69,8 +68,7 @@ impl Evaluator<'_, '_> {
 
     /// An operation without an implementation never runs, so its output would be waited for in vain.
     fn check_implemented(&mut self, scope: Scope, entity: Scope, interface: &Text, operation: &Text, call: &Call) {
-        let node = entity.node().filter(|_| matches!(entity.owner, Owner::Node(_)));
-        let Some(node) = node.filter(|node| self[*node].directives.is_empty()) else { return };
+        let Some(node) = entity.as_node().filter(|node| self[*node].directives.is_empty()) else { return };
         let mut meant = self[node]
             .interfaces
             .iter()

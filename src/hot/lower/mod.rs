@@ -15,7 +15,7 @@ pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_para
 use super::environment::Provider;
 use super::keynames::{OUTPUT, TEMPLATE};
 use super::providers::{Providers, Surroundings};
-use super::{Version, reading};
+use super::{CLOUDFORMATION_KEYS, Version, reading};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::{self, Fields, Table};
 use crate::program::{Expr, Named, Output, Slot, Unit};
@@ -197,7 +197,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
 }
 
 fn no_template(root: Node<'_>) -> Diagnostic {
-    let is_cloudformation = root.get("AWSTemplateFormatVersion").or(root.get("HeatTemplateFormatVersion")).is_some();
+    let is_cloudformation = CLOUDFORMATION_KEYS.iter().any(|key| root.get(key).is_some());
     let help = if is_cloudformation {
         "toscac does not read CloudFormation's format; rewrite the file in HOT"
     } else {

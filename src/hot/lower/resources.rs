@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::values::Guard;
 use super::{Lowering, Registered};
-use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
+use crate::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::grammar::{self, Fields, Shape};
 use crate::hot::environment::Provider;
 use crate::hot::keynames::RESOURCE;
@@ -75,7 +75,7 @@ impl Lowering<'_, '_> {
     fn whole_call(&self, fields: &Fields<'_>, keyname: &str) -> Option<Diagnostic> {
         let call = fields.get(keyname).filter(|section| self.is_call(*section))?;
         let message = format!("Heat fails on a call that stands for the whole of `{keyname}`");
-        let fault = Diagnostic::new(Severity::Lenient, Code::WrongShape, call.span(), message);
+        let fault = Diagnostic::lenient(Code::WrongShape, call.span(), message);
         Some(fault.help("write each key, with a call for its value"))
     }
 
