@@ -161,17 +161,9 @@ impl Evaluator<'_, '_> {
                     return Err(self.no_such(Code::UnknownRequirement, "requirement", name, names).at_index(at));
                 }
                 reached.next += 1;
-                let counts = Vec::from_iter(all.iter().map(|index| {
-                    let count = node.of(&unit).requirements[*index as usize].count.as_ref()?;
-                    Some(self.afresh(|this| this.eval(entity, &count.expr)).as_int())
-                }));
-                // An assignment whose count is 0 leaves its place to the next.
-                let empty = counts[..all.len().saturating_sub(1)].iter().take_while(|it| **it == Some(Some(0))).count();
-                if all.len() > empty + 1 && counts[empty] == Some(None) {
-                    return Ok(None);
-                }
-                let (all, counted) = (all[empty..].to_vec(), counts[empty..].iter().any(Option::is_some));
-                let all = all.into_iter().map(|index| entity.with(Owner::Relationship(node, index))).collect();
+                let Some(all) = self.skip_empty(entity, node, &all) else { return Ok(None) };
+                let counted = all.iter().any(|index| node.of(&unit).requirements[*index as usize].count.is_some());
+                let all = all.iter().map(|index| entity.with(Owner::Relationship(node, *index))).collect();
                 pick(all, counted, args, reached)
             }
             (RELATIONSHIP, Owner::Capability(node, index)) => {
@@ -182,6 +174,19 @@ impl Evaluator<'_, '_> {
             }
             _ => Err(Problem::new(Code::BadPath, format!("`{keyword}` cannot follow here in a path")).at_index(at - 1)),
         }
+    }
+
+    /// An assignment whose `count` is 0 leaves its place to the next. Nothing while it is not known which comes first.
+    fn skip_empty<'a>(&mut self, entity: Scope, node: NodeIndex, mut assignments: &'a [u32]) -> Option<&'a [u32]> {
+        let unit = self.unit(entity.instance);
+        while let [first, rest @ ..] = assignments
+            && !rest.is_empty()
+            && let Some(count) = &node.of(&unit).requirements[*first as usize].count
+            && self.afresh(|this| this.eval(entity, &count.expr)).as_int()? == 0
+        {
+            assignments = rest;
+        }
+        Some(assignments)
     }
 
     /// The relationships that end at a capability; nothing while one more may come to, if one has a `count`,
