@@ -41,7 +41,7 @@ impl Sources<'_> {
         Ok(match slash {
             _ if !path.starts_with('/') => {
                 let folders = std::iter::once(folder).chain(self.loader.include_folders());
-                folders.map(|folder| folder.join(&path)).collect()
+                folders.flat_map(|folder| spellings(&folder, &path)).collect()
             }
             _ if folder.root().is_none() => vec![folder.join(&path)],
             Slash::Machine => vec![self.loader.absolute(&path)?],
@@ -67,6 +67,13 @@ impl Sources<'_> {
             error
         })
     }
+}
+
+/// A relative reference is a URL in both dialects, though most authors write a plain path. On a disk it may mean either.
+fn spellings(folder: &Location, path: &str) -> Vec<Location> {
+    let decoded = percent_decode_str(path).decode_utf8_lossy();
+    let as_url = (folder.root().is_some() && decoded != path).then(|| folder.join(&decoded));
+    std::iter::once(folder.join(path)).chain(as_url).collect()
 }
 
 enum Reference<'a> {
@@ -96,7 +103,8 @@ mod tests {
     /// What `search` finds from the file `from`.
     fn found(from: &str, search: impl Fn(&Sources, FileId) -> Result<Location, LoadError>) -> String {
         let names = ["app/main.yaml", "app/types/my db.yaml", "lib/x.yaml", "http://h/a/b.yaml", "http://h/c.yaml"];
-        let mut loader: MemoryLoader = names.into_iter().map(|name| (name, "")).collect();
+        let twins = ["app/a b.yaml", "app/a%20b.yaml"];
+        let mut loader: MemoryLoader = names.into_iter().chain(twins).map(|name| (name, "")).collect();
         loader.include("lib");
         let mut sources = Sources::new(&loader, &Limits::default());
         let file = sources.load(&MemoryLoader::location(from), Role::Template).unwrap();
@@ -109,6 +117,12 @@ mod tests {
         assert_eq!(find("file:types/my%20db.yaml"), "app/types/my db.yaml");
         assert_eq!(find("x.yaml"), "lib/x.yaml");
         assert_eq!(find("y.yaml"), "there is no file `app/y.yaml`");
+    }
+
+    #[test]
+    fn a_relative_reference_is_a_path_or_else_a_url() {
+        let find = |reference| found("app/main.yaml", |sources, file| sources.find(file, reference));
+        assert_eq!(["types/my%20db.yaml", "a%20b.yaml"].map(find), ["app/types/my db.yaml", "app/a%20b.yaml"]);
     }
 
     #[test]
