@@ -299,6 +299,21 @@ def pattern_looks_ahead() -> Files:
     return sections(HOT, parameters={"p": matching(r"(?:(?=a*b)a)*c", "a" * 300_000 + "b")})
 
 
+@case("backtracking")
+def pattern_reads_on_from_each_place() -> Files:
+    return sections(HOT, parameters={"p": matching(r"(?<=a)[a-z]*0", "a" * 300_000)})
+
+
+@case("backtracking")
+def pattern_looks_ahead_and_backtracks() -> Files:
+    return sections(HOT, parameters={"p": matching(r"(?:(?=a*b)a)*c", "a" * 30_000 + "b")})
+
+
+@case("work")
+def many_patterns_look_ahead() -> Files:
+    return sections(HOT, parameters=named("p", [matching(r"(?:(?=a*b)a)*b", "a" * 30_000 + "b")] * 200))
+
+
 @case("work|bad-pattern")
 def many_large_patterns() -> Files:
     return sections(HOT, parameters=named("p", (matching(rf"\w{{1,{200 + n % 50}}}{n}?", "1" * 9) for n in range(500))))

@@ -1,5 +1,6 @@
 //! Regular expressions in Python's syntax, whose matches are bounded.
 
+mod cost;
 mod metered;
 mod translate;
 
@@ -11,6 +12,8 @@ use fancy_regex::{CompileError, Regex, RegexBuilder};
 pub use metered::Metered;
 pub use translate::control_character;
 
+use self::cost::{Reach, copies};
+use self::translate::Translation;
 use crate::limits::{Exceeded, Limit, Limits};
 
 /// Room for `\w{1,255}`, where each `\w` holds all the letters of Unicode.
@@ -18,68 +21,67 @@ const COMPILED_SIZE: usize = 64 << 20;
 /// How many characters the engine reads in the time of one backtracking step.
 const READS_PER_STEP: u64 = 256;
 
-/// A compiled pattern. Every match stops at [`Limit::Backtracking`].
+/// A compiled pattern. Every match stops at a bound on its backtracking.
 #[derive(Clone, Debug)]
-pub struct Pattern {
+struct Pattern {
     anywhere: Regex,
     whole: OnceLock<Option<Regex>>,
     exceeded: Exceeded,
-    /// The engine counts nothing while it reads ahead, or follows many ways at once. This keeps both short.
+    /// The engine counts nothing while it follows many ways at once. This keeps that short.
     longest_text: u64,
+    reach: Reach,
+    most_far_reads: u64,
 }
 
 /// The bytes that a match took, then those of each group, if it took part.
 pub type Groups = Vec<Option<Range<usize>>>;
 
 impl Pattern {
-    /// The error says what is wrong, without quoting the pattern.
-    pub fn new(python_regex: &str, limits: &Limits) -> Result<Self, String> {
-        let exceeded = Exceeded { limit: Limit::Backtracking, bound: limits.get(Limit::Backtracking) };
-        let translated = translate::translate(python_regex)?;
-        let longest_text = longest_text(python_regex, exceeded.bound.saturating_mul(READS_PER_STEP));
-        Ok(Self { anywhere: compile(&translated, exceeded.bound)?, whole: OnceLock::new(), exceeded, longest_text })
+    /// `bound` counts if it is below the limit. The error says what is wrong, without quoting the pattern.
+    fn new(python_regex: &str, bound: u64, limits: &Limits) -> Result<Self, String> {
+        let limit = limits.get(Limit::Backtracking);
+        let bound = bound.min(limit);
+        let Translation { regex, reach } = translate::translate(python_regex)?;
+        Ok(Self {
+            anywhere: compile(&regex, bound)?,
+            whole: OnceLock::new(),
+            exceeded: Exceeded { limit: Limit::Backtracking, bound },
+            longest_text: bound.saturating_mul(READS_PER_STEP) / copies(python_regex).min(1 << 14),
+            reach,
+            most_far_reads: limit.saturating_mul(4 * READS_PER_STEP),
+        })
+    }
+
+    /// How many bytes of a text its far-reading parts may read, in a match of so many backtracking steps.
+    fn far_reads(&self, text: &str, steps: u64) -> u64 {
+        let length = text.len() as u64;
+        length.saturating_mul(match self.reach {
+            Reach::Never => 0,
+            Reach::EachStep => steps,
+            Reach::EachCharacter => steps.saturating_add(length),
+        })
     }
 
     fn admit<'t>(&self, text: &'t str) -> Result<&'t str, Exceeded> {
-        if text.len() as u64 <= self.longest_text { Ok(text) } else { Err(self.exceeded) }
+        let is_short = text.len() as u64 <= self.longest_text;
+        let is_cheap = self.far_reads(text, self.exceeded.bound) <= self.most_far_reads;
+        if is_short && is_cheap { Ok(text) } else { Err(self.exceeded) }
     }
 
-    /// Whether it matches anywhere in the text, as `re.search` asks.
-    pub fn search(&self, text: &str) -> Result<bool, Exceeded> {
+    fn search(&self, text: &str) -> Result<bool, Exceeded> {
         self.anywhere.is_match(self.admit(text)?).map_err(|_| self.exceeded)
     }
 
-    /// Whether it can match the whole text, as `re.fullmatch` asks.
-    pub fn full_match(&self, text: &str) -> Result<bool, Exceeded> {
+    fn full_match(&self, text: &str) -> Result<bool, Exceeded> {
         self.admit(text)?;
         let anchored = || compile(&format!(r"\A(?:{})\z", self.anywhere.as_str()), self.exceeded.bound).ok();
         self.whole.get_or_init(anchored).as_ref().and_then(|whole| whole.is_match(text).ok()).ok_or(self.exceeded)
     }
 
-    /// The first match that starts at or after a byte. `re.match` finds the one from 0, if that starts at 0.
-    pub fn captures(&self, text: &str, from: usize) -> Result<Option<Groups>, Exceeded> {
+    fn captures(&self, text: &str, from: usize) -> Result<Option<Groups>, Exceeded> {
         let found = self.anywhere.captures_from_pos(self.admit(text)?, from).map_err(|_| self.exceeded)?;
         Ok(found.map(|groups| groups.iter().map(|group| group.map(|group| group.range())).collect()))
     }
-
-    /// The name of each of [`Groups`], where it has one.
-    pub fn group_names(&self) -> impl Iterator<Item = Option<&str>> {
-        self.anywhere.capture_names()
-    }
-}
-
-/// Roughly how often counted repetitions, such as `{1,255}`, copy what they repeat.
-fn copies(source: &str) -> u64 {
-    let bounds = source.split('{').skip(1).filter_map(|rest| rest.split('}').next()?.rsplit(',').next()?.parse().ok());
-    let combine = if source.contains("){") { u64::saturating_mul } else { u64::saturating_add };
-    bounds.fold(1, |copies, bound: u64| combine(copies, bound.max(1)))
-}
-
-/// The longest text on which a match surely reads no more than `reads` characters. Each copy may read all of it, and
-/// a look-ahead may read the rest from each place.
-fn longest_text(source: &str, reads: u64) -> u64 {
-    let looks_far = ["(?=", "(?!", "(?>"].iter().any(|opening| source.contains(opening)) && source.contains(['*', '+']);
-    if looks_far { reads.saturating_mul(4).isqrt() } else { reads / copies(source).min(1 << 14) }
 }
 
 fn is_too_large(error: &CompileError) -> bool {
@@ -106,7 +108,7 @@ mod tests {
     use super::*;
 
     fn pattern(text: &str) -> Result<Pattern, String> {
-        Pattern::new(text, &Limits::default())
+        Pattern::new(text, u64::MAX, &Limits::default())
     }
 
     #[test]
@@ -123,6 +125,7 @@ mod tests {
             (r"^\w{1,255}$", "é", "-"),
             (r"^a{,2}b{x}", "b{x}", "aaab{x}"),
             (r"(?=x)*\<\101", "<A", "A"),
+            (r"a(?:$)?(?:(?!b))+(?=c){2}", "ac", "ab"),
             ("(?x) a [ ] b # [comment", "a b", "ab"),
             (r"(?P<x>a)(b)(?P=x)\2", "abab", "abaa"),
         ] {
@@ -148,13 +151,5 @@ mod tests {
                 "a range must run from a character to a later one"
             ]
         );
-    }
-
-    #[test]
-    fn runaway_backtracking_stops() {
-        let mut limits = Limits::default();
-        limits.set(Limit::Backtracking, 1000);
-        let found = Pattern::new(r"^(a|aa)+\1b", &limits).unwrap().search(&("a".repeat(60) + "cb"));
-        assert_eq!(found, Err(Exceeded { limit: Limit::Backtracking, bound: 1000 }));
     }
 }

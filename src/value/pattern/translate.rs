@@ -1,7 +1,18 @@
 //! Rewrites a regular expression from Python's syntax to that of `fancy-regex`.
 
+use super::cost::{Gauge, Reach};
+
+/// Always holds. The engine counts its steps only up to the last part of a pattern that needs backtracking. It runs the
+/// rest uncounted, anew at each try, so such a pattern gets this as its last part.
+const COUNTED_END: &str = r"(?![^\s\S])";
+
+pub(super) struct Translation {
+    pub regex: String,
+    pub reach: Reach,
+}
+
 /// The error says what is wrong, without quoting the pattern.
-pub(super) fn translate(python_regex: &str) -> Result<String, String> {
+pub(super) fn translate(python_regex: &str) -> Result<Translation, String> {
     Translator { rest: python_regex, ..Translator::default() }.run()
 }
 
@@ -14,6 +25,9 @@ struct Translator<'a> {
     ascii: bool,
     verbose: bool,
     multi_line: bool,
+    /// Whether there is a `|` outside all groups.
+    branches: bool,
+    gauge: Gauge,
 }
 
 /// What an escape or a member of a class stands for.
@@ -33,16 +47,16 @@ impl Piece {
 }
 
 impl<'a> Translator<'a> {
-    fn run(mut self) -> Result<String, String> {
+    fn run(mut self) -> Result<Translation, String> {
         while let Some(character) = self.next() {
             let translated = match character {
                 '\\' => self.escape(false)?.spelt(),
                 '[' => self.class()?,
                 '(' => self.open_group()?,
                 ')' => self.close_group()?,
-                '{' => self.repetition(),
-                '$' if self.multi_line => r"(?:$|(?=\n\z))".into(),
-                '$' => r"(?=\n?\z)".into(),
+                '{' => self.braces(),
+                '*' | '+' | '?' => self.repetition(character.into()),
+                '$' => self.line_end().into(),
                 '#' if self.verbose => {
                     self.take(usize::MAX, |character| character != '\n');
                     continue;
@@ -50,9 +64,21 @@ impl<'a> Translator<'a> {
                 _ if self.verbose && character.is_ascii_whitespace() => continue,
                 _ => character.into(),
             };
+            self.branches |= character == '|' && self.open.is_empty();
             self.out.push_str(&translated);
         }
-        if self.open.is_empty() { Ok(self.out) } else { Err("a `(` is never closed".into()) }
+        if !self.open.is_empty() {
+            return Err("a `(` is never closed".into());
+        }
+        let regex = if self.gauge.backtracks { format!("(?:{}){COUNTED_END}", self.out) } else { self.out };
+        Ok(Translation { regex, reach: self.gauge.reach })
+    }
+
+    /// Python's `$` also matches before a last line break. The engine needs no backtracking for a look-ahead that ends
+    /// the whole pattern.
+    fn line_end(&mut self) -> &'static str {
+        self.gauge.backtracks |= self.multi_line || self.branches || !self.rest.is_empty();
+        if self.multi_line { r"(?:$|(?=\n\z))" } else { r"(?=\n?\z)" }
     }
 
     fn next(&mut self) -> Option<char> {
@@ -79,6 +105,8 @@ impl<'a> Translator<'a> {
         if !self.eat("?") {
             return Ok("(".into());
         }
+        // A condition on a group, or a reference to one.
+        self.gauge.backtracks |= self.rest.starts_with('(') || self.rest.starts_with("P=");
         let flags = self.take(usize::MAX, |character| "aimsux".contains(character));
         self.ascii |= flags.contains('a');
         self.verbose |= flags.contains('x');
@@ -90,8 +118,14 @@ impl<'a> Translator<'a> {
 
     fn close_group(&mut self) -> Result<String, String> {
         let start = self.open.pop().ok_or("a `)` closes nothing")?;
-        let looks_around = ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|kind| self.out[start..].starts_with(kind));
-        if looks_around && self.rest.starts_with(['*', '+', '?']) {
+        let group = &self.out[start..];
+        if looks_around(group) || group.starts_with("(?>") {
+            self.gauge.atomic_part(start, self.out.len());
+        }
+        if self.rest.starts_with(['*', '+', '{']) {
+            self.gauge.repeated_group(start);
+        }
+        if self.rest.starts_with(['*', '+', '?', '{']) && looks_around(group.trim_start_matches("(?:")) {
             // Only Python repeats a look-around, so give it an alternative that never matches.
             self.out.insert_str(start, "(?:");
             return Ok(r")|[^\s\S])".into());
@@ -99,12 +133,18 @@ impl<'a> Translator<'a> {
         Ok(")".into())
     }
 
+    fn repetition(&mut self, sign: String) -> String {
+        self.gauge.repetition(self.out.len(), self.rest.starts_with('+'));
+        sign
+    }
+
     /// A brace that starts no repetition is text, and a missing lower bound is 0.
-    fn repetition(&mut self) -> String {
+    fn braces(&mut self) -> String {
         let before = self.rest;
         let bounds = self.take(usize::MAX, |character| character.is_ascii_digit() || character == ',');
         if !bounds.is_empty() && bounds.matches(',').count() <= 1 && self.eat("}") {
-            return format!("{{{}{bounds}}}", if bounds.starts_with(',') { "0" } else { "" });
+            let least = if bounds.starts_with(',') { "0" } else { "" };
+            return self.repetition(format!("{{{least}{bounds}}}"));
         }
         self.rest = before;
         r"\{".into()
@@ -143,6 +183,7 @@ impl<'a> Translator<'a> {
             return self.code_point(octal, 8);
         }
         let letter = self.next().ok_or("the pattern ends in a backslash")?;
+        self.gauge.backtracks |= !in_class && letter.is_ascii_digit();
         let syntax = |syntax: &str| Ok(Piece::Syntax(syntax.into()));
         match letter {
             'x' => self.code_point(2, 16),
@@ -164,6 +205,10 @@ impl<'a> Translator<'a> {
         let code = u32::from_str_radix(digits, radix).ok().filter(|_| digits.len() == length);
         code.and_then(char::from_u32).map(Piece::Literal).ok_or_else(|| "an escape names no character".into())
     }
+}
+
+fn looks_around(group: &str) -> bool {
+    ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opening| group.starts_with(opening))
 }
 
 fn ascii_class(letter: char) -> String {

@@ -64,7 +64,7 @@ pub fn compile(machine: &mut Machine, source: &str) -> Run<Rc<Regex>> {
 impl Regex {
     fn find(&self, machine: &mut Machine, text: &str, from: usize) -> Run<Option<Groups>> {
         let mut steps = 0;
-        let groups = self.pattern.run(&mut steps, |pattern| pattern.captures(text, from));
+        let groups = self.pattern.captures(text, from, &mut steps);
         machine.spend(steps as usize)?;
         let groups = groups?;
         let read = groups.as_ref().map_or(text.len(), |groups| whole(groups).end) - from;

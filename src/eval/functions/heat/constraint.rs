@@ -70,6 +70,6 @@ pub fn allowed_pattern(args: &Argument, context: &mut Context) -> Outcome {
     };
     let Some(text) = value.value.as_str() else { return Ok(false.into()) };
     let pattern = context.pattern(pattern).map_err(|problem| problem.severity(Severity::Error))?;
-    let groups = pattern.run(&mut context.steps, |it| it.captures(text, 0))?;
+    let groups = pattern.captures(text, 0, &mut context.steps)?;
     Ok(groups.is_some_and(|groups| groups.first() == Some(&Some(0..text.len()))).into())
 }

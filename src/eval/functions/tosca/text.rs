@@ -79,8 +79,8 @@ pub fn matches(args: Args, context: &mut Context, as_a_whole: bool) -> Outcome {
     let pattern = args.get(1, TEXT)?.as_text().map(|text| context.pattern(text)).transpose();
     let pattern = pattern.map_err(|problem| problem.at_index(1))?;
     Ok(match pattern.zip(subject.as_str()) {
-        Some((pattern, text)) if as_a_whole => pattern.run(&mut context.steps, |it| it.full_match(text))?.into(),
-        Some((pattern, text)) => pattern.run(&mut context.steps, |it| it.search(text))?.into(),
+        Some((pattern, text)) if as_a_whole => pattern.full_match(text, &mut context.steps)?.into(),
+        Some((pattern, text)) => pattern.search(text, &mut context.steps)?.into(),
         None => truth(subject.is_null().then_some(false)),
     })
 }
