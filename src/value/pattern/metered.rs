@@ -58,7 +58,8 @@ impl Metered {
     ) -> Result<T, Exceeded> {
         // Far reads are paid for before they are made, by a guess at the backtracking to come.
         let paid = |pattern: &Pattern, backtracks: u64, steps: &mut u64| {
-            *steps += pattern.far_reads(pattern.admit(text)?, backtracks) / FAR_READS_PER_STEP;
+            pattern.admit(text)?;
+            *steps += pattern.far_reads(text, backtracks) / FAR_READS_PER_STEP;
             attempt(pattern)
         };
         let mut result = paid(&self.first, 1, steps);

@@ -62,24 +62,24 @@ impl Pattern {
         })
     }
 
-    fn admit<'t>(&self, text: &'t str) -> Result<&'t str, Exceeded> {
+    /// Refuses a text that would cost too much uncounted work. [`Metered`] asks before each match.
+    fn admit(&self, text: &str) -> Result<(), Exceeded> {
         let is_short = text.len() as u64 <= self.longest_text;
         let is_cheap = self.far_reads(text, self.exceeded.bound) <= self.most_far_reads;
-        if is_short && is_cheap { Ok(text) } else { Err(self.exceeded) }
+        if is_short && is_cheap { Ok(()) } else { Err(self.exceeded) }
     }
 
     fn search(&self, text: &str) -> Result<bool, Exceeded> {
-        self.anywhere.is_match(self.admit(text)?).map_err(|_| self.exceeded)
+        self.anywhere.is_match(text).map_err(|_| self.exceeded)
     }
 
     fn full_match(&self, text: &str) -> Result<bool, Exceeded> {
-        self.admit(text)?;
         let anchored = || compile(&format!(r"\A(?:{})\z", self.anywhere.as_str()), self.exceeded.bound).ok();
         self.whole.get_or_init(anchored).as_ref().and_then(|whole| whole.is_match(text).ok()).ok_or(self.exceeded)
     }
 
     fn captures(&self, text: &str, from: usize) -> Result<Option<Groups>, Exceeded> {
-        let found = self.anywhere.captures_from_pos(self.admit(text)?, from).map_err(|_| self.exceeded)?;
+        let found = self.anywhere.captures_from_pos(text, from).map_err(|_| self.exceeded)?;
         Ok(found.map(|groups| groups.iter().map(|group| group.map(|group| group.range())).collect()))
     }
 }
@@ -151,5 +151,13 @@ mod tests {
                 "a range must run from a character to a later one"
             ]
         );
+    }
+
+    #[test]
+    fn runaway_backtracking_stops() {
+        let mut limits = Limits::default();
+        limits.set(Limit::Backtracking, 1000);
+        let found = Pattern::new(r"^(a|aa)+\1b", u64::MAX, &limits).unwrap().search(&("a".repeat(60) + "cb"));
+        assert_eq!(found, Err(Exceeded { limit: Limit::Backtracking, bound: 1000 }));
     }
 }
