@@ -1,0 +1,1 @@
+//! Archives are read as the tools that unpack them do.

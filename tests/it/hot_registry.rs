@@ -1,0 +1,1 @@
+//! How the resource registry finds a type.

@@ -1,0 +1,1 @@
+//! Integers stay exact at any size.

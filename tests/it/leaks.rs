@@ -1,0 +1,1 @@
+//! No command writes a secret.

@@ -1,0 +1,1 @@
+//! Patterns match as in Python.

@@ -1,0 +1,1 @@
+//! Imports, repositories, profiles and namespaces.

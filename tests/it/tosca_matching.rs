@@ -1,0 +1,1 @@
+//! How a requirement finds its target.

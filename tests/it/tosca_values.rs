@@ -1,0 +1,1 @@
+//! Values of TOSCA's types.

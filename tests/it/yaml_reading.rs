@@ -1,0 +1,1 @@
+//! YAML is read as the reference of each language reads it.
