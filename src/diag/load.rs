@@ -15,6 +15,10 @@ impl Diagnostic {
             LoadError::OutsideRoot { advice, .. } => Self::error(Code::OutsideRoot, span, message).help(*advice),
             LoadError::NeedsNetwork { .. } => Self::error(Code::NetworkNotAllowed, span, message)
                 .help("read a local copy with `--map-url PREFIX=DIR`, or download it with `--allow-network`"),
+            LoadError::Refused { .. } => Self::error(Code::UnreadableFile, span, message).help(
+                "give the right login in the URL or as its repository's `credential`, \
+                 or read a local copy with `--map-url PREFIX=DIR`",
+            ),
             LoadError::PastLimit { exceeded, .. } => Self { message, ..Self::exceeded(*exceeded, span) },
             LoadError::BadEncoding { at, .. } => {
                 let diagnostic = Self::error(Code::BadEncoding, *at, message).help("save the file as UTF-8");

@@ -51,8 +51,7 @@ impl Disk {
     /// Makes `file`, which lies directly in `root`, readable.
     pub fn admit(&mut self, root: Root, file: &Given) -> io::Result<Location> {
         file.open()?;
-        let name = file.path().file_name().filter(|_| !file.is_piped());
-        let at = Location::new(root, &name.map_or("-".into(), |name| name.to_string_lossy()));
+        let at = Location::new(root, &file.target().file_name().unwrap_or_default().to_string_lossy());
         self.given.insert(at.clone(), file.clone());
         Ok(at)
     }

@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::paths::followed;
 use crate::limits::{Limit, Limits};
 
 /// A file by the name that the user gave it.
@@ -94,14 +95,19 @@ impl Given {
         self.content().is_none() && self.path.is_dir()
     }
 
+    /// The file behind the name, if that is a symbolic link. Heat's client follows those that the user names, too.
+    pub(super) fn target(&self) -> PathBuf {
+        if self.is_piped() { PathBuf::from("-") } else { followed(&self.path) }
+    }
+
     /// Where the file's relative references start. The current folder is the empty path.
-    pub(super) fn folder(&self) -> &Path {
-        self.path.parent().filter(|_| !self.is_piped()).unwrap_or(Path::new(""))
+    pub(super) fn folder(&self) -> PathBuf {
+        self.target().parent().unwrap_or(Path::new("")).to_owned()
     }
 
     /// The folder that an entry is or lies in.
-    pub(super) fn home(&self) -> &Path {
-        if self.is_folder() { self.path() } else { self.folder() }
+    pub(super) fn home(&self) -> PathBuf {
+        if self.is_folder() { self.path.clone() } else { self.folder() }
     }
 
     pub(super) fn open(&self) -> io::Result<Box<dyn Seekable>> {

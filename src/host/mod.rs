@@ -9,6 +9,8 @@ mod download;
 mod given;
 mod network;
 pub mod paths;
+#[cfg(feature = "network")]
+mod proxy;
 
 use std::io;
 use std::path::Path;
@@ -21,7 +23,7 @@ use self::archive::Archive;
 use self::disk::{Disk, Use};
 use self::network::Network;
 use crate::limits::Limits;
-use crate::source::{Consumer, Depth, LoadError, Loader, Location, Root, UrlMap};
+use crate::source::{Consumer, Credential, Depth, LoadError, Loader, Location, Root, UrlMap};
 
 /// What an entry turned out to be.
 pub enum Entry {
@@ -58,7 +60,7 @@ impl Host {
     /// Tells by its content what `entry` is. Nothing beside it is readable before a root is set.
     pub fn open(entry: &Given, limits: &Limits) -> io::Result<(Self, Entry)> {
         let mut host = Self::detached();
-        let folder = entry.home();
+        let folder = &entry.home();
         let found = if entry.is_folder() {
             host.disk.add_folder(folder, Use::Entry)?;
             Entry::Package(Vec::new())
@@ -76,7 +78,7 @@ impl Host {
 
     /// Makes the surroundings of `entry` readable.
     pub fn set_default_root(&mut self, entry: &Given) -> io::Result<()> {
-        self.disk.add_folder(&paths::default_root(entry.home())?, Use::Boundary).map(drop)
+        self.disk.add_folder(&paths::default_root(&entry.home())?, Use::Boundary).map(drop)
     }
 
     /// `--root`. It is also where a TOSCA import `/x` starts, except in a CSAR.
@@ -109,13 +111,13 @@ impl Host {
 
     /// Makes one file readable, wherever it lies.
     pub fn admit(&mut self, file: &Given) -> io::Result<Location> {
-        let root = self.disk.add_folder(file.folder(), Use::Holder)?;
+        let root = self.disk.add_folder(&file.folder(), Use::Holder)?;
         self.disk.admit(root, file)
     }
 
     /// Makes a file readable, and its folder too.
     pub fn admit_with_folder(&mut self, file: &Given) -> io::Result<Location> {
-        let root = self.disk.add_folder(file.folder(), Use::Readable)?;
+        let root = self.disk.add_folder(&file.folder(), Use::Readable)?;
         self.disk.admit(root, file)
     }
 
@@ -172,8 +174,16 @@ impl Loader for Host {
         self.top.clone()
     }
 
+    fn authorize(&self, folder: Location, credential: Credential) {
+        self.network.authorize(folder, credential);
+    }
+
+    fn final_location(&self, at: &Location) -> Location {
+        self.network.final_location(at).unwrap_or_else(|| at.clone())
+    }
+
     fn absolute(&self, path: &str) -> Result<Location, LoadError> {
-        match self.urls.get(&format!("file://{path}")) {
+        match self.urls.get_path(path) {
             Some(mapped) => Ok(mapped),
             // A package comes from elsewhere, and knows no path of this machine.
             None if self.archive.is_some() => Ok(self.top.join(path)),

@@ -37,6 +37,20 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
     followed.unwrap_or_else(|| path.to_owned())
 }
 
+/// The file to which `path` leads, if it is a link. Unlike a canonical path, this stays relative where it can.
+pub fn followed(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    // A link that leads nowhere, or in a circle, does not exist.
+    while path.exists()
+        && let Ok(target) = path.read_link()
+        && let target = path.with_file_name("").join(target)
+        && target.exists()
+    {
+        path = target;
+    }
+    path
+}
+
 /// The top of the git work tree that holds `folder`, which is absolute.
 pub fn work_tree(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| folder.join(".git").exists())

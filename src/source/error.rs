@@ -13,6 +13,8 @@ pub enum LoadError {
     OutsideRoot { name: String, boundary: String, advice: &'static str },
     #[error("`{name}` would have to be downloaded")]
     NeedsNetwork { name: String },
+    #[error("cannot read `{name}`: the server answers {status}")]
+    Refused { name: String, status: String },
     #[error("cannot read `{name}`, as {exceeded}")]
     PastLimit { name: String, exceeded: Exceeded },
     /// `at` is the first character that could not be decoded.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::{LoadError, Location, Root};
+use super::{Credential, LoadError, Location, Root};
 
 /// Takes as much of a stream as it needs.
 pub type Consumer<'a> = &'a mut dyn FnMut(&mut dyn Read) -> io::Result<()>;
@@ -41,6 +41,14 @@ pub trait Loader {
     /// The folder from which a TOSCA import `/x` starts.
     fn top(&self) -> Location {
         Location::new(Root::ENTRY, "")
+    }
+
+    /// Has `credential` sent with each later request for a URL below `folder`.
+    fn authorize(&self, _folder: Location, _credential: Credential) {}
+
+    /// Where the file that was read at `at` lies, after redirects.
+    fn final_location(&self, at: &Location) -> Location {
+        at.clone()
     }
 
     /// The location of an absolute path.

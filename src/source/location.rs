@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::credential::login;
+
 /// A folder that a [`Loader`](super::Loader) knows by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Root(pub usize);
@@ -15,14 +17,15 @@ impl Root {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Location {
     base: Base,
-    /// Segments joined by `/`. None is empty or `.`, and `..` stands only at the start.
+    /// Segments joined by `/`. None is `.`. Under a root none is empty, and `..` stands only at the start; in a URL none
+    /// is `..`, and empty ones stay as written.
     path: Arc<str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Base {
     Root(Root),
-    /// A URL's scheme and authority, and its query with the `?`.
+    /// A URL's scheme, host and port, and its query with the `?`. It never holds a login.
     Url {
         origin: Arc<str>,
         query: Arc<str>,
@@ -31,12 +34,13 @@ enum Base {
 
 impl Location {
     pub fn new(root: Root, path: &str) -> Self {
-        Self { base: Base::Root(root), path: normalise(path, true) }
+        Self { base: Base::Root(root), path: normalise(path) }
     }
 
     /// The location of an absolute URL, if `text` is one.
     pub fn of_url(text: &str) -> Option<Self> {
         let (scheme, rest) = text.split_once("://").filter(|_| is_url(text))?;
+        let rest = login(rest).map_or(rest, |login| &rest[login.len() + 1..]);
         let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
         Some(Self::under_origin(format!("{}://{authority}", scheme.to_ascii_lowercase()).into(), path))
     }
@@ -44,7 +48,7 @@ impl Location {
     fn under_origin(origin: Arc<str>, rest: &str) -> Self {
         let rest = rest.split_once('#').map_or(rest, |(before, _)| before);
         let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
-        Self { base: Base::Url { origin, query: query.into() }, path: normalise(path, false) }
+        Self { base: Base::Url { origin, query: query.into() }, path: without_dots(path) }
     }
 
     /// The root, unless this is a URL.
@@ -83,24 +87,30 @@ impl Location {
 
     /// The folder that holds this file.
     pub fn folder(&self) -> Self {
-        self.join("..")
+        // A URL that ends in `/` is where its own references start.
+        self.join(if self.root().is_none() && !self.ends_in_name() { "." } else { ".." })
     }
 
     /// What `path` names from this folder. As in a URL, `..` is read from the text alone.
     pub fn join(&self, path: &str) -> Self {
-        let joined = format!("{}/{path}", self.path);
         match &self.base {
-            Base::Root(root) => Self::new(*root, &joined),
+            Base::Root(root) => Self::new(*root, &format!("{}/{path}", self.path)),
+            Base::Url { origin, .. } if path.starts_with('/') => Self::under_origin(origin.clone(), path),
             Base::Url { origin, .. } => {
-                Self::under_origin(origin.clone(), if path.starts_with('/') { path } else { &joined })
+                let slash = if self.ends_in_name() { "/" } else { "" };
+                Self::under_origin(origin.clone(), &format!("/{}{slash}{path}", self.path))
             }
         }
+    }
+
+    fn ends_in_name(&self) -> bool {
+        !self.path.is_empty() && !self.path.ends_with('/')
     }
 
     /// The rest of the path, if this lies below `folder`.
     pub fn below(&self, folder: &Self) -> Option<&str> {
         let rest = self.path.strip_prefix(folder.path()).filter(|_| self.base == folder.base)?;
-        if folder.path.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+        if folder.ends_in_name() { rest.strip_prefix('/') } else { Some(rest) }
     }
 }
 
@@ -112,15 +122,30 @@ pub fn is_url(text: &str) -> bool {
     })
 }
 
-fn normalise(path: &str, may_climb: bool) -> Arc<str> {
+fn normalise(path: &str) -> Arc<str> {
     let mut kept: Vec<&str> = Vec::new();
     for segment in path.split('/') {
         match segment {
             "" | "." => {}
             ".." if kept.last().is_some_and(|last| *last != "..") => drop(kept.pop()),
-            ".." if !may_climb => {}
             _ => kept.push(segment),
         }
+    }
+    kept.join("/").into()
+}
+
+/// A URL's path after its first `/`, with `.` and `..` taken out as RFC 3986 §5.2.4 says.
+fn without_dots(path: &str) -> Arc<str> {
+    let mut kept = Vec::new();
+    for segment in path.split('/').skip(1) {
+        match segment {
+            "." => {}
+            ".." => drop(kept.pop()),
+            _ => kept.push(segment),
+        }
+    }
+    if path.ends_with("/.") || path.ends_with("/..") {
+        kept.push("");
     }
     kept.join("/").into()
 }
@@ -132,6 +157,13 @@ mod tests {
     #[test]
     fn a_path_may_climb_out_of_its_root() {
         assert_eq!(Location::new(Root::ENTRY, "a/./b.yaml").folder().join("../..//c/d").name(), "../c/d");
+    }
+
+    #[test]
+    fn a_url_keeps_its_slashes_and_loses_its_login() {
+        let url = Location::of_url("http://me:secret@example.com//a//b/").unwrap();
+        assert_eq!(url.name(), "http://example.com//a//b/");
+        assert_eq!(url.folder().join("c").name(), "http://example.com//a//b/c");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Source files, how one names another, and places in them. Nothing here touches the disk.
 
+mod credential;
 mod digest;
 mod error;
 mod find;
@@ -11,6 +12,7 @@ mod sources;
 mod span;
 mod url_map;
 
+pub use credential::{Credential, without_password};
 pub use digest::Algorithm;
 pub use error::LoadError;
 pub use loader::{Consumer, Depth, Loader};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span, secrets};
+use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span, credential, secrets};
 use crate::limits::{Limit, Limits};
 
 /// What a file is to the run.
@@ -110,11 +110,13 @@ impl<'l> Sources<'l> {
 
     fn register(&mut self, location: Option<Location>, ir_name: String, text: Option<Arc<str>>, role: Role) -> FileId {
         let files = &mut self.files[role as usize];
-        files.push(File { location, ir_name, text, concealed: Vec::new() });
-        match role {
-            Role::Template => FileId::template(files.len() - 1),
-            Role::Data => FileId::data(files.len() - 1),
-        }
+        let file = match role {
+            Role::Template => FileId::template(files.len()),
+            Role::Data => FileId::data(files.len()),
+        };
+        let concealed = credential::login_spans(text.as_deref().unwrap_or_default(), file);
+        files.push(File { location, ir_name, text, concealed });
+        file
     }
 
     /// Nothing for a number that was never given out, which a damaged IR may hold.
@@ -130,6 +132,11 @@ impl<'l> Sources<'l> {
     /// Nothing for a file that was added rather than loaded.
     pub fn location(&self, file: FileId) -> Option<&Location> {
         self.file(file)?.location.as_ref()
+    }
+
+    /// As [`location`](Self::location), but where the redirects ended if the file was downloaded.
+    pub fn final_location(&self, file: FileId) -> Option<Location> {
+        self.location(file).map(|at| self.loader.final_location(at))
     }
 
     /// The path that the IR records. Files under different `-I` folders may share one.

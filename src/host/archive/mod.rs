@@ -1,5 +1,7 @@
 //! A zip file or tarball as a tree of files. Nothing is unpacked to the disk, so no member's name can do harm.
 
+mod gzip;
+mod sparse;
 mod tarball;
 mod zipped;
 
@@ -8,6 +10,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, SeekFrom};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use self::tarball::Tarball;
 use self::zipped::Zipped;
 use super::{Given, Store};
@@ -15,7 +19,8 @@ use crate::diag::{Code, Diagnostic};
 use crate::limits::{Exceeded, Limit, Limits};
 use crate::source::{Consumer, Depth, LoadError, Location, Root, Span};
 
-const MOST_LINKS: usize = 8;
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// Why an archive, or a member of it, cannot be read.
 #[derive(Debug)]
@@ -76,7 +81,9 @@ enum Member {
     Held(Arc<[u8]>),
     /// Read on demand, by its number in the archive.
     Packed(usize),
-    Link(Location),
+    /// A symbolic link, with its text.
+    Link(String),
+    HardLink(Location),
 }
 
 /// A format that can unpack one member.
@@ -88,11 +95,24 @@ trait Packing {
 struct Allowance {
     limits: Limits,
     packed_size: u64,
+    /// The members that were unpacked on demand, and their size in all.
+    charged: FxHashSet<usize>,
+    unpacked: u64,
 }
 
 impl Allowance {
     fn check(&self, unpacked: u64) -> Result<(), Unpackable> {
         self.limits.check(Limit::ArchiveSize, unpacked.saturating_sub(self.packed_size)).map_err(Unpackable::TooLarge)
+    }
+
+    /// Counts a member's size, once however often it is read.
+    fn charge(&mut self, index: usize, size: u64) -> Result<(), Unpackable> {
+        if !self.charged.contains(&index) {
+            self.check(self.unpacked.saturating_add(size))?;
+            self.unpacked = self.unpacked.saturating_add(size);
+            self.charged.insert(index);
+        }
+        Ok(())
     }
 
     fn bytes(&self) -> u64 {
@@ -152,15 +172,16 @@ impl Archive {
         let mut content = file.open()?;
         let mut head = Vec::new();
         content.by_ref().take(512).read_to_end(&mut head)?;
-        let allowance = Allowance { limits: limits.clone(), packed_size: content.seek(SeekFrom::End(0))? };
+        let packed_size = content.seek(SeekFrom::End(0))?;
+        let allowance = Allowance { limits: limits.clone(), packed_size, charged: FxHashSet::default(), unpacked: 0 };
         let mut contents = Contents::default();
         let packing = match head.as_slice() {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Zipped::open(content, allowance, &mut contents),
-            [0x1f, 0x8b, ..] => Tarball::gzipped(content).open(&allowance, &mut contents),
+            [0x1f, 0x8b, ..] => Tarball::gzipped(content, allowance).open(&mut contents),
             [b'B', b'Z', b'h', _, 0x31, 0x41, ..] => Err(Unpackable::Compression("bzip2")),
             [0xfd, b'7', b'z', b'X', b'Z', ..] => Err(Unpackable::Compression("xz")),
             [0x28, 0xb5, 0x2f, 0xfd, ..] => Err(Unpackable::Compression("zstd")),
-            _ if tarball::starts_with_header(&head) => Tarball::plain(content).open(&allowance, &mut contents),
+            _ if tarball::starts_with_header(&head) => Tarball::plain(content, allowance).open(&mut contents),
             _ => return Ok(None),
         };
         Ok(Some(packing.map(|packing| {
@@ -174,12 +195,48 @@ impl Archive {
         })))
     }
 
-    /// The members below `folder`, by their path from it.
-    fn below(&self, folder: &Location) -> impl Iterator<Item = &str> {
-        let folder = self.top.join(folder.path());
+    /// Where in the archive `at` leads when all links are followed. Nothing if one leads out, or in a circle.
+    fn follow(&self, at: &Location) -> Option<Location> {
+        let whole = self.top.join(at.path());
+        let (mut reached, mut links) = (Location::new(Root::ENTRY, ""), 0);
+        let mut ahead: Vec<_> = whole.path().rsplit('/').collect();
+        while let Some(name) = ahead.pop() {
+            let next = reached.join(name);
+            let target = match self.members.get(&next) {
+                Some(Member::Link(target)) => target,
+                Some(Member::HardLink(target)) => {
+                    reached = Location::new(Root::ENTRY, "");
+                    target.path()
+                }
+                _ if escapes(&next) => return None,
+                _ => {
+                    reached = next;
+                    continue;
+                }
+            };
+            links += 1;
+            if links > MOST_LINKS || target.starts_with('/') {
+                return None;
+            }
+            ahead.extend(target.rsplit('/'));
+        }
+        Some(reached)
+    }
+
+    /// The members below a folder of the archive, by their path from it.
+    fn below<'a>(&'a self, folder: &'a Location) -> impl Iterator<Item = &'a str> {
         let same_start = self.members.range(folder.clone()..).map(|(at, _)| at);
-        let start = folder.clone();
-        same_start.take_while(move |at| at.path().starts_with(start.path())).filter_map(move |at| at.below(&folder))
+        same_start.take_while(|at| at.path().starts_with(folder.path())).filter_map(|at| at.below(folder))
+    }
+
+    /// As on a disk, the links among the folders are followed, and a file that is a link keeps its own name.
+    fn real_name(&self, at: &Location) -> Option<Location> {
+        let real = match at.file_name() {
+            "" => self.top.clone(),
+            name => self.follow(&at.folder())?.join(name),
+        };
+        let exists = self.members.contains_key(&real) || self.below(&real).next().is_some();
+        exists.then(|| Location::new(Root::ENTRY, real.below(&self.top).unwrap_or_default()))
     }
 }
 
@@ -187,20 +244,13 @@ impl Store for Archive {
     fn identify(&self, at: &Location) -> Result<Location, LoadError> {
         if escapes(at) {
             let (name, boundary) = (at.name(), "the archive".to_owned());
-            Err(LoadError::OutsideRoot { name, boundary, advice: "pack the file into the archive" })
-        } else if self.members.contains_key(&self.top.join(at.path())) || self.below(at).next().is_some() {
-            Ok(at.clone())
-        } else {
-            Err(LoadError::not_found(self.spell(at)))
+            return Err(LoadError::OutsideRoot { name, boundary, advice: "pack the file into the archive" });
         }
+        self.real_name(at).ok_or_else(|| LoadError::not_found(self.spell(at)))
     }
 
     fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError> {
-        let mut member = self.members.get(&self.top.join(self.identify(at)?.path()));
-        for _ in 0..MOST_LINKS {
-            let Some(Member::Link(target)) = member else { break };
-            member = self.members.get(target);
-        }
+        let member = self.follow(&self.identify(at)?).and_then(|real| self.members.get(&real));
         let outcome = match member {
             Some(Member::Held(content)) => consume(&mut &**content).map_err(Unpackable::from),
             Some(Member::Packed(index)) => self.packing.borrow_mut().unpack(*index, consume),
@@ -213,7 +263,8 @@ impl Store for Archive {
     }
 
     fn list(&self, folder: &Location, depth: Depth) -> Vec<Location> {
-        self.below(folder).map(|path| folder.join(path)).filter(|file| depth.reaches(folder, file)).collect()
+        let Some(real) = self.follow(folder) else { return Vec::new() };
+        self.below(&real).map(|path| folder.join(path)).filter(|file| depth.reaches(folder, file)).collect()
     }
 
     fn spell(&self, at: &Location) -> String {

@@ -2,11 +2,10 @@
 
 use std::io::Read;
 
-use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{Allowance, Contents, Member, Oddity, Packing, Unpackable, member_location};
+use super::{Allowance, Contents, Member, Oddity, Packing, Unpackable};
 use crate::host::given::Seekable;
 use crate::source::Consumer;
 
@@ -15,9 +14,6 @@ const LONGEST_LINK: u64 = 4096;
 pub struct Zipped {
     zip: ZipArchive<Box<dyn Seekable>>,
     allowance: Allowance,
-    /// The members that were unpacked, and their size in all.
-    charged: FxHashSet<usize>,
-    unpacked: u64,
 }
 
 impl From<ZipError> for Unpackable {
@@ -42,12 +38,12 @@ impl Zipped {
             if entry.is_symlink() {
                 let mut target = String::new();
                 zip.by_index(index)?.take(LONGEST_LINK).read_to_string(&mut target)?;
-                contents.insert(&name, Member::Link(member_location(&name).folder().join(&target)));
+                contents.insert(&name, Member::Link(target));
             } else if !entry.is_dir() {
                 contents.insert(&name, Member::Packed(index));
             }
         }
-        Ok(Box::new(Self { zip, allowance, charged: FxHashSet::default(), unpacked: 0 }))
+        Ok(Box::new(Self { zip, allowance }))
     }
 }
 
@@ -55,11 +51,7 @@ impl Packing for Zipped {
     fn unpack(&mut self, index: usize, consume: Consumer) -> Result<(), Unpackable> {
         let member = self.zip.by_index(index)?;
         let size = member.size();
-        if !self.charged.contains(&index) {
-            self.allowance.check(self.unpacked.saturating_add(size))?;
-            self.unpacked += size;
-            self.charged.insert(index);
-        }
+        self.allowance.charge(index, size)?;
         // One byte more reaches the end, where the checksum is compared; a member that has it lied about its size.
         let mut content = member.take(size.saturating_add(1));
         consume(&mut content)?;
