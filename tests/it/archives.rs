@@ -65,7 +65,10 @@ fn zeros_may_follow_gzip_and_nothing_else_may() {
     let plain = tar(&[("main.yaml", EMPTY)], &[]).into_inner().unwrap();
     let packed = [gzip(&plain[..700]), gzip(&plain[700..]), vec![0; 10_000]].concat();
     open(&packed, Options::new()).clean();
-    open(&[&packed[..], b"something else"].concat(), Options::new()).check(expect![""]);
+    open(&[&packed[..], b"something else"].concat(), Options::new()).check(expect![[r#"
+        app.csar:1:1: error[bad-archive]: the archive is damaged: invalid gzip header
+          help: if it was cut off on its way, fetch it again
+    "#]]);
 }
 
 #[test]
@@ -85,7 +88,13 @@ fn a_link_leads_neither_out_of_the_archive_nor_round_for_ever() {
     let main = importing("types/db.yaml");
     for target in ["types", "../lib", "/lib"] {
         let archive = zip(&[("main.yaml", &main), ("lib/db.yaml", EMPTY)], &[("types", target)]);
-        open(&archive, Options::new()).check(expect![""]);
+        open(&archive, Options::new()).check(expect![[r#"
+            app.csar/main.yaml:2:12: error[unreadable-file]: there is no file `app.csar/types/db.yaml`
+        "#]#"
+            app.csar/main.yaml:2:12: error[unreadable-file]: there is no file `app.csar/types/db.yaml`
+        "#]#"
+            app.csar/main.yaml:2:12: error[unreadable-file]: there is no file `app.csar/types/db.yaml`
+        "#]]);
     }
 }
 
@@ -165,5 +174,8 @@ fn a_named_link_starts_from_its_target_and_a_nested_one_from_itself() {
 
     sandbox.write("other/child.yaml", format!("{HOT}output: {{}}"));
     sandbox.write("real/stack.yaml", format!("{HOT}resources: {{a: {{type: child.yaml}}}}\noutput: {{}}"));
-    sandbox.run("compile links/main.yaml --format short").check(1, expect![""]);
+    sandbox.run("compile links/main.yaml --format short").check(1, expect![[r#"
+        links/main.yaml:3:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
+        real/child.yaml:2:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
+    "#]]);
 }

@@ -125,7 +125,13 @@ fn only_a_whole_and_successful_answer_is_a_file() {
     let server = Server::start(answer);
     server.import("/packed.yaml", "--allow-network").clean();
     let paths = ["/unchanged.yaml", "/cut.yaml", "/cut-chunk.yaml", "/cut-packed.yaml", "/closed/empty.yaml"];
-    expect![""].assert_eq(&paths.map(|path| server.import(path, "--allow-network").stderr).concat());
+    expect![[r#"
+        main.yaml:2:12: error[unreadable-file]: cannot read `SERVER/unchanged.yaml`: the server answers 304 Not Modified
+        main.yaml:2:12: error[unreadable-file]: cannot read `SERVER/cut.yaml`: the answer was cut off
+        main.yaml:2:12: error[unreadable-file]: cannot read `SERVER/cut-chunk.yaml`: failed to fill whole buffer
+        main.yaml:2:12: error[unreadable-file]: cannot read `SERVER/cut-packed.yaml`: incomplete deflate stream
+        main.yaml:2:12: error[unreadable-file]: cannot read `SERVER/closed/empty.yaml`: the server answers 401 Unauthorized (give the right login in the URL or as its repository's `credential`, or read a local copy with `--map-url PREFIX=DIR`)
+    "#]].assert_eq(&paths.map(|path| server.import(path, "--allow-network").stderr).concat());
 }
 
 #[test]
@@ -181,7 +187,9 @@ fn a_proxy_serves_only_its_scheme_and_no_exempt_host() {
 fn a_proxy_that_cannot_be_used_is_not_passed_over() {
     let server = Server::start(answer);
     let socks = format!("socks5://me:s3cret@{}", server.host);
-    server.download(&server.url("/empty.yaml"), &[("ALL_PROXY", &socks)]).check(1, expect![""]);
+    server.download(&server.url("/empty.yaml"), &[("ALL_PROXY", &socks)]).check(1, expect![[r#"
+        main.yaml:2:12: error[unreadable-file]: cannot read `SERVER/empty.yaml`: `ALL_PROXY` names a socks5 proxy, and only HTTP and HTTPS proxies work
+    "#]]);
     assert_eq!(server.requests().len(), 0);
 }
 
