@@ -90,10 +90,6 @@ fn a_link_leads_neither_out_of_the_archive_nor_round_for_ever() {
         let archive = zip(&[("main.yaml", &main), ("lib/db.yaml", EMPTY)], &[("types", target)]);
         open(&archive, Options::new()).check(expect![[r#"
             app.csar/main.yaml:2:12: error[unreadable-file]: there is no file `app.csar/types/db.yaml`
-        "#]#"
-            app.csar/main.yaml:2:12: error[unreadable-file]: there is no file `app.csar/types/db.yaml`
-        "#]#"
-            app.csar/main.yaml:2:12: error[unreadable-file]: there is no file `app.csar/types/db.yaml`
         "#]]);
     }
 }
@@ -174,8 +170,11 @@ fn a_named_link_starts_from_its_target_and_a_nested_one_from_itself() {
 
     sandbox.write("other/child.yaml", format!("{HOT}output: {{}}"));
     sandbox.write("real/stack.yaml", format!("{HOT}resources: {{a: {{type: child.yaml}}}}\noutput: {{}}"));
-    sandbox.run("compile links/main.yaml --format short").check(1, expect![[r#"
+    sandbox.run("compile links/main.yaml --format short").check(
+        1,
+        expect![[r#"
         links/main.yaml:3:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
         real/child.yaml:2:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
-    "#]]);
+    "#]],
+    );
 }
