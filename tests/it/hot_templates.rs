@@ -631,17 +631,6 @@ fn a_resource_is_external_only_if_its_id_comes_to_something() {
 }
 
 #[test]
-fn a_pattern_that_is_too_large_says_so() {
-    let body = "parameters: {p: {type: string, default: a, constraints: [allowed_pattern: '\\w{9999}']}}";
-    check(
-        &wallaby(body),
-        expect![[r#"
-        main.yaml:2:75: error[bad-pattern]: the pattern `\w{9999}` cannot be checked: its counts are too large; bound the length by a constraint of its own
-    "#]],
-    );
-}
-
-#[test]
 fn yaml_that_only_heat_refuses_warns_in_a_template_but_not_in_a_file_of_inputs() {
     let text = wallaby(
         "parameters:\n  a: {type: string, default: ::/0}\n  b:\n    type: json\n    default: ['::1', fe80::1]\n---\n",

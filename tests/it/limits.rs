@@ -134,9 +134,8 @@ fn many_costs_that_are_each_allowed_add_up() {
 }
 
 #[test]
-fn a_pattern_that_looks_ahead_takes_no_long_text() {
-    compile(&matching("(?:(?=a*b)a)*b", &format!("{}b", "a".repeat(2_000)), 1)).clean();
-    ends_at("backtracking", &compile(&matching("(?:(?=a*b)a)*b", &format!("{}b", "a".repeat(40_000)), 1)));
+fn what_a_pattern_reads_ahead_is_counted() {
+    stops("backtracking", 1_000, &matching("(?:(?=a*b)a)*b", &format!("{}b", "a".repeat(1_000)), 1));
 }
 
 #[test]

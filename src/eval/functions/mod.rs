@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::problem::Problem;
 use crate::diag::{Code, Severity};
 use crate::limits::Limits;
+use crate::value::pattern::Syntax;
 use crate::value::{Metered, Text, Value};
 
 /// What functions share within a run.
@@ -23,7 +24,7 @@ pub struct Context {
     pub limits: Limits,
     /// The steps that patterns and yaql have taken, and that the run has yet to pay for.
     pub steps: u64,
-    patterns: FxHashMap<Text, Result<Rc<Metered>, String>>,
+    patterns: FxHashMap<(Text, Syntax), Result<Rc<Metered>, String>>,
 }
 
 impl Context {
@@ -31,12 +32,21 @@ impl Context {
         Self { limits, steps: 0, patterns: FxHashMap::default() }
     }
 
-    /// A compiled pattern. One that does not compile gives a warning, and the call's result is then unknown.
+    /// A compiled TOSCA pattern. One that does not compile gives a warning, and the call's result is then unknown.
     pub fn pattern(&mut self, text: &Text) -> Result<Rc<Metered>, Problem> {
+        self.compiled(text, Syntax::Lenient)
+    }
+
+    /// A compiled Heat pattern. One that Python refuses is an error.
+    pub fn python_pattern(&mut self, text: &Text) -> Result<Rc<Metered>, Problem> {
+        self.compiled(text, Syntax::Python).map_err(|problem| problem.severity(Severity::Error))
+    }
+
+    fn compiled(&mut self, text: &Text, syntax: Syntax) -> Result<Rc<Metered>, Problem> {
         let compiled = self
             .patterns
-            .entry(text.clone())
-            .or_insert_with(|| Metered::new(text, &self.limits, &mut self.steps).map(Rc::new));
+            .entry((text.clone(), syntax))
+            .or_insert_with(|| Metered::new(text, syntax, &self.limits, &mut self.steps).map(Rc::new));
         compiled.clone().map_err(|why| {
             let message = format!("the pattern {} cannot be checked: {why}", Value::from(text).quoted());
             Problem::new(Code::BadPattern, message).severity(Severity::Warning)

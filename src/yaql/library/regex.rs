@@ -1,14 +1,18 @@
 //! Regular expressions, with Python's rules for replacement templates.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::at_most;
-use crate::value::pattern::{Groups, control_character};
+use crate::value::pattern::{Groups, Syntax, control_character};
 use crate::value::{Metered, Text, Value};
 use crate::yaql::call::{Truth, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Entries, Key, Known, Mutable, Object, Stream};
 use crate::yaql::scope::Lambda;
+
+/// A step of yaql takes as long as this many of a pattern's.
+const MOVES_PER_STEP: u64 = 16;
 
 functions! { |machine|
     Function "regex" (
@@ -53,8 +57,8 @@ pub fn compile(machine: &mut Machine, source: &str) -> Run<Rc<Regex>> {
         return Ok(regex.clone());
     }
     let mut steps = 0;
-    let compiled = Metered::new(source, machine.limits, &mut steps);
-    machine.spend(steps as usize)?;
+    let compiled = Metered::new(source, Syntax::Python, machine.limits, &mut steps);
+    machine.spend((steps / MOVES_PER_STEP) as usize)?;
     let pattern = compiled
         .or_else(|cause| fail(format!("{} is no regular expression: {cause}", Value::from(source).quoted())))?;
     let regex = Regex { names: pattern.group_names().map(|name| name.map(Text::from)).collect(), pattern };
@@ -62,47 +66,46 @@ pub fn compile(machine: &mut Machine, source: &str) -> Run<Rc<Regex>> {
 }
 
 impl Regex {
-    fn find(&self, machine: &mut Machine, text: &str, from: usize) -> Run<Option<Groups>> {
-        let mut steps = 0;
-        let groups = self.pattern.captures(text, from, &mut steps);
-        machine.spend(steps as usize)?;
-        let groups = groups?;
-        let read = groups.as_ref().map_or(text.len(), |groups| whole(groups).end) - from;
-        machine.spend(8 + self.names.len() + read / 8).map(|()| groups)
+    /// The first match, or the one after the `last`.
+    fn find(&self, machine: &mut Machine, text: &str, last: Option<&Range<usize>>) -> Run<Option<Groups>> {
+        let mut moves = 0;
+        let groups = match last {
+            Some(last) if last.is_empty() => self.pattern.captures_after_empty(text, last.end, &mut moves),
+            _ => self.pattern.captures(text, last.map_or(0, |last| last.end), &mut moves),
+        };
+        machine.spend(8 + self.names.len() + (moves / MOVES_PER_STEP) as usize)?;
+        Ok(groups?)
     }
 
     pub fn matches(&self, machine: &mut Machine, text: &str) -> Run<bool> {
-        Ok(self.find(machine, text, 0)?.is_some())
+        Ok(self.find(machine, text, None)?.is_some())
     }
 }
 
-fn whole(groups: &Groups) -> std::ops::Range<usize> {
+fn whole(groups: &Groups) -> Range<usize> {
     groups.first().cloned().flatten().unwrap_or_default()
 }
 
-/// The matches in a text. An empty one may follow another directly. Unlike Python, it seeks no second match where it
-/// has found an empty one, which shows only with a pattern that prefers to be empty, such as `a*?`.
+/// The matches in a text. An empty one may follow another directly, and a longer one may start where it did.
 struct Matches {
     regex: Rc<Regex>,
     text: Text,
-    from: usize,
+    last: Option<Range<usize>>,
     remaining: usize,
 }
 
 impl Matches {
     /// A count of 0 means all, and a negative one none.
     fn new(regex: Rc<Regex>, text: Text, count: i64) -> Self {
-        Self { regex, text, from: 0, remaining: if count == 0 { usize::MAX } else { at_most(count.max(0)) } }
+        Self { regex, text, last: None, remaining: if count == 0 { usize::MAX } else { at_most(count.max(0)) } }
     }
 
     fn next(&mut self, machine: &mut Machine) -> Run<Option<Groups>> {
-        if self.remaining == 0 || self.from > self.text.len() {
+        if self.remaining == 0 {
             return Ok(None);
         }
-        let Some(groups) = self.regex.find(machine, &self.text, self.from)? else { return Ok(None) };
-        let found = whole(&groups);
-        let stride = if found.is_empty() { self.text[found.end..].chars().next().map_or(1, char::len_utf8) } else { 0 };
-        (self.from, self.remaining) = (found.end + stride, self.remaining - 1);
+        let Some(groups) = self.regex.find(machine, &self.text, self.last.as_ref())? else { return Ok(None) };
+        (self.last, self.remaining) = (Some(whole(&groups)), self.remaining - 1);
         Ok(Some(groups))
     }
 

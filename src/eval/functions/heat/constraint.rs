@@ -4,7 +4,6 @@
 
 use super::list::{all, is_among};
 use super::{Argument, Context, Outcome, SOME_BOOLEAN, verdict};
-use crate::diag::Severity;
 use crate::value::{Number, Value, python};
 
 /// Runs a test on `[value, setting]`, once the value's outer shape and the whole setting are known.
@@ -65,11 +64,11 @@ pub fn allowed_values(value: &Value, allowed: &Value) -> Option<bool> {
 /// Heat takes the first match at the start and wants it to reach the end, so `a|ab` does not allow `ab`.
 pub fn allowed_pattern(args: &Argument, context: &mut Context) -> Outcome {
     let [value, pattern] = args.exactly(["value", "pattern"])?;
-    let Some(pattern) = pattern.text("its pattern")?.filter(|_| !value.value.is_opaque()) else {
+    let Some(pattern) = pattern.text("its pattern")? else { return Ok(SOME_BOOLEAN) };
+    let pattern = context.python_pattern(pattern)?;
+    if value.value.is_opaque() {
         return Ok(SOME_BOOLEAN);
-    };
+    }
     let Some(text) = value.value.as_str() else { return Ok(false.into()) };
-    let pattern = context.pattern(pattern).map_err(|problem| problem.severity(Severity::Error))?;
-    let groups = pattern.captures(text, 0, &mut context.steps)?;
-    Ok(groups.is_some_and(|groups| groups.first() == Some(&Some(0..text.len()))).into())
+    Ok((pattern.match_end(text, &mut context.steps)? == Some(text.len())).into())
 }
