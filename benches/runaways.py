@@ -125,7 +125,7 @@ def aliases_in_many_files() -> Files:
     return {"main.yaml": main} | {f"{n}.yaml": text for n in range(300)}
 
 
-@case("yaml-syntax")
+@case("compiles|diagnostics")
 def many_repairs() -> Files:
     return HOT + "outputs:\n" + "".join(f"  o{n}:\n    value: [x,\ny]\n" for n in range(50_000))
 
@@ -299,7 +299,7 @@ def pattern_looks_ahead() -> Files:
     return sections(HOT, parameters={"p": matching(r"(?:(?=a*b)a)*c", "a" * 300_000 + "b")})
 
 
-@case("backtracking")
+@case("bad-constraint")
 def pattern_reads_on_from_each_place() -> Files:
     return sections(HOT, parameters={"p": matching(r"(?<=a)[a-z]*0", "a" * 300_000)})
 

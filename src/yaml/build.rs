@@ -11,7 +11,7 @@ use super::draft::{Draft, Place};
 use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
 use super::within::{after_properties, has_made_up_break, quoted_len};
-use super::{Document, Node, NodeId, Shape, characters, entries};
+use super::{Dialect, Document, Node, NodeId, Purpose, Shape, characters, entries, oddity};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::{Limit, Limits};
 use crate::source::Span;
@@ -46,6 +46,7 @@ struct Open {
 
 struct Builder<'a> {
     draft: &'a Draft<'a>,
+    purpose: Purpose,
     limits: &'a Limits,
     document: Document,
     open: Vec<Open>,
@@ -66,11 +67,16 @@ type Step = Result<(), Box<Diagnostic>>;
 type Properties<'t> = (usize, Option<&'t Tag>);
 
 /// The document, with the warnings about it.
-pub(super) fn build(draft: &Draft<'_>, limits: &Limits) -> Result<(Document, Vec<Diagnostic>), Failure> {
+pub(super) fn build(
+    draft: &Draft<'_>,
+    purpose: Purpose,
+    limits: &Limits,
+) -> Result<(Document, Vec<Diagnostic>), Failure> {
     let mut builder = Builder {
         draft,
+        purpose,
         limits,
-        document: Document::empty(draft.file(), draft.is_json()),
+        document: Document::empty(draft.file(), draft.is_json() && purpose != Purpose::HeatEnvironment),
         open: Vec::new(),
         pending: Vec::new(),
         anchors: FxHashMap::default(),
@@ -100,8 +106,7 @@ impl Builder<'_> {
             Event::Alias(anchor) => self.alias(anchor, start, end),
             Event::DocumentEnd => self.end_document(),
             Event::DocumentStart(_) if !self.pending.is_empty() => {
-                let span = self.draft.span(start, end);
-                self.beyond_pyyaml(span, "Heat does not read a `---` after the document", "remove this line");
+                self.document.note_beyond_pyyaml(self.draft.span(start, end), oddity::FINAL_MARKER);
                 Ok(())
             }
             Event::Nothing | Event::StreamStart | Event::StreamEnd | Event::DocumentStart(_) => Ok(()),
@@ -124,11 +129,7 @@ impl Builder<'_> {
             self.draft.span(start, self.end)
         };
         if style == ScalarStyle::Plain && text.starts_with(':') && self.open.iter().any(|open| open.in_brackets) {
-            self.beyond_pyyaml(
-                span,
-                "Heat does not read text that starts with `:` inside brackets",
-                "put it in quotes",
-            );
+            self.document.note_beyond_pyyaml(span, oddity::LEADING_COLON);
         }
         let text = match style {
             ScalarStyle::Literal | ScalarStyle::Folded => self.block(text, end),
@@ -218,7 +219,7 @@ impl Builder<'_> {
         let first = self.document.children.len() as u32;
         let written = &self.pending[open.first_child..];
         let content = if self.is_map(&open) {
-            entries::settle(&mut self.document, written)?;
+            entries::settle(&mut self.document, written, self.purpose.dialect())?;
             Content::Map(first..self.document.children.len() as u32)
         } else {
             self.document.children.extend_from_slice(written);
@@ -226,6 +227,9 @@ impl Builder<'_> {
         };
         let record = &mut self.document.records[open.id.0 as usize];
         (record.content, record.len) = (content, self.draft.span(open.start, self.end).len);
+        if self.purpose.dialect() == Dialect::Heat {
+            entries::spell_out_pairs(&mut self.document, open.id)?;
+        }
         self.pending.truncate(open.first_child);
         self.attach(open.id, open.anchor, open.extent);
         Ok(())
@@ -266,17 +270,14 @@ impl Builder<'_> {
             self.add(Content::Scalar(Text::default()), ScalarStyle::Plain, None, Span::start_of(self.draft.file()))
         });
         // Heat's client strips a template's ends before it parses it, though not an environment's.
-        if let Some(id) = self.final_block.filter(|_| self.document.root().get("heat_template_version").is_some())
+        if let Some(id) = self.final_block
+            && self.purpose == Purpose::HeatTemplate
             && let Content::Scalar(text) = &mut self.document.records[id.0 as usize].content
         {
             *text = text.trim_end().into();
         }
         self.document.duplicates.sort_unstable();
         (self.document, self.warnings)
-    }
-
-    fn beyond_pyyaml(&mut self, span: Span, message: &'static str, help: &'static str) {
-        self.document.beyond_pyyaml.push(Diagnostic::lenient(Code::YamlSyntax, span, message).help(help));
     }
 
     fn next_id(&self) -> NodeId {
@@ -290,8 +291,9 @@ impl Builder<'_> {
     fn add(&mut self, content: Content, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> NodeId {
         let id = self.next_id();
         if let Some(tag) = tag {
-            let handle = if tag.is_yaml_core_schema() { "!!" } else { &tag.handle };
-            self.document.tags.insert(id, format!("{handle}{}", tag.suffix).into());
+            let name = format!("{}{}", tag.handle, tag.suffix);
+            let short = name.strip_prefix("tag:yaml.org,2002:").map(|suffix| format!("!!{suffix}"));
+            self.document.tags.insert(id, short.unwrap_or(name).into());
         }
         let Span { line, column, len, .. } = span;
         self.document.records.push(Record { content, line, column, len, style, tagged: tag.is_some() });

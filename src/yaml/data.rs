@@ -2,13 +2,17 @@
 
 use saphyr_parser::ScalarStyle;
 
+use super::oddity::Oddity;
 use super::{Dialect, Document, Node, NodeId, Shape, scalar};
 use crate::diag::{Code, Diagnostic, Severity};
+use crate::source::Span;
 use crate::value::{Entries, Text, Value, python};
 
 /// The tags that PyYAML's safe loader turns into something that JSON can hold.
 const HEAT_TAGS: &[&str] =
     &["!", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!timestamp", "!!seq", "!!map", "!!omap", "!!pairs"];
+/// The further tags of YAML's own repository.
+const OTHER_YAML_TAGS: &[&str] = &["!!binary", "!!set"];
 
 impl Node<'_> {
     pub fn is_null(self) -> bool {
@@ -60,7 +64,11 @@ impl Node<'_> {
     }
 
     fn resolved(self, text: &str, dialect: Dialect) -> Option<Value> {
-        if dialect == Dialect::Heat && !self.document.is_json { scalar::pyyaml(text) } else { scalar::core(text) }
+        match dialect {
+            Dialect::Heat if self.document.is_json => scalar::json(text),
+            Dialect::Heat => scalar::pyyaml(text),
+            Dialect::Tosca => scalar::core(text),
+        }
     }
 
     /// Nothing if the text does not fit the tag.
@@ -79,9 +87,17 @@ impl Node<'_> {
             let fault = Diagnostic::error(Code::YamlSyntax, self.span(), format!("Heat does not read the tag `{tag}`"));
             return Some(fault.help("write a function as a map, and put text that starts with `!` in quotes"));
         }
-        let forces_type = matches!(tag.as_str(), "!!int" | "!!float" | "!!bool");
-        let fits = self.text().and_then(|text| self.forced(tag, text, dialect)).is_some();
-        (forces_type && !fits).then(|| {
+        if !HEAT_TAGS.contains(&tag.as_str()) && !OTHER_YAML_TAGS.contains(&tag.as_str()) {
+            // The tag is not quoted, as it may be the start of a secret.
+            let fault = Diagnostic::lenient(Code::YamlSyntax, self.span(), "this tag means nothing in TOSCA");
+            return Some(fault.help("remove it, or put text that starts with `!` in quotes"));
+        }
+        let fits = match tag.as_str() {
+            "!!int" | "!!float" | "!!bool" => self.text().and_then(|text| self.forced(tag, text, dialect)).is_some(),
+            "!!omap" | "!!pairs" => dialect == Dialect::Tosca || self.shape() == Shape::List,
+            _ => true,
+        };
+        (!fits).then(|| {
             Diagnostic::error(Code::YamlSyntax, self.span(), format!("this value does not fit its tag `{tag}`"))
         })
     }
@@ -102,8 +118,12 @@ impl Document {
         self.beyond_pyyaml.iter().cloned()
     }
 
-    /// The errors that show once the dialect is known, which each reader of a document reports: a value that does
-    /// not fit its tag and, in Heat, an unknown tag, a key that is no scalar or a bare sign.
+    pub(super) fn note_beyond_pyyaml(&mut self, span: Span, oddity: Oddity) {
+        self.beyond_pyyaml.push(Diagnostic::lenient(Code::YamlSyntax, span, oddity.message).help(oddity.help));
+    }
+
+    /// The faults that show once the dialect is known, which each reader of a document reports: a value that does
+    /// not fit its tag, an unknown tag and, in Heat, a key that is no scalar or a bare sign.
     pub fn faults(&self, dialect: Dialect) -> Vec<Diagnostic> {
         let keys = self.collection_keys.iter().filter(|_| dialect == Dialect::Heat).map(|&id| {
             let key = self.node(id);

@@ -1,13 +1,14 @@
 //! The text that the parser sees: the file with some edits, and the way back from its places to the file's.
 //!
-//! No edit adds or removes a line break, and all that is added or removed is ASCII.
+//! No edit adds or removes a line break.
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::ops::Range;
 
 use saphyr_parser::Marker;
-use serde::de::IgnoredAny;
 
+use super::json;
 use crate::source::{FileId, Span};
 
 pub(super) const BREAKS: [char; 2] = ['\n', '\r'];
@@ -23,6 +24,8 @@ pub(super) struct Place {
 }
 
 impl Place {
+    const START: Self = Self { index: 0, line: 1, column: 0 };
+
     /// Another place on the same line.
     pub fn at_column(self, column: usize) -> Self {
         Self { index: (self.index + column).saturating_sub(self.column), column, ..self }
@@ -35,16 +38,15 @@ impl From<Marker> for Place {
     }
 }
 
-/// Replaces `removed` characters at an index of the draft.
 pub(super) struct Edit {
-    pub index: usize,
-    pub removed: usize,
+    /// Bytes of the file.
+    pub replaced: Range<usize>,
     pub inserted: String,
 }
 
 impl Edit {
-    pub fn insert(index: usize, text: &str) -> Self {
-        Self { index, removed: 0, inserted: text.into() }
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self { replaced: offset..offset, inserted: text.into() }
     }
 }
 
@@ -57,7 +59,6 @@ struct Shift {
 }
 
 pub(super) struct Draft<'t> {
-    file_text: &'t str,
     text: Cow<'t, str>,
     file: FileId,
     is_ascii: bool,
@@ -68,27 +69,33 @@ pub(super) struct Draft<'t> {
 }
 
 impl<'t> Draft<'t> {
+    /// The file as it is.
     pub fn new(text: &'t str, file: FileId) -> Self {
-        let is_json = text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok();
-        let is_ascii = text.is_ascii();
-        Self {
-            file_text: text,
-            text: text.into(),
-            file,
-            is_ascii,
-            is_json,
-            cursor: Cell::default(),
-            shifts: Vec::new(),
+        let (is_ascii, is_json) = (text.is_ascii(), json::is_json(text));
+        Self { text: text.into(), file, is_ascii, is_json, cursor: Cell::default(), shifts: Vec::new() }
+    }
+
+    /// The file with edits that do not overlap.
+    pub fn edited<'e>(&self, edits: impl Iterator<Item = &'e Edit>) -> Draft<'_> {
+        let mut edits = Vec::from_iter(edits);
+        edits.sort_by_key(|edit| (edit.replaced.start, edit.replaced.end));
+        let (mut text, mut shifts) = (String::new(), Vec::with_capacity(edits.len()));
+        let (mut copied, mut end, mut end_in_file) = (0, 0, 0);
+        for Edit { replaced, inserted } in edits {
+            let kept = &self.text[copied..replaced.start];
+            text.extend([kept, inserted]);
+            let start = end + kept.chars().count();
+            end = start + inserted.chars().count();
+            end_in_file += self.text[copied..replaced.end].chars().count();
+            shifts.push(Shift { start, end, end_in_file });
+            copied = replaced.end;
         }
+        let text = if shifts.is_empty() { self.text().into() } else { (text + &self.text[copied..]).into() };
+        Draft { text, cursor: Cell::default(), shifts, ..*self }
     }
 
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// The text without any edit.
-    pub fn file_text(&self) -> &str {
-        self.file_text
     }
 
     pub fn file(&self) -> FileId {
@@ -121,43 +128,27 @@ impl<'t> Draft<'t> {
         Span { file: self.file, line: start.line as u32, column: column as u32, len: len as u32 }
     }
 
-    /// The place at a byte offset. It reads all that lies before, so it is for errors only.
-    pub fn place(&self, offset: usize) -> Place {
-        let before = &self.text[..offset];
-        Place {
-            index: before.chars().count(),
-            line: 1 + before.matches(BREAKS).count() - before.matches("\r\n").count(),
-            column: before.chars().rev().take_while(|character| !BREAKS.contains(character)).count(),
-        }
-    }
-
-    /// The span of the one character at a byte offset.
+    /// The span of the one character at a byte offset. It reads all that lies before, so it is for errors only.
     pub fn character_at(&self, offset: usize) -> Span {
-        let place = self.place(offset);
+        let place = self.advance(Place::START, 0..offset);
         self.span(place, place.index + 1)
     }
 
-    /// Makes edits that are in order, and overlap neither each other nor earlier ones.
-    pub fn edit(&mut self, edits: &[Edit]) {
-        let mut text = String::with_capacity(self.text.len());
-        let mut shifts = Vec::new();
-        let mut earlier = self.shifts.iter().peekable();
-        let (mut copied, mut written) = (0, 0);
-        for edit in edits.iter().map(Some).chain([None]) {
-            let moved = |index| index - copied + written;
-            while let Some(shift) = earlier.next_if(|shift| edit.is_none_or(|edit| shift.start < edit.index)) {
-                shifts.push(Shift { start: moved(shift.start), end: moved(shift.end), ..*shift });
-            }
-            let Some(edit) = edit else { break };
-            text += self.between(copied, edit.index);
-            text += &edit.inserted;
-            let start = moved(edit.index);
-            (copied, written) = (edit.index + edit.removed, start + edit.inserted.len());
-            shifts.push(Shift { start, end: written, end_in_file: self.original(copied) });
-        }
-        text += self.from(copied);
-        (self.text, self.shifts) = (text.into(), shifts);
-        self.cursor.take();
+    /// The same for many offsets, which are in order.
+    pub fn characters_at(&self, offsets: impl Iterator<Item = usize>) -> impl Iterator<Item = Span> {
+        offsets.scan((Place::START, 0), |(place, passed), offset| {
+            (*place, *passed) = (self.advance(*place, *passed..offset), offset);
+            Some(self.span(*place, place.index + 1))
+        })
+    }
+
+    /// The place after some bytes that start at `from`.
+    fn advance(&self, from: Place, bytes: Range<usize>) -> Place {
+        let passed = &self.text[bytes];
+        let breaks = passed.matches(BREAKS).count() - passed.matches("\r\n").count();
+        let last_line = passed.chars().rev().take_while(|character| !BREAKS.contains(character)).count();
+        let column = if breaks == 0 { from.column + last_line } else { last_line };
+        Place { index: from.index + passed.chars().count(), line: from.line + breaks, column }
     }
 
     /// The index in the file that an index of the draft stands for.

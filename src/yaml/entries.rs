@@ -4,8 +4,10 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Document, Node, NodeId, Shape, scalar};
+use super::tree::Content;
+use super::{Dialect, Document, Node, NodeId, Shape, scalar};
 use crate::diag::{Code, Diagnostic};
+use crate::value::Value;
 
 /// Up to this many keys, comparing each with each is faster than hashing them.
 const FEW_KEYS: usize = 12;
@@ -17,14 +19,30 @@ enum Identity<'d> {
         text: &'d str,
         is_text: bool,
     },
+    /// In Heat, a key that is no text. Python takes `1`, `1.0` and `true` for the same.
+    Typed(Value),
     Collection(NodeId),
 }
 
-fn identity(key: Node<'_>) -> Identity<'_> {
-    match key.text() {
-        Some(text) => Identity::Scalar { text, is_text: !key.is_plain() || scalar::core(text).is_none() },
-        None => Identity::Collection(key.id()),
+fn identity(key: Node<'_>, dialect: Dialect) -> Identity<'_> {
+    let Some(text) = key.text() else { return Identity::Collection(key.id()) };
+    if dialect == Dialect::Tosca {
+        return Identity::Scalar { text, is_text: !key.is_plain() || scalar::core(text).is_none() };
     }
+    match key.scalar(dialect) {
+        Value::Str(_) => Identity::Scalar { text, is_text: true },
+        Value::Bool(truth) => Identity::Typed(Value::Int(truth.into())),
+        Value::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
+            Identity::Typed(Value::Int(number as i64))
+        }
+        other => Identity::Typed(other),
+    }
+}
+
+/// Gives an entry the value of a later one with an equal key. The key stays if it is spelt otherwise.
+fn replace(document: &Document, entry: &mut [NodeId; 2], [key, value]: [NodeId; 2]) {
+    let is_spelt_alike = document.node(entry[0]).text() == document.node(key).text();
+    *entry = [if is_spelt_alike { key } else { entry[0] }, value];
 }
 
 fn is_merge(key: Node<'_>) -> bool {
@@ -32,9 +50,9 @@ fn is_merge(key: Node<'_>) -> bool {
 }
 
 /// Appends the entries that `written` comes to, keys and values in turn, to the document's children.
-pub(super) fn settle(document: &mut Document, written: &[NodeId]) -> Result<(), Box<Diagnostic>> {
+pub(super) fn settle(document: &mut Document, written: &[NodeId], dialect: Dialect) -> Result<(), Box<Diagnostic>> {
     let (pairs, _) = written.as_chunks();
-    if is_evidently_settled(document, pairs) {
+    if is_evidently_settled(document, pairs, dialect) {
         document.children.extend_from_slice(written);
         return Ok(());
     }
@@ -46,15 +64,18 @@ pub(super) fn settle(document: &mut Document, written: &[NodeId]) -> Result<(), 
             merged.extend(merged_entries(document.node(value))?);
             continue;
         }
-        let (first, pair) = own.entry(identity(node)).or_insert((node, [key, value]));
+        let (first, pair) = own.entry(identity(node, dialect)).or_insert((node, [key, value]));
         if *pair != [key, value] {
-            *pair = [key, value];
+            replace(document, pair, [key, value]);
             duplicates.extend(node.text().map(|text| (node.span(), first.span(), text.clone())));
         }
     }
     let own = own.into_values().map(|(_, pair)| pair);
-    let settled =
-        if merged.is_empty() { own.collect() } else { last_of_each(document, merged.iter().copied().chain(own)) };
+    let settled = if merged.is_empty() {
+        own.collect()
+    } else {
+        last_of_each(document, merged.iter().copied().chain(own), dialect)
+    };
     for [_, value] in merged {
         document.share(value);
     }
@@ -65,18 +86,22 @@ pub(super) fn settle(document: &mut Document, written: &[NodeId]) -> Result<(), 
     Ok(())
 }
 
-fn is_evidently_settled(document: &Document, pairs: &[[NodeId; 2]]) -> bool {
+fn is_evidently_settled(document: &Document, pairs: &[[NodeId; 2]], dialect: Dialect) -> bool {
     let mut seen = [""; FEW_KEYS];
     pairs.len() <= FEW_KEYS
         && pairs.iter().enumerate().all(|(index, &[key, _])| {
             let Some(text) = document.node(key).text() else { return false };
             seen[index] = text;
-            text != "<<" && !seen[..index].contains(&text.as_str())
+            let may_be_typed = dialect == Dialect::Heat && scalar::pyyaml(text).is_some();
+            text != "<<" && !may_be_typed && !seen[..index].contains(&text.as_str())
         })
 }
 
-fn last_of_each(document: &Document, pairs: impl Iterator<Item = [NodeId; 2]>) -> Vec<[NodeId; 2]> {
-    let by_key: IndexMap<_, _, FxBuildHasher> = pairs.map(|pair| (identity(document.node(pair[0])), pair)).collect();
+fn last_of_each(document: &Document, pairs: impl Iterator<Item = [NodeId; 2]>, dialect: Dialect) -> Vec<[NodeId; 2]> {
+    let mut by_key = IndexMap::with_hasher(FxBuildHasher);
+    for pair in pairs {
+        replace(document, by_key.entry(identity(document.node(pair[0]), dialect)).or_insert(pair), pair);
+    }
     by_key.into_values().collect()
 }
 
@@ -88,6 +113,23 @@ fn merged_entries(value: Node<'_>) -> Result<Vec<[NodeId; 2]>, Box<Diagnostic>> 
         return Err(Box::new(Diagnostic::error(Code::YamlSyntax, wrong.span(), message)));
     }
     Ok(sources.into_iter().flat_map(Node::entries).map(|(key, value)| [key.id(), value.id()]).collect())
+}
+
+/// PyYAML reads each item of a node with the tag `!!omap` or `!!pairs` as a list of its key and its value.
+pub(super) fn spell_out_pairs(document: &mut Document, id: NodeId) -> Result<(), Box<Diagnostic>> {
+    let list = document.node(id);
+    let Some(tag) = list.tag().filter(|tag| matches!(tag.as_str(), "!!omap" | "!!pairs")) else { return Ok(()) };
+    if let Some(item) = list.items().find(|item| item.single().is_none() || item.id() < id) {
+        let message = format!("each item of `{tag}` must be written out as one key with its value");
+        return Err(Box::new(Diagnostic::error(Code::YamlSyntax, item.span(), message)));
+    }
+    for item in Vec::from_iter(list.items().map(Node::id)) {
+        let content = &mut document.records[item.0 as usize].content;
+        if let Content::Map(children) = content {
+            *content = Content::List(children.clone());
+        }
+    }
+    Ok(())
 }
 
 impl Document {

@@ -1,12 +1,25 @@
 //! Readies JSON for a YAML parser.
 
+use serde::de::IgnoredAny;
+
 use super::draft::{BREAKS, Draft, Edit};
 
 /// The length of `\ud83d`.
 const ESCAPE_LEN: usize = 6;
 
+/// The words that Python's `json` reads beyond the standard's.
+pub(super) const NAMED_FLOATS: [(&str, f64); 3] =
+    [("-Infinity", f64::NEG_INFINITY), ("Infinity", f64::INFINITY), ("NaN", f64::NAN)];
+
+pub(super) fn is_json(text: &str) -> bool {
+    let is_standard = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let without_named_floats =
+        || NAMED_FLOATS.iter().fold(text.to_owned(), |text, (word, _)| text.replace(word, " 0 "));
+    text.trim_start().starts_with(['{', '[']) && (is_standard(text) || is_standard(&without_named_floats()))
+}
+
 pub(super) fn edits(draft: &Draft<'_>) -> Vec<Edit> {
-    let pairs = if draft.is_json() { surrogate_pairs(draft.text()) } else { Vec::new() };
+    let pairs = if draft.is_json() { surrogate_pairs(draft.text(), 0) } else { Vec::new() };
     document_marker(draft).into_iter().chain(pairs).collect()
 }
 
@@ -19,16 +32,19 @@ fn document_marker(draft: &Draft<'_>) -> Option<Edit> {
     (draft.is_json() || content.starts_with('{')).then(|| Edit::insert(line_start, "--- "))
 }
 
-/// YAML spells JSON's `\ud83d\ude00` as `\U0001f600`.
-fn surrogate_pairs(text: &str) -> Vec<Edit> {
+/// YAML spells JSON's `\ud83d\ude00` as `\U0001f600`. The text lies at the offset `start` in its file.
+pub(super) fn surrogate_pairs(text: &str, start: usize) -> Vec<Edit> {
     let mut edits = Vec::new();
-    let (mut rest, mut index) = (text, 0);
-    while let Some(offset) = rest.find('\\') {
-        index += rest[..offset].chars().count();
-        let pair = surrogate_pair(&rest[offset..]);
-        let len = if pair.is_some() { 2 * ESCAPE_LEN } else { 2 };
-        edits.extend(pair.map(|pair| Edit { index, removed: len, inserted: format!("\\U{:08x}", u32::from(pair)) }));
-        (rest, index) = (rest.get(offset + len..).unwrap_or_default(), index + len);
+    let mut passed = 0;
+    for (at, _) in text.match_indices('\\') {
+        if at < passed {
+            continue;
+        }
+        passed = at + 2;
+        if let Some(pair) = surrogate_pair(&text[at..]) {
+            passed = at + 2 * ESCAPE_LEN;
+            edits.push(Edit { replaced: start + at..start + passed, inserted: format!("\\U{:08x}", u32::from(pair)) });
+        }
     }
     edits
 }

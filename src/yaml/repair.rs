@@ -1,115 +1,108 @@
-//! Reads what libyaml accepts and YAML forbids, since Heat and tosca-parser let such files grow common.
+//! Reads what PyYAML accepts and YAML forbids, since Heat and tosca-parser let such files grow common.
 //!
-//! Where saphyr stops at one of a few known faults, the draft is mended there and parsed again.
+//! If saphyr stops, all that the survey finds is mended at once. So a reading takes at most three passes of saphyr.
 
 use super::build::{Failure, build};
-use super::draft::{BREAKS, Draft, Edit};
-use super::syntax::SyntaxError;
-use super::within::quoted_len;
-use super::{Document, characters, json};
+use super::draft::{Draft, Edit};
+use super::oddity::{self, Oddity};
+use super::survey::{Repair, Survey, survey};
+use super::{Dialect, Document, Purpose, characters, json};
 use crate::diag::{Code, Diagnostic};
 use crate::limits::Limits;
-
-/// The bytes that may be parsed over again, unless the file is so large that this allows less than a few rounds.
-const BUDGET: usize = 48 << 20;
-const FEWEST_ROUNDS: usize = 4;
-
-struct Repair {
-    edits: Vec<Edit>,
-    message: &'static str,
-    help: &'static str,
-}
-
-/// A repair that was made, with indexes into the file.
-struct Made {
-    at: usize,
-    understood: usize,
-    warning: Diagnostic,
-    /// What to report if the repair leads nowhere.
-    error: Diagnostic,
-}
+use crate::source::FileId;
 
 /// The document with its warnings, or the one error that ends the reading.
-pub(super) fn read(mut draft: Draft<'_>, limits: &Limits) -> Result<(Document, Vec<Diagnostic>), Box<Diagnostic>> {
-    characters::check_printable(&draft)?;
-    let edits = json::edits(&draft);
-    if !edits.is_empty() {
-        draft.edit(&edits);
+pub(super) type Read = Result<(Document, Vec<Diagnostic>), Box<Diagnostic>>;
+
+pub(super) fn read(original: &Draft<'_>, purpose: Purpose, limits: &Limits) -> Read {
+    characters::check_printable(original)?;
+    // Heat's client strips a template's ends.
+    let text = if purpose == Purpose::HeatTemplate { original.text().trim_ascii_end() } else { original.text() };
+    let is_heat_yaml = purpose.dialect() == Dialect::Heat && !original.is_json();
+    let mut found = if is_heat_yaml { survey(text, Dialect::Heat) } else { Survey::default() };
+    if let Some(at) = found.foreign_break {
+        let Oddity { message, help } = oddity::FOREIGN_BREAK;
+        return Err(Box::new(Diagnostic::error(Code::YamlSyntax, original.character_at(at), message).help(help)));
     }
-    let mut budget = BUDGET.max(FEWEST_ROUNDS * draft.text().len());
-    let mut made: Vec<Made> = Vec::new();
-    loop {
-        let error = match build(&draft, limits) {
-            Ok((document, warnings)) => {
-                made.dedup_by_key(|made| made.understood);
-                return Ok((document, made.into_iter().map(|made| made.warning).chain(warnings).collect()));
+    found.respellings.extend(json::edits(original));
+    let reading = Reading { original, purpose, limits, respellings: &found.respellings };
+    let (mut document, warnings) = match reading.attempt(&[]) {
+        Ok(read) => read,
+        Err(stop) if stop.understood.is_none() || original.is_json() => return Err(stop.error),
+        Err(stop) => {
+            let repairs = if is_heat_yaml { found.repairs } else { survey(text, Dialect::Tosca).repairs };
+            if repairs.is_empty() {
+                return Err(stop.error);
             }
-            Err(Failure::Refused(error)) => return Err(error),
-            Err(Failure::Syntax(error)) => error,
-        };
-        let (at, understood) = (draft.original(error.at.index), draft.original(error.understood));
-        let explained = error.explain(&draft, limits);
-        let is_new = made.last().is_none_or(|last| last.at != at || last.error.message != explained.message);
-        budget = budget.saturating_sub(draft.text().len());
-        let Some(repair) = repair(&draft, &error, budget).filter(|_| is_new && budget > 0) else {
-            // A repair that the tree never got past more likely hid a bracket or a quote that is not closed.
-            let doubtful = made.into_iter().find(|made| made.at >= understood);
-            return Err(Box::new(doubtful.map_or(explained, |made| made.error)));
-        };
-        let span = draft.span(error.at, error.at.index + 1);
-        let warning = Diagnostic::warning(Code::RepairedYaml, span, repair.message).help(repair.help);
-        made.push(Made { at, understood, warning, error: explained });
-        draft.edit(&repair.edits);
+            reading.repaired(&repairs)?
+        }
+    };
+    if is_heat_yaml && purpose == Purpose::HeatTemplate {
+        let start = text.len() - text.trim_ascii_start().len();
+        found.refusals.retain(|&(at, _)| at >= start);
+        found.refusals.splice(..0, refused_start(original, start, &document).map(|oddity| (start, oddity)));
+    }
+    let spans = original.characters_at(found.refusals.iter().map(|&(at, _)| at));
+    for (span, &(_, oddity)) in spans.zip(&found.refusals) {
+        document.note_beyond_pyyaml(span, oddity);
+    }
+    Ok((document, warnings))
+}
+
+/// What keeps the client from reading the entry, whose first visible character is at `start`. A nested template that it
+/// cannot read is sent as it is.
+fn refused_start(original: &Draft<'_>, start: usize, document: &Document) -> Option<Oddity> {
+    let (first, root) = (original.character_at(start), document.root());
+    if first.file != FileId::ENTRY || (first.line, first.column) != (root.span().line, root.span().column) {
+        None
+    } else if original.text()[start..].starts_with('{') {
+        Some(oddity::BRACES)
+    } else {
+        (first.column > 1 && root.len() > 1).then_some(oddity::INDENTED_START)
     }
 }
 
-fn repair(draft: &Draft<'_>, error: &SyntaxError, room: usize) -> Option<Repair> {
-    let index = error.at.index;
-    let (edits, message, help) = match error.message.as_str() {
-        "tabs disallowed within this context (block indentation)" if error.bracket.is_some() => (
-            padding(draft, &[error.at.at_column(0).index], room)?,
-            "this line inside brackets is indented with a tab",
-            "YAML indents with spaces only",
-        ),
-        "invalid indentation" | "invalid indentation in flow construct" => (
-            padding(draft, &[error.at.at_column(0).index], room)?,
-            "this line inside brackets is not indented enough",
-            "indent it further than the key that the brackets belong to",
-        ),
-        "invalid indentation in quoted scalar" => (
-            padding(draft, &quoted_lines(draft, index)?, room)?,
-            "the later lines of this quoted text are not indented enough",
-            "indent them further than the key that the text belongs to",
-        ),
-        "plain scalar cannot start with '-' followed by ,[]{}" => (
-            vec![Edit::insert(index, "'"), Edit::insert(index + 1, "'")],
-            "a lone `-` inside brackets needs quotes",
-            "write `'-'`",
-        ),
-        "':' may not precede any of `[{` in flow mapping" => {
-            (vec![Edit::insert(index + 1, " ")], "a key needs a space after its `:`", "add the space")
-        }
-        "comments must be separated from other tokens by whitespace" => {
-            (vec![Edit::insert(index, " ")], "a comment needs a space before its `#`", "add the space")
-        }
-        _ => return None,
-    };
-    Some(Repair { edits, message, help })
+struct Reading<'a> {
+    original: &'a Draft<'a>,
+    purpose: Purpose,
+    limits: &'a Limits,
+    respellings: &'a [Edit],
 }
 
-/// Where the later lines of the quoted scalar at an index start.
-fn quoted_lines(draft: &Draft<'_>, index: usize) -> Option<Vec<usize>> {
-    let source = draft.from(index);
-    let quoted = &source[..quoted_len(source)?];
-    let pairs = quoted.chars().zip(quoted.chars().skip(1)).zip(index + 1..);
-    Some(pairs.filter(|((last, next), _)| BREAKS.contains(last) && !BREAKS.contains(next)).map(|(_, at)| at).collect())
+struct Stop {
+    error: Box<Diagnostic>,
+    /// After a syntax error, the offset up to which the file was understood.
+    understood: Option<usize>,
 }
 
-/// Moves lines to the right of every key and dash in the file.
-fn padding(draft: &Draft<'_>, line_starts: &[usize], room: usize) -> Option<Vec<Edit>> {
-    let lines = draft.file_text().split(BREAKS);
-    let widest = lines.map(|line| line.len() - line.trim_start_matches([' ', '-', '?', ':']).len()).max()?;
-    let pad = " ".repeat(widest + 2);
-    (pad.len().saturating_mul(line_starts.len()) <= room)
-        .then(|| line_starts.iter().map(|&start| Edit::insert(start, &pad)).collect())
+impl Reading<'_> {
+    fn attempt(&self, repairs: &[Repair]) -> Result<(Document, Vec<Diagnostic>), Stop> {
+        let draft = self.original.edited(self.respellings.iter().chain(repairs.iter().map(|repair| &repair.edit)));
+        build(&draft, self.purpose, self.limits).map_err(|failure| match failure {
+            Failure::Refused(error) => Stop { error, understood: None },
+            Failure::Syntax(error) => Stop {
+                error: Box::new(error.explain(&draft, self.limits)),
+                understood: Some(self.original.offset(draft.original(error.understood))),
+            },
+        })
+    }
+
+    fn repaired(&self, repairs: &[Repair]) -> Read {
+        let (document, warnings) = self.attempt(repairs).map_err(|stop| self.cause(stop, repairs))?;
+        let firsts = repairs.chunk_by(|one, next| one.within == next.within).map(|repairs| &repairs[0]);
+        let spans = self.original.characters_at(firsts.clone().map(|repair| repair.at));
+        let made = spans.zip(firsts).map(|(span, Repair { oddity, .. })| {
+            Diagnostic::warning(Code::RepairedYaml, span, oddity.message).help(oddity.help)
+        });
+        Ok((document, made.chain(warnings).collect()))
+    }
+
+    /// A repair that the tree never got past more likely hid a bracket or a quote that is not closed.
+    fn cause(&self, stop: Stop, repairs: &[Repair]) -> Box<Diagnostic> {
+        let passed = repairs.partition_point(|repair| stop.understood.is_none_or(|end| repair.at < end));
+        if passed == repairs.len() {
+            return stop.error;
+        }
+        self.attempt(&repairs[..passed]).err().unwrap_or(stop).error
+    }
 }

@@ -1,5 +1,6 @@
 //! What the text of a plain scalar means. An integer beyond 64 bits becomes a float.
 
+use super::json::NAMED_FLOATS;
 use crate::value::Value;
 
 /// Both versions of YAML spell null alike.
@@ -16,6 +17,11 @@ pub(super) fn core(text: &str) -> Option<Value> {
         _ if may_be_number(text) => named_float(text).or_else(|| core_number(text)),
         _ => None,
     }
+}
+
+/// The meaning to Python's `json`.
+pub(super) fn json(text: &str) -> Option<Value> {
+    core(text).or_else(|| NAMED_FLOATS.iter().find(|(word, _)| *word == text).map(|&(_, number)| Value::Float(number)))
 }
 
 /// The meaning by the patterns of PyYAML's resolver, unless it is text. Heat reads dates as text.
