@@ -1,6 +1,8 @@
 //! Values as the evaluator sees them: cheap to clone, and possibly known only in part.
 
 mod collection;
+pub mod integer;
+pub mod json;
 mod measure;
 pub mod pattern;
 pub mod python;
@@ -33,6 +35,8 @@ pub enum Value {
     Null,
     Bool(bool),
     Int(i64),
+    /// The decimal digits of an integer beyond 64 bits. Only [`integer`] makes these.
+    BigInt(Text),
     Float(f64),
     Str(Text),
     /// A well-formed TOSCA version. The IR writes it as a string.
@@ -94,7 +98,7 @@ impl Value {
     /// About as many bytes as it takes to write the value out, shared parts each time. Takes constant time.
     pub fn size(&self) -> u64 {
         match self {
-            Self::Str(text) => SCALAR_SIZE + text.len() as u64,
+            Self::Str(text) | Self::BigInt(text) => SCALAR_SIZE + text.len() as u64,
             Self::List(list) => list.extent.size,
             Self::Map(map) => map.extent.size,
             _ => SCALAR_SIZE,
@@ -115,7 +119,7 @@ impl Value {
         match self {
             Self::Null => Kind::Null,
             Self::Bool(_) => Kind::Boolean,
-            Self::Int(_) => Kind::Integer,
+            Self::Int(_) | Self::BigInt(_) => Kind::Integer,
             Self::Float(_) => Kind::Float,
             Self::Str(_) => Kind::String,
             Self::Version(_) => Kind::Version,
@@ -149,8 +153,10 @@ impl Value {
         if let Self::Int(number) = self { Some(*number) } else { None }
     }
 
+    /// An integer beyond 64 bits is rounded to a float here. [`integer`] compares and computes exactly.
     pub fn as_number(&self) -> Option<Number> {
         match *self {
+            Self::BigInt(ref digits) => Some(integer::nearest(digits)),
             Self::Int(number) => Some(Number::Int(number)),
             Self::Float(number) => Some(Number::Float(number)),
             _ => None,
@@ -203,6 +209,7 @@ impl fmt::Display for Value {
             Self::Null => f.write_str("null"),
             Self::Bool(truth) => write!(f, "{truth}"),
             Self::Int(number) => write!(f, "{number}"),
+Self::BigInt(digits) => f.write_str(digits),
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => f.write_str(text),
             Self::Quantity(quantity) => write!(f, "{quantity}"),
@@ -229,6 +236,7 @@ impl PartialEq for Value {
             (Self::Null, Self::Null) | (Self::Invalid, Self::Invalid) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
+(Self::BigInt(a), Self::BigInt(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
             (Self::Quantity(a), Self::Quantity(b)) => a == b,
             (Self::List(a), Self::List(b)) => Arc::ptr_eq(a, b) || a[..] == b[..],
@@ -246,6 +254,7 @@ impl Hash for Value {
         match self {
             Self::Bool(truth) => truth.hash(state),
             Self::Int(number) => number.hash(state),
+Self::BigInt(digits) => digits.hash(state),
             Self::Float(number) => number.to_bits().hash(state),
             Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
                 text.as_str().hash(state)

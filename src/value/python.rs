@@ -6,7 +6,8 @@ use std::cmp::Ordering;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use super::{Number, Text, Value};
+use super::json::{self, Floats};
+use super::{Number, Text, Value, integer};
 
 /// `str(value)`.
 pub fn str(value: &Value) -> Text {
@@ -34,7 +35,7 @@ fn write_repr(out: &mut String, value: &Value) {
             out.push_str(": ");
             write_repr(out, value);
         }),
-        Value::Int(_) | Value::Quantity(_) | Value::Unknown(_) | Value::Invalid => out.push_str(&value.to_string()),
+        Value::Int(_) | Value::BigInt(_) | Value::Quantity(_) | Value::Unknown(_) | Value::Invalid => out.push_str(&value.to_string()),
     }
 }
 
@@ -128,7 +129,7 @@ fn write_json(out: &mut String, value: &Value) {
                 write_json(out, value);
             });
         }
-        Value::Null | Value::Bool(_) | Value::Int(_) | Value::Unknown(_) | Value::Invalid => _ = write!(out, "{value}"),
+        Value::Null | Value::Bool(_) | Value::Int(_) | Value::BigInt(_) | Value::Unknown(_) | Value::Invalid => _ = write!(out, "{value}"),
     }
 }
 
@@ -156,6 +157,12 @@ pub fn number(value: &Value) -> Option<Number> {
     value.as_number().or_else(|| value.as_bool().map(|truth| Number::Int(truth.into())))
 }
 
+/// How two numbers or booleans are ordered.
+pub fn compare(a: &Value, b: &Value) -> Option<Ordering> {
+    let numeric = |value: &Value| value.as_bool().map_or_else(|| value.clone(), |truth| Value::Int(truth.into()));
+    integer::compare(&numeric(a), &numeric(b))
+}
+
 /// `a == b`, by which `1`, `1.0` and `True` are equal and the order of a map does not count.
 pub fn equal(a: &Value, b: &Value) -> bool {
     match (a, b) {
@@ -163,10 +170,8 @@ pub fn equal(a: &Value, b: &Value) -> bool {
         (Value::Map(a), Value::Map(b)) => {
             a.len() == b.len() && a.iter().all(|(key, value)| get(b, key).is_some_and(|other| equal(value, other)))
         }
-        _ => match (number(a), number(b)) {
-            (Some(a), Some(b)) => a == b,
-            _ => !a.is_opaque() && a == b,
-        },
+        _ if number(a).is_some() => compare(a, b) == Some(Ordering::Equal),
+        _ => !a.is_opaque() && a == b,
     }
 }
 
@@ -174,7 +179,7 @@ pub fn equal(a: &Value, b: &Value) -> bool {
 pub fn get<'a>(map: &'a super::Map, key: &Value) -> Option<&'a Value> {
     map.get(key).or_else(|| {
         let float = number(key)?.as_f64();
-        let spellings = [Value::Int(float as i64), Value::Float(float), Value::Bool(float != 0.0)];
+        let spellings = [integer::truncated(float)?, Value::Float(float), Value::Bool(float != 0.0)];
         spellings.iter().filter(|other| equal(key, other)).find_map(|other| map.get(other))
     })
 }
@@ -203,18 +208,29 @@ pub fn position(index: i64, length: usize) -> Option<usize> {
 }
 
 /// `int(value)`, which reads text and cuts a fraction off.
-pub fn int(value: &Value) -> Option<i64> {
-    match number(value) {
-        Some(Number::Int(int)) => Some(int),
-        Some(Number::Float(float)) => float.is_finite().then_some(float as i64),
-        None => parse_int(value.as_str()?),
+pub fn whole(value: &Value) -> Option<Value> {
+    match value {
+        Value::Int(_) | Value::BigInt(_) => Some(value.clone()),
+        Value::Bool(truth) => Some(Value::Int((*truth).into())),
+        Value::Float(float) => integer::truncated(*float),
+        _ => integer::read(&bare_number(value.as_str()?)?, 10),
     }
 }
 
+/// The same for a count or an index, where the nearest integer of 64 bits is as far out of range as a larger one.
+pub fn int(value: &Value) -> Option<i64> {
+    whole(value)?.as_number().map(|number| match number {
+        Number::Int(small) => small,
+        Number::Float(large) => large as i64,
+    })
+}
+
 /// A number, or text that `int` or else `float` can read.
-pub fn read_number(value: &Value) -> Option<Number> {
-    let read = |text| parse_int(text).map(Number::Int).or_else(|| parse_float(text).map(Number::Float));
-    number(value).or_else(|| read(value.as_str()?))
+pub fn read_number(value: &Value) -> Option<Value> {
+    match value {
+        Value::Float(_) => Some(value.clone()),
+        _ => whole(value).or_else(|| parse_float(value.as_str()?).map(Value::Float)),
+    }
 }
 
 /// OpenStack's `bool_from_string(str(value), strict=True)`.
@@ -226,7 +242,7 @@ pub fn read_bool(value: &Value) -> Option<bool> {
     }
 }
 
-/// `json.loads(text)`, for standard JSON. An integer beyond 64 bits becomes a float. The error quotes nothing.
+/// `json.loads(text)`. The error quotes nothing.
 pub fn from_json(text: &str) -> Result<Value, serde_json::Error> {
     fn converted(json: serde_json::Value) -> Value {
         match json {
@@ -237,10 +253,13 @@ pub fn from_json(text: &str) -> Result<Value, serde_json::Error> {
             }
             serde_json::Value::String(text) => text.into(),
             serde_json::Value::Array(items) => Value::list(items.into_iter().map(converted)),
-            serde_json::Value::Object(map) => Value::map(map.into_iter().map(|(key, value)| (key, converted(value)))),
+            serde_json::Value::Object(map) => match map.get(json::TAG).and_then(|word| json::tagged_number(word.as_str()?)) {
+ Some(number) => number,
+ None => Value::map(map.into_iter().map(|(key, value)| (key, converted(value)))),
+},
         }
     }
-    serde_json::from_str(text).map(converted)
+    serde_json::from_str(&json::tag_numbers(text, Floats::Named)).map(converted)
 }
 
 /// `character.isspace()`.

@@ -9,12 +9,13 @@ use super::tree::{Tree, UNKNOWN};
 use crate::eval::{FAULT, Shown};
 use crate::limits::Limits;
 use crate::program::Expr;
-use crate::value::{CasesId, Text, Value, Waits};
+use crate::value::{CasesId, Text, Value, Waits, json};
 
 pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Result<Tree> {
     program.catalog.schemas.clear();
     program.catalog.functions.clear();
-    let outline = serde_json::to_value(&program)?;
+    // Through text, as serde_json would round a long integer.
+let outline = crate::program::from_json(&serde_json::to_string(&program)?)?;
     drop(program);
     let mut builder = Builder { waits, ..Builder::default() };
     builder.set_aside = values.iter().map(|expr| builder.expr(expr)).collect();
@@ -55,7 +56,7 @@ impl Builder {
         let (tag, content) = json.as_object()?.iter().next()?;
         match tag.as_str() {
             "$call" if content == Shown::STAND_IN => self.set_aside.get(json["args"][0].as_u64()? as usize).cloned(),
-            "$scalar" | "$float" => Value::deserialize(json).ok().map(Tree::Scalar),
+            "$scalar" | "$float" | json::TAG => Value::deserialize(json).ok().map(Tree::Scalar),
             UNKNOWN => Vec::<Text>::deserialize(content).ok().map(|names| Tree::Unknown(names.into())),
             _ => None,
         }

@@ -1,7 +1,7 @@
 //! The yaql language as Heat runs it: yaql 3.2, and the string method `format` of yaql 2.
 //!
 //! Python shows through yaql, and is kept: queries are lazy and can be read once, a tuple does not equal a list, and
-//! `1 = 1.0`. Unlike Python's, integers have 64 bits and sets keep the order of insertion.
+//! `1 = 1.0`. Unlike Python's, sets keep the order of insertion.
 //!
 //! The data may hold unknowns. What only moves one goes on; what must see one gives an unknown, never an error.
 //! [`object::Object::look`] is the only way to see a value, so no function can forget.

@@ -7,7 +7,7 @@ use super::machine::{Machine, Run, Stop, fail};
 use super::object::{Dict, Key, Known, List, Object, Part, Stream};
 use super::syntax::Operator;
 use crate::diag::nearest;
-use crate::value::{Text, Value, python};
+use crate::value::{Text, Value, integer, python};
 
 pub fn binary(machine: &mut Machine, operator: Operator, left: &Object, right: &Object) -> Run<Object> {
     let truth = match operator {
@@ -45,8 +45,8 @@ pub fn order(machine: &mut Machine, operator: Operator, left: &Object, right: &O
         (Known::Moment(a), Known::Moment(b)) => a.instant().partial_cmp(&b.instant()),
         (Known::Timespan(a), Known::Timespan(b)) => a.0.partial_cmp(&b.0),
         (a, b) if a.is_set() && b.is_set() => sets::inclusion(machine, a, b)?,
-        (a, b) => match (a.number(), b.number()) {
-            (Some(a), Some(b)) => a.partial_cmp(&b),
+        (a, b) => match (a.amount(), b.amount()) {
+            (Some(a), Some(b)) => integer::compare(&a, &b),
             _ => return misfit(operator, a, b),
         },
     })
@@ -100,8 +100,8 @@ fn combine(machine: &mut Machine, operator: Operator, left: &Known, right: &Know
         (_, Known::Moment(_) | Known::Timespan(_), _) | (_, _, Known::Moment(_) | Known::Timespan(_)) => {
             time::combine(operator, left, right).map(Object::from)
         }
-        _ => match (left.number().zip(right.number()), left.items().zip(right.items())) {
-            (Some((a, b)), _) => machine.make(math::combine(operator, a, b)?),
+        _ => match (left.amount().zip(right.amount()), left.items().zip(right.items())) {
+            (Some((a, b)), _) => math::exactly(machine, operator, &a, &b).and_then(|it| machine.make(it)),
             (_, Some((a, b))) if operator == Plus => {
                 machine.spend(8).and_then(|()| machine.make(Stream::chain(vec![a, b])))
             }
@@ -126,7 +126,7 @@ fn repeat(machine: &mut Machine, list: &List, times: usize) -> Run<Object> {
 pub fn signed(sign: Operator, operand: &Known) -> Run<Object> {
     let factor = if sign == Operator::Minus { -1 } else { 1 };
     Ok(Object::from(match operand {
-        Known::Int(number) => Known::Int(math::fitting(number.checked_mul(factor))?),
+        Known::Int(_) | Known::BigInt(_) => return Ok(Object::from(&(math::operand(operand)? * factor).into())),
         Known::Float(number) => Known::Float(number * factor as f64),
         Known::Timespan(_) => time::combine(Operator::Times, operand, &Known::Int(factor))?,
         other => return Err(Stop::Misfit(format!("`{}` does not apply to {}", sign.symbol(), other.described()))),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use num_bigint::BigInt;
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -12,7 +13,7 @@ use super::sharing::Shared;
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Call, Expr, Op, Properties, Slot};
 use crate::source::{FileId, Span};
-use crate::value::{Kind, Quantity, SchemaId, Text, Value};
+use crate::value::{json, Kind, Quantity, SchemaId, Text, Value};
 
 fn span(file: usize, line: u32, column: u32) -> Span {
     Span { file: FileId::template(file), line: line.max(1), column: column.max(1), len: 0 }
@@ -126,7 +127,7 @@ impl<'de> Visitor<'de> for ExprVisitor {
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Expr, E> {
-        Ok(i64::try_from(number).map_or_else(|_| Expr::constant(number as f64), Expr::constant))
+        Ok(i64::try_from(number).map_or_else(|_| Expr::constant(BigInt::from(number)), Expr::constant))
     }
 
     fn visit_f64<E>(self, number: f64) -> Result<Expr, E> {
@@ -150,6 +151,7 @@ impl<'de> Visitor<'de> for ExprVisitor {
             "$call" => object.call(),
             "$map" => pairs(content),
             "$scalar" => object.quantity(),
+json::TAG => object.text(tag).and_then(|word| json::tagged_number(word)).map(Expr::Const),
             "$float" => object.text(tag).and_then(|text| text.parse::<f64>().ok()).map(Expr::constant),
             _ => None,
         };

@@ -10,6 +10,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::value::json::{Floats, tag_numbers};
 use crate::program::Expr;
 use crate::value::Value;
 
@@ -23,7 +24,7 @@ thread_local! {
 
 /// Reads JSON of any depth, which the caller must have checked.
 pub fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
-    let read = parse(text);
+    let read = parse(&tag_numbers(text, Floats::Finite));
     CONSTANTS.take();
     read
 }

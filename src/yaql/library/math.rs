@@ -1,8 +1,13 @@
-//! Arithmetic as Python does it, but that an integer beyond 64 bits is an error.
+//! Arithmetic as Python does it. A function that declares a `Number` or an `i64` refuses an integer beyond 64 bits.
 
-use crate::value::{Number, python};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Signed;
+
+use crate::value::integer::{self, MOST_DIGITS};
+use crate::value::{Number, Value, python};
 use crate::yaql::call::functions;
-use crate::yaql::machine::{Machine, Run, fail};
+use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Known, Object};
 use crate::yaql::operators;
 use crate::yaql::syntax::Operator;
@@ -10,15 +15,15 @@ use crate::yaql::syntax::Operator;
 functions! { |machine|
     Function "int" (value: Known) => to_int(machine, &value)?;
     Function "float" (value: Known) => to_float(machine, &value)?;
-    Function "isInteger" (value: Known) => matches!(value, Known::Int(_));
-    Function "isNumber" (value: Known) => value.number().is_some();
-    Function "abs" (op: Number) => match op {
-        Number::Int(number) => Number::Int(fitting(number.checked_abs())?),
-        Number::Float(number) => Number::Float(number.abs()),
+    Function "isInteger" (value: Known) => matches!(value, Known::Int(_) | Known::BigInt(_));
+    Function "isNumber" (value: Known) => value.amount().is_some();
+    Function "abs" (op: Known) => match op {
+        Known::Float(number) => Value::Float(number.abs()),
+        other => operand(&other)?.abs().into(),
     };
     Function "sign" (num: Number) => i64::from(num.as_f64() > 0.0) - i64::from(num.as_f64() < 0.0);
     Function "round" (number: Number, ndigits: i64 = 0) => round(number, ndigits)?;
-    Function "pow" (a: Number, b: Number, c: Option<Number>) => power(a, b, c)?;
+    Function "pow" (a: Number, b: Number, c: Option<Number>) => power(machine, a, b, c)?;
     Function "max" (a: Object, b: Object) => max(machine, &a, &b)?;
     Function "min" (a: Object, b: Object) => min(machine, &a, &b)?;
     Function "random" () => Object::UNKNOWN;
@@ -30,7 +35,52 @@ functions! { |machine|
     Function "bitwiseNot" (arg: i64) => !arg;
     Function "shiftBitsRight" (value: i64, bits_number: i64) => value >> shift(bits_number)?.min(63);
     Function "shiftBitsLeft" (value: i64, bits_number: i64) =>
-        fitting((i128::from(value) << shift(bits_number)?.min(64)).try_into().ok())?;
+        computed(machine, BigInt::from(value) << shift(bits_number)?.min(MOST_BITS as i64 + 1))?;
+}
+
+/// About as many as [`MOST_DIGITS`] take.
+const MOST_BITS: u64 = MOST_DIGITS as u64 * 33 / 10;
+
+fn too_long<T>() -> Run<T> {
+    fail(format!("an integer is too long to compute with, at about {MOST_DIGITS} digits or more"))
+}
+
+/// An integer of any size.
+pub fn operand(known: &Known) -> Run<BigInt> {
+    match known {
+        Known::Int(_) | Known::BigInt(_) => known.amount().as_ref().and_then(integer::exact).map_or_else(too_long, Ok),
+        other => Err(Stop::Misfit(format!("a number is needed, not {}", other.described()))),
+    }
+}
+
+/// Pays for a result, whose digits take quadratic time.
+fn computed(machine: &mut Machine, result: BigInt) -> Run<Value> {
+    if result.bits() > MOST_BITS {
+        return too_long();
+    }
+    machine.spend((result.bits() as usize / 64).pow(2) / 8)?;
+    Ok(result.into())
+}
+
+/// As [`combine`], for numbers of any size.
+pub fn exactly(machine: &mut Machine, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
+    let (Some(x), Some(y)) = (a.as_number(), b.as_number()) else { return fail("a number is needed") };
+    let is_long = |value: &Value| matches!(value, Value::BigInt(_));
+    let short = combine(operator, x, y);
+    let is_float = matches!(a, Value::Float(_)) || matches!(b, Value::Float(_));
+    if is_float || y.as_f64() == 0.0 && short.is_err() || !is_long(a) && !is_long(b) && short.is_ok() {
+        return short.map(Value::from);
+    }
+    machine.spend((a.size() + b.size()).pow(2) as usize / 2048)?;
+    let (Some(a), Some(b)) = (integer::exact(a), integer::exact(b)) else { return too_long() };
+    let result = match operator {
+        Operator::Plus => a + b,
+        Operator::Minus => a - b,
+        Operator::Times => a * b,
+        Operator::Divide => a.div_floor(&b),
+        _ => a.mod_floor(&b),
+    };
+    computed(machine, result)
 }
 
 pub fn fitting(number: Option<i64>) -> Run<i64> {
@@ -89,13 +139,10 @@ fn modulo(a: i128, b: i128) -> i128 {
     (a % b + b) % b
 }
 
-fn to_int(machine: &mut Machine, value: &Known) -> Run<i64> {
-    let number = match value {
-        Known::Null => Some(0),
-        Known::Float(number) if number.is_finite() => Some(truncated(*number)?),
-        Known::Str(text) => machine.spend_bytes(text.len() as u64).map(|()| python::parse_int(text))?,
-        other => other.integer(),
-    };
+fn to_int(machine: &mut Machine, value: &Known) -> Run<Value> {
+    let scalar = value.scalar();
+    machine.spend_bytes(scalar.as_ref().map_or(0, Value::size))?;
+    let number = scalar.and_then(|scalar| if scalar.is_null() { Some(Value::Int(0)) } else { python::whole(&scalar) });
     number.map_or_else(|| fail(format!("cannot make an integer of {}", value.quoted())), Ok)
 }
 
@@ -103,7 +150,7 @@ fn to_float(machine: &mut Machine, value: &Known) -> Run<f64> {
     let number = match value {
         Known::Null => Some(0.0),
         Known::Float(number) => Some(*number),
-        Known::Str(text) => machine.spend_bytes(text.len() as u64).map(|()| python::parse_float(text))?,
+        Known::Str(text) | Known::BigInt(text) => machine.spend_bytes(text.len() as u64).map(|()| python::parse_float(text))?,
         other => other.integer().map(|number| number as f64),
     };
     number.map_or_else(|| fail(format!("cannot make a float of {}", value.quoted())), Ok)
@@ -130,15 +177,16 @@ fn round(number: Number, digits: i64) -> Run<Number> {
     })
 }
 
-fn power(base: Number, exponent: Number, modulus: Option<Number>) -> Run<Number> {
+fn power(machine: &mut Machine, base: Number, exponent: Number, modulus: Option<Number>) -> Run<Value> {
     match (base, exponent, modulus) {
         (Number::Int(base), Number::Int(exponent), Some(Number::Int(modulus))) if modulus != 0 => {
-            modular_power(base.into(), exponent, modulus.into()).map(|result| Number::Int(result as i64))
+            modular_power(base.into(), exponent, modulus.into()).map(|result| Value::Int(result as i64))
         }
         (.., Some(_)) => fail("`pow` with a modulus needs three integers, of which the last is not 0"),
         (Number::Int(base), Number::Int(exponent @ 0..), None) => {
-            // Past 64, only the parity counts: the base is -1, 0 or 1, or the result is too large anyway.
-            fitting(base.checked_pow(exponent.min(64 + exponent % 2) as u32)).map(Number::Int)
+            // Past this, only the parity counts: the base is -1, 0 or 1, or the result is too long anyway.
+            let most = 2 * (MOST_BITS as i64 / i64::from(base.unsigned_abs().max(2).ilog2()) / 2 + 1);
+            computed(machine, BigInt::from(base).pow(exponent.min(most + exponent % 2) as u32))
         }
         _ => {
             let (base, exponent) = (base.as_f64(), exponent.as_f64());
@@ -146,7 +194,7 @@ fn power(base: Number, exponent: Number, modulus: Option<Number>) -> Run<Number>
             if base.is_finite() && exponent.is_finite() && !result.is_finite() {
                 return fail("the result of `pow` is not a finite, real number");
             }
-            Ok(Number::Float(result))
+            Ok(Value::Float(result))
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::{Dict, Key, Known, List, Object, Part};
-use crate::value::Number;
+use crate::value::{Value, python};
 use crate::yaql::machine::{Machine, Run, Stop};
 
 impl Machine<'_> {
@@ -43,7 +43,7 @@ fn equal(a: &Object, b: &Object) -> Run<bool> {
         (Known::Moment(a), Known::Moment(b)) => a.instant() == b.instant(),
         (Known::Timespan(a), Known::Timespan(b)) => a == b,
         (a, b) => match (numeric(a), numeric(b)) {
-            (Some(a), Some(b)) => a == b,
+            (Some(a), Some(b)) => python::equal(&a, &b),
             _ => address(a).is_some_and(|place| address(b) == Some(place)),
         },
     })
@@ -87,8 +87,8 @@ fn all(answers: impl Iterator<Item = Run<bool>>) -> Run<bool> {
     verdict
 }
 
-fn numeric(known: &Known) -> Option<Number> {
-    known.integer().map(Number::Int).or_else(|| known.number())
+fn numeric(known: &Known) -> Option<Value> {
+    known.integer().map(Value::Int).or_else(|| known.amount())
 }
 
 /// Where a value lies that equals only itself.
@@ -123,6 +123,7 @@ fn hash(object: &Object, state: &mut impl Hasher) {
     match known {
         Known::Str(text) => text.hash(state),
         Known::Float(number) if number.is_nan() => {}
+Known::BigInt(digits) => return hash(&Known::Float(digits.parse().unwrap_or_default()).into(), state),
         Known::Float(number) if *number != *number as i64 as f64 => number.to_bits().hash(state),
         Known::Float(number) => Some(*number as i64).hash(state),
         Known::Bool(_) | Known::Int(_) => known.integer().hash(state),

@@ -46,6 +46,7 @@ make! { |_machine|
     usize => |it| Known::Int(it as i64).into(),
     f64 => |it| Known::Float(it).into(),
     Number => |it| Object::from(&it.into()),
+    Value => |it| Object::from(&it),
     Text => |it| Known::Str(it).into(),
     List => |it| Known::List(it).into(),
     Stream => |it| Known::Stream(it).into(),

@@ -42,6 +42,8 @@ pub enum Known {
     Null,
     Bool(bool),
     Int(i64),
+    /// As [`Value::BigInt`].
+    BigInt(Text),
     Float(f64),
     Str(Text),
     List(List),
@@ -132,7 +134,7 @@ impl Object {
     fn extent(&self) -> Extent {
         match self.look() {
             Err(_) => Extent { known: false, ..Extent::SCALAR },
-            Ok(Known::Str(text)) => Extent { size: Extent::SCALAR.size + text.len() as u64, ..Extent::SCALAR },
+            Ok(Known::Str(text) | Known::BigInt(text)) => Extent { size: Extent::SCALAR.size + text.len() as u64, ..Extent::SCALAR },
             Ok(Known::List(list)) => list.extent(),
             Ok(Known::Dict(dict)) => dict.extent(),
             Ok(Known::Set(set)) => set.extent(),
@@ -171,6 +173,11 @@ impl Known {
         }
     }
 
+    /// The same at any size.
+    pub fn amount(&self) -> Option<Value> {
+        if let Self::BigInt(_) = self { self.scalar() } else { self.number().map(Value::from) }
+    }
+
     /// An integer as counts and indexes take it, which lets in booleans.
     pub fn integer(&self) -> Option<i64> {
         match *self {
@@ -201,6 +208,7 @@ impl Known {
             Self::Null => "null",
             Self::Bool(_) => "a boolean",
             Self::Int(_) => "an integer",
+Self::BigInt(_) => "an integer beyond 64 bits",
             Self::Float(_) => "a float",
             Self::Str(_) => "a string",
             Self::List(_) => "a list",
@@ -231,6 +239,7 @@ impl Known {
             Self::Null => Value::Null,
             Self::Bool(truth) => Value::Bool(*truth),
             Self::Str(text) => text.into(),
+Self::BigInt(digits) => Value::BigInt(digits.clone()),
             other => other.number()?.into(),
         })
     }
@@ -254,6 +263,7 @@ impl From<&Value> for Object {
             Value::Null => Known::Null,
             Value::Bool(truth) => Known::Bool(*truth),
             Value::Int(number) => Known::Int(*number),
+Value::BigInt(digits) => Known::BigInt(digits.clone()),
             Value::Float(number) => Known::Float(*number),
             Value::List(list) => Known::List(List::Shared(list.clone())),
             Value::Map(map) => Known::Dict(Dict::Shared(map.clone())),

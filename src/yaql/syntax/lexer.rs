@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::value::integer;
 use super::{Node, OPERATOR_WORDS};
 use crate::value::pattern::control_character;
 use crate::value::{Text, Value};
@@ -109,9 +110,9 @@ impl<'a> Lexer<'a> {
         let number = if digits.contains('.') {
             digits.parse().ok().map(Value::Float)
         } else {
-            digits.parse().ok().map(Value::Int)
+            integer::read(digits, 10)
         };
-        number.ok_or_else(|| self.error("this integer does not fit in 64 bits"))
+        number.ok_or_else(|| self.error("this is no number"))
     }
 
     fn word(&mut self) -> Result<Token, SyntaxError> {

@@ -35,7 +35,7 @@ fn a_failure_says_what_to_do() {
         $.data.hots --> error: the map has no key `hots`; did you mean `hosts`?
         $.data.nothing.a --> error: cannot read `.a` of null; `?.` lets null pass
         true + 1 --> error: `+` does not apply to a boolean and an integer
-        pow(2, 63) --> error: an integer does not fit in 64 bits
+        pow(2, 63000) --> error: an integer is too long to compute with, at about 4300 digits or more
         '{0.real}'.format(1) --> error: cannot read the field `0.real` of the format
         timespan(1) --> error: the result holds a timespan, which JSON cannot carry
         ",

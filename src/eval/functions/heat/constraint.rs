@@ -2,9 +2,13 @@
 //!
 //! A value that a constraint cannot be asked about, such as a number for `length`, does not meet it.
 
+use std::cmp::Ordering;
+
+use num_traits::Zero;
+
 use super::list::{all, is_among};
 use super::{Argument, Context, Outcome, SOME_BOOLEAN, verdict};
-use crate::value::{Number, Value, python};
+use crate::value::{Value, integer, python};
 
 /// Runs a test on `[value, setting]`, once the value's outer shape and the whole setting are known.
 pub fn test(args: &Argument, meets: fn(&Value, &Value) -> Option<bool>) -> Outcome {
@@ -18,28 +22,25 @@ pub fn length(value: &Value, bounds: &Value) -> Option<bool> {
         Value::Map(map) => Some(map.len()),
         _ => value.as_str().map(|text| text.chars().count()),
     };
-    Some(length.is_some_and(|length| is_within(Number::Int(length as i64), bounds)))
+    Some(length.is_some_and(|length| is_within(&Value::Int(length as i64), bounds)))
 }
 
 pub fn range(value: &Value, bounds: &Value) -> Option<bool> {
-    Some(python::read_number(value).is_some_and(|number| is_within(number, bounds)))
+    Some(python::read_number(value).is_some_and(|number| is_within(&number, bounds)))
 }
 
 /// NaN lies beyond no bound.
-fn is_within(number: Number, bounds: &Value) -> bool {
-    let bound = |name| bounds.field(name).and_then(python::number);
-    !bound("min").is_some_and(|min| number < min) && !bound("max").is_some_and(|max| number > max)
+fn is_within(number: &Value, bounds: &Value) -> bool {
+    let against = |name| python::compare(number, bounds.field(name)?);
+    against("min") != Some(Ordering::Less) && against("max") != Some(Ordering::Greater)
 }
 
 pub fn modulo(value: &Value, setting: &Value) -> Option<bool> {
-    let [step, offset] = ["step", "offset"].map(|name| setting.field(name).and_then(python::int).map(i128::from));
-    let whole = python::read_number(value).and_then(|number| match number {
-        Number::Int(int) => Some(i128::from(int)),
-        Number::Float(float) => (float.fract() == 0.0).then_some(float as i128),
-    });
+    let exact = |number: &Value| integer::exact(&python::whole(number)?);
+    let (step, offset) = (exact(setting.field("step")?)?, exact(setting.field("offset")?)?);
+    let whole = python::read_number(value).filter(|number| !matches!(number, Value::Float(it) if it.fract() != 0.0));
     // The offset has the sign of the step and is smaller, so it is the remainder exactly when this holds.
-    let (step, offset) = step.zip(offset)?;
-    Some(whole.and_then(|whole| whole.checked_sub(offset)?.checked_rem(step)) == Some(0))
+    Some(whole.as_ref().and_then(exact).is_some_and(|whole| !step.is_zero() && ((whole - offset) % step).is_zero()))
 }
 
 /// The allowed values are converted to the value's type, but the items of a list are compared as they are.
@@ -48,7 +49,7 @@ pub fn allowed_values(value: &Value, allowed: &Value) -> Option<bool> {
     let converted = |other| match value {
         Value::Str(_) => Some(python::str(other).into()),
         Value::Bool(_) => python::read_bool(other).map(Value::from),
-        Value::Int(_) | Value::Float(_) => python::read_number(other).map(Value::from),
+        Value::Int(_) | Value::BigInt(_) | Value::Float(_) => python::read_number(other),
         _ => Some(Value::clone(other)),
     };
     match value.as_list() {

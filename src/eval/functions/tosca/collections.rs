@@ -115,7 +115,7 @@ struct Pool<'v> {
 
 /// Two such values are equal only if they are written alike.
 fn is_plain(value: &Value) -> bool {
-    matches!(value, Value::Str(_) | Value::Int(_) | Value::Bool(_) | Value::Null)
+    matches!(value, Value::Str(_) | Value::Int(_) | Value::BigInt(_) | Value::Bool(_) | Value::Null)
 }
 
 impl<'v> Pool<'v> {
