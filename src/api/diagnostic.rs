@@ -164,14 +164,15 @@ impl Atlas<'_> {
         })
     }
 
-    /// A complaint about YAML is worded before anything is known to be a secret, and may name a tag or a key inside
-    /// one. Punctuation in backticks is the grammar's own, and stays.
+    /// A front end words its complaints before it knows what is a secret, and may quote a part of one. Punctuation in
+    /// backticks is the grammar's own, and stays.
     fn without_secret_words(&mut self, diagnostic: diag::Diagnostic) -> diag::Diagnostic {
-        let mut quoted = diagnostic.message.split('`').skip(1).step_by(2);
-        let tells = matches!(diagnostic.code, diag::Code::YamlSyntax | diag::Code::DuplicateKey)
-            && quoted.any(|text| text.contains(char::is_alphanumeric))
-            && self.file(diagnostic.span.file).1.starts_in_secret(diagnostic.span);
-        if tells { diag::Diagnostic { help: diagnostic.help.clone(), ..diagnostic.masked("") } } else { diagnostic }
+        if diagnostic.is_masked || !self.file(diagnostic.span.file).1.starts_in_secret(diagnostic.span) {
+            return diagnostic;
+        }
+        let tells = |text: &str| text.split('`').skip(1).step_by(2).any(|part| part.contains(char::is_alphanumeric));
+        let help = diagnostic.help.clone().filter(|help| diagnostic.code == diag::Code::YamlSyntax || !tells(help));
+        diag::Diagnostic { help, ..if tells(&diagnostic.message) { diagnostic.masked("") } else { diagnostic } }
     }
 
     fn place(&mut self, span: Span) -> Place {

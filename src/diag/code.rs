@@ -66,6 +66,7 @@ codes! {
     MissingInput "missing-input",
     InputAlreadyBound "input-already-bound",
     SecretWithheld "secret-withheld",
+    ExposedSecret "exposed-secret",
     ValueCycle "value-cycle",
     YaqlSyntax "yaql-syntax",
     YaqlFailed "yaql-failed",

@@ -33,11 +33,22 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     /// The nodes through which a nested unit was reached, innermost first.
     pub trail: Vec<(Span, String)>,
+    /// Whether its values were taken out, as they derive from a secret.
+    pub is_masked: bool,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self { severity, code, span, message: message.into(), help: None, labels: Vec::new(), trail: Vec::new() }
+        Self {
+            severity,
+            code,
+            span,
+            message: message.into(),
+            help: None,
+            labels: Vec::new(),
+            trail: Vec::new(),
+            is_masked: false,
+        }
     }
 
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
@@ -90,7 +101,7 @@ impl Diagnostic {
             Some((before, after)) if before.matches('`').count() % 2 == 0 => mask(before) + public + &mask(after),
             _ => mask(&self.message),
         };
-        Self { message, help: self.help.filter(|help| !help.contains('`')), ..self }
+        Self { message, help: self.help.filter(|help| !help.contains('`')), is_masked: true, ..self }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

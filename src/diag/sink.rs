@@ -36,7 +36,7 @@ impl Policy {
 }
 
 /// Where passes put what they find. Repeats are folded, and the gravest of them stays.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sink {
     policy: Policy,
     limits: Limits,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::hot;
-use crate::program::{Conversion, Family, Unit};
+use crate::program::{Conversion, Family, Named, Unit};
 use crate::request::Request;
 use crate::session::{Bindings, Given, Session};
 use crate::source::{Location, Role, Span};
@@ -19,14 +19,16 @@ pub(super) fn open_data(session: &mut Session<'_>, at: &Location, dialect: Diale
     Some(document)
 }
 
-/// Adds to what the environments give, and reports every name that no input has.
+/// Adds to what the environments give, and reports every name that no input has. Gives the environments'
+/// values that it has replaced.
 pub(super) fn add_given(
     session: &mut Session<'_>,
     family: Family,
     unit: &Unit,
     request: &Request,
     bindings: &mut Bindings,
-) {
+) -> Named<Given> {
+    let from_environments = bindings.given.clone();
     let mut binder = Binder { session, family, unit, request, bindings };
     request.input_files.iter().for_each(|at| binder.add_file(at));
     request.inputs.iter().for_each(|(name, text)| binder.add_flag(name, text));
@@ -34,6 +36,9 @@ pub(super) fn add_given(
     if family == Family::Tosca {
         binder.refuse_nulls();
     }
+    let is_replaced =
+        |name: &Text, given: &Given| !given.value.is_null() && bindings.given[name].value_at != given.value_at;
+    from_environments.into_iter().filter(|(name, given)| is_replaced(name, given)).collect()
 }
 
 struct Binder<'a, 'l> {

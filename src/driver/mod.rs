@@ -51,8 +51,8 @@ pub fn resolve(session: &mut Session<'_>, program: Program, request: &Request) -
 pub fn show(session: &mut Session<'_>, program: Program) -> Shown {
     let Program { source, unit, catalog, sensitive, .. } = program;
     session.catalog = catalog;
-    let (request, bindings, state) = Default::default();
-    let setting = Setting { request: &request, family: source.family(), bindings, state, expand: None };
+    let (request, bindings, overridden, state) = Default::default();
+    let setting = Setting { request: &request, family: source.family(), bindings, overridden, state, expand: None };
     let mut shown = eval::show(session, source.dialect, unit, setting);
     shown.program.sensitive = sensitive;
     shown
@@ -68,14 +68,15 @@ fn evaluate(
 ) -> Program {
     let family = Family::of(&dialect);
     family::report_unused_flags(session, family, request);
-    bind::add_given(session, family, &unit, request, &mut bindings);
+    let overridden = bind::add_given(session, family, &unit, request, &mut bindings);
     let mut state = State::default();
     for at in &request.state {
         if let Some(document) = bind::open_data(session, at, Dialect::Tosca) {
             state.add(document.root(), &unit, &mut session.sink);
         }
     }
-    let mut program = eval::evaluate(session, dialect, unit, Setting { request, family, bindings, state, expand });
+    let mut program =
+        eval::evaluate(session, dialect, unit, Setting { request, family, bindings, overridden, state, expand });
     graph::arrange(&mut program.unit, family, &program.catalog, &session.limits, &mut session.sink);
     if request.reveal {
         program.sensitive = ir::locate_secrets(&mut program.unit);

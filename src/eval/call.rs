@@ -35,7 +35,7 @@ impl Evaluator<'_, '_> {
         match expr {
             _ if self.exhausted => Value::Invalid,
             Expr::Const(value) => value.clone(),
-            Expr::Secret(value) => self.read(Outcome { value: value.clone(), tainted: true }),
+            Expr::Secret(value) => self.read(Outcome::plain(value.clone()).into_secret()),
             Expr::List(items) => self
                 .labelled(None, |this| this.eval_items(scope, items).map_or(Value::unknown(Kind::List), Value::from)),
             Expr::Map(entries) => self.labelled(None, |this| {
@@ -70,11 +70,11 @@ impl Evaluator<'_, '_> {
         let mut map = Entries::with_capacity_and_hasher(entries.len(), Default::default());
         let mut instead = None;
         for (key_expr, value_expr) in entries {
-            let (key, value) = (self.outcome(|this| this.eval(scope, key_expr)), self.eval(scope, value_expr));
+            let (key, value) = (self.eval(scope, key_expr), self.eval(scope, value_expr));
             match self.presence(scope, value_expr) {
                 Some(false) => {}
-                Some(true) if key.value.is_known() => {
-                    if let (first, Some(_)) = map.insert_full(key.value.clone(), value) {
+                Some(true) if key.is_known() => {
+                    if let (first, Some(_)) = map.insert_full(key.clone(), value) {
                         self.report_equal_keys(scope, &key, &entries[first].0, key_expr);
                         instead = Some(Value::Invalid);
                     }
@@ -85,12 +85,12 @@ impl Evaluator<'_, '_> {
         instead.unwrap_or_else(|| map.into())
     }
 
-    fn report_equal_keys(&mut self, scope: Scope, key: &Outcome, first: &Expr, second: &Expr) {
+    fn report_equal_keys(&mut self, scope: Scope, key: &Value, first: &Expr, second: &Expr) {
         let mut places = [second, first].into_iter().filter_map(Expr::as_call).map(|call| call.at);
-        let message = format!("two keys of this map both come out as {}", key.value.quoted());
+        let message = format!("two keys of this map both come out as {}", key.quoted());
         let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
         diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
-        self.report(scope, if key.tainted { diagnostic.masked("") } else { diagnostic });
+        self.report(scope, if self.reads.has_secret { diagnostic.masked("") } else { diagnostic });
     }
 
     pub(super) fn eval_call(&mut self, scope: Scope, call: &Arc<Call>) -> (Outcome, Option<Rc<Note>>) {
@@ -103,7 +103,7 @@ impl Evaluator<'_, '_> {
             Some(Memo::Done(outcome, note)) => (outcome.clone(), note.clone()),
             Some(&Memo::Active(depth)) => {
                 self.report_cycle(scope, depth);
-                (Outcome { value: Value::Invalid, tainted: false }, None)
+                (Outcome::plain(Value::Invalid), None)
             }
             None => {
                 self.owe(work::MEMO);
@@ -117,6 +117,14 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    pub(super) fn remembered(&self, scope: Scope, call: &Arc<Call>) -> Option<&Outcome> {
+        if let Memo::Done(outcome, _) = self.calls.get(&(scope, Arc::as_ptr(call).addr()))? {
+            Some(outcome)
+        } else {
+            None
+        }
+    }
+
     fn report_cycle(&mut self, scope: Scope, depth: usize) {
         let cycle = &self.active[depth..];
         // A cycle through HOT resources is one of edges too, and is reported as that.
@@ -124,7 +132,10 @@ impl Evaluator<'_, '_> {
             return;
         }
         let what = if cycle.iter().any(|call| call.op == Op::Condition) { "condition" } else { "value" };
-        let mut diagnostic = Diagnostic::error(Code::ValueCycle, cycle[0].at, format!("this {what} needs itself"))
+        let names = Vec::from_iter(cycle.iter().filter_map(|call| name_read_by(call)).take(MOST_CYCLE_LABELS));
+        let way = if names.is_empty() { String::new() } else { format!(": it reads {}", names.join(", which reads ")) };
+        let message = format!("this {what} needs itself{way}");
+        let mut diagnostic = Diagnostic::error(Code::ValueCycle, cycle[0].at, message)
             .help("break the cycle by giving one of its parts a value of its own");
         for call in cycle[1..].iter().take(MOST_CYCLE_LABELS) {
             diagnostic = diagnostic.label(call.at, "it is needed here");
@@ -133,7 +144,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn run(&mut self, scope: Scope, call: &Call) -> (Outcome, Option<Rc<Note>>) {
-        let outer = std::mem::take(&mut self.note);
+        let (outer, was_veiled) = (std::mem::take(&mut self.note), std::mem::take(&mut self.frame.is_veiled));
         let outcome = self.outcome(|this| {
             if !this.spend(work::CALL, call.at) {
                 return Value::Invalid;
@@ -145,6 +156,7 @@ impl Evaluator<'_, '_> {
                 })
             })
         });
+        self.frame.is_veiled = was_veiled;
         self.index_value(scope, call.at, &outcome);
         let note = std::mem::replace(&mut self.note, outer);
         (outcome, (note.head.is_some() || !note.awaited.is_empty()).then(|| Rc::new(note)))
@@ -173,10 +185,21 @@ impl Evaluator<'_, '_> {
                 .map(|computed| self.with_call_cases(&call.op, &args, computed, |this, args| this.compute(call, args))),
             Op::Custom(name) => self.custom(scope, name, &args),
             Op::Fault => fault(&args),
+            Op::Withheld => Ok(self.withheld(scope.instance, call.at)),
             _ => self.look_up(scope, call, &args),
         };
-        result.map_err(|problem| if self.tainted { maskable(problem, call, &args) } else { problem })
+        if result.as_ref().is_ok_and(Value::is_known) && !args.iter().all(Value::is_known) {
+            call.args.iter().for_each(|arg| self.drop_result(scope, arg));
+        }
+        result.map_err(|problem| if self.reads.has_secret { maskable(problem, call, &args) } else { problem })
     }
+}
+
+/// What a lookup reads, in backticks, as far as it is written out.
+fn name_read_by(call: &Call) -> Option<String> {
+    let is_lookup = matches!(call.op, Op::GetProperty | Op::GetPropertyByPath | Op::GetInput | Op::Condition);
+    let steps = Vec::from_iter(call.args.iter().map_while(Expr::as_const).map(Value::to_string));
+    (is_lookup && !steps.is_empty()).then(|| format!("`{}`", steps.join(".")))
 }
 
 /// Masking goes by backticks, which yaql's reasons do without and a secret's own would confuse.

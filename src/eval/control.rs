@@ -33,56 +33,70 @@ impl Evaluator<'_, '_> {
         truth: bool,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let guard = self.residual(scope, condition);
+        let guard = self.choosing(|this| this.residual(scope, condition));
         self.frame.guards.push(if truth { guard } else { negation(guard) });
         let result = work(self);
         self.frame.guards.pop();
         result
     }
 
-    /// `and` and `or`: the first argument that is `decisive` settles it.
+    /// `and` and `or`: the first argument that is `decisive` settles it. One behind an undecided argument may be spared,
+    /// so it runs under a guard.
     pub(super) fn connect(&mut self, scope: Scope, args: &[Expr], decisive: bool) -> Result<Value, Problem> {
         let is_hot = self.setting.family == Family::Hot;
-        let mut undecided = None;
+        // Heat evaluates every argument, and spares only the conditions that they name.
+        let is_eager = |arg: &&Expr| is_hot && arg.as_call().is_some_and(|call| call.op != Op::Condition);
+        args.iter().filter(is_eager).for_each(|arg| drop(self.eval_untainted(scope, arg)));
+        let outer = self.frame.guards.len();
+        let mut undecided = Vec::new();
+        let result = self.first_decisive(scope, args, decisive, &mut undecided);
+        if result.as_ref().is_ok_and(Value::is_known) {
+            for (guards, arg) in undecided.into_iter().rev().filter(|_| !is_hot) {
+                self.frame.guards.truncate(guards);
+                self.drop_result(scope, arg);
+            }
+            self.frame.guards.truncate(outer);
+            args.iter().filter(is_eager).for_each(|arg| self.drop_result(scope, arg));
+        }
+        self.frame.guards.truncate(outer);
+        result
+    }
+
+    /// Leaves a guard for each undecided argument, and lists those with the number of guards that each ran under.
+    fn first_decisive<'e>(
+        &mut self,
+        scope: Scope,
+        args: &'e [Expr],
+        decisive: bool,
+        undecided: &mut Vec<(usize, &'e Expr)>,
+    ) -> Result<Value, Problem> {
+        let outer = self.frame.guards.len();
         for (index, arg) in args.iter().enumerate() {
-            let truth = match undecided {
-                Some(earlier) if is_hot => self.truth_after(scope, earlier, !decisive, arg),
-                _ => self.truth(scope, arg).map_err(|problem| problem.at_index(index))?,
-            };
-            let result = match truth {
-                Some(truth) if truth == decisive => decisive.into(),
-                Some(_) => continue,
-                None if is_hot && matches!(self.eval_untainted(scope, arg), Value::Invalid) => Value::Invalid,
-                None => {
-                    undecided = Some(arg);
-                    continue;
+            let truth = match self.truth(scope, arg) {
+                Ok(truth) => truth,
+                Err(problem) if self.frame.guards.len() == outer => return Err(problem.at_index(index)),
+                Err(problem) => {
+                    let places = std::iter::once(arg).chain(self.frame.guards.last());
+                    let span = places.filter_map(Expr::as_call).map(|call| call.at).next().unwrap_or_default();
+                    self.report(scope, Diagnostic { span, ..*problem.diagnostic });
+                    return Ok(Value::unknown(Kind::Boolean));
                 }
             };
-            self.check_unneeded(scope, &args[index + 1..]);
-            return Ok(result);
-        }
-        Ok(if undecided.is_some() { Value::unknown(Kind::Boolean) } else { Value::Bool(!decisive) })
-    }
-
-    /// The truth of an argument that Heat takes for a condition only if the `earlier` one comes out as `truth`.
-    fn truth_after(&mut self, scope: Scope, earlier: &Expr, truth: bool, arg: &Expr) -> Option<bool> {
-        self.check_unneeded(scope, std::slice::from_ref(arg));
-        self.guarded(scope, earlier, truth, |this| {
-            this.truth(scope, arg).unwrap_or_else(|problem| {
-                let span = arg.as_call().or(earlier.as_call()).map(|call| call.at).unwrap_or_default();
-                this.report(scope, Diagnostic { span, ..*problem.diagnostic });
-                None
-            })
-        })
-    }
-
-    /// Heat evaluates every argument of `and` and `or`, and spares only the conditions that they name.
-    fn check_unneeded(&mut self, scope: Scope, args: &[Expr]) {
-        if self.setting.family == Family::Hot {
-            for arg in args.iter().filter(|arg| arg.as_call().is_some_and(|call| call.op != Op::Condition)) {
-                self.eval_untainted(scope, arg);
+            match truth {
+                Some(truth) if truth == decisive => return Ok(decisive.into()),
+                Some(_) => {}
+                None if matches!(self.eval_untainted(scope, arg), Value::Invalid) => return Ok(Value::Invalid),
+                None => {
+                    undecided.push((self.frame.guards.len(), arg));
+                    // A definition's faults hold whatever is tested, and a candidate has none.
+                    if index + 1 < args.len() && !matches!(scope.owner, Owner::Definition | Owner::Candidate(..)) {
+                        let guard = self.choosing(|this| this.residual(scope, arg));
+                        self.frame.guards.push(if decisive { negation(guard) } else { guard });
+                    }
+                }
             }
         }
+        Ok(if undecided.is_empty() { Value::Bool(!decisive) } else { Value::unknown(Kind::Boolean) })
     }
 
     /// HOT's `not`, whose argument may give the name of a condition.
@@ -93,10 +107,7 @@ impl Evaluator<'_, '_> {
 
     /// What a secret only chooses does not derive from it.
     fn eval_untainted(&mut self, scope: Scope, condition: &Expr) -> Value {
-        let was_tainted = self.tainted;
-        let value = self.eval(scope, condition);
-        self.tainted = was_tainted;
-        value
+        self.choosing(|this| this.eval(scope, condition))
     }
 
     /// Nothing while it is undecided.
@@ -139,7 +150,7 @@ impl Evaluator<'_, '_> {
                 branches.get(usize::from(!truth)).map_or(Some(false), |branch| self.presence(scope, branch))
             }
             // A `ResourceGroup` passes no null to its members.
-            (Op::MemberIndex, _) => Some(!self.eval(scope, entry).is_null()),
+            (Op::MemberIndex, _) => Some(!self.eval_untainted(scope, entry).is_null()),
             _ => Some(true),
         }
     }

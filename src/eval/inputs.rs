@@ -46,12 +46,19 @@ impl Evaluator<'_, '_> {
         }
         let unit = self.unit(instance);
         let (name, input) = unit.inputs.get_index(index).expect("an instance has one binding for each input");
-        let (binding, source) = self.afresh(|this| this.source_of(instance, name, input));
+        let (mut binding, mut source) = self.afresh(|this| this.choosing(|this| this.source_of(instance, name, input)));
+        let withheld = source.take_if(|_| self.is_concealed(name, input));
+        let offered_as = if withheld.is_some() { std::mem::replace(&mut binding, Binding::Open) } else { binding };
         let value = if source.is_some() { Value::UNKNOWN } else { self.open_input(instance, name, input) };
-        let mut bound = Bound { binding, outcome: Outcome { value, tainted: false }, source };
+        let mut bound = Bound { binding, outcome: Outcome::plain(value), source };
         if let Some((scope, slot)) = bound.source.clone() {
             let mut raw = self.afresh(|this| this.outcome(|this| this.eval(scope, &slot.expr)));
-            raw.tainted |= self.is_hidden(name, input);
+            if self.is_hidden(name, input) {
+                raw = raw.into_secret();
+            }
+            if slot.at.file.is_data() {
+                raw.origin = self.origin_at(slot.at);
+            }
             // A rule may read the input that it tests.
             self[instance].inputs[index] = Some(Bound { outcome: raw.clone(), ..bound.clone() });
             bound.outcome = self.afresh(|this| this.check_input(scope, name, input, binding, &slot, raw));
@@ -60,11 +67,20 @@ impl Evaluator<'_, '_> {
             self.index_value(instance.scope(Owner::Unit), input.at, &bound.outcome);
         }
         self[instance].inputs[index] = Some(bound.clone());
+        // A secret that stays unknown is held to its constraints all the same. A default is checked with its entry.
+        if let Some((scope, slot)) = withheld.filter(|_| offered_as != Binding::Default) {
+            self.afresh(|this| {
+                let kept = this[scope.instance].assertions.len();
+                let raw = this.outcome(|this| this.eval(scope, &slot.expr)).into_secret();
+                this.check_input(scope, name, input, offered_as, &slot, raw);
+                this[scope.instance].assertions.truncate(kept);
+            });
+        }
         bound
     }
 
     pub(super) fn is_hidden(&self, name: &Text, input: &Input) -> bool {
-        self.setting.request.is_secret(name, input.hidden)
+        self.setting.request.is_secret(name, input.hidden) || self.secrets.keys.contains(name)
     }
 
     /// Whether a secret must stay unknown. One that an IR already shows has been revealed.
@@ -74,18 +90,13 @@ impl Evaluator<'_, '_> {
     }
 
     fn source_of(&mut self, instance: InstanceId, name: &Text, input: &Input) -> (Binding, Option<(Scope, Slot)>) {
-        let found = match self[instance].parent {
+        match self[instance].parent {
             Some(parent) if input.pseudo => self.nested_pseudo_source(parent, name, input),
             Some(parent) => match self.passed_slot(parent, &self[instance].unit.clone(), name) {
                 Some(slot) => (Binding::Passed, Some((parent.scope(), slot))),
                 None => self.own_source(instance, name, input),
             },
             None => self.own_source(instance, name, input),
-        };
-        match found {
-            (Binding::Missing, _) => found,
-            _ if self.is_concealed(name, input) => (Binding::Open, None),
-            _ => found,
         }
     }
 
@@ -105,6 +116,9 @@ impl Evaluator<'_, '_> {
             return (input.binding, Some((scope, value.clone())));
         }
         if let Some(given) = given {
+            if let Some(other) = self.setting.overridden.get(name).cloned() {
+                self.refuse_if_new(scope, name, input, &other.slot(), &given);
+            }
             return (Binding::Given, Some((scope, given.slot())));
         }
         let takes_default = nested || self.setting.request.defaults || self[instance].shadow;
@@ -141,13 +155,20 @@ impl Evaluator<'_, '_> {
         };
         let before = self.eval(scope, &bound.expr);
         if converted(self, &before) != converted(self, &offer.value) {
-            let help = if self.resolving { "compile again to change it" } else { "its declaration fixes its value" };
             let error = Diagnostic::error(
                 Code::InputAlreadyBound,
                 offer.name_at,
                 format!("input `{name}` already has another value"),
             );
-            self.report(scope, error.help(help).label(input.at, "it is declared here"));
+            let error = if bound.at.file.is_data() {
+                let help = "Heat lets an environment's `parameters` win: move it to `parameter_defaults`, or override it in a later environment";
+                error.help(help).label(bound.at, "the environment gives it here")
+            } else {
+                let help =
+                    if self.resolving { "compile again to change it" } else { "its declaration fixes its value" };
+                error.help(help).label(input.at, "it is declared here")
+            };
+            self.report(scope, error);
         }
     }
 
@@ -180,15 +201,15 @@ impl Evaluator<'_, '_> {
             (Family::Hot, None) if input.type_name.is_some() && !self.resolving => raw.value = Value::Invalid,
             (Family::Hot, Some(schema)) if binding == Binding::Passed => {
                 let passed = heat::passed(&raw.value, &self.session.catalog.schema(schema)).unwrap_or_else(|problem| {
-                    self.report_in_value(scope, slot.at, &subject.to_string(), problem, raw.tainted);
+                    self.report_in_value(scope, slot, &subject.to_string(), problem, raw.is_secret());
                     Value::Invalid
                 });
-                raw.value = self.converted_from(&raw.value, passed);
+                raw = raw.converted(self.converted_from(&raw.value, passed));
             }
             (Family::Tosca, _) if raw.value.is_null() && input.optional => return raw,
             _ => {}
         }
-        self.check(scope, raw, input.schema, slot.at, subject)
+        self.check(scope, raw, input.schema, slot, subject)
     }
 
     pub(super) fn report_missing(&mut self, parent: NodeId, name: &Text, input: &Input) {

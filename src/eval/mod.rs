@@ -11,6 +11,7 @@ mod compute;
 pub mod conform;
 mod control;
 mod custom;
+mod dropped;
 mod facts;
 pub mod functions;
 mod inputs;
@@ -21,29 +22,33 @@ mod problem;
 mod report;
 mod residual;
 mod scope;
+mod secrets;
 mod slot;
 mod state;
 mod target;
+mod trace;
 mod waits;
 mod work;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-pub use facts::State;
-pub use waits::Shown;
-
-use crate::program::{Call, Expr, Family, Program, Unit};
-use crate::request::Request;
-use crate::session::{Bindings, Expand, Session};
-use crate::source::Span;
-use crate::value::{SchemaId, Text, Value};
-use crate::yaql;
 use call::{Memo, Note};
+pub use facts::State;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use scope::{Instance, InstanceId, Owner, Scope};
+pub use waits::Shown;
 use waits::Viewing;
+
+use self::secrets::Secrets;
+use self::trace::{Outcome, Reads};
+use crate::program::{Call, Expr, Family, Named, Program, Unit};
+use crate::request::Request;
+use crate::session::{Bindings, Expand, Given, Session};
+use crate::source::Span;
+use crate::value::{SchemaId, Text};
+use crate::yaql;
 
 /// What a view says of a value that a fault has left behind in an undecided part.
 pub const FAULT: &str = "a fault";
@@ -53,6 +58,8 @@ pub struct Setting<'r> {
     pub request: &'r Request,
     pub family: Family,
     pub bindings: Bindings,
+    /// What environments give for the inputs that flags give too.
+    pub overridden: Named<Given>,
     pub state: State,
     /// Absent at `resolve`, which has only the units that the IR holds.
     pub expand: Option<Box<dyn Expand>>,
@@ -77,33 +84,25 @@ fn run(
     setting: Setting<'_>,
     viewing: Option<Viewing>,
 ) -> (Program, Option<Viewing>) {
-    let mut evaluator = Evaluator {
-        viewing,
-        context: functions::Context::new(session.limits.clone()),
-        resolving: setting.expand.is_none(),
-        session,
-        setting,
-        instances: Vec::new(),
-        calls: FxHashMap::default(),
-        slots: FxHashMap::default(),
-        queries: FxHashMap::default(),
-        faulty_rules: FxHashSet::default(),
-        active: Vec::new(),
-        frame: Frame::default(),
-        note: Note::default(),
-        tainted: false,
-        shadow_root: None,
-        parts: 0,
-        work: 0,
-        exhausted: false,
-        kept: residual::Kept::default(),
-    };
-    let root = evaluator.instantiate_root(Arc::new(unit), false);
-    let result = (evaluator.residual_program(root, dialect), evaluator.viewing.take());
+    let (unit, reported) = (Arc::new(unit), session.sink.clone());
+    let mut evaluator = Evaluator::new(session, setting, viewing, Secrets::default());
+    let mut program = evaluator.residual_program(unit.clone(), dialect.clone());
+    if evaluator.has_exposed_secrets() && !evaluator.exhausted {
+        let Evaluator { session, setting, mut found, .. } = evaluator;
+        session.sink = reported;
+        session.sink.extend(std::mem::take(&mut found.faults));
+        session.index.iter_mut().for_each(|index| index.values.clear());
+        evaluator = Evaluator::new(session, setting, None, found);
+        program = evaluator.residual_program(unit, dialect);
+    }
+    if let Some(expand) = &mut evaluator.setting.expand {
+        expand.finish(evaluator.session);
+    }
+    let viewing = evaluator.viewing.take();
     if evaluator.session.is_last {
         std::mem::forget(evaluator);
     }
-    result
+    (program, viewing)
 }
 
 struct Evaluator<'a, 'l> {
@@ -124,8 +123,12 @@ struct Evaluator<'a, 'l> {
     frame: Frame,
     /// What the innermost call has to tell the residual walk.
     note: Note,
-    /// Whether a revealed secret was read since this was last cleared.
-    tainted: bool,
+    reads: Reads,
+    /// The places of the values from outside the templates that have been read.
+    origins: IndexSet<Span, FxBuildHasher>,
+    /// Those that an earlier try has found, and those that this one has.
+    secrets: Secrets,
+    found: Secrets,
     shadow_root: Option<InstanceId>,
     /// What has been spent of the limits on nested parts and on work.
     parts: u64,
@@ -144,16 +147,38 @@ struct Frame {
     idle: bool,
     /// The value that a rule is testing, and its schema.
     subject: Option<(Outcome, SchemaId)>,
+    /// Whether secrets read as unknowns. See [`trace`].
+    is_veiled: bool,
 }
 
-#[derive(Clone, Debug)]
-struct Outcome {
-    value: Value,
-    /// Whether it derives from a revealed secret.
-    tainted: bool,
-}
+impl<'a, 'l> Evaluator<'a, 'l> {
+    fn new(session: &'a mut Session<'l>, setting: Setting<'a>, viewing: Option<Viewing>, secrets: Secrets) -> Self {
+        Self {
+            viewing,
+            context: functions::Context::new(session.limits.clone()),
+            resolving: setting.expand.is_none(),
+            session,
+            setting,
+            instances: Vec::new(),
+            calls: FxHashMap::default(),
+            slots: FxHashMap::default(),
+            queries: FxHashMap::default(),
+            faulty_rules: FxHashSet::default(),
+            active: Vec::new(),
+            frame: Frame::default(),
+            note: Note::default(),
+            reads: Reads::default(),
+            origins: IndexSet::default(),
+            secrets,
+            found: Secrets::default(),
+            shadow_root: None,
+            parts: 0,
+            work: 0,
+            exhausted: false,
+            kept: residual::Kept::default(),
+        }
+    }
 
-impl Evaluator<'_, '_> {
     /// Runs `work` outside the guards and the rule of the expression at hand.
     fn afresh<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (std::mem::take(&mut self.frame), std::mem::take(&mut self.note));
@@ -162,30 +187,10 @@ impl Evaluator<'_, '_> {
         result
     }
 
-    /// Runs `work`, and tells whether that alone read a secret.
-    fn traced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let before = std::mem::take(&mut self.tainted);
-        let result = work(self);
-        let tainted = self.tainted;
-        self.tainted |= before;
-        (result, tainted)
-    }
-
-    fn outcome(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Outcome {
-        let (value, tainted) = self.traced(work);
-        Outcome { value, tainted }
-    }
-
-    fn read(&mut self, outcome: Outcome) -> Value {
-        self.tainted |= outcome.tainted;
-        self.note_read(&outcome.value);
-        outcome.value
-    }
-
     /// Tells an editor what the source at `at` comes to, unless this evaluation is only a trial or has read a secret.
     fn index_value(&mut self, scope: Scope, at: Span, outcome: &Outcome) {
         let is_trial = self.frame.subject.is_some() || matches!(scope.owner, Owner::Candidate(..) | Owner::Definition);
-        if !(is_trial || outcome.tainted || self[scope.instance].shadow)
+        if !(is_trial || outcome.is_secret() || self[scope.instance].shadow)
             && let Some(index) = &mut self.session.index
         {
             index.values.push((at, outcome.value.clone()));

@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, Owner, Scope};
 use crate::diag::{Code, Diagnostic, Severity, nested_in};
-use crate::program::{Behaviour, Call, Op};
+use crate::program::{Behaviour, Call, Expr, Op, Slot};
 use crate::source::Span;
 use crate::value::Value;
 use crate::yaml::{self, Shape};
@@ -16,7 +16,9 @@ impl Evaluator<'_, '_> {
             return self.give_up(diagnostic);
         }
         // What a candidate cannot answer rules it out, and is nobody's fault.
-        if self[scope.instance].shadow || self.exhausted || matches!(scope.owner, Owner::Candidate(..)) {
+        let is_trial =
+            self[scope.instance].shadow || self.frame.is_veiled || matches!(scope.owner, Owner::Candidate(..));
+        if is_trial || self.exhausted {
             return;
         }
         if diagnostic.severity > Severity::Warning && self.is_tentative(scope) {
@@ -25,6 +27,9 @@ impl Evaluator<'_, '_> {
             diagnostic.labels.push((at.unwrap_or(diagnostic.span), format!("only a warning while {cause}")));
         }
         diagnostic.trail = self.trail(scope.instance);
+        if diagnostic.is_masked {
+            self.found.faults.push(diagnostic.clone());
+        }
         self.session.sink.push(diagnostic);
     }
 
@@ -62,10 +67,18 @@ impl Evaluator<'_, '_> {
 
     pub(super) fn report_in_call(&mut self, scope: Scope, call: &Call, mut problem: Problem) {
         match self.frame.subject {
+            _ if self.frame.is_veiled => return,
             Some(_) if self.faulty_rules.contains(&call.at) => return,
             None if scope.owner == Owner::Definition => drop(self.faulty_rules.insert(call.at)),
             _ => {}
         }
+        let blamed =
+            problem.path.last().and_then(Value::as_int).and_then(|index| call.args.get(usize::try_from(index).ok()?));
+        let mut origins = blamed.map(|arg| self.origins_in(scope, arg)).unwrap_or_default();
+        if origins.is_empty() {
+            origins = call.args.iter().flat_map(|arg| self.origins_in(scope, arg)).collect();
+        }
+        problem.diagnostic.labels.extend(origin_labels(origins));
         let argument = self.yaml_at(call.at);
         // A lone argument is written without a list around it.
         if argument.is_some_and(|node| node.shape() != Shape::List) && problem.path.last() == Some(&Value::Int(0)) {
@@ -81,19 +94,38 @@ impl Evaluator<'_, '_> {
         }
         self.report(
             scope,
-            if self.tainted && call.op != Op::Fault { diagnostic.masked(&problem.public) } else { diagnostic },
+            if self.reads.has_secret && call.op != Op::Fault { diagnostic.masked(&problem.public) } else { diagnostic },
         );
     }
 
-    /// Reports a problem in the value that was written at `at`, and that `subject` names.
-    pub(super) fn report_in_value(&mut self, scope: Scope, at: Span, subject: &str, problem: Problem, tainted: bool) {
+    /// Reports a problem in the value that `source` has given, and that `subject` names.
+    pub(super) fn report_in_value(
+        &mut self,
+        scope: Scope,
+        source: &Slot,
+        subject: &str,
+        problem: Problem,
+        tainted: bool,
+    ) {
+        let at = source.at;
+        let origins = self.origins_in(scope, part_at(&source.expr, &problem.path));
         let span = self.yaml_at(at).map_or(at, |node| descend(node, at, &problem.path, problem.shows_key()));
         let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
+        diagnostic.labels.extend(origin_labels(origins));
         if tainted {
             diagnostic = diagnostic.masked(&problem.public);
         }
         diagnostic.message = format!("{subject}: {}", diagnostic.message);
         self.report(scope, diagnostic);
+    }
+
+    /// Where the values were given that the calls in `expr` have read from outside the templates.
+    fn origins_in(&self, scope: Scope, expr: &Expr) -> Vec<Span> {
+        let own = match expr {
+            Expr::Call(call) => self.remembered(scope, call).and_then(|outcome| self.place_of(outcome.origin)),
+            _ => None,
+        };
+        own.map_or_else(|| expr.parts().flat_map(|part| self.origins_in(scope, part)).collect(), |at| vec![at])
     }
 
     fn yaml_at(&self, span: Span) -> Option<yaml::Node<'_>> {
@@ -108,7 +140,7 @@ impl Evaluator<'_, '_> {
 }
 
 /// Follows a path, innermost step first as in a [`Problem`], as far as the source spells it out.
-fn descend(mut node: yaml::Node<'_>, mut span: Span, path: &[Value], shows_key: bool) -> Span {
+pub(super) fn descend(mut node: yaml::Node<'_>, mut span: Span, path: &[Value], shows_key: bool) -> Span {
     for (remaining, step) in path.iter().enumerate().rev() {
         let index = step.as_int().and_then(|index| usize::try_from(index).ok());
         let (key, part) = match (index.and_then(|index| node.items().nth(index)), node.entry(&step.to_string())) {
@@ -119,4 +151,22 @@ fn descend(mut node: yaml::Node<'_>, mut span: Span, path: &[Value], shows_key: 
         (node, span) = (part, if remaining == 0 && shows_key { key.span() } else { part.span() });
     }
     span
+}
+
+fn origin_labels(mut origins: Vec<Span>) -> impl Iterator<Item = (Span, String)> {
+    const MOST: usize = 3;
+    origins.sort();
+    origins.dedup();
+    origins.into_iter().take(MOST).map(|at| (at, "it reads the value that is given here".to_owned()))
+}
+
+/// The part of an expression that a path leads to, innermost step first, or else the call that gives that part.
+pub(super) fn part_at<'e>(expr: &'e Expr, path: &[Value]) -> &'e Expr {
+    let Some((step, rest)) = path.split_last() else { return expr };
+    let part = match expr {
+        Expr::List(items) => step.as_int().and_then(|index| items.get(usize::try_from(index).ok()?)),
+        Expr::Map(entries) => entries.iter().find(|(key, _)| key.as_known() == Some(step)).map(|(_, part)| part),
+        _ => None,
+    };
+    part.map_or(expr, |part| part_at(part, rest))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Evaluator;
+use super::dropped::Loose;
 use super::inputs::Bound;
 use super::matching::Matcher;
 use super::nested::Expansion;
@@ -31,6 +32,7 @@ pub(super) struct Instance {
     /// The edges of kind `reference` that evaluation has come across.
     pub references: Vec<Edge>,
     pub assertions: Vec<Assertion>,
+    pub loose: Vec<Loose>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -187,6 +189,7 @@ impl Instance {
             matcher: Matcher::default(),
             references: Vec::new(),
             assertions: Vec::new(),
+            loose: Vec::new(),
         }
     }
 }
@@ -198,7 +201,7 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn instantiate_root(&mut self, unit: Arc<Unit>, shadow: bool) -> InstanceId {
-        let file = self.session.sources.ir_name(FileId::ENTRY).into();
+        let (file, unit) = (self.session.sources.ir_name(FileId::ENTRY).into(), self.with_secret_literals(None, unit));
         self.add_instance(Instance::new(unit, Some(file), shadow, self.setting.state.nodes()))
     }
 

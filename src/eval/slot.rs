@@ -32,17 +32,18 @@ impl Evaluator<'_, '_> {
         if let Some(outcome) = self.slots.get(&key) {
             return self.read(outcome.clone());
         }
-        self.afresh(|this| {
+        let outcome = self.afresh(|this| {
             let raw = this.outcome(|this| this.eval(scope, &slot.expr));
             if slot.schema.is_none() {
-                return raw.value;
+                return raw;
             }
             // A rule may read the value that it tests, or a sibling whose own rule reads this one.
             this.slots.insert(key, raw.clone());
             let checked = this.check_slot(scope, slot, raw, subject);
             this.slots.insert(key, checked.clone());
-            checked.value
-        })
+            checked
+        });
+        self.read(outcome)
     }
 
     /// The value of any slot. Its calls are remembered, but the check is made anew.
@@ -58,32 +59,48 @@ impl Evaluator<'_, '_> {
         if raw.value.is_null() && slot.expr.as_call().is_some() {
             return raw;
         }
-        self.check(scope, raw, slot.schema, slot.at, subject)
+        self.check(scope, raw, slot.schema, slot, subject)
     }
 
-    /// Converts a value that was written at `at`, and reports all that is wrong with it.
+    /// Converts the value that `source` has given, and reports all that is wrong with it.
     pub(super) fn check(
         &mut self,
         scope: Scope,
         raw: Outcome,
         schema: Option<SchemaId>,
-        at: Span,
+        source: &Slot,
         subject: Subject<'_>,
     ) -> Outcome {
         let Some(schema) = schema else { return raw };
         let mut problems = Vec::new();
-        let mut bench = Bench { evaluator: self, scope, tainted: raw.tainted, place: Some((at, subject)) };
-        let value = conform(&mut bench, &raw.value, schema, &mut problems);
+        let value = self.choosing(|this| {
+            let mut bench =
+                Bench { evaluator: this, scope, tainted: raw.is_secret(), place: Some((source.at, subject)) };
+            conform(&mut bench, &raw.value, schema, &mut problems)
+        });
         for problem in problems {
-            self.report_in_value(scope, at, &subject.to_string(), problem, raw.tainted);
+            let subject = self.subject_in(scope, source, subject);
+            self.report_in_value(scope, source, &subject, problem, raw.is_secret());
         }
-        Outcome { value: self.converted_from(&raw.value, value), ..raw }
+        raw.converted(self.converted_from(&raw.value, value))
+    }
+
+    /// One expression in a type may be sound for one node and not for another, so a message must say which.
+    fn subject_in(&self, scope: Scope, source: &Slot, subject: Subject<'_>) -> String {
+        fn reads_self(expr: &Expr) -> bool {
+            let first = expr.as_call().and_then(|call| call.args.first()?.as_const()?.as_str());
+            first == Some("SELF") || expr.parts().any(reads_self)
+        }
+        match scope.node() {
+            Some(node) if reads_self(&source.expr) => format!("{subject} of `{}`", self.node_name(node)),
+            _ => subject.to_string(),
+        }
     }
 
     /// Converts a value and reports nothing.
     pub(super) fn problems_of(&mut self, scope: Scope, value: &Value, schema: SchemaId) -> (Value, Vec<Problem>) {
         let mut problems = Vec::new();
-        let mut bench = Bench { tainted: self.tainted, evaluator: self, scope, place: None };
+        let mut bench = Bench { tainted: self.reads.has_secret, evaluator: self, scope, place: None };
         (conform(&mut bench, value, schema, &mut problems), problems)
     }
 
@@ -118,11 +135,14 @@ impl Judge for Bench<'_, '_, '_> {
     fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool> {
         let Self { scope, tainted, place, .. } = *self;
         let this = &mut *self.evaluator;
-        let outer = this.frame.subject.replace((Outcome { value: value.clone(), tainted }, schema));
+        let tested = Outcome::plain(value.clone());
+        let outer = this.frame.subject.replace((if tainted { tested.into_secret() } else { tested }, schema));
         let verdict = this.eval(scope, &rule.test);
         // A known value leaves no call to carry its check, so a rule that waits for something else is kept apart.
         let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;
-        if let (true, Family::Tosca, Some((at, subject))) = (waits, this.setting.family, place) {
+        // The assertion would hold the value.
+        let is_withheld = tainted && !this.setting.request.reveal && !this.resolving;
+        if let (true, Family::Tosca, Some((at, subject))) = (waits && !is_withheld, this.setting.family, place) {
             let error = Diagnostic::error(Code::ConstraintViolated, at, format!("{subject} must {}", rule.demand));
             let test = this.residual(scope, &rule.test);
             this[scope.instance].assertions.push(Assertion { test, error });

@@ -61,7 +61,7 @@ impl Evaluator<'_, '_> {
 
     /// Warns of each node in the state that the program does not have, as its facts would be lost in silence.
     pub(super) fn check_state_names(&mut self) {
-        for Mention { unit: path, name, at, attributes } in std::mem::take(&mut self.setting.state.named) {
+        for Mention { unit: path, name, at, attributes } in self.setting.state.named.clone() {
             let step = |instance: InstanceId, name: &Text| {
                 let node = instance.node(NodeIndex::named(&self[instance].unit, name)?);
                 // A scaling group may well have grown.

@@ -137,5 +137,6 @@ impl Evaluator<'_, '_> {
         kept.edges = telling.map(&mut show).collect();
         (kept.order, kept.cycles) = (recorded.order.clone(), recorded.cycles.clone());
         kept.assertions.clear();
+        kept.dropped.clear();
     }
 }

@@ -60,7 +60,7 @@ impl Marker<'_> {
         if let (true, Expr::Const(value)) = (is_named, &*expr) {
             *expr = Expr::Secret(value.clone());
         } else if is_named || at.under("", |below| self.leads_to(below.as_str())) {
-            open(expr);
+            *expr = expr.opened();
             self.mark_parts(expr, at, is_named);
         }
     }
@@ -93,16 +93,5 @@ impl Marker<'_> {
 
     fn mark_all<'e>(&self, parts: impl IntoIterator<Item = &'e mut Expr>, at: &mut Pointer) {
         parts.into_iter().enumerate().for_each(|(index, part)| at.under(index, |at| self.mark(part, at)));
-    }
-}
-
-/// Splits a constant list or map into its parts, so that some of them can be marked.
-fn open(expr: &mut Expr) {
-    let Expr::Const(value) = expr else { return };
-    if let Some(items) = value.as_list() {
-        *expr = Expr::List(items.iter().cloned().map(Expr::Const).collect());
-    } else if let Some(map) = value.as_map() {
-        *expr =
-            Expr::Map(map.iter().map(|(key, value)| (Expr::Const(key.clone()), Expr::Const(value.clone()))).collect());
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Pointer;
 use crate::program::{
-    Activity, Artifact, Assertion, Capability, Edge, Expr, Group, Implementation, Input, Interface, Named, Node,
-    Operation, Output, Policy, Precondition, Properties, Relationship, Requirement, Slot, Step, Substitution, Trigger,
-    Unit, Workflow,
+    Activity, Artifact, Assertion, Capability, Dropped, Edge, Expr, Group, Implementation, Input, Interface, Named,
+    Node, Operation, Output, Policy, Precondition, Properties, Relationship, Requirement, Slot, Step, Substitution,
+    Trigger, Unit, Workflow,
 };
 
 pub fn each_expression(unit: &mut Unit, mut visit: impl FnMut(&Expr, &str)) {
@@ -36,12 +36,13 @@ macro_rules! walk_fields {
 walk_fields! {
     Unit {
         inputs, conditions, nodes, member, edges, relationship_templates, groups, policies, workflows, outputs,
-        assertions
+        assertions, dropped
     }
     Input { default, value }
     Output { value, condition }
     Edge { conditions }
     Assertion { test }
+    Dropped { call, conditions }
     Node {
         metadata, condition, count, properties, attributes, capabilities, requirements, interfaces, artifacts,
         filter, external_id, deletion_policy, update_policy, substitution, state, nested

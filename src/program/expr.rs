@@ -93,11 +93,44 @@ impl Expr {
 
     /// Whether a call lies anywhere in it.
     pub fn has_calls(&self) -> bool {
+        matches!(self, Self::Call(_)) || self.parts().any(Self::has_calls)
+    }
+
+    /// Its items, its keys and values, or its arguments. A constant has none.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (items, entries): (&[_], &[_]) = match self {
+            Self::Const(_) | Self::Secret(_) => (&[], &[]),
+            Self::List(items) => (items, &[]),
+            Self::Map(entries) => (&[], entries),
+            Self::Call(call) => (&call.args, &[]),
+        };
+        items.iter().chain(entries.iter().flat_map(|(key, value)| [key, value]))
+    }
+
+    /// The same with other items, values or arguments. `change` sees the key of a value too.
+    pub fn map_parts(&self, mut change: impl FnMut(Option<&Self>, &Self) -> Self) -> Self {
         match self {
-            Self::Const(_) | Self::Secret(_) => false,
-            Self::List(items) => items.iter().any(Self::has_calls),
-            Self::Map(entries) => entries.iter().any(|(key, value)| key.has_calls() || value.has_calls()),
-            Self::Call(_) => true,
+            Self::Const(_) | Self::Secret(_) => self.clone(),
+            Self::List(items) => Self::list(items.iter().map(|item| change(None, item)).collect()),
+            Self::Map(entries) => {
+                Self::map(entries.iter().map(|(key, it)| (key.clone(), change(Some(key), it))).collect())
+            }
+            Self::Call(call) => {
+                let args = call.args.iter().map(|arg| change(None, arg)).collect();
+                Self::Call(Arc::new(Call { op: call.op.clone(), args, ..**call }))
+            }
+        }
+    }
+
+    /// The same, with a constant list or map split into its parts.
+    pub fn opened(&self) -> Self {
+        let part = |value: &Value| Self::Const(value.clone());
+        match self {
+            Self::Const(Value::List(items)) => Self::List(items.iter().map(part).collect()),
+            Self::Const(Value::Map(map)) => {
+                Self::Map(map.iter().map(|(key, value)| (part(key), part(value))).collect())
+            }
+            _ => self.clone(),
         }
     }
 }

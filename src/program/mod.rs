@@ -13,23 +13,22 @@ mod orchestration;
 mod substitution;
 mod unit;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use catalog::{Catalog, Conversion, Field, Rule, Schema, Signature, TypeInfo, TypeKind};
 pub use expr::{Call, Expr, Slot};
+use indexmap::IndexMap;
+use json::{compact, present};
 pub use json::{from_json, has_plain_keys, reason};
 pub use node::{Behaviour, Capability, Directive, Node, Properties, Relationship, Requirement};
 pub use op::{HeatFn, Op, ToscaFn};
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};
 pub use orchestration::{Activity, Group, Policy, Precondition, Step, Trigger, Workflow};
+use rustc_hash::FxBuildHasher;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 pub use substitution::{Mappings, Substitution};
-pub use unit::{Assertion, Binding, Check, Edge, EdgeKind, Input, Output, Unit};
+pub use unit::{Assertion, Binding, Check, Dropped, Edge, EdgeKind, Input, Output, Unit};
 
 use crate::value::Text;
-use json::{compact, present};
 
 /// Things by name, in the order in which they were declared.
 pub type Named<T> = IndexMap<Text, T, FxBuildHasher>;

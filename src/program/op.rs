@@ -82,6 +82,8 @@ vocabulary! {
         Yaql "yaql",
         /// `[value, placeholder]`: puts a group member's name in place of the placeholder.
         MemberIndex "member_index",
+        /// A literal that is passed to a secret, and that `compile` has left out for want of `--reveal`.
+        Withheld "withheld",
         /// `[code, message, help?]`: see [`Expr::fault`](super::Expr::fault).
         Fault "fault",
     }

@@ -53,6 +53,8 @@ pub struct Unit {
     pub outputs: Named<Output>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assertions: Vec<Assertion>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<Dropped>,
     /// Errors that count once the undecided node around this unit is taken.
     // A front end puts all that it finds in a nested file here, warnings too: each use of the unit reports them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -62,6 +64,29 @@ pub struct Unit {
     pub broken: bool,
     #[serde(skip)]
     pub checks: Vec<Check>,
+}
+
+impl Unit {
+    /// The property of the node around this unit that gives an input its value.
+    pub fn property_for<'u>(&'u self, input: &'u Text) -> &'u Text {
+        let mut mapped = self.substitution_mappings.iter().flat_map(|mappings| &mappings.properties);
+        mapped.find(|(_, target)| *target == input).map_or(input, |(property, _)| property)
+    }
+}
+
+/// A call whose result folding has dropped, such as an entry that `map_merge` overrides. It may still fail.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Dropped {
+    pub call: Expr,
+    /// The undecided conditions under which it runs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<Expr>,
+    /// The node that it stood in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node: Option<Text>,
+    /// The entry of that node's `requirements` that it stood in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requirement: Option<u32>,
 }
 
 /// What must hold but cannot be told yet, and has no unresolved call in the unit to carry it.

@@ -209,7 +209,7 @@ impl fmt::Display for Value {
             Self::Null => f.write_str("null"),
             Self::Bool(truth) => write!(f, "{truth}"),
             Self::Int(number) => write!(f, "{number}"),
-Self::BigInt(digits) => f.write_str(digits),
+            Self::BigInt(digits) => f.write_str(digits),
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => f.write_str(text),
             Self::Quantity(quantity) => write!(f, "{quantity}"),
@@ -236,7 +236,7 @@ impl PartialEq for Value {
             (Self::Null, Self::Null) | (Self::Invalid, Self::Invalid) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
-(Self::BigInt(a), Self::BigInt(b)) => a == b,
+            (Self::BigInt(a), Self::BigInt(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
             (Self::Quantity(a), Self::Quantity(b)) => a == b,
             (Self::List(a), Self::List(b)) => Arc::ptr_eq(a, b) || a[..] == b[..],
@@ -254,7 +254,7 @@ impl Hash for Value {
         match self {
             Self::Bool(truth) => truth.hash(state),
             Self::Int(number) => number.hash(state),
-Self::BigInt(digits) => digits.hash(state),
+            Self::BigInt(digits) => digits.hash(state),
             Self::Float(number) => number.to_bits().hash(state),
             Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
                 text.as_str().hash(state)

@@ -35,7 +35,9 @@ fn write_repr(out: &mut String, value: &Value) {
             out.push_str(": ");
             write_repr(out, value);
         }),
-        Value::Int(_) | Value::BigInt(_) | Value::Quantity(_) | Value::Unknown(_) | Value::Invalid => out.push_str(&value.to_string()),
+        Value::Int(_) | Value::BigInt(_) | Value::Quantity(_) | Value::Unknown(_) | Value::Invalid => {
+            out.push_str(&value.to_string())
+        }
     }
 }
 
@@ -129,7 +131,9 @@ fn write_json(out: &mut String, value: &Value) {
                 write_json(out, value);
             });
         }
-        Value::Null | Value::Bool(_) | Value::Int(_) | Value::BigInt(_) | Value::Unknown(_) | Value::Invalid => _ = write!(out, "{value}"),
+        Value::Null | Value::Bool(_) | Value::Int(_) | Value::BigInt(_) | Value::Unknown(_) | Value::Invalid => {
+            _ = write!(out, "{value}")
+        }
     }
 }
 
@@ -253,10 +257,12 @@ pub fn from_json(text: &str) -> Result<Value, serde_json::Error> {
             }
             serde_json::Value::String(text) => text.into(),
             serde_json::Value::Array(items) => Value::list(items.into_iter().map(converted)),
-            serde_json::Value::Object(map) => match map.get(json::TAG).and_then(|word| json::tagged_number(word.as_str()?)) {
- Some(number) => number,
- None => Value::map(map.into_iter().map(|(key, value)| (key, converted(value)))),
-},
+            serde_json::Value::Object(map) => {
+                match map.get(json::TAG).and_then(|word| json::tagged_number(word.as_str()?)) {
+                    Some(number) => number,
+                    None => Value::map(map.into_iter().map(|(key, value)| (key, converted(value)))),
+                }
+            }
         }
     }
     serde_json::from_str(&json::tag_numbers(text, Floats::Named)).map(converted)

@@ -15,7 +15,7 @@ pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Re
     program.catalog.schemas.clear();
     program.catalog.functions.clear();
     // Through text, as serde_json would round a long integer.
-let outline = crate::program::from_json(&serde_json::to_string(&program)?)?;
+    let outline = crate::program::from_json(&serde_json::to_string(&program)?)?;
     drop(program);
     let mut builder = Builder { waits, ..Builder::default() };
     builder.set_aside = values.iter().map(|expr| builder.expr(expr)).collect();

@@ -20,10 +20,11 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::limits::{Exceeded, Limits};
-use crate::value::{Value, Waits};
 use machine::{Machine, Stop};
 use scope::Scope;
+
+use crate::limits::{Exceeded, Limits};
+use crate::value::{Value, Waits};
 
 /// A parsed expression. It clones in constant time and may be evaluated any number of times.
 #[derive(Clone, Debug)]

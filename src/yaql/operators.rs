@@ -126,7 +126,7 @@ fn repeat(machine: &mut Machine, list: &List, times: usize) -> Run<Object> {
 pub fn signed(sign: Operator, operand: &Known) -> Run<Object> {
     let factor = if sign == Operator::Minus { -1 } else { 1 };
     Ok(Object::from(match operand {
-        Known::Int(_) | Known::BigInt(_) => return Ok(Object::from(&(math::operand(operand)? * factor).into())),
+        Known::Int(_) | Known::BigInt(_) => return Ok(Object::from(&Value::from(math::operand(operand)? * factor))),
         Known::Float(number) => Known::Float(number * factor as f64),
         Known::Timespan(_) => time::combine(Operator::Times, operand, &Known::Int(factor))?,
         other => return Err(Stop::Misfit(format!("`{}` does not apply to {}", sign.symbol(), other.described()))),

@@ -273,11 +273,11 @@ topology_template:
 }
 
 #[test]
-fn a_fact_that_changes_after_it_was_folded_warns() {
+fn a_fact_that_changes_after_it_was_folded_is_an_error() {
     let folded = shop(Options::new()).resolve(state("nodes: {db: {attributes: {peer: a}}}"));
     folded.resolve(state("nodes: {db: {attributes: {peer: a}}}")).clean();
     folded.resolve(state("nodes: {db: {attributes: {peer: b}}}")).check(expect![[r#"
-        state.json:1:33: warning[bad-state]: the IR has another value for this, and keeps what came of that
+        state.json:1:33: error[bad-state]: the IR has another value for `db.attributes.peer`, and keeps what was folded from that
           help: to compute it anew, resolve an IR that does not have this fact yet
     "#]]);
 }

@@ -160,7 +160,7 @@ fn the_faults_of_an_unused_condition_only_warn() {
             main.yaml:4:18: warning[unknown-input]: no parameter is named `gone`
               help: declare it under `parameters`
               note: main.yaml:4:18: only a warning while nothing uses the condition
-            main.yaml:5:12: warning[value-cycle]: this condition needs itself
+            main.yaml:5:12: warning[value-cycle]: this condition needs itself: it reads `c`
               help: break the cycle by giving one of its parts a value of its own
               note: main.yaml:5:12: it is needed here
               note: main.yaml:5:12: only a warning while nothing uses the condition
@@ -521,6 +521,7 @@ fn an_argument_of_or_needs_to_be_a_condition_only_if_it_is_reached() {
     open.resolve(Options::new().input("everywhere", "false")).check(expect![[r#"
         main.yaml:3:22: error[type-mismatch]: a condition must be true or false, but this is empty text
           help: `get_param` gives that for a path that leads nowhere; compare it with `equals`
+          note: <command line>:1:1: it reads the value that is given here
     "#]]);
     let spared = output("wallaby", "{if: [{or: [true, gone]}, a, b]}");
     assert_eq!(
@@ -621,6 +622,7 @@ fn a_resource_is_external_only_if_its_id_comes_to_something() {
             main.yaml:6:54: error[constraint-violated]: the value of `external_id`: `abc` must be empty, as an external resource cannot depend on another
               help: remove `depends_on` or `external_id`
               note: main.yaml:6:97: the rule is here
+              note: <command line>:1:1: it reads the value that is given here
         "#]]);
     }
     for run in adopting("new", "") {

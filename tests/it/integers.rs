@@ -13,7 +13,8 @@ fn output(run: &Run, name: &str) -> String {
 }
 
 fn yaql(expression: &str) -> String {
-    let text = format!("heat_template_version: wallaby\noutputs: {{o: {{value: {{yaql: {{expression: '{expression}'}}}}}}}}");
+    let text =
+        format!("heat_template_version: wallaby\noutputs: {{o: {{value: {{yaql: {{expression: '{expression}'}}}}}}}}");
     output(compile(&text).clean(), "o")
 }
 
@@ -36,7 +37,8 @@ outputs:
   both: {value: [{get_param: [limits, most]}, {get_param: later}]}
 ";
     let limits = r#"{"most": -123456789012345678901234567890, "note": "123456789012345678901234567890"}"#;
-    let resolved = compile_with(template, Options::new().input("limits", limits)).resolve(Options::new().input("later", "x"));
+    let resolved =
+        compile_with(template, Options::new().input("limits", limits)).resolve(Options::new().input("later", "x"));
     assert_eq!(output(&resolved, "both"), r#"[-123456789012345678901234567890,"x"]"#);
 }
 
@@ -49,5 +51,8 @@ outputs: {o: {value: {get_param: mask}}}
 ";
     let with = |mask| compile_with(template, Options::new().input("mask", mask));
     assert_eq!(output(with("18446744073709551615").clean(), "o"), "18446744073709551615");
-    with("18446744073709551616").check(expect![]);
+    with("18446744073709551616").check(expect![[r#"
+        <command line>:1:1: error[constraint-violated]: input `mask`: `18446744073709551616` must be at most 18446744073709551615
+          note: main.yaml:2:57: the rule is here
+    "#]]);
 }

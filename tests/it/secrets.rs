@@ -64,8 +64,8 @@ fn sensitive_points_at_all_that_derives_from_a_secret() {
         /inputs/key/value
         /conditions/same/args/0
         /nodes/inner/properties/data/a~1b~0c/1
-        /nodes/inner/nested/inputs/data/value
-        /nodes/inner/nested/outputs/data/value
+        /nodes/inner/nested/inputs/data/value/a~1b~0c/1
+        /nodes/inner/nested/outputs/data/value/a~1b~0c/1
         /nodes/user/properties/maybe/args/0/args/0
         /edges/0/conditions/0/args/0
         /outputs/dollar/value/$map/0/1
@@ -264,6 +264,7 @@ outputs:
     let run = compile_files(&[("main.yaml", template)], Options::new().defaults(true).reveal(true));
     run.resolve(Options::new().input("late", "x")).check(expect![[r#"
         main.yaml:6:27: error[bad-argument]: `make_url` needs an integer as the port, but `***` is a string
+          note: <command line>:1:1: it reads the value that is given here
     "#]]);
 }
 

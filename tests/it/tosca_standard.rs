@@ -249,6 +249,7 @@ topology_template:
     assert_eq!(run.resolve(Options::new().input("sites", "2")).clean().at("/nodes/db/count"), 2);
     run.resolve(Options::new().input("sites", "4")).check(expect![[r#"
         main.yaml:8:23: error[constraint-violated]: the value of `count`: `4` must be at most `3`
+          note: <command line>:1:1: it reads the value that is given here
     "#]]);
 }
 

@@ -128,10 +128,13 @@ fn computed_counts_and_indexes_keep_to_their_ranges() {
     "#]]);
     with("3").check(expect![[r#"
         main.yaml:18:66: error[constraint-violated]: the value of `count`: `3` must be at most `2`
+          note: <command line>:1:1: it reads the value that is given here
     "#]]);
     with("-1").check(expect![[r#"
         main.yaml:17:33: error[constraint-violated]: the value of `count`: `-1` must be at least `0`
+          note: <command line>:1:1: it reads the value that is given here
         main.yaml:18:66: error[constraint-violated]: the value of `count`: `-1` must be at least `1`
+          note: <command line>:1:1: it reads the value that is given here
     "#]]);
 }
 

@@ -46,6 +46,7 @@ fn a_rule_on_a_field_waits_for_its_input() {
     compile(DISK).clean().resolve(Options::new().input("size", "1 kB")).check(expect![[r#"
         main.yaml:16:15: error[constraint-violated]: property `disk`: `1000 B` must be greater than `1 kB`
           note: main.yaml:6:38: the rule is here
+          note: <command line>:1:1: it reads the value that is given here
     "#]]);
 }
 

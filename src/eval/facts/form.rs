@@ -1,7 +1,6 @@
 //! The layout of run-time state, by which a file of it is both checked and merged.
 
 use crate::diag::{Code, Diagnostic, Sink, did_you_mean, joined};
-use crate::source::Span;
 use crate::value::{Entries, Text, Value};
 use crate::yaml::{self, Dialect, Shape};
 
@@ -88,17 +87,17 @@ impl Form {
         None
     }
 
-    /// Adds the places of the facts in `node` that have another value in `old`.
-    pub fn find_changes(&self, node: yaml::Node<'_>, old: &Value, found: &mut Vec<Span>) {
+    /// The paths to the facts of `new` that have another value in `old`, innermost step first.
+    pub fn changes(&self, new: &Value, old: &Value) -> Vec<Vec<Value>> {
         if let Self::Fact = self {
-            return found.extend((node.to_value(Dialect::Tosca) != *old).then(|| node.span()));
+            return if new == old { Vec::new() } else { vec![Vec::new()] };
         }
-        let named = node.entries().filter_map(|(key, part)| Some((key.text()?.to_string(), part)));
-        for (key, part) in named.chain(node.items().enumerate().map(|(index, item)| (index.to_string(), item))) {
-            if let Some((form, old)) = self.part(&key).zip(old.field(&key)) {
-                form.find_changes(part, old, found);
-            }
+        let mut found = Vec::new();
+        for (key, part) in new.as_map().into_iter().flat_map(|map| map.iter()) {
+            let Some((form, old)) = key.as_str().and_then(|key| self.part(key).zip(old.field(key))) else { continue };
+            found.extend(form.changes(part, old).into_iter().map(|path| [path, vec![key.clone()]].concat()));
         }
+        found
     }
 
     /// The facts of both, where those of `new` win.

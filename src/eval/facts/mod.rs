@@ -3,14 +3,17 @@
 mod form;
 mod outputs;
 
+use form::STATE;
 pub(super) use form::{NODE, NODES};
+use rustc_hash::FxHashMap;
 
+use super::report::descend;
+use super::scope::qualified;
 use crate::diag::{Code, Diagnostic, Sink};
 use crate::program::Unit;
 use crate::source::Span;
 use crate::value::{Text, Value};
 use crate::yaml;
-use form::STATE;
 
 #[derive(Default)]
 pub struct State {
@@ -19,6 +22,7 @@ pub struct State {
 }
 
 /// A node that the state names.
+#[derive(Clone)]
 pub(super) struct Mention {
     /// The nodes that lead to its unit.
     pub unit: Vec<Text>,
@@ -35,9 +39,9 @@ impl State {
             return sink.push(error.help("write `{}` if there is nothing to report"));
         }
         self.note_names(root, &mut Vec::new());
-        warn_of_changes(root, unit, sink);
         if let Some(nodes) = STATE.read(root, sink).field(NODES) {
             let facts = Value::map([(NODES, outputs::with_mapped_attributes(unit, nodes))]);
+            refuse_changes(&facts, root, unit, &mut Vec::new(), sink);
             self.merged = STATE.merge(&self.merged, &facts);
         }
     }
@@ -59,18 +63,27 @@ impl State {
     }
 }
 
-/// What an earlier run has folded from a fact stays, whatever is reported later.
-fn warn_of_changes(facts: yaml::Node<'_>, unit: &Unit, sink: &mut Sink) {
-    for (key, facts) in facts.get(NODES).into_iter().flat_map(yaml::Node::entries) {
-        let Some(node) = key.text().and_then(|name| unit.nodes.get(name)) else { continue };
-        let mut changed = Vec::new();
-        if let Some(recorded) = node.state.as_ref().and_then(|slot| slot.expr.as_known()) {
-            NODE.find_changes(facts, recorded, &mut changed);
+/// What an earlier run has folded from a fact cannot be taken back. `written` is the place of `facts`, or one around it.
+fn refuse_changes(facts: &Value, written: yaml::Node<'_>, unit: &Unit, path: &mut Vec<Text>, sink: &mut Sink) {
+    let places: FxHashMap<_, _> = (written.get(NODES).into_iter().flat_map(yaml::Node::entries))
+        .filter_map(|(key, place)| Some((key.text()?, place)))
+        .collect();
+    for (name, facts) in outputs::entries(facts.field(NODES)) {
+        let Some(node) = unit.nodes.get(name) else { continue };
+        let written = places.get(name).copied().unwrap_or(written);
+        let recorded = node.state.as_ref().and_then(|slot| slot.expr.as_known()).unwrap_or(&Value::Null);
+        for change in NODE.changes(facts, recorded) {
+            let steps = Vec::from_iter(change.iter().rev().map(Value::to_string));
+            let fact = format!("{}.{}", qualified(path, name), steps.join("."));
+            let message = format!("the IR has another value for `{fact}`, and keeps what was folded from that");
+            let at = descend(written, written.span(), &change, false);
+            let help = "to compute it anew, resolve an IR that does not have this fact yet";
+            sink.push(Diagnostic::error(Code::BadState, at, message).help(help));
         }
-        sink.extend(changed.into_iter().map(|at| {
-            Diagnostic::warning(Code::BadState, at, "the IR has another value for this, and keeps what came of that")
-                .help("to compute it anew, resolve an IR that does not have this fact yet")
-        }));
-        node.nested.iter().for_each(|nested| warn_of_changes(facts, nested, sink));
+        if let Some(nested) = &node.nested {
+            path.push(name.clone());
+            refuse_changes(facts, written, nested, path, sink);
+            path.pop();
+        }
     }
 }

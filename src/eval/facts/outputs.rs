@@ -101,7 +101,7 @@ impl Mapper<'_> {
     }
 }
 
-fn entries(map: Option<&Value>) -> impl Iterator<Item = (&Text, &Value)> {
+pub fn entries(map: Option<&Value>) -> impl Iterator<Item = (&Text, &Value)> {
     let entries = map.and_then(Value::as_map).into_iter().flat_map(|map| map.iter());
     entries.filter_map(|(key, value)| Some((key.as_text()?, value)))
 }

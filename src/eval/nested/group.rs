@@ -22,7 +22,7 @@ use crate::value::{Text, Value, python};
 const INDEX_VAR: &str = "index_var";
 
 /// Where among a group's properties those of its members are.
-pub(super) fn properties_path(behaviour: Behaviour) -> &'static [&'static str] {
+pub fn properties_path(behaviour: Behaviour) -> &'static [&'static str] {
     match behaviour {
         Behaviour::Chain => &["resource_properties"],
         Behaviour::ScalingGroup => &["resource", "properties"],

@@ -11,6 +11,8 @@ mod substitute;
 
 use std::sync::Arc;
 
+pub(super) use group::properties_path;
+
 use super::Evaluator;
 use super::scope::{Instance, InstanceId, NodeId, NodeIndex};
 use crate::diag::{Code, Diagnostic};
@@ -76,7 +78,7 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn path_of(&self, node: NodeId) -> Vec<Text> {
+    pub(super) fn path_of(&self, node: NodeId) -> Vec<Text> {
         let mut path = self.path_to(node.instance);
         path.push(self.node_name(node));
         path
@@ -84,6 +86,7 @@ impl Evaluator<'_, '_> {
 
     fn instantiate(&mut self, node: NodeId, unit: Arc<Unit>, file: Option<Text>) -> Option<InstanceId> {
         let at = self[node].at;
+        let unit = self.with_secret_literals(Some(node), unit);
         let parts = (unit.nodes.len() + unit.inputs.len() + unit.outputs.len()) as u64;
         self.parts += parts;
         let allowed = self.within(Limit::Nesting, self.parents(node.instance).count() as u64 + 1, at)

@@ -3,11 +3,12 @@
 use super::group::properties_path;
 use super::misfit::misfit;
 use crate::diag::{Code, nearest};
+use crate::eval::Evaluator;
 use crate::eval::lookup::select_attribute;
 use crate::eval::problem::Problem;
+use crate::eval::report::part_at;
 use crate::eval::scope::{InstanceId, NodeId};
 use crate::eval::slot::Subject;
-use crate::eval::{Evaluator, Outcome};
 use crate::program::{Behaviour, Expr, Family, HeatFn, Properties, Slot, Unit};
 use crate::value::{Entries, Kind, Text, Value};
 
@@ -53,8 +54,7 @@ impl Evaluator<'_, '_> {
             let (expr, value) = self.property_by_path(node.scope(), path.as_list()?, at);
             return (!value.is_null()).then(|| Slot::untyped(expr, at));
         }
-        let mut mapped = nested.substitution_mappings.iter().flat_map(|mappings| &mappings.properties);
-        let name = mapped.find(|(_, target)| *target == input).map_or(input, |(property, _)| property);
+        let name = nested.property_for(input);
         let unit = self.unit(node.instance);
         match &node.index.of(&unit).properties {
             Properties::Named(slots) => {
@@ -78,7 +78,8 @@ impl Evaluator<'_, '_> {
         if template.is_none() && self[node].schema.is_none() {
             return false;
         }
-        let Outcome { value: properties, tainted } = self.outcome(|this| this.properties(node));
+        let outcome = self.outcome(|this| this.properties(node));
+        let (tainted, properties) = (outcome.is_secret(), outcome.value);
         let mut problems = match (&template, self[node].schema) {
             (Some(template), _) => self.unknown_parameters(&properties, template),
             (None, Some(schema)) => self.problems_of(node.scope(), &properties, schema).1,
@@ -127,12 +128,14 @@ impl Evaluator<'_, '_> {
     fn report_in_properties(&mut self, node: NodeId, mut problem: Problem, tainted: bool) {
         let is_about_name = problem.on_key && problem.path.len() == 1;
         let property = problem.path.last().filter(|_| !is_about_name).and_then(Value::as_text).cloned();
+        let written = property.as_ref().and_then(|name| self[node].properties.get(name));
+        let expr =
+            written.map_or(Expr::INVALID, |slot| part_at(&slot.expr, &problem.path[..problem.path.len() - 1]).clone());
         // A member's properties are written in its group.
         let group = self[node.instance].parent.filter(|_| self[node.instance].file.is_none());
         let owner = group.unwrap_or(node);
         let at = if self.resolving {
-            let slot = property.as_ref().and_then(|name| self[node].properties.get(name));
-            slot.filter(|slot| slot.expr.has_calls()).map_or(self[owner].at, |slot| slot.at)
+            written.filter(|slot| slot.expr.has_calls()).map_or(self[owner].at, |slot| slot.at)
         } else {
             let inner = group.map_or(&[][..], |group| properties_path(self[group].behaviour));
             problem.path.extend(inner.iter().rev().chain(&["properties"]).map(|step| Value::from(*step)));
@@ -145,7 +148,7 @@ impl Evaluator<'_, '_> {
             None => format!("resource `{}`", self.node_name(owner)),
         };
         problem.path.clear();
-        self.report_in_value(node.scope(), at, &subject, problem, tainted && !names_only);
+        self.report_in_value(node.scope(), &Slot::untyped(expr, at), &subject, problem, tainted && !names_only);
     }
 }
 

@@ -71,7 +71,7 @@ impl Evaluator<'_, '_> {
         let (outcome, note) = self.eval_call(scope, call);
         let value = converted.filter(|value| value.is_known()).unwrap_or(&outcome.value);
         if outcome.value.is_known() {
-            return constant(Outcome { value: value.clone(), tainted: outcome.tainted });
+            return outcome.converted(value.clone()).into_constant();
         }
         let mut args = match (&call.op, &call.args[..]) {
             (Op::If, [condition, branches @ ..]) => {
@@ -117,7 +117,7 @@ impl Evaluator<'_, '_> {
         slot
     }
 
-    pub(super) fn keep_expr(&mut self, expr: &Expr, at: Span) {
+    pub(in crate::eval) fn keep_expr(&mut self, expr: &Expr, at: Span) {
         if self.spend(work::SLOT, at) {
             self.kept.size = self.kept.size.saturating_add(size(expr));
             self.within(Limit::OutputSize, self.kept.size, at);
@@ -161,14 +161,10 @@ impl Evaluator<'_, '_> {
     /// A value that was settled elsewhere if it is known, and otherwise what remains of its source.
     pub(super) fn residual_of(&mut self, scope: Scope, source: &Slot, settled: &Outcome) -> Slot {
         let expr =
-            if settled.value.is_known() { constant(settled.clone()) } else { self.residual(scope, &source.expr) };
+            if settled.value.is_known() { settled.clone().into_constant() } else { self.residual(scope, &source.expr) };
         let is_shown = self.viewing.is_some() && settled.value.depth() > 0;
         self.kept_slot(Slot::untyped(if is_shown { Expr::Const(settled.value.clone()) } else { expr }, source.at))
     }
-}
-
-fn constant(Outcome { value, tainted }: Outcome) -> Expr {
-    if tainted { Expr::Secret(value) } else { Expr::Const(value) }
 }
 
 /// A constant that can be written. What is invalid in it, under an undecided condition, becomes a silent fault.

@@ -1,9 +1,9 @@
 //! The entries of a unit's `inputs`.
 
 use crate::diag::{Code, Diagnostic, Severity};
+use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::eval::{Evaluator, Outcome};
 use crate::program::{Binding, Family, Input, Named, NeededFact, NeededInput, Slot};
 use crate::value::{SchemaId, Text};
 
@@ -35,8 +35,9 @@ impl Evaluator<'_, '_> {
         let bound = self.bound(instance, index);
         let parent = self[instance].parent;
         let hidden = self.is_hidden(name, input);
-        if let (true, Some(default)) = (hidden, &input.default) {
-            self.session.sources.conceal(default.at);
+        if hidden {
+            input.default.iter().for_each(|default| self.session.sources.conceal(default.at));
+            self.trace_secret(instance, name, input);
         }
         // What was folded from a plain value cannot be told from the rest of an IR.
         let is_folded = input.value.as_ref().is_some_and(|value| value.expr.as_call().is_none());
@@ -78,14 +79,14 @@ impl Evaluator<'_, '_> {
         let (hidden, nested) = (self.is_hidden(name, input), self[instance].parent.is_some());
         // Converts a default to its input's schema, and reports how it fails to fit `held_to`.
         let settle = |this: &mut Self, slot: &Slot, held_to: Option<SchemaId>| {
-            let mut raw = this.outcome(|this| this.eval(scope, &slot.expr));
-            raw.tainted |= hidden;
+            let raw = this.outcome(|this| this.eval(scope, &slot.expr));
+            let raw = if hidden { raw.into_secret() } else { raw };
             if raw.value.is_null() {
                 return raw;
             }
-            let checked = this.check(scope, raw.clone(), held_to, slot.at, Subject(DEFAULT, name));
+            let checked = this.check(scope, raw.clone(), held_to, slot, Subject(DEFAULT, name));
             match input.schema.filter(|schema| held_to != Some(*schema)) {
-                Some(schema) => Outcome { value: this.problems_of(scope, &raw.value, schema).0, ..raw },
+                Some(schema) => raw.converted(this.problems_of(scope, &raw.value, schema).0),
                 None => checked,
             }
         };
@@ -123,10 +124,10 @@ impl Evaluator<'_, '_> {
     fn warn_of_default(&mut self, scope: Scope, name: &Text, input: &Input, default: &Slot) {
         let Some(schema) = input.schema else { return };
         let raw = self.outcome(|this| this.eval(scope, &default.expr));
-        let (subject, tainted) = (Subject(DEFAULT, name).to_string(), raw.tainted || self.is_hidden(name, input));
+        let (subject, tainted) = (Subject(DEFAULT, name).to_string(), raw.is_secret() || self.is_hidden(name, input));
         for mut problem in self.problems_of(scope, &raw.value, schema).1 {
             problem.diagnostic.labels.push((input.at, "only a warning while this parameter is open".into()));
-            self.report_in_value(scope, default.at, &subject, problem.severity(Severity::Warning), tainted);
+            self.report_in_value(scope, default, &subject, problem.severity(Severity::Warning), tainted);
         }
     }
 }

@@ -8,13 +8,15 @@ mod node;
 mod operations;
 mod unit;
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Evaluator;
-use super::scope::{InstanceId, qualified};
+use super::scope::qualified;
 use crate::diag::{Code, Diagnostic};
-use crate::program::{Family, IR_VERSION, NeededFact, NeededInput, Needs, Program, Source};
+use crate::program::{Family, IR_VERSION, NeededFact, NeededInput, Needs, Program, Source, Unit};
 use crate::source::Span;
 use crate::value::{SchemaId, Text};
 
@@ -31,13 +33,11 @@ pub(super) struct Kept {
 }
 
 impl Evaluator<'_, '_> {
-    pub(super) fn residual_program(&mut self, root: InstanceId, dialect: Text) -> Program {
+    pub(super) fn residual_program(&mut self, unit: Arc<Unit>, dialect: Text) -> Program {
+        let root = self.instantiate_root(unit, false);
         let unit = self.residual_unit(root);
         self.check_state_names();
         self.check_secret_names();
-        if let Some(expand) = &mut self.setting.expand {
-            expand.finish(self.session);
-        }
         if self.setting.request.complete {
             self.demand_inputs();
         }

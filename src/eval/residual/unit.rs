@@ -53,10 +53,12 @@ impl Evaluator<'_, '_> {
             nodes,
             ..Unit::default()
         };
+        self.revisit_dropped(instance);
         kept.edges = self.residual_edges(instance, &kept);
         kept.conditions = each(&unit.conditions, |_, _, condition| self.residual_named_condition(scope, condition));
         kept.inputs = self.residual_inputs(instance);
         kept.assertions = self.residual_assertions(scope, &unit.assertions);
+        kept.dropped = self.residual_dropped(instance);
         if self.viewing.is_some() {
             self.show_graph(instance, &mut kept);
         }

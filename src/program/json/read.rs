@@ -13,7 +13,7 @@ use super::sharing::Shared;
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Call, Expr, Op, Properties, Slot};
 use crate::source::{FileId, Span};
-use crate::value::{json, Kind, Quantity, SchemaId, Text, Value};
+use crate::value::{Kind, Quantity, SchemaId, Text, Value, json};
 
 fn span(file: usize, line: u32, column: u32) -> Span {
     Span { file: FileId::template(file), line: line.max(1), column: column.max(1), len: 0 }
@@ -151,7 +151,7 @@ impl<'de> Visitor<'de> for ExprVisitor {
             "$call" => object.call(),
             "$map" => pairs(content),
             "$scalar" => object.quantity(),
-json::TAG => object.text(tag).and_then(|word| json::tagged_number(word)).map(Expr::Const),
+            json::TAG => object.text(tag).and_then(|word| json::tagged_number(word)).map(Expr::Const),
             "$float" => object.text(tag).and_then(|text| text.parse::<f64>().ok()).map(Expr::constant),
             _ => None,
         };

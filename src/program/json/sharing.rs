@@ -10,9 +10,9 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::value::json::{Floats, tag_numbers};
 use crate::program::Expr;
 use crate::value::Value;
+use crate::value::json::{Floats, tag_numbers};
 
 /// Shorter text is read faster than it is looked up.
 const SHORTEST: usize = 128;

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
-
 use serde_json::value::RawValue;
+
 use super::operands::Operands;
 use super::{Fault, OwedCheck};
 use crate::diag::Diagnostic;
@@ -56,7 +56,9 @@ impl Serialize for Value {
             Self::Null => serializer.serialize_unit(),
             Self::Bool(truth) => serializer.serialize_bool(*truth),
             Self::Int(number) => serializer.serialize_i64(*number),
-Self::BigInt(digits) => RawValue::from_string(digits.to_string()).map_err(S::Error::custom)?.serialize(serializer),
+            Self::BigInt(digits) => {
+                RawValue::from_string(digits.to_string()).map_err(S::Error::custom)?.serialize(serializer)
+            }
             Self::Float(number) if number.is_finite() => serializer.serialize_f64(*number),
             Self::Float(number) => tagged(serializer, "$float", &number.to_string().to_lowercase()),
             Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {

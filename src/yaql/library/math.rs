@@ -150,7 +150,9 @@ fn to_float(machine: &mut Machine, value: &Known) -> Run<f64> {
     let number = match value {
         Known::Null => Some(0.0),
         Known::Float(number) => Some(*number),
-        Known::Str(text) | Known::BigInt(text) => machine.spend_bytes(text.len() as u64).map(|()| python::parse_float(text))?,
+        Known::Str(text) | Known::BigInt(text) => {
+            machine.spend_bytes(text.len() as u64).map(|()| python::parse_float(text))?
+        }
         other => other.integer().map(|number| number as f64),
     };
     number.map_or_else(|| fail(format!("cannot make a float of {}", value.quoted())), Ok)

@@ -123,7 +123,7 @@ fn hash(object: &Object, state: &mut impl Hasher) {
     match known {
         Known::Str(text) => text.hash(state),
         Known::Float(number) if number.is_nan() => {}
-Known::BigInt(digits) => return hash(&Known::Float(digits.parse().unwrap_or_default()).into(), state),
+        Known::BigInt(digits) => return hash(&Known::Float(digits.parse().unwrap_or_default()).into(), state),
         Known::Float(number) if *number != *number as i64 as f64 => number.to_bits().hash(state),
         Known::Float(number) => Some(*number as i64).hash(state),
         Known::Bool(_) | Known::Int(_) => known.integer().hash(state),

@@ -10,15 +10,16 @@ mod stream;
 
 use std::rc::Rc;
 
-use super::library::{Moment, Ordered, Regex, Timespan};
-use super::machine::{Run, Stop};
-use super::scope::Scope;
-use crate::value::{Number, Text, Value, WaitId, python};
 use collection::Extent;
 pub use collection::{Dict, Entries, Key, List, Members, Part, Set};
 pub use make::{Make, Mutable};
 pub use release::release;
 pub use stream::{Memo, SharedStream, Stream};
+
+use super::library::{Moment, Ordered, Regex, Timespan};
+use super::machine::{Run, Stop};
+use super::scope::Scope;
+use crate::value::{Number, Text, Value, WaitId, python};
 
 /// A value that may be unknown. It can be moved freely, and seen only through [`Object::look`].
 #[derive(Clone)]
@@ -134,7 +135,9 @@ impl Object {
     fn extent(&self) -> Extent {
         match self.look() {
             Err(_) => Extent { known: false, ..Extent::SCALAR },
-            Ok(Known::Str(text) | Known::BigInt(text)) => Extent { size: Extent::SCALAR.size + text.len() as u64, ..Extent::SCALAR },
+            Ok(Known::Str(text) | Known::BigInt(text)) => {
+                Extent { size: Extent::SCALAR.size + text.len() as u64, ..Extent::SCALAR }
+            }
             Ok(Known::List(list)) => list.extent(),
             Ok(Known::Dict(dict)) => dict.extent(),
             Ok(Known::Set(set)) => set.extent(),
@@ -208,7 +211,7 @@ impl Known {
             Self::Null => "null",
             Self::Bool(_) => "a boolean",
             Self::Int(_) => "an integer",
-Self::BigInt(_) => "an integer beyond 64 bits",
+            Self::BigInt(_) => "an integer beyond 64 bits",
             Self::Float(_) => "a float",
             Self::Str(_) => "a string",
             Self::List(_) => "a list",
@@ -239,7 +242,7 @@ Self::BigInt(_) => "an integer beyond 64 bits",
             Self::Null => Value::Null,
             Self::Bool(truth) => Value::Bool(*truth),
             Self::Str(text) => text.into(),
-Self::BigInt(digits) => Value::BigInt(digits.clone()),
+            Self::BigInt(digits) => Value::BigInt(digits.clone()),
             other => other.number()?.into(),
         })
     }
@@ -263,7 +266,7 @@ impl From<&Value> for Object {
             Value::Null => Known::Null,
             Value::Bool(truth) => Known::Bool(*truth),
             Value::Int(number) => Known::Int(*number),
-Value::BigInt(digits) => Known::BigInt(digits.clone()),
+            Value::BigInt(digits) => Known::BigInt(digits.clone()),
             Value::Float(number) => Known::Float(*number),
             Value::List(list) => Known::List(List::Shared(list.clone())),
             Value::Map(map) => Known::Dict(Dict::Shared(map.clone())),

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::value::integer;
 use super::{Node, OPERATOR_WORDS};
 use crate::value::pattern::control_character;
-use crate::value::{Text, Value};
+use crate::value::{Text, Value, integer};
 use crate::yaql::SyntaxError;
 
 /// The longer of two that start alike comes first.
@@ -107,11 +106,8 @@ impl<'a> Lexer<'a> {
         if !digits.chars().all(|character| character.is_ascii_digit() || character == '.') {
             return Err(self.error("a number has only digits and a point; put text in quotes"));
         }
-        let number = if digits.contains('.') {
-            digits.parse().ok().map(Value::Float)
-        } else {
-            integer::read(digits, 10)
-        };
+        let number =
+            if digits.contains('.') { digits.parse().ok().map(Value::Float) } else { integer::read(digits, 10) };
         number.ok_or_else(|| self.error("this is no number"))
     }
 

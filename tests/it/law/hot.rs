@@ -7,7 +7,7 @@ use super::{Service, pick};
 
 pub fn service(rng: &mut Rng) -> Service {
     let inputs = json!({
-        "word": pick(rng, &["a", "b", "x%index%"]),
+        "word": pick(rng, &["a", "axb", "x%index%"]),
         "mode": pick(rng, &["on", "off"]),
         "flag": rng.bool(),
         "size": rng.u8(..3),
@@ -102,7 +102,7 @@ impl Stack<'_> {
     }
 
     fn text(&mut self, depth: u8) -> Value {
-        match self.rng.u8(..if depth == 0 { 6 } else { 11 }) {
+        match self.rng.u8(..if depth == 0 { 6 } else { 13 }) {
             0 => json!({"get_param": "word"}),
             1 => json!({"get_param": ["tags", "a"]}),
             2 if !self.values.is_empty() => json!({"get_attr": [pick(self.rng, &self.values), "value"]}),
@@ -112,6 +112,14 @@ impl Stack<'_> {
             7 => json!({"str_replace": {"template": "<A>", "params": {"A": self.text(depth - 1)}}}),
             8 | 9 => json!({"if": [self.condition(), self.text(depth - 1), self.text(depth - 1)]}),
             10 => json!({"yaql": {"expression": "str($.data.len())", "data": self.list(depth - 1)}}),
+            // Folding drops these, and they fail on most words.
+            11 if self.rng.u8(..4) == 0 => {
+                let part = json!({"str_split": ["x", self.text(depth - 1), 1]});
+                json!({"str_replace": {"template": "unused", "params": {"A": part}}})
+            }
+            12 if self.rng.u8(..4) == 0 => {
+                json!({"yaql": {"expression": "str($.data.len())", "data": [{"str_split": ["x", {"get_param": "word"}, 1]}]}})
+            }
             _ => json!(pick(self.rng, &["a", "b", "m%index%"])),
         }
     }

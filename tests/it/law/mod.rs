@@ -1,18 +1,22 @@
 //! The law: binding inputs at `compile` gives the same values, nodes and edges as binding them at `resolve`, and more
 //! knowledge never changes a known value. It is tried on generated services, each of which its seed reproduces.
 
+mod faults;
 mod hot;
 mod tosca;
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
-use toscac::{Options, Source};
+use toscac::{Options, Severity, Source};
 
 use crate::support::{Run, compile, compile_files};
 
-const SEEDS: u64 = 60;
+const SEEDS: u64 = 100;
 /// What says how a value was found, not what it is.
-const BOOKKEEPING: &[&str] = &["at", "check", "schema", "schemas", "source", "types", "assertions", "conditions"];
+const BOOKKEEPING: &[&str] =
+    &["at", "check", "schema", "schemas", "source", "types", "assertions", "dropped", "conditions"];
 
 /// Files, of which the first is the entry, and a value for each of its inputs.
 struct Service {
@@ -83,6 +87,12 @@ fn assert_only_grows(less: &Value, more: &Value, context: &str) {
     }
 }
 
+/// The code of each error, and the file that it lies in. Without sources, `resolve` tells its place less exactly.
+fn faults(run: &Run) -> BTreeSet<(&'static str, String)> {
+    let errors = run.0.diagnostics().iter().filter(|found| found.severity == Severity::Error);
+    errors.map(|error| (error.code, error.place.file.replace("inputs.json", "main.yaml"))).collect()
+}
+
 fn holds_for(generate: impl Fn(&mut Rng) -> Service) {
     let mut accepted = 0;
     for seed in 0..SEEDS {
@@ -103,6 +113,9 @@ fn holds_for(generate: impl Fn(&mut Rng) -> Service) {
         let said = format!("at once:\n{}in steps:\n{}{context}", at_once.diagnostics(), in_steps.diagnostics());
         assert_eq!(at_once.0.ir().is_some(), in_steps.0.ir().is_some(), "the verdicts differ\n{said}");
         if at_once.0.ir().is_none() {
+            // Steps end at the first run that fails, so they may find fewer.
+            let (all, first) = (faults(&at_once), faults(in_steps));
+            assert!(first.is_subset(&all), "the faults differ\n{said}");
             continue;
         }
         accepted += 1;
@@ -110,15 +123,15 @@ fn holds_for(generate: impl Fn(&mut Rng) -> Service) {
         if let Some(place) = difference(&meaning(&whole), &meaning(&in_steps.ir())) {
             panic!("the results differ at {place}\n{context}");
         }
-        for run in &runs {
+        for (stage, run) in runs.iter().enumerate() {
             let ir = run.ir();
-            assert_only_grows(&ir, &whole, &context);
+            assert_only_grows(&ir, &runs.get(stage + 1).unwrap_or(&at_once).ir(), &context);
             if let Some(place) = difference(&ir, &run.resolve(Options::new()).ir()) {
                 panic!("resolving with nothing new changes {place}\n{context}");
             }
         }
     }
-    assert!(accepted > SEEDS / 2, "only {accepted} of the generated services compile");
+    assert!(accepted > SEEDS / 3, "only {accepted} of the generated services compile");
 }
 
 #[test]

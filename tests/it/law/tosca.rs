@@ -47,7 +47,7 @@ pub fn service(rng: &mut Rng, modern: bool) -> Service {
                 "pool": {"type": "Pool"},
             },
             "node_templates": nodes,
-            "outputs": {"text": {"type": "string", "value": topology.text(3)}},
+            "outputs": {"text": {"type": "string", "value": topology.text(3)}, "truth": {"value": topology.truth(2)}},
         },
     });
     Service { files: vec![("main.yaml", main)], inputs: inputs.as_object().unwrap().clone() }
@@ -89,6 +89,20 @@ impl Topology<'_> {
             _ => {}
         }
         node
+    }
+
+    /// In 2.0, a test whose operands may fail, be spared or be dropped.
+    fn truth(&mut self, depth: u8) -> Value {
+        match self.rng.u8(..if depth == 0 { 4 } else { 8 }) {
+            _ if !self.modern => json!(true),
+            0 => json!({"$equal": [{"$get_input": "zone"}, "east"]}),
+            1 => json!({"$equal": [{"$get_input": ["names", 1]}, "b"]}),
+            2 => json!({"$equal": [{"$length": [[{"$remainder": [1, {"$get_input": "port"}]}]]}, 1]}),
+            3 => json!(self.rng.bool()),
+            _ => {
+                json!({pick(self.rng, &["$and", "$or"]): [self.truth(depth - 1), self.truth(depth - 1), self.truth(0)]})
+            }
+        }
     }
 
     fn zone(&mut self) -> Value {

@@ -7,8 +7,10 @@ use crate::value::{Kind, Text, Value, python};
 
 /// `list_join` from 2015-10-15.
 pub fn join_any(args: &Argument, limits: &Limits) -> Outcome {
-    let lists = args.items().skip(1).filter(|list| python::truthy(list.value));
-    join(&args.item(0), lists, &[Kind::String, Kind::Null, Kind::List, Kind::Map], limits)
+    // Heat passes over an empty value of any kind, and an unknown may turn out to be one.
+    let lists = args.items().skip(1).filter(|list| python::truthy(list.value) && !list.value.is_opaque());
+    let joined = join(&args.item(0), lists, &[Kind::String, Kind::Null, Kind::List, Kind::Map], limits)?;
+    Ok(if args.items().any(|list| list.value.is_opaque()) { SOME_STRING } else { joined })
 }
 
 /// `Fn::Join`, and `list_join` before 2015-10-15.

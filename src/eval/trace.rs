@@ -1,0 +1,154 @@
+//! What a value derives from: which of its parts are secret, and which value from outside the templates it has read.
+//!
+//! A computation that has read a secret runs a second time, *veiled*: with unknowns in the place of all secrets. Every
+//! function moves unknowns as they are, so what is known even then is public, and no function has to know of secrets.
+
+use std::rc::Rc;
+
+use super::Evaluator;
+use crate::program::Expr;
+use crate::source::Span;
+use crate::value::Value;
+
+#[derive(Clone, Debug)]
+pub(super) struct Outcome {
+    pub value: Value,
+    /// If it holds a secret: the value with an unknown for each part that is one.
+    veiled: Option<Rc<Value>>,
+    pub origin: Origin,
+}
+
+/// The values from flags, environments and files of inputs that something has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Origin {
+    #[default]
+    None,
+    /// An index into `Evaluator::origins`.
+    One(u32),
+    Several,
+}
+
+impl Origin {
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, only) | (only, Self::None) => only,
+            _ if self == other => self,
+            _ => Self::Several,
+        }
+    }
+}
+
+impl Outcome {
+    pub fn plain(value: Value) -> Self {
+        Self { value, veiled: None, origin: Origin::None }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.veiled.is_some()
+    }
+
+    /// The same value, all of which is a secret.
+    pub fn into_secret(self) -> Self {
+        Self { veiled: Some(Rc::new(Value::UNKNOWN)), ..self }
+    }
+
+    /// What conversion has made of this value.
+    pub fn converted(&self, value: Value) -> Self {
+        let veiled = self.veiled.as_ref().map(|veiled| Rc::new(aligned(&value, veiled)));
+        Self { value, veiled, origin: self.origin }
+    }
+
+    /// The constant for a known value, in which just the secret parts are marked.
+    pub fn into_constant(self) -> Expr {
+        match &self.veiled {
+            Some(veiled) => marked(&self.value, veiled),
+            None => Expr::Const(self.value),
+        }
+    }
+}
+
+/// `value` with an unknown wherever `veiled` has one, or has another shape.
+fn aligned(value: &Value, veiled: &Value) -> Value {
+    match (value, veiled) {
+        _ if veiled.is_known() => value.clone(),
+        (Value::List(items), Value::List(veils)) if items.len() == veils.len() => {
+            Value::list(items.iter().zip(veils.iter()).map(|(item, veil)| aligned(item, veil)))
+        }
+        // Conversion may change a key, and puts the defaults that it fills in last.
+        (Value::Map(map), Value::Map(veils)) => Value::map(map.iter().enumerate().map(|(index, (key, part))| {
+            let veil = veils.get(key).or_else(|| veils.get_index(index).map(|(_, veil)| veil));
+            (key.clone(), veil.map_or_else(|| part.clone(), |veil| aligned(part, veil)))
+        })),
+        _ => Value::UNKNOWN,
+    }
+}
+
+/// `veiled` is [`aligned`] with `value`.
+fn marked(value: &Value, veiled: &Value) -> Expr {
+    let parts = || value.parts().zip(veiled.parts()).map(|(part, veil)| marked(part, veil));
+    match value {
+        _ if veiled.is_known() => Expr::Const(value.clone()),
+        _ if veiled.is_opaque() => Expr::Secret(value.clone()),
+        Value::Map(map) => Expr::map(map.keys().cloned().map(Expr::Const).zip(parts()).collect()),
+        _ => Expr::list(parts().collect()),
+    }
+}
+
+/// What has been read since this was last cleared.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reads {
+    pub has_secret: bool,
+    origin: Origin,
+}
+
+impl Evaluator<'_, '_> {
+    /// Runs `work`, and tells what its value derives from. That does not yet count as read.
+    pub(super) fn outcome(&mut self, mut work: impl FnMut(&mut Self) -> Value) -> Outcome {
+        let before = std::mem::take(&mut self.reads);
+        let value = work(self);
+        let Reads { has_secret, origin } = std::mem::take(&mut self.reads);
+        let veiled = if has_secret { Some(aligned(&value, &self.veiled(work))) } else { None };
+        self.reads = before;
+        Outcome { value, veiled: veiled.filter(|veiled| !veiled.is_known()).map(Rc::new), origin }
+    }
+
+    fn veiled(&mut self, mut work: impl FnMut(&mut Self) -> Value) -> Value {
+        // The calls of a rule are not remembered, so each level of them would double the work.
+        if self.frame.is_veiled || self.frame.subject.is_some() || self.viewing.is_some() {
+            return Value::UNKNOWN;
+        }
+        let note = std::mem::take(&mut self.note);
+        self.frame.is_veiled = true;
+        let value = work(self);
+        (self.frame.is_veiled, self.note) = (false, note);
+        if self.reads.has_secret { Value::UNKNOWN } else { value }
+    }
+
+    /// The value, for a computation that goes on with it.
+    pub(super) fn read(&mut self, outcome: Outcome) -> Value {
+        self.reads.origin = self.reads.origin.and(outcome.origin);
+        self.note_read(&outcome.value);
+        match outcome.veiled {
+            Some(veiled) if self.frame.is_veiled => return Value::clone(&veiled),
+            Some(_) => self.reads.has_secret = true,
+            None => {}
+        }
+        outcome.value
+    }
+
+    /// Runs `work`, which only chooses among values. What is chosen derives from nothing that `work` reads.
+    pub(super) fn choosing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (self.reads, std::mem::take(&mut self.frame.is_veiled));
+        let result = work(self);
+        (self.reads, self.frame.is_veiled) = before;
+        result
+    }
+
+    pub(super) fn origin_at(&mut self, at: Span) -> Origin {
+        Origin::One(self.origins.insert_full(at).0 as u32)
+    }
+
+    pub(super) fn place_of(&self, origin: Origin) -> Option<Span> {
+        if let Origin::One(index) = origin { self.origins.get_index(index as usize).copied() } else { None }
+    }
+}

@@ -1,0 +1,108 @@
+//! Faults that only later inputs bring about are found by `resolve` as by `compile`, and by neither if they are spared.
+
+use expect_test::expect;
+use toscac::Options;
+
+use crate::support::{compile, compile_files, compile_with};
+
+/// Whether the template compiles with these inputs. It must not matter when they are bound.
+#[track_caller]
+fn passes(template: &str, inputs: &[(&str, &str)]) -> bool {
+    let bind =
+        |inputs: &[(&str, &str)]| inputs.iter().fold(Options::new(), |it, (name, value)| it.input(*name, *value));
+    let at_once = compile_with(template, bind(inputs)).0.ir().is_some();
+    assert_eq!(compile(template).resolve(Options::new()).resolve(bind(inputs)).0.ir().is_some(), at_once);
+    at_once
+}
+
+#[test]
+fn an_entry_that_is_overridden_may_still_fail() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {address: {type: string}, wanted: {type: boolean}}
+outputs:
+  port:
+    condition: {get_param: wanted}
+    value: {map_merge: [{port: {str_split: [':', {get_param: address}, 1]}}, {port: '443'}]}
+";
+    assert!(passes(template, &[("address", "db:5432"), ("wanted", "true")]));
+    assert!(!passes(template, &[("address", "db"), ("wanted", "true")]));
+    assert!(passes(template, &[("address", "db"), ("wanted", "false")]));
+}
+
+#[test]
+fn a_fault_behind_an_open_operand_counts_once_it_is_reached() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+service_template:
+  inputs: {spared: {type: boolean}}
+  node_templates: {}
+  outputs:
+    o: {value: {$or: [{$get_input: spared}, {$equal: [{$quotient: [1, 0]}, 1]}, true]}}
+";
+    compile(template).check(expect![[r#"
+        main.yaml:6:71: warning[bad-argument]: `quotient` cannot divide by zero
+          note: main.yaml:6:36: only a warning while this condition is undecided
+    "#]]);
+    assert!(passes(template, &[("spared", "true")]));
+    assert!(!passes(template, &[("spared", "false")]));
+}
+
+#[test]
+fn an_operand_before_a_decisive_one_may_still_fail() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+service_template:
+  inputs: {divisor: {type: integer}}
+  node_templates: {}
+  outputs:
+    o: {value: {$and: [{$equal: [{$remainder: [4, {$get_input: divisor}]}, 0]}, false]}}
+";
+    assert_eq!(compile(template).clean().at("/outputs/o/value"), false);
+    assert!(passes(template, &[("divisor", "2")]));
+    assert!(!passes(template, &[("divisor", "0")]));
+}
+
+#[test]
+fn a_flag_cannot_replace_what_an_environment_binds() {
+    let files = [
+        ("main.yaml", "heat_template_version: wallaby\nparameters: {size: {type: number}}\n"),
+        ("env.yaml", "parameters: {size: 1}\n"),
+    ];
+    let with = |size| compile_files(&files, Options::new().environment("env.yaml").input("size", size));
+    with("1").clean();
+    with("2").check(expect![[r#"
+        <command line>:1:1: error[input-already-bound]: input `size` already has another value
+          help: Heat lets an environment's `parameters` win: move it to `parameter_defaults`, or override it in a later environment
+          note: env.yaml:1:20: the environment gives it here
+    "#]]);
+}
+
+#[test]
+fn a_fault_shows_where_the_value_was_given() {
+    let files = [
+        (
+            "main.yaml",
+            "heat_template_version: wallaby\nparameters: {address: {type: string}}\n\
+             resources: {db: {type: child.yaml, properties: {at: {get_param: address}}}}\n",
+        ),
+        (
+            "child.yaml",
+            "heat_template_version: wallaby\nparameters: {at: {type: string}}\n\
+             resources: {port: {type: OS::Heat::Value, properties: {value: {str_split: [':', {get_param: at}, 1]}}}}\n",
+        ),
+        ("env.yaml", "parameters: {address: db}\n"),
+    ];
+    compile_files(&files, Options::new().environment("env.yaml")).check(expect![[r#"
+        child.yaml:3:98: error[bad-argument]: `str_split` finds no part `1` in `db`
+          help: the last part is `0`
+          note: env.yaml:1:23: it reads the value that is given here
+          via: main.yaml:3:13: nested in `db`
+    "#]]);
+    compile_files(&files, Options::new().input("address", "db")).check(expect![[r#"
+        child.yaml:3:98: error[bad-argument]: `str_split` finds no part `1` in `db`
+          help: the last part is `0`
+          note: <command line>:1:1: it reads the value that is given here
+          via: main.yaml:3:13: nested in `db`
+    "#]]);
+}
