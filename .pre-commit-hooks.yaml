@@ -6,4 +6,5 @@
   args: [.]
   always_run: true
   pass_filenames: false
-  language: rust
+  # pip builds with the versions in Cargo.lock, which the `cargo install` of `language: rust` ignores.
+  language: python

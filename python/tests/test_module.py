@@ -3,7 +3,9 @@
 import json
 import math
 import pickle
+import shutil
 import subprocess
+import sys
 import sysconfig
 from importlib import metadata, resources
 from pathlib import Path
@@ -147,3 +149,12 @@ def test_warnings_go_to_the_callback_unless_they_are_denied():
     assert [warning.code for warning in warnings] == ["secret-withheld"]
     with pytest.raises(toscac.Error):
         toscac.compile("hot.yaml", inputs={"password": "x"}, deny=["secret-withheld"])
+
+
+def test_the_command_is_found_where_pip_target_puts_it(tmp_path: Path) -> None:
+    shutil.copytree(Path(toscac.__file__).parent, tmp_path / "toscac")
+    (tmp_path / "bin").mkdir()
+    command = shutil.copy(toscac.executable(), tmp_path / "bin")
+    script = "import toscac; print(toscac.executable())"
+    found = subprocess.run([sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True, check=True)
+    assert Path(found.stdout.decode().strip()).samefile(command)

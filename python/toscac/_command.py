@@ -9,6 +9,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from importlib import metadata
+from pathlib import Path
 
 StrPath = str | os.PathLike[str]
 
@@ -21,9 +22,13 @@ _FILES = ("environment", "resource_types")
 @functools.cache
 def executable() -> str:
     """The command that was installed with this module, whatever is on the `PATH`."""
-    for file in metadata.files("toscac") or ():
-        if file.name in ("toscac", "toscac.exe"):
-            return str(file.locate())
+    names = ("toscac", "toscac.exe")
+    # `pip install --target` moves the command beside the package, and leaves its record pointing elsewhere.
+    moved = [Path(__file__).parent.parent / "bin" / name for name in names]
+    recorded = [Path(str(file.locate())) for file in metadata.files("toscac") or () if file.name in names]
+    for path in moved + recorded:
+        if path.is_file():
+            return str(path)
     raise FileNotFoundError("the toscac command is missing from its package: install that again")
 
 

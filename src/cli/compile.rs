@@ -7,9 +7,9 @@ use super::failure::Failure;
 use super::flags::CompileFlags;
 use super::output::IrFlags;
 use super::report::Reporter;
-use crate::api;
 use crate::program::Program;
 use crate::session::Session;
+use crate::{api, project};
 
 /// Write the IR of a TOSCA file, a CSAR or a HOT template
 #[derive(clap::Args)]
@@ -23,9 +23,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    args.ir.deliver(|| {
-        args.ir.spare([&args.entry])?;
+    args.ir.deliver(args.flags.audience(), || {
+        args.ir.spare(std::iter::once(&args.entry).chain(args.flags.config()))?;
         let (entry, options) = args.flags.setup()?.open_only(&args.entry)?;
+        args.ir.spare(options.project_folders.iter().map(|folder| folder.join(project::FILE_NAME)))?;
         Ok(api::run::compile(&entry, &options, |session, program| args.ir.product(session, program))?)
     })
 }

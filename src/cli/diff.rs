@@ -4,8 +4,9 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::Status;
+use super::access::Audience;
 use super::flags::LimitFlags;
-use super::output::print;
+use super::output::print_for;
 use super::report::ReportFlags;
 use crate::api::run;
 use crate::view::Comparable;
@@ -28,7 +29,12 @@ pub fn run(args: &Args) -> Status {
     let status = ReportFlags::default().run(|reporter| {
         let (options, mut opener) = args.limits.options()?;
         let (old, new) = (opener.open(&args.old)?, opener.open(&args.new)?);
-        let view = |ir| run::read(ir, &options, Comparable::of).map(ManuallyDrop::new);
+        let view = |ir| {
+            run::read(ir, &options, |session, program| {
+                Some((Audience::of(&program), Comparable::of(session, program)?))
+            })
+            .map(ManuallyDrop::new)
+        };
         let (old, new) = std::thread::scope(|scope| {
             let (old, new) = (scope.spawn(|| view(&old)), view(&new));
             (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
@@ -36,8 +42,10 @@ pub fn run(args: &Args) -> Status {
         let (old, new) = (old?, new?);
         reporter.report(&old.diagnostics);
         reporter.report(&new.diagnostics);
-        let (Some(old), Some(new)) = (&old.product, &new.product) else { return Ok(()) };
-        print(|out| {
+        let (Some((old_audience, old)), Some((new_audience, new))) = (&old.product, &new.product) else {
+            return Ok(());
+        };
+        print_for(*old_audience.max(new_audience), |out| {
             old.diff(new, |change| {
                 differs = true;
                 writeln!(out, "{change}")

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
+use super::access::Audience;
 use super::failure::Failure;
 use super::opener::Opener;
 use super::setup::{ProjectFlags, Setup};
@@ -111,6 +112,15 @@ pub struct LimitFlags {
 }
 
 impl CompileFlags {
+    pub fn audience(&self) -> Audience {
+        self.run.audience()
+    }
+
+    /// The project's file, if a flag names it.
+    pub fn config(&self) -> Option<&PathBuf> {
+        self.project.config.as_ref()
+    }
+
     pub fn setup(&self) -> Result<Setup, Failure> {
         let (options, mut opener) = self.run.options()?;
         Setup::new(&self.project, self.sources.apply(options, &mut opener)?, opener)
@@ -125,6 +135,11 @@ impl CompileFlags {
 }
 
 impl RunFlags {
+    /// Who may read the IR.
+    pub fn audience(&self) -> Audience {
+        if self.inputs.reveal { Audience::Owner } else { Audience::AsBefore }
+    }
+
     pub fn options(&self) -> Result<(Options, Opener), Failure> {
         let options = self.checks.apply(Options::new())?;
         let mut opener = Opener::new(&options)?;

@@ -11,10 +11,13 @@ pub struct Args {
     /// Changes nothing; some editors add it
     #[arg(long, hide = true)]
     stdio: bool,
+    /// End when this process does; some editors add it
+    #[arg(long = "clientProcessId", value_name = "ID", hide = true)]
+    client_process: Option<i32>,
 }
 
-pub fn run() -> Status {
-    match serve(BufReader::new(io::stdin()), io::stdout().lock()) {
+pub fn run(args: &Args) -> Status {
+    match serve(BufReader::new(io::stdin()), io::stdout().lock(), args.client_process) {
         Ok(Ending::AfterShutdown) => Status::Success,
         // The protocol asks for status 1.
         Ok(Ending::Abrupt) => Status::Rejected,

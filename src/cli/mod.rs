@@ -6,6 +6,7 @@
     reason = "commands use the standard streams and write files"
 )]
 
+mod access;
 mod batch;
 mod check;
 mod compile;
@@ -78,7 +79,7 @@ pub fn command_line() -> ExitCode {
         Command::Schema(_) => schema::run(),
         Command::Inputs(args) => inputs::run(&args),
         Command::Graph(args) => graph::run(&args),
-        Command::Lsp(_) => lsp::run(),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Completions(args) => completions::run(&args),
     };

@@ -1,10 +1,11 @@
 //! Writes what a command produces. A file is replaced whole or not at all, and a closed pipe is no error.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
+use super::access::{self, Audience};
 use super::failure::Failure;
 use super::report::ReportFlags;
 use crate::api::Ir;
@@ -40,12 +41,15 @@ impl IrFlags {
 
     /// What to [`deliver`](Self::deliver) of a run.
     pub fn product(&self, session: &mut Session<'_>, program: Option<Program>) -> Product {
-        self.spare(session.sources.names_read())?;
+        if self.output.is_some() {
+            self.spare(session.sources.names_read())?;
+        }
         Ok(Ir::of_run(session, program))
     }
 
-    /// Reports the diagnostics of `produce`, and writes its IR if it has one.
-    pub fn deliver(&self, produce: impl FnOnce() -> Result<Finished<Product>, Failure>) -> Status {
+    /// Reports the diagnostics of `produce`, and writes its IR if it has one. One with secrets has only its owner for
+    /// an `audience`, whatever is asked for.
+    pub fn deliver(&self, audience: Audience, produce: impl FnOnce() -> Result<Finished<Product>, Failure>) -> Status {
         let file = self.output.as_deref().filter(|path| *path != "-");
         if file.is_none() && self.report.uses_stdout() {
             let advice = "`--format sarif` writes to standard output, so the IR needs `-o FILE`";
@@ -56,11 +60,12 @@ impl IrFlags {
             reporter.report(&diagnostics);
             // The process is about to end, which frees a large program much faster than dropping it.
             let ir = std::mem::ManuallyDrop::new(product?);
-            match (&*ir, file) {
-                (None, _) => Ok(()),
-                (Some(ir), None) if io::stdout().is_terminal() => print(|out| ir.write_readable(out)),
-                (Some(ir), None) => print(|out| ir.write_json(out)),
-                (Some(ir), Some(path)) => write_file(path, |out| ir.write_json(out)),
+            let Some(ir) = &*ir else { return Ok(()) };
+            let audience = audience.max(Audience::of(&ir.0));
+            match file {
+                None if io::stdout().is_terminal() => print(|out| ir.write_readable(out)),
+                None => print_for(audience, |out| ir.write_json(out)),
+                Some(path) => write_file(path, audience, |out| ir.write_json(out)),
             }
         })
     }
@@ -71,11 +76,24 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     judge(buffered(io::stdout().lock(), write), Path::new("<standard output>"))
 }
 
+/// The same, for what may hold secrets.
+pub fn print_for(audience: Audience, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    print(|out| access::narrow(io::stdout(), audience).and_then(|()| write(out)))
+}
+
 /// Replaces the file at `path` atomically, or writes to the device or pipe that is there.
-pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn write_file(
+    path: &Path,
+    audience: Audience,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
     let written = replaceable(path).and_then(|target| match target {
-        Some(target) => replace(&target, write),
-        None => buffered(OpenOptions::new().append(true).open(path)?, write),
+        Some(target) => replace(&target, audience, write),
+        None => {
+            let open = File::options().append(true).open(path)?;
+            access::narrow(&open, audience)?;
+            buffered(open, write)
+        }
     });
     judge(written, path)
 }
@@ -95,7 +113,7 @@ fn judge(written: io::Result<()>, path: &Path) -> Result<(), Failure> {
 
 /// The regular file, present or not, to which `path` leads. Nothing if it leads to something that is open already:
 /// replacing the file behind `/dev/stdout` would leave the shell with the old one.
-fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
+pub fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = Path::new(".").join(path);
     for _ in 0..MOST_LINKS {
         let folder = path.parent().unwrap_or(&path).canonicalize()?;
@@ -112,12 +130,13 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, audience: Audience, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Opening the earlier file for writing finds out whether it is protected, which renaming would not.
-    let earlier = path.exists().then(|| OpenOptions::new().write(true).open(path)?.metadata()).transpose()?;
-    let create = |name: &Path| OpenOptions::new().write(true).create_new(true).open(name);
+    let earlier = path.exists().then(|| File::options().write(true).open(path)?.metadata()).transpose()?;
+    // Whoever opens the draft keeps it open, so it starts with no more readers than it will have.
+    let create = |name: &Path| access::create(name, if earlier.is_some() { Audience::Owner } else { audience });
     let mut draft = tempfile::Builder::new().prefix(".toscac-").make_in(path.parent().unwrap_or(path), create)?;
-    if let Some(earlier) = earlier {
+    if let (Some(earlier), Audience::AsBefore) = (earlier, audience) {
         draft.as_file().set_permissions(earlier.permissions())?;
     }
     buffered(draft.as_file_mut(), write)?;

@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    args.ir.deliver(|| {
+    args.ir.deliver(args.flags.audience(), || {
         let (options, mut opener) = args.flags.options()?;
         let mut options = opener.add_each(options, &args.state, Options::state)?;
         options.is_last_run = true;

@@ -13,7 +13,7 @@ use crate::project::{self, Entry, Found, Lookup};
 pub struct ProjectFlags {
     /// Read FILE in place of the nearest toscac.toml
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// Read no toscac.toml
     #[arg(long, conflicts_with = "config")]
     no_config: bool,

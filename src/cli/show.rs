@@ -4,9 +4,10 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::Status;
+use super::access::Audience;
 use super::failure::Failure;
 use super::flags::LimitFlags;
-use super::output::print;
+use super::output::print_for;
 use super::report::ReportFlags;
 use crate::api::run;
 use crate::view::View;
@@ -31,11 +32,13 @@ pub fn run(args: &Args) -> Status {
     ReportFlags::default().run(|reporter| {
         let (options, mut opener) = args.limits.options()?;
         // The process is about to end, which frees a large view much faster than dropping it.
-        let finished = ManuallyDrop::new(run::read(&opener.open(&args.file)?, &options, View::of)?);
+        let finished = ManuallyDrop::new(run::read(&opener.open(&args.file)?, &options, |session, program| {
+            Some((Audience::of(&program), View::of(session, program)?))
+        })?);
         reporter.report(&finished.diagnostics);
-        let Some(view) = &finished.product else { return Ok(()) };
+        let Some((audience, view)) = &finished.product else { return Ok(()) };
         let part = view.at(&args.pointer).map_err(|wrong| Failure::Usage(wrong.to_string()))?;
-        print(|out| match args.flat {
+        print_for(*audience, |out| match args.flat {
             true => part.write_flat(&args.pointer, out),
             false => part.write_json(out).and_then(|()| writeln!(out)),
         })

@@ -131,12 +131,18 @@ impl Store for Disk {
 
     fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError> {
         let overlay = |path: &Path| self.overlays.get(path).map(|content| &**content);
-        let outcome = match (self.given.get(at), overlay(&self.path(at))) {
-            (Some(_), Some(mut content)) => consume(&mut content),
-            (Some(given), None) => given.open().and_then(|mut content| consume(&mut content)),
-            (None, _) => {
+        // An editor may have the file open by the name of a link, or by that of its target.
+        let unsaved = |named: &Path, real: &Path| {
+            if self.overlays.is_empty() { None } else { overlay(&in_real_folder(named)).or_else(|| overlay(real)) }
+        };
+        let outcome = match self.given.get(at) {
+            Some(given) => match unsaved(given.path(), &self.path(at)) {
+                Some(mut content) => consume(&mut content),
+                None => given.open().and_then(|mut content| consume(&mut content)),
+            },
+            None => {
                 let real = self.real_path(at)?;
-                match overlay(&real) {
+                match unsaved(&self.path(at), &real) {
                     Some(mut content) => consume(&mut content),
                     None if real.is_dir() => Err(io::Error::other("it is a folder")),
                     // Opening a pipe would wait for its writer, and a device may never end.

@@ -105,6 +105,12 @@ impl Downloader {
             .read_timeout(time_left)
             .timeout(time_left);
         if needs_tls {
+            // In a program that links a second provider and chose none, rustls would panic. An earlier choice stays.
+            #[expect(
+                deprecated,
+                reason = "`ring` lacks post-quantum key exchange, but builds much faster than `aws-lc-rs`"
+            )]
+            let _ = rustls::crypto::ring::default_provider().install_default();
             let authorities = self.authorities.get_or_init(authorities).clone()?;
             request = authorities.into_iter().fold(request, RequestBuilder::add_root_certificate);
         }

@@ -3,6 +3,20 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// What the path of a URL spells with `%`.
+pub const ESCAPED_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// The URL of an absolute path.
+pub fn file_url(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let path =
+        if cfg!(windows) { format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/")).into() } else { path };
+    format!("file://{}", utf8_percent_encode(&path, ESCAPED_IN_PATH))
+}
+
 /// `path` without `.`, and with each `..` taken out along with the name before it.
 pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();

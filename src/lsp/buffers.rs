@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextDocumentItem, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
 
 use super::lines::Lines;
 use crate::api::Options;
-use crate::host::paths::{in_real_folder, real_folder};
+use crate::host::paths::{ESCAPED_IN_PATH, file_url, in_real_folder, real_folder};
 use crate::project;
 
-const ESCAPED_IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-const ESCAPED_IN_PATH: &AsciiSet = &ESCAPED_IN_NAME.remove(b'/');
+const ESCAPED_IN_NAME: &AsciiSet = &ESCAPED_IN_PATH.add(b'/');
 
 pub struct Buffer {
     /// As the editor spells it.
@@ -37,23 +36,56 @@ impl Buffer {
 /// Each path here is absolute, and its folder is free of links.
 #[derive(Default)]
 pub struct Buffers {
+    /// Of a file that is open under several URIs, the buffer that was last worked in.
     pub open: BTreeMap<PathBuf, Buffer>,
+    /// The other buffers of such files.
+    pub waiting: Vec<(PathBuf, Buffer)>,
     /// Where a buffer counts as lying if it has no folder on the disk, as an untitled one has not.
     shelter: PathBuf,
 }
 
 impl Buffers {
     pub fn new(shelter: PathBuf) -> Self {
-        Self { open: BTreeMap::new(), shelter }
+        Self { shelter, ..Self::default() }
     }
 
     pub fn add(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> PathBuf {
+        let path = self.path(&uri).unwrap_or_else(|| self.place(&uri));
+        self.put_first(path.clone(), Buffer { uri, version, text });
+        path
+    }
+
+    /// Where a buffer counts as lying.
+    fn place(&self, uri: &Uri) -> PathBuf {
         let in_folder = |path: &PathBuf| path.parent().is_some_and(|folder| real_folder(folder).is_ok());
         let sheltered = || self.shelter.join(utf8_percent_encode(&uri.0, ESCAPED_IN_NAME).to_string());
-        let on_disk = || file_path(&uri.0).filter(in_folder).map(|path| in_real_folder(&path));
-        let path = self.path(&uri).or_else(on_disk).unwrap_or_else(sheltered);
-        self.open.insert(path.clone(), Buffer { uri, version, text });
-        path
+        file_path(&uri.0).filter(in_folder).map_or_else(sheltered, |path| in_real_folder(&path))
+    }
+
+    fn put_first(&mut self, path: PathBuf, buffer: Buffer) {
+        let uri = buffer.uri.clone();
+        let displaced = self.open.insert(path.clone(), buffer).filter(|other| other.uri != uri);
+        self.waiting.extend(displaced.map(|other| (path, other)));
+    }
+
+    /// Whether runs read the file of `uri` from another buffer.
+    pub fn is_behind_another(&self, uri: &Uri) -> bool {
+        self.find(uri).is_none() && self.open.contains_key(&self.place(uri))
+    }
+
+    /// Lets runs read a waiting buffer, and gives its path.
+    pub fn bring_forward(&mut self, uri: &Uri) -> Option<PathBuf> {
+        let (path, buffer) = self.waiting.remove(self.waiting.iter().position(|(_, buffer)| buffer.uri == *uri)?);
+        self.put_first(path.clone(), buffer);
+        Some(path)
+    }
+
+    /// A waiting buffer of that file takes its place.
+    pub fn remove(&mut self, path: &Path) {
+        self.open.remove(path);
+        if let Some(next) = self.waiting.iter().position(|(other, _)| other == path) {
+            self.open.extend([self.waiting.remove(next)]);
+        }
     }
 
     /// Nothing if it is not open.
@@ -66,7 +98,7 @@ impl Buffers {
     }
 
     pub fn uri(&self, path: &Path) -> Uri {
-        self.open.get(path).map_or_else(|| file_uri(path), |buffer| buffer.uri.clone())
+        self.open.get(path).map_or_else(|| Uri(file_url(path)), |buffer| buffer.uri.clone())
     }
 
     /// The options under which a run reads these texts in place of the disk's.
@@ -92,11 +124,4 @@ pub fn file_path(uri: &str) -> Option<PathBuf> {
     let path = percent_decode_str(path).decode_utf8().ok()?;
     let after_slash = path.strip_prefix('/')?;
     Some(if cfg!(windows) { after_slash.into() } else { (*path).into() })
-}
-
-fn file_uri(path: &Path) -> Uri {
-    let path = path.to_string_lossy();
-    let path =
-        if cfg!(windows) { format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/")).into() } else { path };
-    Uri(format!("file://{}", utf8_percent_encode(&path, ESCAPED_IN_PATH)))
 }

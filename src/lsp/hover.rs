@@ -1,4 +1,4 @@
-//! Hover: what a name is, and what its value comes to. All of the author's text stands in code blocks.
+//! Hover: what a name is, and what its value comes to. In Markdown, all of the author's text stands in code blocks.
 
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, TextDocumentPositionParams};
 use indexmap::IndexSet;
@@ -15,7 +15,7 @@ use crate::value::Value;
 const MOST_VALUES: usize = 5;
 const LONGEST_TEXT: usize = 2000;
 
-pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Hover> {
+pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams, kind: &MarkupKind) -> Option<Hover> {
     let cursor = Cursor::new(workspace, at)?;
     let (span, symbol, mut values) =
         cursor.ask(false, |query| Some((query.word.node.span(), query.subject(), query.folded())))?;
@@ -30,8 +30,9 @@ pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<H
             (heading, values) = ("Value if the inputs take their defaults", assumed);
         }
     }
-    let parts: Vec<_> = symbol.as_ref().map(described).into_iter().chain(shown(heading, &values)).collect();
-    let contents = Contents::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: parts.join("\n\n") });
+    let described = symbol.map(|symbol| quoted(&described(&symbol), kind));
+    let parts: Vec<_> = described.into_iter().chain(shown(heading, &values, kind)).collect();
+    let contents = Contents::MarkupContent(MarkupContent { kind: kind.clone(), value: parts.join("\n\n") });
     (!parts.is_empty()).then(|| Hover { contents, range: Some(cursor.lines.range(span)) })
 }
 
@@ -95,25 +96,28 @@ fn described(symbol: &Symbol) -> String {
     if !required.is_empty() {
         lines.push(format!("requires {}", required.join(", ")));
     }
-    fenced(&lines.join(if matches!(symbol.section, KEYNAMES | FUNCTIONS) { "\n" } else { "\n\n" }))
+    lines.join(if matches!(symbol.section, KEYNAMES | FUNCTIONS) { "\n" } else { "\n\n" })
 }
 
-fn shown(heading: &str, values: &[Value]) -> Option<String> {
+fn shown(heading: &str, values: &[Value], kind: &MarkupKind) -> Option<String> {
     let values: Vec<_> = values.iter().filter(|value| !matches!(value, Value::Invalid)).collect();
     if values.iter().all(|value| value.is_opaque()) {
         return values.first().map(|value| format!("This is {} that is not known yet.", value.kind().described()));
     }
     let distinct: IndexSet<_> = values.iter().map(|value| value.to_string()).collect();
-    let blocks: Vec<_> = distinct.iter().take(MOST_VALUES).map(|text| fenced(text)).collect();
+    let blocks: Vec<_> = distinct.iter().take(MOST_VALUES).map(|text| quoted(text, kind)).collect();
     let uses = if distinct.len() > 1 { ", by use" } else { "" };
     let legend = if values.iter().all(|value| value.is_known()) { "" } else { " (`?` is not known yet)" };
     Some(format!("{heading}{uses}{legend}:\n{}", blocks.join("\n")))
 }
 
-/// A code block that nothing in `text` can end.
-fn fenced(text: &str) -> String {
-    let clipped = clipped(text, LONGEST_TEXT);
-    let longest = clipped.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+/// In Markdown, a code block that nothing in `text` can end.
+fn quoted(text: &str, kind: &MarkupKind) -> String {
+    let text = clipped(text, LONGEST_TEXT).lines().map(printable).collect::<Vec<_>>().join("\n");
+    if *kind != MarkupKind::Markdown {
+        return text;
+    }
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}text\n{}\n{fence}", clipped.lines().map(printable).collect::<Vec<_>>().join("\n"))
+    format!("{fence}text\n{text}\n{fence}")
 }

@@ -7,6 +7,7 @@ mod buffers;
 mod calls;
 mod check;
 mod choices;
+mod client;
 mod completion;
 mod definition;
 mod hover;

@@ -2,20 +2,25 @@
 
 use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
 
 use gen_lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, TextDocumentPositionParams,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, TextDocumentPositionParams, Uri,
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
 use serde_json::{Value, from_value, json};
 
+use super::client::Client;
 use super::completion::completion;
 use super::definition::definition;
 use super::hover::hover;
 use super::workspace::Workspace;
 use crate::api::run::with_large_stack;
+
+/// How often an idle server looks whether its editor still runs.
+const PULSE: Duration = Duration::from_secs(1);
 
 /// How a connection ended.
 pub enum Ending {
@@ -33,9 +38,9 @@ enum Stage {
     ShutDown,
 }
 
-/// Serves one editor until it says `exit` or closes `input`. An error is one of `output`.
-pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Result<Ending> {
-    let mut server = Server { output, stage: Stage::Starting };
+/// Serves one editor until it says `exit`, closes `input` or its `process` ends. An error is one of `output`.
+pub fn serve(input: impl BufRead + Send + 'static, output: impl Write, process: Option<i32>) -> io::Result<Ending> {
+    let mut server = Server { output, stage: Stage::Starting, client: Client::new(&Value::Null, process) };
     with_large_stack(|| server.run(&inbox(input)))?;
     Ok(if matches!(server.stage, Stage::ShutDown) { Ending::AfterShutdown } else { Ending::Abrupt })
 }
@@ -55,6 +60,7 @@ fn inbox(mut input: impl BufRead + Send + 'static) -> Inbox {
 struct Server<W> {
     output: W,
     stage: Stage,
+    client: Client,
 }
 
 impl<W: Write> Server<W> {
@@ -65,7 +71,7 @@ impl<W: Write> Server<W> {
                 Ok(Message::Notification(notification)) => self.take(notification)?,
                 Ok(Message::Request(request)) => self.answer(request)?,
                 Ok(Message::Response(_)) => {}
-                Err(_) => self.log("passed over something that is no JSON-RPC message")?,
+                Err(error) => self.refuse_unreadable(&error)?,
             }
         }
         Ok(())
@@ -79,11 +85,52 @@ impl<W: Write> Server<W> {
                 Err(_) => self.publish()?,
             }
         }
-        Ok(inbox.recv().ok())
+        loop {
+            match inbox.recv_timeout(PULSE) {
+                Err(RecvTimeoutError::Timeout) if !self.client.has_ended() => {}
+                outcome => return Ok(outcome.ok()),
+            }
+        }
+    }
+
+    /// `lsp_server` has no response without an id, and tells only in words whether the text was JSON.
+    fn refuse_unreadable(&mut self, error: &io::Error) -> io::Result<()> {
+        let (code, why) = if error.to_string().starts_with("malformed LSP payload `Error(\"data did not match") {
+            (ErrorCode::InvalidRequest, "this is no JSON-RPC message")
+        } else {
+            (ErrorCode::ParseError, "this is no JSON")
+        };
+        let body = json!({"jsonrpc": "2.0", "id": null, "error": {"code": code as i32, "message": why}}).to_string();
+        write!(self.output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+        self.output.flush()
+    }
+
+    /// If a message is about a file that runs read from another buffer, finishes with that one and turns to this.
+    fn turn_to_subject(&mut self, params: &Value) -> io::Result<()> {
+        let Some(uri) = params["textDocument"]["uri"].as_str().map(|uri| Uri(uri.to_owned())) else { return Ok(()) };
+        if matches!(&self.stage, Stage::Running(workspace) if workspace.buffers.is_behind_another(&uri)) {
+            self.publish()?;
+        }
+        if let Stage::Running(workspace) = &mut self.stage {
+            workspace.turn_to(&uri);
+        }
+        Ok(())
+    }
+
+    /// A template, or a file that one reads, may have any name.
+    fn ask_to_watch_files(&mut self) -> io::Result<()> {
+        let options = json!({"watchers": [{"globPattern": "**/*"}]});
+        let wish = json!({"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options});
+        let request = Request::new(0.into(), "client/registerCapability".to_owned(), json!({"registrations": [wish]}));
+        Message::from(request).write(&mut self.output)
     }
 
     fn take(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        self.turn_to_subject(&params)?;
         let Stage::Running(workspace) = &mut self.stage else { return Ok(()) };
+        if method == "initialized" && self.client.can_watch_files {
+            return self.ask_to_watch_files();
+        }
         match guarded(|| notice(workspace, &method, params).map_err(invalid_params)) {
             Ok(()) => Ok(()),
             Err((_, why)) => self.log(&format!("passed over `{method}`: {why}")),
@@ -91,6 +138,7 @@ impl<W: Write> Server<W> {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        self.turn_to_subject(&params)?;
         self.publish()?;
         let response = match guarded(|| self.result(&method, params)) {
             Ok(result) => Response::new_ok(id, result),
@@ -104,6 +152,7 @@ impl<W: Write> Server<W> {
         match (&self.stage, method) {
             (Stage::Starting, "initialize") => {
                 self.stage = Stage::Running(Workspace::new(folders(&params)).into());
+                self.client = Client::new(&params, self.client.process);
                 Ok(introduction())
             }
             (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
@@ -115,7 +164,9 @@ impl<W: Write> Server<W> {
             }
             (Stage::Running(workspace), "textDocument/completion") => Ok(json!(completion(workspace, &cursor()?))),
             (Stage::Running(workspace), "textDocument/definition") => Ok(json!(definition(workspace, &cursor()?))),
-            (Stage::Running(workspace), "textDocument/hover") => Ok(json!(hover(workspace, &cursor()?))),
+            (Stage::Running(workspace), "textDocument/hover") => {
+                Ok(json!(hover(workspace, &cursor()?, &self.client.hover_format)))
+            }
             (Stage::Running(_), _) => Err((ErrorCode::MethodNotFound, format!("no method is named `{method}`"))),
         }
     }
@@ -144,13 +195,20 @@ fn notice(workspace: &mut Workspace, method: &str, params: Value) -> serde_json:
         "textDocument/didClose" => {
             workspace.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri)
         }
+        "workspace/didChangeWatchedFiles" if is_only_git(&params) => {}
         "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.read_disk_anew(),
         _ => {}
     }
     Ok(())
 }
 
-/// The URIs of the workspace's folders. Nothing else of `initialize` is read, so nothing else can make it fail.
+/// Whether all the changes on the disk are to git's own files, which it touches all the time.
+fn is_only_git(params: &Value) -> bool {
+    let is_gits = |change: &Value| change["uri"].as_str().is_some_and(|uri| uri.contains("/.git/"));
+    params["changes"].as_array().is_some_and(|changes| !changes.is_empty() && changes.iter().all(is_gits))
+}
+
+/// The URIs of the workspace's folders.
 fn folders(params: &Value) -> impl Iterator<Item = &str> {
     let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
     listed.chain([&params["rootUri"]]).filter_map(Value::as_str)
@@ -201,7 +259,8 @@ mod tests {
             send("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
         }
         drop(sender);
-        let mut server = Server { output: Vec::new(), stage: Stage::Running(Workspace::new([].into_iter()).into()) };
+        let stage = Stage::Running(Workspace::new([].into_iter()).into());
+        let mut server = Server { output: Vec::new(), stage, client: Client::new(&Value::Null, None) };
         server.run(&inbox).unwrap();
         let output = String::from_utf8(server.output).unwrap();
         assert_eq!(output.matches("publishDiagnostics").count(), 1);

@@ -42,6 +42,13 @@ impl Workspace {
         self.touch(path);
     }
 
+    /// Makes the buffer of `uri` the one that counts for its file.
+    pub fn turn_to(&mut self, uri: &Uri) {
+        if let Some(path) = self.buffers.bring_forward(uri) {
+            self.touch(path);
+        }
+    }
+
     pub fn change(&mut self, edit: DidChangeTextDocumentParams) {
         let Some(path) = self.buffers.path(&edit.text_document.text_document_identifier.uri) else { return };
         let buffer = self.buffers.open.get_mut(&path).expect("only an open file has a path");
@@ -52,7 +59,7 @@ impl Workspace {
 
     pub fn close(&mut self, uri: &Uri) {
         let Some(path) = self.buffers.path(uri) else { return };
-        self.buffers.open.remove(&path);
+        self.buffers.remove(&path);
         self.read_disk_anew();
     }
 
@@ -136,6 +143,12 @@ impl Workspace {
             if shown.insert((path, &found.range, &found.severity, &found.message)) {
                 by_file.entry(self.buffers.uri(path)).or_default().push(found.clone());
             }
+        }
+        // A waiting buffer shares them while it has the same text, and otherwise keeps its last ones.
+        for (path, buffer) in &self.buffers.waiting {
+            let first = self.buffers.open.get(path).filter(|first| first.text == buffer.text);
+            let found = first.map_or(self.published.get(&buffer.uri), |first| by_file.get(&first.uri)).cloned();
+            by_file.extend(found.map(|found| (buffer.uri.clone(), found)));
         }
         by_file
     }

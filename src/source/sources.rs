@@ -1,9 +1,10 @@
 //! The files of one run: each is read and decoded once, and numbered.
 
+use std::cell::RefCell;
 use std::io::Read;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span, credential, secrets};
 use crate::limits::{Limit, Limits};
@@ -33,6 +34,8 @@ pub struct Sources<'l> {
     /// By `Role`.
     files: [Vec<File>; 2],
     loaded: FxHashMap<(Location, Role), Result<FileId, LoadError>>,
+    /// Those whose bytes were asked for.
+    read: RefCell<FxHashSet<Location>>,
     digests: FxHashMap<(Location, Algorithm), Result<String, LoadError>>,
 }
 
@@ -44,6 +47,7 @@ impl<'l> Sources<'l> {
             names_secrets: false,
             files: Default::default(),
             loaded: FxHashMap::default(),
+            read: RefCell::default(),
             digests: FxHashMap::default(),
         }
     }
@@ -77,6 +81,7 @@ impl<'l> Sources<'l> {
 
     /// A file's content, which is neither decoded nor remembered.
     pub fn bytes(&self, at: &Location) -> Result<Vec<u8>, LoadError> {
+        self.read.borrow_mut().insert(at.clone());
         let mut bytes = Vec::new();
         let enough = self.limits.get(Limit::FileSize).saturating_add(1);
         self.loader.read(at, &mut |content| content.take(enough).read_to_end(&mut bytes).map(drop))?;
@@ -168,10 +173,12 @@ impl<'l> Sources<'l> {
         templates.map(FileId::template).chain(data.map(FileId::data)).filter(|file| self.location(*file).is_some())
     }
 
-    /// The display names of the files that were loaded or digested.
-    pub fn names_read(&self) -> impl Iterator<Item = String> {
+    /// The display names of the files that were loaded, digested or read in any other way.
+    pub fn names_read(&self) -> Vec<String> {
+        let read = self.read.borrow();
         let loaded = self.files.iter().flatten().filter_map(|file| file.location.as_ref());
-        loaded.chain(self.digests.keys().map(|(at, _)| at)).map(|at| self.loader.spell(at))
+        let digested = self.digests.keys().map(|(at, _)| at);
+        loaded.chain(digested).chain(read.iter()).map(|at| self.loader.spell(at)).collect()
     }
 
     /// The YAML files under the `-I` folders: folder by folder, and sorted within each.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diff::{Change, compare};
 use super::place::Place;
 use super::tree::Tree;
-use super::{View, build, calls, constraints};
+use super::{View, build, calls, constraints, fields};
 use crate::api::run::with_large_stack;
 use crate::program::Program;
 use crate::session::Session;
@@ -31,6 +31,14 @@ impl Comparable {
     pub fn parse(values: &str, calls: &str, constraints: Option<&str>) -> serde_json::Result<Self> {
         let parse = |json| with_large_stack(|| build::from_json(json)).map(View);
         Ok(Self { values: parse(values)?, calls: parse(calls)?, constraints: constraints.map(parse).transpose()? })
+    }
+
+    /// As it would be if the IR lacked some of its [`ADDED_FIELDS`](super::ADDED_FIELDS).
+    pub fn without(&self, lacking: &BTreeSet<String>) -> Self {
+        if lacking.is_empty() {
+            return self.clone();
+        }
+        Self { values: View(with_large_stack(|| fields::without(&self.values.0, lacking))), ..self.clone() }
     }
 
     /// Hands `report` each way in which `new` differs, in a fixed order, until that fails. A changed call or constraint

@@ -5,6 +5,7 @@ use std::fmt;
 
 use similar::{Algorithm, DiffTag};
 
+use super::line_diff::LineDiff;
 use super::place::Place;
 use super::tree::Tree;
 use super::write::brief;
@@ -17,7 +18,7 @@ const ROOM: usize = 200;
 /// The characters that are shown before the first difference in a long string.
 const LEAD: usize = 30;
 
-/// One difference. It displays as one line that starts with `+`, `-` or `~`.
+/// One difference. It displays as a line that starts with `+`, `-` or `~`; below that of a text, indented, may be its lines.
 pub struct Change<'a> {
     pub(super) path: &'a str,
     place: Place,
@@ -186,6 +187,16 @@ fn contrasted(old: &Tree, new: &Tree) -> [String; 2] {
     }
 }
 
+/// Whether one line could not show all that differs between two texts, or not legibly.
+fn needs_line_diff(old: &str, new: &str) -> bool {
+    let start = old.bytes().zip(new.bytes()).take_while(|(one, other)| one == other).count();
+    let end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(one, other)| one == other).count();
+    [old, new].iter().any(|text| {
+        let is_cut = brief(&Tree::text(*text), ROOM).ends_with('…');
+        text.lines().nth(1).is_some() || is_cut && text.len().saturating_sub(start + end) > LEAD
+    })
+}
+
 impl fmt::Display for Change<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (path, place) = (printable(self.path), self.place);
@@ -193,6 +204,11 @@ impl fmt::Display for Change<'_> {
             Sides::Removed(old) => write!(f, "- {path}: {}", summary(old, place)),
             Sides::Added(new) => write!(f, "+ {path}: {}", summary(new, place)),
             Sides::Both(old, new) => {
+                if let (Some(old), Some(new)) = (old.as_str(), new.as_str())
+                    && needs_line_diff(old, new)
+                {
+                    return write!(f, "~ {path}:{}", LineDiff { old, new, indent: "    " });
+                }
                 let [old, new] = contrasted(old, new);
                 write!(f, "~ {path}: {old} -> {new}")
             }

@@ -7,8 +7,10 @@ mod calls;
 mod comparable;
 mod constraints;
 mod diff;
+mod fields;
 mod graph;
 mod inputs;
+mod line_diff;
 mod place;
 mod pointer;
 mod tree;
@@ -17,6 +19,7 @@ mod write;
 use std::io::{self, Write};
 
 pub use comparable::Comparable;
+pub use fields::ADDED_FIELDS;
 pub use graph::Graph;
 pub use inputs::Inputs;
 

@@ -128,39 +128,6 @@ fn json_is_one_object_a_line() {
 }
 
 #[test]
-fn sarif_is_one_log_on_standard_output() {
-    let ran = with_misspelt_import().run("check main.yaml --format sarif");
-    expect![[r#"
-        [
-          {
-            "ruleId": "unreadable-file",
-            "ruleIndex": 0,
-            "level": "error",
-            "message": {
-              "text": "there is no file `tpyes.yaml`\nhelp: did you mean `types.yaml`?"
-            },
-            "locations": [
-              {
-                "physicalLocation": {
-                  "artifactLocation": {
-                    "uri": "main.yaml"
-                  },
-                  "region": {
-                    "startLine": 2,
-                    "startColumn": 12,
-                    "endLine": 2,
-                    "endColumn": 24
-                  }
-                }
-              }
-            ],
-            "relatedLocations": []
-          }
-        ]"#]]
-    .assert_eq(&format!("{:#}", ran.check(1, expect![""]).json()["runs"][0]["results"]));
-}
-
-#[test]
 fn sarif_and_the_ir_do_not_share_standard_output() {
     with_misspelt_import().run("compile main.yaml --format sarif").check(
         2,

@@ -19,6 +19,11 @@ fn recorded(template: &str) -> Sandbox {
     sandbox
 }
 
+/// Without the line on the toscac that took it, which changes with each release.
+fn snapshot_text(sandbox: &Sandbox) -> String {
+    sandbox.read(SNAPSHOT).split_inclusive('\n').filter(|line| !line.starts_with("\"toscac\"")).collect()
+}
+
 #[track_caller]
 fn check(ran: &Ran, status: i32, expected: Expect) {
     expected.assert_eq(&format!("{}{}", ran.stdout, ran.stderr));
@@ -91,7 +96,7 @@ fn a_snapshot_has_a_version_and_no_secret() {
         "constraints": {}
         }
     "#]]
-    .assert_eq(&sandbox.read(SNAPSHOT));
+    .assert_eq(&snapshot_text(&sandbox));
     check(
         &sandbox.run("corpus site --reveal"),
         2,
@@ -197,7 +202,7 @@ fn a_snapshot_does_not_tell_where_its_tree_lies() {
         "calls": {}
         }
     "#]]
-    .assert_eq(&recorded(&broken).read(SNAPSHOT));
+    .assert_eq(&snapshot_text(&recorded(&broken)));
     let undecided = format!("{head}  a: {{type: absent.yaml, condition: {{get_param: on_}}}}");
     assert_eq!(recorded(&undecided).read(SNAPSHOT), recorded(&undecided).read(SNAPSHOT));
 }
@@ -277,4 +282,91 @@ fn a_slip_in_a_listed_path_updates_nothing() {
     sandbox.write("toscac.toml", "entry = [{path = 'mian.yaml', name = 'a'}]");
     assert_eq!(sandbox.run("corpus . --update").status, Some(2));
     assert_eq!(sandbox.read("toscac-snapshots/main.yaml@a.json"), before);
+}
+
+/// With snapshots that toscac 0.1.0 took, and that are never taken again.
+fn released() -> Sandbox {
+    Sandbox::with(&[
+        ("site/main.yaml", include_str!("released/main.yaml")),
+        ("site/service.yaml", include_str!("released/service.yaml")),
+        (SNAPSHOT, include_str!("released/main.yaml.json")),
+        ("site/toscac-snapshots/service.yaml.json", include_str!("released/service.yaml.json")),
+    ])
+}
+
+#[test]
+fn a_snapshot_of_the_release_passes_until_a_value_changes() {
+    let sandbox = released();
+    sandbox.run("corpus site").clean();
+    let main = sandbox.read("site/main.yaml").replace("apt-get update", "true").replace("start web", "start www");
+    sandbox.write("site/main.yaml", main);
+    check(
+        &sandbox.run("corpus site"),
+        1,
+        expect![[r#"
+        changed: main.yaml
+          ~ /nodes/boot/properties/config:
+              @@ -1 +1 @@
+               #!/bin/sh
+              -apt-get update
+              +true
+               apt-get install -y web
+               mkdir /srv/web
+              @@ -6 +6 @@
+               touch /srv/web/index.html
+               systemctl enable web
+              -systemctl start web
+              +systemctl start www
+        2 entries: 1 unchanged, 1 changed; `--update` accepts this
+    "#]],
+    );
+}
+
+#[test]
+fn another_versions_wording_is_shown_and_passes_but_another_name_does_not() {
+    let sandbox = released();
+    let snapshot = sandbox.read(SNAPSHOT);
+    let (start, end) = (snapshot.find("]: ").unwrap() + 3, snapshot.find("\"\n]").unwrap());
+    let worded = |text: &str| text.replace(&snapshot[start..end], &format!("in short, {}", &snapshot[start..end]));
+    sandbox.write(SNAPSHOT, worded(&snapshot));
+    check(
+        &sandbox.run("corpus site"),
+        0,
+        expect![[r#"
+        reworded: main.yaml
+          was main.yaml: warning[duplicate-key]: in short, `size` is written twice, and this one wins
+          now main.yaml: warning[duplicate-key]: `size` is written twice, and this one wins (line 25, column 3)
+        2 entries: 1 unchanged, 1 reworded; `--update` accepts this
+    "#]],
+    );
+    sandbox.write(SNAPSHOT, worded(&snapshot).replace("in short", "in `short`"));
+    assert_eq!(sandbox.run("corpus site").status, Some(1));
+
+    // The same version has the same words for the same fault.
+    sandbox.run("corpus site --update").clean();
+    sandbox.write(SNAPSHOT, sandbox.read(SNAPSHOT).replacen("]: ", "]: in short, ", 1));
+    assert_eq!(sandbox.run("corpus site").status, Some(1));
+}
+
+#[test]
+fn updating_renews_an_unchanged_snapshot_of_another_version() {
+    let sandbox = released();
+    sandbox.run("corpus site --update").clean();
+    let snapshot: serde_json::Value = serde_json::from_str(&sandbox.read(SNAPSHOT)).unwrap();
+    assert_eq!(snapshot["toscac"]["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn a_report_replaces_only_a_report() {
+    let sandbox = recorded(STACK);
+    check(
+        &sandbox.run("corpus site --defaults --junit site/main.yaml"),
+        2,
+        expect![[r#"
+        error: `--junit` would replace `site/main.yaml`, which is no report
+    "#]],
+    );
+    assert_eq!(sandbox.read("site/main.yaml"), STACK);
+    sandbox.run("corpus site --defaults --junit report.xml").clean();
+    sandbox.run("corpus site --defaults --junit report.xml").clean();
 }

@@ -225,3 +225,48 @@ topology_template: {{inputs: {{db: {{type: Db}}, ports: {{type: list, entry_sche
     "#]]
     .assert_eq(&diff(EMPTY, &service(5432, "string"), &service(3306, "integer")).stdout);
 }
+
+fn output(text: &str) -> String {
+    format!("outputs: {{o: {{value: {}}}}}", serde_json::json!(text))
+}
+
+#[test]
+fn a_text_of_several_lines_shows_each_edit() {
+    let old = String::from_iter((1..=30).map(|number| format!("step {number}\n")));
+    let new = old.replace("step 2\n", "").replace("step 20", "step \x1b[20").replace("30\n", "30");
+    check(
+        &output(&old),
+        &output(&new),
+        expect![[r#"
+        ~ /outputs/o/value:
+            @@ -1 +1 @@
+             step 1
+            -step 2
+             step 3
+             step 4
+            @@ -18 +17 @@
+             step 18
+             step 19
+            -step 20
+            +step \u{1b}[20
+             step 21
+             step 22
+            @@ -28 +27 @@
+             step 28
+             step 29
+            -step 30
+            +step 30
+            \ no line break at the end
+    "#]],
+    );
+}
+
+#[test]
+fn a_long_line_is_shown_whole_if_its_edits_lie_far_apart() {
+    let line = |first, last| format!("{first}{}{last}", "-".repeat(300));
+    let shown = diff(HOT, &output(&line('a', 'b')), &output(&line('c', 'd'))).stdout;
+    assert_eq!(
+        shown,
+        format!("~ /outputs/o/value:\n    @@ -1 +1 @@\n    -{}\n    +{}\n", line('a', 'b'), line('c', 'd'))
+    );
+}

@@ -157,7 +157,10 @@ fn malformed_messages_are_refused_and_the_server_goes_on() {
     assert_eq!(editor.request("initialize", json!({})), Err(-32600));
     assert_eq!(editor.request("textDocument/hover", json!({"position": 1})), Err(-32602));
     assert_eq!(editor.request("textDocument/rename", json!({})), Err(-32601));
-    editor.send("Content-Length: 5\r\n\r\n{oops");
+    for (body, code) in [("{oops", -32700), ("{}", -32600)] {
+        let answer = editor.exchange(body);
+        assert_eq!((answer.get("id"), &answer["error"]["code"]), (Some(&Value::Null), &json!(code)));
+    }
     editor.notify("textDocument/didOpen", json!({}));
     editor.replace("closed.yaml", "");
     assert_eq!(editor.ask("hover", "closed.yaml", ""), Value::Null);
@@ -166,10 +169,7 @@ fn malformed_messages_are_refused_and_the_server_goes_on() {
         main.yaml 1:0-1:1 unknown-keyname: a template has no keyname `x`
         help: its keynames are `heat_template_version`, `description`, `parameter_groups`, `parameters`, `conditions`, `resources`, `outputs`
     "#]]);
-    expect![[r#"
-        passed over something that is no JSON-RPC message
-        passed over `textDocument/didOpen`: missing field `textDocument`"#]]
-    .assert_eq(&editor.log.join("\n"));
+    expect!["passed over `textDocument/didOpen`: missing field `textDocument`"].assert_eq(&editor.log.join("\n"));
 }
 
 #[test]
@@ -184,4 +184,66 @@ fn the_exit_status_tells_whether_shutdown_came_first() {
     editor.notify("exit", Value::Null);
     assert_eq!(editor.status(), Some(1));
     assert_eq!(Editor::with(&[]).status(), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_ends_with_the_editors_process() {
+    for is_named_by_flag in [true, false] {
+        let sandbox = crate::sandbox::Sandbox::with(&[]);
+        let mut process = sandbox.command("lsp").stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let (flags, params) = match is_named_by_flag {
+            true => (format!("--stdio --clientProcessId={}", process.id()), json!({"processId": null})),
+            false => (String::new(), json!({"processId": process.id()})),
+        };
+        let mut editor = Editor::started(&[], &flags);
+        editor.request("initialize", params).unwrap();
+        process.wait().unwrap();
+        assert_eq!(editor.await_end(), Some(1));
+    }
+}
+
+#[test]
+fn hover_is_plain_for_an_editor_that_shows_no_markdown() {
+    let mut editor = Editor::capable(&[], json!({"textDocument": {"hover": {"contentFormat": ["plaintext"]}}}));
+    let text = hot("outputs: {o: {value: {list_join: ['-', [a, b]]}}}");
+    let hover = editor.open("main.yaml", &text).ask("hover", "main.yaml", &format!("{HOT}outputs: {{o"));
+    assert_eq!(hover["contents"], json!({"kind": "plaintext", "value": "Value:\na-b"}));
+}
+
+#[test]
+fn an_editor_that_can_is_asked_to_report_changes_on_the_disk() {
+    let watching = json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}});
+    let mut editor = Editor::capable(&[("child.yaml", HOT)], watching);
+    editor.open("main.yaml", &hot("resources: {a: {type: child.yaml}}")).shows(expect![""]);
+    assert_eq!(editor.wishes[0].params["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+    editor.sandbox.write("child.yaml", hot("output: {}"));
+    editor
+        .notify("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("child.yaml"), "type": 2}]}));
+    editor.shows(expect![[r#"
+        child.yaml 1:0-1:6 unknown-keyname: a template has no keyname `output`
+        help: did you mean `outputs`?
+    "#]]);
+
+    let mut other = Editor::with(&[]);
+    other.shows(expect![""]);
+    assert_eq!(other.wishes.len(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_open_under_two_names_is_served_under_both() {
+    for (link, target, other) in [("link", "real", "link/a.yaml"), ("b.yaml", "real/a.yaml", "b.yaml")] {
+        let mut editor = Editor::with(&[("real/a.yaml", HOT)]);
+        std::os::unix::fs::symlink(target, editor.sandbox.path(link)).unwrap();
+        let faulty = |editor: &mut Editor| {
+            let shown = editor.diagnostics();
+            ["real/a.yaml", other].map(|name| shown.lines().any(|line| line.starts_with(name)))
+        };
+        editor.open("real/a.yaml", HOT).open(other, HOT).replace("real/a.yaml", &hot("output: {}"));
+        assert_eq!(faulty(&mut editor), [true, false]);
+        assert_eq!(faulty(editor.replace(other, &hot("resource: {}"))), [true, true]);
+        assert_eq!(faulty(editor.replace("real/a.yaml", HOT)), [false, true]);
+        assert_eq!(faulty(editor.did("Close", "real/a.yaml").replace(other, HOT)), [false, false]);
+    }
 }

@@ -1,7 +1,7 @@
 //! An editor, as far as the tests of `toscac lsp` need one.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use expect_test::Expect;
@@ -18,20 +18,31 @@ pub struct Editor {
     /// The latest ones, by URI.
     diagnostics: BTreeMap<String, Value>,
     pub log: Vec<String>,
+    /// What the server has asked for.
+    pub wishes: Vec<Request>,
 }
 
 impl Editor {
     pub fn uninitialized(files: &[(&str, &str)]) -> Self {
+        Self::started(files, "")
+    }
+
+    pub fn started(files: &[(&str, &str)], flags: &str) -> Self {
         let sandbox = Sandbox::with(files);
-        let mut server = sandbox.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server =
+            sandbox.command(&format!("lsp {flags}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let root = format!("file://{}/", sandbox.path("").canonicalize().unwrap().display());
-        Self { sandbox, server, output, root, diagnostics: BTreeMap::new(), log: Vec::new() }
+        Self { sandbox, server, output, root, diagnostics: BTreeMap::new(), log: Vec::new(), wishes: Vec::new() }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
+        Self::capable(files, json!({}))
+    }
+
+    pub fn capable(files: &[(&str, &str)], capabilities: Value) -> Self {
         let mut editor = Self::uninitialized(files);
-        editor.request("initialize", json!({"rootUri": editor.root, "capabilities": {}})).unwrap();
+        editor.request("initialize", json!({"rootUri": editor.root, "capabilities": capabilities})).unwrap();
         editor.notify("initialized", json!({}));
         editor
     }
@@ -43,6 +54,14 @@ impl Editor {
 
     pub fn send(&mut self, bytes: &str) {
         self.server.stdin.as_mut().unwrap().write_all(bytes.as_bytes()).unwrap();
+    }
+
+    /// Sends any text as a message, and gives the next one that comes back.
+    pub fn exchange(&mut self, body: &str) -> Value {
+        self.send(&format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+        let head: Vec<_> = (&mut self.output).lines().take(2).map(Result::unwrap).collect();
+        let length = head[0].trim_start_matches("Content-Length: ").parse().unwrap();
+        serde_json::from_reader((&mut self.output).take(length)).unwrap()
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -63,7 +82,7 @@ impl Editor {
                 Message::Notification(Notification { params, .. }) => {
                     self.diagnostics.insert(text(&params["uri"]).to_owned(), params["diagnostics"].clone());
                 }
-                Message::Request(request) => panic!("the server asks {request:?}"),
+                Message::Request(request) => self.wishes.push(request),
             }
         }
     }
@@ -123,6 +142,12 @@ impl Editor {
     pub fn place(&self, uri: &str, range: &Value) -> String {
         let (name, start, end) = (uri.trim_start_matches(&self.root), &range["start"], &range["end"]);
         format!("{name} {}:{}-{}:{}", start["line"], start["character"], end["line"], end["character"])
+    }
+
+    /// Its exit status, while its input stays open.
+    pub fn await_end(&mut self) -> Option<i32> {
+        let _input = self.server.stdin.take();
+        self.status()
     }
 
     /// Closes the server's input, and gives its exit status.

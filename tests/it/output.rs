@@ -7,7 +7,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use expect_test::expect;
 
-use crate::sandbox::{EMPTY, Ran, Sandbox};
+use crate::sandbox::{EMPTY, HOT, Ran, Sandbox};
 
 fn sandbox() -> Sandbox {
     Sandbox::with(&[("main.yaml", EMPTY), ("broken.yaml", "["), ("out/ir.json", "earlier")])
@@ -98,4 +98,41 @@ fn no_file_that_the_run_reads_is_replaced_by_its_ir() {
         assert_eq!(sandbox.read(file), before);
     }
     sandbox.run("resolve ir.json -o ir.json").clean();
+}
+
+#[test]
+fn neither_a_file_that_is_only_included_nor_the_projects_own_is_replaced() {
+    let main = format!("{HOT}outputs: {{o: {{value: {{get_file: boot.sh}}}}}}");
+    let sandbox = Sandbox::with(&[("main.yaml", &main), ("boot.sh", "#"), ("toscac.toml", "#"), ("other.toml", "#")]);
+    for (flags, file) in [("", "boot.sh"), ("", "toscac.toml"), ("--config other.toml", "other.toml")] {
+        assert_eq!(sandbox.run(&format!("compile main.yaml {flags} -o {file}")).status, Some(2));
+        assert_eq!(sandbox.read(file), "#");
+    }
+}
+
+#[test]
+fn a_file_with_secrets_is_its_owners_alone() {
+    let main = format!("{HOT}parameters: {{key: {{type: string, hidden: true, default: hunter2}}}}");
+    let sandbox = Sandbox::with(&[("main.yaml", &main)]);
+    let mode = |name: &str| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    let shared_file = || {
+        let file = File::create(sandbox.path("shared.json")).unwrap();
+        file.set_permissions(Permissions::from_mode(0o644)).unwrap();
+        file
+    };
+    for (command, new) in [("compile main.yaml --defaults --reveal", "ir.json"), ("resolve ir.json", "next.json")] {
+        sandbox.run(&format!("{command} -o {new}")).clean();
+        assert!(sandbox.read(new).contains("hunter2"));
+        assert_eq!(mode(new), 0o600);
+        for flag in ["-o shared.json", "-o /dev/stdout", ""] {
+            assert!(sandbox.command(&format!("{command} {flag}")).stdout(shared_file()).status().unwrap().success());
+            assert_eq!((mode("shared.json"), sandbox.read("shared.json")), (0o600, sandbox.read(new)));
+        }
+    }
+    for (command, expected) in
+        [("show ir.json", 0o600), ("diff ir.json next.json", 0o600), ("compile main.yaml", 0o644)]
+    {
+        assert!(sandbox.command(command).stdout(shared_file()).status().unwrap().success());
+        assert_eq!(mode("shared.json"), expected, "{command}");
+    }
 }

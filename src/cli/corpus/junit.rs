@@ -1,11 +1,13 @@
 //! `--junit`: one test case for each entry, in the XML that CI servers read.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 
 use super::verdict::Verdict;
 use crate::api::printable;
 use crate::cli::Status;
+use crate::cli::output::replaceable;
 
 /// The counts come first in the report, so the cases wait in a temporary file.
 pub struct Junit {
@@ -47,6 +49,16 @@ impl Junit {
         io::copy(&mut self.cases, out)?;
         writeln!(out, "  </testsuite>\n</testsuites>")
     }
+}
+
+/// Whether `path` is a file with other content than a JUnit report. Behind `/dev/stdout` nothing is replaced.
+pub fn holds_something_else(path: &Path) -> bool {
+    let Ok(Some(path)) = replaceable(path) else { return false };
+    let mut head = Vec::new();
+    let is_read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut head)).is_ok();
+    let head = String::from_utf8_lossy(&head);
+    let head = head.trim_start_matches('\u{feff}').trim_start();
+    is_read && !head.is_empty() && !(head.starts_with('<') && head.contains("<testsuite"))
 }
 
 /// XML 1.0 has no way to write most controls, U+FFFE or U+FFFF, so those are spelt out as on a terminal.

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use self::junit::Junit;
 use self::verdict::{Judge, Kind, Verdict};
+use super::access::Audience;
 use super::failure::Failure;
 use super::flags::CompileFlags;
 use super::output::{print, write_file};
@@ -43,10 +44,14 @@ pub fn run(args: &Args) -> Status {
         if args.junit.as_deref().is_some_and(|file| file == "-") {
             return Err(Failure::Usage("`--junit` needs a file, as the changes go to standard output".to_owned()));
         }
+        if let Some(file) = args.junit.as_deref().filter(|file| junit::holds_something_else(file)) {
+            return Err(Failure::Usage(format!("`--junit` would replace `{}`, which is no report", file.display())));
+        }
         tally.junit = args.junit.as_deref().map(|file| Junit::new().map_err(Failure::writing(file))).transpose()?;
         compare(args, &mut tally, reporter)?;
         print(|out| tally.summarize(out))?;
-        args.junit.iter().zip(&mut tally.junit).try_for_each(|(file, junit)| write_file(file, |out| junit.write(out)))
+        let Some((file, junit)) = args.junit.as_ref().zip(tally.junit.as_mut()) else { return Ok(()) };
+        write_file(file, Audience::AsBefore, |out| junit.write(out))
     });
     status.max(tally.status())
 }

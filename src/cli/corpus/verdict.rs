@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::api::{Options, printable};
+use crate::cli::access::Audience;
 use crate::cli::failure::Failure;
 use crate::cli::output::write_file;
 use crate::project::{Corpus, Entry, Footprint, Snapshot, Unusable};
@@ -14,6 +15,7 @@ const MOST_LISTED: usize = 1_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Same,
+    Reworded,
     Changed,
     New,
     Vanished,
@@ -21,11 +23,12 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Same, Self::Changed, Self::New, Self::Vanished, Self::Trouble];
+    pub const ALL: [Self; 6] = [Self::Same, Self::Reworded, Self::Changed, Self::New, Self::Vanished, Self::Trouble];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Same => "unchanged",
+            Self::Reworded => "reworded",
             Self::Changed => "changed",
             Self::New => "new",
             Self::Vanished => "vanished",
@@ -64,7 +67,8 @@ impl Judge<'_> {
             return None;
         };
         let new = self.corpus.take(entry, self.flags, |session, program| footprint.record(session, program)).ok()?;
-        old.diff(&new, |_| Err(())).ok().map(|()| Verdict { id, kind: Kind::Same, details: Vec::new() })
+        let is_same = old.diff(&new, |_| Err(())).is_ok() && old.rewordings(&new).is_empty();
+        (is_same && !(self.update && old.is_outdated())).then(|| Verdict { id, kind: Kind::Same, details: Vec::new() })
     }
 
     pub fn entry(&self, entry: &Entry) -> Verdict {
@@ -73,16 +77,18 @@ impl Judge<'_> {
             Ok(new) => new,
             Err(failure) => return Verdict::trouble(&id, failure.message),
         };
-        let (kind, details) = match self.corpus.stored(&id).map(|old| changes(&old, &new)) {
-            Ok(changes) if changes.is_empty() => (Kind::Same, changes),
-            Ok(changes) => (Kind::Changed, changes),
+        let (kind, details) = match self.corpus.stored(&id) {
+            Ok(old) => match compare(&old, &new) {
+                (Kind::Same, details) if !old.is_outdated() => return Verdict { id, kind: Kind::Same, details },
+                compared => compared,
+            },
             Err(Unusable::Missing) => (Kind::New, changes(&new.without_diagnostics(), &new)),
             Err(damage @ Unusable::Damaged(_)) => (Kind::Changed, vec![printable(&damage.to_string())]),
             Err(unusable) => return Verdict::trouble(&id, unusable),
         };
         self.settle(Verdict { id, kind, details }, |file| {
             file.parent().map_or(Ok(()), fs::create_dir_all).map_err(Failure::writing(file))?;
-            write_file(file, |out| new.write(self.room, out))
+            write_file(file, Audience::AsBefore, |out| new.write(self.room, out))
         })
     }
 
@@ -98,7 +104,7 @@ impl Judge<'_> {
 
     /// Under `--update`, lets `accept` change the snapshot's file.
     fn settle(&self, verdict: Verdict, accept: impl FnOnce(&Path) -> Result<(), Failure>) -> Verdict {
-        if !self.update || verdict.kind == Kind::Same {
+        if !self.update {
             return verdict;
         }
         match self.corpus.file(&verdict.id).map(|file| accept(&file)) {
@@ -109,9 +115,22 @@ impl Judge<'_> {
     }
 }
 
+fn compare(old: &Snapshot, new: &Snapshot) -> (Kind, Vec<String>) {
+    let (changed, reworded) = (changes(old, new), lines(&old.rewordings(new)));
+    match (changed.is_empty(), reworded.is_empty()) {
+        (true, true) => (Kind::Same, Vec::new()),
+        (true, false) => (Kind::Reworded, reworded),
+        (false, _) => (Kind::Changed, [changed, reworded].concat()),
+    }
+}
+
 fn changes(old: &Snapshot, new: &Snapshot) -> Vec<String> {
-    let mut lines = Vec::new();
-    let is_cut = old.diff(new, |line| (lines.len() < MOST_LISTED).then(|| lines.push(line)).ok_or(())).is_err();
-    lines.extend(is_cut.then(|| format!("… and more than these {MOST_LISTED} changes")));
-    lines
+    let mut listed = Vec::new();
+    let is_cut = old.diff(new, |change| (listed.len() < MOST_LISTED).then(|| listed.push(change)).ok_or(())).is_err();
+    listed.extend(is_cut.then(|| format!("… and more than these {MOST_LISTED} changes")));
+    lines(&listed)
+}
+
+fn lines(texts: &[String]) -> Vec<String> {
+    texts.iter().flat_map(|text| text.lines()).map(str::to_owned).collect()
 }

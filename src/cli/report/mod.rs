@@ -52,7 +52,7 @@ impl ReportFlags {
             reporter.fail(&failure);
         }
         if self.uses_stdout()
-            && let Err(failure) = output::print(|out| sarif::write(&reporter.log, out))
+            && let Err(failure) = output::print(|out| reporter.log.write(out))
         {
             reporter.format = Format::Human;
             reporter.fail(&failure);
@@ -72,7 +72,7 @@ pub struct Reporter {
     /// The hash of each fault, whatever the way to it. So one in a file that several entries share is shown once.
     shown: FxHashSet<u64>,
     /// What SARIF writes at the end.
-    log: Vec<Diagnostic>,
+    log: sarif::Log,
     errors: usize,
     warnings: usize,
     /// The first error that was shown, or else the first warning.
@@ -81,6 +81,10 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn report(&mut self, diagnostics: &[Diagnostic]) {
+        self.show(diagnostics, |log| &mut log.results);
+    }
+
+    fn show(&mut self, diagnostics: &[Diagnostic], part: fn(&mut sarif::Log) -> &mut Vec<Diagnostic>) {
         for diagnostic @ Diagnostic { severity, code, message, place, .. } in diagnostics {
             let fault = (severity, code, message, &place.file, place.line, place.column);
             if !self.shown.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(fault)) {
@@ -95,7 +99,7 @@ impl Reporter {
             if self.gravest.is_none_or(|(first, _)| (first, *severity) == (Severity::Warning, Severity::Error)) {
                 self.gravest = Some((*severity, code));
             }
-            self.log.extend((self.format == Format::Sarif).then(|| diagnostic.clone()));
+            part(&mut self.log).extend((self.format == Format::Sarif).then(|| diagnostic.clone()));
             say(&self.render(diagnostic));
         }
     }
@@ -113,7 +117,7 @@ impl Reporter {
     /// Reports errors that kept work from being done, if there are any.
     pub fn fail_with(&mut self, errors: &[Diagnostic]) {
         self.status = if errors.is_empty() { self.status } else { Status::Failed };
-        self.report(errors);
+        self.show(errors, |log| &mut log.failures);
     }
 
     /// Whether more than diagnostics may be written to standard error.

@@ -116,6 +116,13 @@ fn certified() -> (String, Arc<ServerConfig>) {
     let key = KeyPair::generate().unwrap();
     let own = CertificateParams::new(["127.0.0.1", BEHIND_PROXY].map(String::from)).unwrap();
     let chain = vec![own.signed_by(&key, &authority).unwrap().into()];
-    let config = ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key.into()).unwrap();
+    #[expect(deprecated, reason = "it is the provider that toscac is built with")]
+    let builder = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let config = builder
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(chain, key.into())
+        .unwrap();
     (authority.pem(), config.into())
 }
