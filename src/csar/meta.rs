@@ -2,6 +2,9 @@
 
 use crate::source::{FileId, Span};
 
+/// What is said of a file. Such a line is a field even if it is indented under the file's name.
+const OF_A_FILE: [&str; 5] = ["Algorithm", "Hash", "Content-Type", "Signature", "Certificate"];
+
 /// One name with its value, whose further lines are joined by one space each.
 #[derive(Debug)]
 pub struct Field {
@@ -32,11 +35,13 @@ impl Meta {
                 |before: &str, part: &str| Span { file, line: number, column: length(before) + 1, len: length(part) };
             let content = line.trim();
             let field = line.split_once(':');
+            let is_further = may_continue
+                && line.starts_with([' ', '\t'])
+                && !field.is_some_and(|(name, _)| OF_A_FILE.iter().any(|it| name.trim().eq_ignore_ascii_case(it)));
             // Tools read the file as YAML, so packages in the field have comments, and indent whole fields.
             if content.is_empty() || content.starts_with('#') || matches!(content, "---" | "...") {
                 may_continue = false;
-            } else if let Some(last) = meta.fields.last_mut().filter(|_| may_continue && line.starts_with([' ', '\t']))
-            {
+            } else if is_further && let Some(last) = meta.fields.last_mut() {
                 last.value.extend([if last.value.is_empty() { "" } else { " " }, content]);
             } else if let Some((name, rest)) = field {
                 let value = rest.trim_start();

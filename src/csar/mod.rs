@@ -6,10 +6,10 @@ mod digests;
 mod meta;
 
 use self::meta::Meta;
-use crate::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::diag::{Code, Diagnostic, Severity, joined, listed, nearest};
 use crate::session::Session;
 use crate::source::{LoadError, Location, Role, Root, Span};
-use crate::yaml::first_impostor;
+use crate::yaml::{Node, first_impostor};
 
 pub const META_FILES: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
 const ENTRY_KEY: &str = "Entry-Definitions";
@@ -98,23 +98,44 @@ fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
                 ),
             };
             let message = format!("the CSAR has no `TOSCA.meta`, and {problem}");
-            let advice = format!("if it is no CSAR, give the template's own path; otherwise {advice}");
+            let advice = match wrapped_package(session) {
+                Some(inner) => format!("it wraps the package `{}`: unpack it, and give that file", inner.path()),
+                None => format!("if it is no CSAR, give the template's own path; otherwise {advice}"),
+            };
             session.sink.push(Diagnostic::error(Code::BadCsar, whole, message).help(advice));
             return None;
         }
     };
     let (_, document) = session.open(&entry, Role::Template, whole)?;
-    let version = document.root().get(VERSION_KEYNAME);
-    if let Some(version) = version.filter(|version| version.text().is_some_and(|text| text.ends_with("_1_0"))) {
-        let message = "a CSAR of TOSCA 1.0 must have a `TOSCA.meta`";
-        session.sink.push(Diagnostic::lenient(Code::BadCsar, version.span(), message).help(advice));
-    }
+    session.sink.extend(shortfall(document.root(), &advice));
     // SOL004 §4.3.2: without `TOSCA.meta`, the manifest has the name of the entry.
     let manifest = member(&format!("{}.mf", entry.path().rsplit_once('.').map_or("", |(stem, _)| stem)));
     if session.sources.identify(&manifest).is_ok() {
         verify_manifest(session, &manifest, whole);
     }
     Some(Definitions { entry, others: Vec::new() })
+}
+
+/// What 1.x asks of a CSAR without `TOSCA.meta`: 1.0 has none such, and later ones want metadata instead (1.3 §6.3).
+fn shortfall(entry: Node<'_>, advice: &str) -> Option<Diagnostic> {
+    let version = entry.get(VERSION_KEYNAME)?;
+    let lenient = |message: String| Diagnostic::lenient(Code::BadCsar, version.span(), message);
+    if version.text()?.ends_with("_1_0") {
+        return Some(lenient("a CSAR of TOSCA 1.0 must have a `TOSCA.meta`".into()).help(advice));
+    }
+    let lacks = |name: &&str| entry.get("metadata").and_then(|metadata| metadata.get(name)).is_none();
+    let lacking: Vec<_> = ["template_name", "template_version"].into_iter().filter(lacks).collect();
+    if lacking.is_empty() || !version.text()?.contains("simple") {
+        return None;
+    }
+    let message = format!("a CSAR without `TOSCA.meta` needs {} in its entry's `metadata`", joined(lacking));
+    Some(lenient(message).help(format!("add what is missing, or {advice}")))
+}
+
+/// The CSAR in a signed package, where it lies beside its signature and certificate (SOL004 §5.1, option 2).
+fn wrapped_package(session: &Session<'_>) -> Option<Location> {
+    let is_package = |at: &Location| [".csar", ".zip"].iter().any(|ending| at.path().ends_with(ending));
+    session.sources.files_in(&member("")).into_iter().find(is_package)
 }
 
 /// The YAML files at the top. Among several, those that are no TOSCA, such as inputs, do not count.
@@ -146,6 +167,6 @@ fn read(session: &mut Session<'_>, at: &Location) -> Result<Meta, LoadError> {
 fn verify_manifest(session: &mut Session<'_>, at: &Location, named_at: Span) {
     match read(session, at) {
         Ok(manifest) => digests::verify(session, &manifest),
-        Err(error) => session.sink.push(digests::unverifiable(&error, named_at)),
+        Err(error) => session.sink.push(Diagnostic::unverifiable(&error, named_at)),
     }
 }

@@ -1,12 +1,14 @@
 //! Diagnostics as plain data. Each is worded where its check is made, and rendered far from here.
 
 mod code;
+mod digest;
 mod load;
 mod manual;
 mod nearest;
 mod sink;
 
 pub use code::Code;
+pub use digest::StatedDigest;
 pub use nearest::{choices, did_you_mean, joined, listed, nearest};
 pub use sink::{Policy, Sink};
 

@@ -23,12 +23,14 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// `Warning`, `Error`, or nothing for a silenced warning.
+    /// `Warning`, `Error`, or nothing for what is silenced.
     fn judge(&self, diagnostic: &Diagnostic) -> Option<Severity> {
         match diagnostic.severity {
-            Severity::Error => Some(Severity::Error),
+            // Whoever changed a file on purpose may say so.
+            Severity::Error if diagnostic.code != Code::DigestMismatch => Some(Severity::Error),
             _ if self.deny.contains(&diagnostic.code) => Some(Severity::Error),
             _ if self.allow.contains(&diagnostic.code) => None,
+            Severity::Error => Some(Severity::Error),
             Severity::Lenient if self.strict => Some(Severity::Error),
             _ => Some(Severity::Warning),
         }

@@ -55,8 +55,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn check_slot(&mut self, scope: Scope, slot: &Slot, raw: Outcome, subject: Subject<'_>) -> Outcome {
-        // A lookup of something optional and unset gives null, which is no error in the type of what reads it.
-        if raw.value.is_null() && slot.expr.as_call().is_some() {
+        // A lookup of something optional and unset gives null, which leaves an optional reader unset too.
+        let is_required = || slot.schema.is_some_and(|schema| self.session.catalog.schema(schema).required);
+        if raw.value.is_null() && slot.expr.as_call().is_some() && !is_required() {
             return raw;
         }
         self.check(scope, raw, slot.schema, slot, subject)
@@ -149,6 +150,14 @@ impl Judge for Bench<'_, '_, '_> {
         }
         this.frame.subject = outer;
         verdict.as_bool()
+    }
+
+    fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value> {
+        let (scope, this) = (self.scope, &mut *self.evaluator);
+        let outer = this.frame.subject.replace((Outcome { value: value.clone(), tainted: self.tainted }, schema));
+        let part = this.outcome(|this| this.eval(scope, expr));
+        this.frame.subject = outer;
+        (part.value.is_known() && !part.tainted).then_some(part.value)
     }
 
     fn default(&mut self, expr: &Expr) -> Value {

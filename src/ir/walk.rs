@@ -57,10 +57,10 @@ walk_fields! {
     Artifact { properties }
     Group { properties, attributes, interfaces }
     Policy { properties, triggers }
-    Trigger { condition, action }
-    Workflow { preconditions, steps, implementation }
-    Precondition { condition }
-    Step { filter, activities }
+    Trigger { condition, test, action }
+    Workflow { parameters, preconditions, steps, implementation }
+    Precondition { condition, test }
+    Step { filter, test, activities }
 }
 
 impl Walk for Expr {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Named, Slot, present};
+use crate::source::Span;
 use crate::value::{Text, Value};
 
 /// Lists only the operations that have an implementation, inputs or outputs; an empty interface is left out.
@@ -36,6 +37,9 @@ pub struct Operation {
     /// For each output, the attribute that takes it: `[node, capability?, attribute, step…]`.
     // A front end writes `SELF`, `SOURCE` and `TARGET`; evaluation names the node.
     pub outputs: Named<Vec<Value>>,
+    /// Where a front end found each step of each of the `outputs`.
+    #[serde(skip)]
+    pub places: Vec<Vec<Span>>,
     /// Its `metadata`, and the definitions of the `inputs` without a value and the `outputs` without an attribute.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,

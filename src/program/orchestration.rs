@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Implementation, Interface, Named, Slot, is_default, present};
+use super::{Implementation, Input, Interface, Named, Slot, is_default, present};
 use crate::value::{Text, Value};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -46,6 +46,9 @@ pub struct Trigger {
     /// A call in TOSCA 2.0; the clauses as written in 1.x.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
+    /// The condition as a boolean expression, in which `SELF` is what is watched. Absent if that is free text.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub test: Option<Slot>,
     pub action: Vec<Activity>,
     /// What else it says, as written: `metadata`, and in TOSCA 1.x `schedule`, `target_filter`, `period` and so on.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
@@ -64,6 +67,9 @@ pub struct Workflow {
     /// The definitions as written.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub inputs: Named<Value>,
+    /// The same inputs with their schemas and defaults. Each run of the workflow binds them anew.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub parameters: Named<Input>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub preconditions: Vec<Precondition>,
     pub steps: Named<Step>,
@@ -83,6 +89,9 @@ pub struct Precondition {
     /// A call in TOSCA 2.0; the clauses as written in 1.x.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Slot>,
+    /// The condition as a boolean expression, in which `SELF` is the target.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub test: Option<Slot>,
 }
 
 /// Runs once all steps that name it in `on_success` have succeeded.
@@ -101,6 +110,9 @@ pub struct Step {
     /// A call in TOSCA 2.0; the clauses as written in 1.x.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub filter: Option<Slot>,
+    /// The filter as a boolean expression, in which `SELF` is the target.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub test: Option<Slot>,
     pub activities: Vec<Activity>,
     pub on_success: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -1,6 +1,6 @@
 //! The activities of a workflow's step or of a trigger (TOSCA 1.3 §3.6.23, 2.0 §13.2.3).
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
 use indexmap::IndexSet;
 
@@ -21,8 +21,46 @@ use crate::yaml::Node;
 pub enum Target<'a, 'd> {
     Unknown,
     Node(&'a Template<'d>),
-    /// A group with its members, or the relationships of a requirement, after the name that stands for them.
+    /// A group with its members, the relationships of a requirement, or a policy's targets, after a name for them.
     AnyOf(Node<'d>, Vec<Template<'d>>),
+}
+
+impl<'d> Target<'_, 'd> {
+    /// None of them if one is broken, as nothing can be said then of what they lack.
+    pub fn templates(&self) -> &[Template<'d>] {
+        let all = match self {
+            Self::Unknown => &[][..],
+            Self::Node(node) => std::slice::from_ref(*node),
+            Self::AnyOf(_, all) => all,
+        };
+        if all.iter().any(|it| it.ty.is_broken) { &[] } else { all }
+    }
+
+    fn name(&self) -> Option<Node<'d>> {
+        match self {
+            Self::Unknown => None,
+            Self::Node(node) => Some(node.key),
+            Self::AnyOf(name, _) => Some(*name),
+        }
+    }
+}
+
+/// The operation that a call means for one template.
+struct Called<'d> {
+    interface: Text,
+    operation: Text,
+    /// Nothing if its interface takes any operation.
+    parameters: Option<Definitions<'d>>,
+}
+
+/// The parameters of an operation, if all who have it define them alike.
+fn shared_parameters<'a, 'd>(all: &'a [Called<'d>]) -> Option<&'a Definitions<'d>> {
+    let first = all.first()?.parameters.as_ref()?;
+    let is_alike = |other: &Definitions<'d>| {
+        other.len() == first.len()
+            && other.iter().all(|(name, it)| first.get(name).is_some_and(|own| Rc::ptr_eq(own, it)))
+    };
+    all.iter().all(|called| called.parameters.as_ref().is_some_and(is_alike)).then_some(first)
 }
 
 impl<'d> Lowerer<'d, '_> {
@@ -60,51 +98,23 @@ impl<'d> Lowerer<'d, '_> {
 
     fn operation_call(&mut self, call: &Fields<'d>, target: &Target<'_, 'd>) -> Option<Activity> {
         let name = call.get("operation")?;
-        let Some((interface, operation)) = name.text()?.rsplit_once('.') else {
+        if !name.text()?.contains('.') {
             let message = format!("`{}` names no interface", text(name));
             let bare = Diagnostic::error(Code::UnknownOperation, name.span(), message);
             self.report(bare.help("write the interface's name, a dot and the operation's name"));
             return None;
-        };
-        let (mut interface, operation) = (Text::from(interface), Text::from(operation));
-        let mut parameters = None;
-        match target {
-            Target::Node(node) if !node.ty.is_broken => {
-                let all = self.assigned_interfaces(&node.ty, &node.layers);
-                interface = self.interface_name(&all, &interface, name).unwrap_or(interface);
-                let shared = all.get(&interface);
-                parameters = shared.and_then(|it| Some(merged(&it.inputs, &it.operations.get(&operation)?.inputs)));
-                self.check_operation(&[all], node.key, name, Severity::Error);
-            }
-            Target::AnyOf(owner, templates) if !templates.iter().any(|it| it.ty.is_broken) => {
-                self.made += templates.len();
-                self.is_affordable(name).then_some(())?;
-                let all: Vec<_> = templates.iter().map(|it| self.assigned_interfaces(&it.ty, &it.layers)).collect();
-                self.check_operation(&all, *owner, name, Severity::Lenient);
-            }
-            _ => {}
         }
-        let inputs = self.arguments(call, parameters.as_ref());
-        if let Some(parameters) = parameters {
-            self.check_arguments(call, name, &parameters, &inputs, Severity::Error);
+        let templates = target.templates();
+        self.made += templates.len();
+        if !self.is_affordable(name) {
+            return None;
         }
-        Some(Activity::CallOperation { interface, operation, inputs })
-    }
-
-    /// Reports a `name`, of the form `interface.operation`, that none of some templates has among its interfaces.
-    fn check_operation(
-        &mut self,
-        all: &[Cow<'_, Interfaces<'d>>],
-        owner: Node<'d>,
-        name: Node<'d>,
-        severity: Severity,
-    ) {
-        let Some((interface, operation)) = name.text().and_then(|name| name.rsplit_once('.')) else { return };
-        let is_known = all.iter().any(|interfaces| {
-            let found = self.interface_name(interfaces, &interface.into(), name).map(|name| &interfaces[&name]);
-            found.is_some_and(|it| it.is_open || it.operations.contains_key(operation))
-        });
-        if !is_known {
+        let all: Vec<_> = templates.iter().map(|it| self.assigned_interfaces(&it.ty, &it.layers)).collect();
+        let found: Vec<_> = all.iter().filter_map(|interfaces| self.called(interfaces, name)).collect();
+        let severity = if let Target::Node(_) = target { Severity::Error } else { Severity::Lenient };
+        if let (Some(owner), []) = (target.name(), &found[..])
+            && !templates.is_empty()
+        {
             let interfaces = all.iter().flat_map(|interfaces| interfaces.iter());
             let known: IndexSet<_> = interfaces
                 .flat_map(|(name, it)| it.operations.keys().map(move |own| format!("{name}.{own}")))
@@ -112,6 +122,31 @@ impl<'d> Lowerer<'d, '_> {
             let message = format!("`{}` has no operation `{}`", text(owner), text(name));
             self.report(Diagnostic { severity, ..self.unknown(Code::UnknownOperation, name, message, &known) });
         }
+        let parameters = shared_parameters(&found);
+        let inputs = self.arguments(call, parameters);
+        if let Some(parameters) = parameters {
+            self.check_arguments(call, name, parameters, &inputs, severity);
+        }
+        let (interface, operation) = match found.first() {
+            Some(called) => (called.interface.clone(), called.operation.clone()),
+            None => name.text()?.rsplit_once('.').map(|(interface, operation)| (interface.into(), operation.into()))?,
+        };
+        Some(Activity::CallOperation { interface, operation, inputs })
+    }
+
+    /// What a name of the form `interface.operation` means. Either part may have dots of its own.
+    fn called(&mut self, all: &Interfaces<'d>, name: Node<'d>) -> Option<Called<'d>> {
+        let spelt = name.text()?;
+        spelt.rmatch_indices('.').find_map(|(dot, _)| {
+            let (interface, operation) = (self.interface_name(all, &spelt[..dot].into(), name)?, &spelt[dot + 1..]);
+            let definition = &all[&interface];
+            let parameters = definition.operations.get(operation).map(|it| merged(&definition.inputs, &it.inputs));
+            (parameters.is_some() || definition.is_open).then(|| Called {
+                interface,
+                operation: operation.into(),
+                parameters,
+            })
+        })
     }
 
     fn arguments(&mut self, call: &Fields<'d>, parameters: Option<&Definitions<'d>>) -> Named<Slot> {

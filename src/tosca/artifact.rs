@@ -6,9 +6,10 @@ use super::lowerer::Lowerer;
 use super::tables::definitions::{ARTIFACT, IMPLEMENTATION};
 use super::types::Type;
 use super::{last, text, written};
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::diag::{Code, Diagnostic, Severity, StatedDigest};
 use crate::grammar::Fields;
 use crate::program::{Artifact, Check, Implementation, Named, Slot};
+use crate::source::Span;
 use crate::value::Text;
 use crate::yaml::Node;
 
@@ -26,6 +27,27 @@ pub struct ArtifactDefinition<'d> {
 /// An implementation whose names cannot be told from files before a template's artifacts are known.
 pub struct ImplementationDefinition<'d> {
     fields: Fields<'d>,
+}
+
+impl<'d> ImplementationDefinition<'d> {
+    pub fn host(&self) -> Option<Node<'d>> {
+        self.fields.get("operation_host")
+    }
+}
+
+/// The leniency for a keyword that stands for nothing where an operation belongs to a node, or to a relationship.
+pub fn misplaced_host(host: Node<'_>, owner: Category) -> Option<Diagnostic> {
+    let (noun, valid) = match (owner, text(host).as_str()) {
+        (Category::Node, "SOURCE" | "TARGET") => ("node", "`SELF`, `HOST`"),
+        (Category::Relationship, "SELF" | "HOST") => ("relationship", "`SOURCE`, `TARGET`"),
+        _ => return None,
+    };
+    let message = format!("an operation of a {noun} cannot run on `{}`", text(host));
+    Some(Diagnostic::lenient(Code::UnknownNode, host.span(), message).help(format!("write {valid} or `ORCHESTRATOR`")))
+}
+
+fn placed(node: Node<'_>) -> Option<(&str, Span)> {
+    Some((node.text()?.as_str(), node.span()))
 }
 
 impl<'d> Lowerer<'d, '_> {
@@ -77,6 +99,13 @@ impl<'d> Lowerer<'d, '_> {
         };
         let repository = get("repository").and_then(|name| self.resolve_type(Category::Repository, name));
         let found = get("file").filter(|_| get("repository").is_none()).and_then(|file| self.find_file(file));
+        if let (Some(found), Some(file), Some(checksum)) =
+            (&found, get("file").and_then(placed), get("checksum").and_then(placed))
+        {
+            let stated = StatedDigest { file, algorithm: get("checksum_algorithm").and_then(placed), hash: checksum };
+            let finding = stated.verify(&mut self.session.sources, &found.at);
+            self.extend(finding);
+        }
         let demand = get("type").map(|_| (Severity::Lenient, *owner));
         Artifact {
             type_name: ty.as_ref().map(|ty| self.publish(ty)),

@@ -20,6 +20,7 @@ pub struct ArtifactFiles {
 
 #[derive(Clone)]
 pub struct Found {
+    pub at: Location,
     pub path: Text,
     /// A folder has none.
     pub sha256: Option<Text>,
@@ -75,7 +76,7 @@ impl<'d> Lowerer<'d, '_> {
         let sha256 = sources.digest(&at, Algorithm::Sha256).ok().map(Text::from);
         let entry = sources.location(FileId::ENTRY).filter(|entry| entry.root() == at.root());
         let path = entry.map_or_else(|| sources.ir_name_of(&at), |entry| relative(&entry.folder(), &at));
-        Ok(Found { path: path.into(), sha256 })
+        Ok(Found { at, path: path.into(), sha256 })
     }
 }
 

@@ -20,7 +20,12 @@ pub type Demand<'d> = Option<(Severity, Node<'d>)>;
 impl<'d> Lowerer<'d, '_> {
     /// `layers` are a template's keynames, after those of the templates that it copies.
     pub fn properties(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], demand: Demand<'d>) -> Named<Slot> {
-        let slots = self.assigned(ty, layers, Member::Property);
+        let mut slots = self.assigned(ty, layers, Member::Property);
+        for (name, slot) in slots.iter_mut().filter(|(_, slot)| slot.expr.as_call().is_some()) {
+            if ty.properties.get(name).is_some_and(|it| it.is_required && self.kind(&it.ty) != Kind::Null) {
+                slot.schema = slot.schema.map(|schema| self.required_schema(schema));
+            }
+        }
         let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
         let mut unset =
             ty.properties.iter().filter(|(name, it)| it.is_required && !slots.contains_key(*name)).peekable();

@@ -111,13 +111,15 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    /// Warns of an undeclared key that is a lookup beside other keys, or that stands alone and is nearly one.
+    /// Warns of an undeclared key that is a lookup beside other keys, that stands alone and is nearly one, or
+    /// that has run together with its argument.
     fn warn_of_near_calls(&mut self, node: Node<'d>, expected: &Expected<'d>) {
         let is_declared =
             |name: &str| matches!(expected, Expected::Record(record) if record.properties.contains_key(name));
         let most_edits = if node.len() == 1 { 2 } else { 0 };
-        for (key, _) in node.entries() {
+        for (key, value) in node.entries() {
             let Some(name) = key.text().filter(|name| !is_declared(name)) else { continue };
+            let unspaced = name.split_once(':').filter(|(function, _)| value.is_null() && is_function(function));
             let is_near = |lookup: &&str| match most_edits {
                 0 => name == lookup,
                 _ => {
@@ -125,6 +127,7 @@ impl<'d> Lowerer<'d, '_> {
                 }
             };
             let help = match LOOKUPS.iter().map(|(lookup, ..)| *lookup).find(is_near) {
+                _ if unspaced.is_some() => format!("put a space after the colon: `{}`", name.replacen(':', ": ", 1)),
                 None => continue,
                 Some(lookup) if lookup == name => "a call must be the only entry of its map".to_owned(),
                 Some(lookup) if name.starts_with('$') => format!("TOSCA 1.x writes `{lookup}`, without `$`"),

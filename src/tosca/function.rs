@@ -125,12 +125,17 @@ impl<'d> Lowerer<'d, '_> {
         if !self.names.has_gaps {
             let declared = if self.may_search_types() { self.spellings(Category::Function, at) } else { Vec::new() };
             let known = BUILT_IN.iter().map(|op| Text::from(op.name())).chain(declared);
+            let unspaced =
+                name.split_once(':').filter(|(function, _)| BUILT_IN.iter().any(|op| op.name() == *function));
             let message =
                 format!("the function `${name}` is neither built in nor declared, so its call stays unresolved");
             self.report(
                 Diagnostic::warning(Code::UnknownFunction, at.span(), message)
                     .help(format!("declare it under `functions`, or write `$${name}` for text"))
-                    .help_if(nearest(name, known).map(|meant| format!("did you mean `${meant}`?"))),
+                    .help_if(nearest(name, known).map(|meant| format!("did you mean `${meant}`?")))
+                    .help_if(
+                        unspaced.map(|(function, rest)| format!("put a space after the colon: `${function}: {rest}`")),
+                    ),
             );
         }
         Op::Custom(name.into())

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::artifact::misplaced_host;
 use super::definition::{Definition, Definitions};
 use super::details::extended;
 use super::interface::{InterfaceDefinition, Interfaces, Operations, Place};
@@ -55,9 +56,13 @@ impl<'d> Lowerer<'d, '_> {
     ) -> Named<Operation> {
         let lowered = all.iter().filter_map(|(name, definition)| {
             let implementation = definition.implementation.as_ref().map(|it| self.implementation(it, owner.artifacts));
+            if let Some((host, id)) = definition.implementation.as_ref().and_then(|it| it.host()).zip(owner.ty.id) {
+                self.extend(misplaced_host(host, self.names[id].category));
+            }
             let inputs = self.operation_inputs(&interface.inputs, &definition.inputs);
             self.made += definition.outputs.len();
             let mapped = definition.outputs.iter().filter_map(|(name, output)| Some((name, output.mapping?)));
+            let places = mapped.clone().map(|(_, path)| path.items().map(|step| step.span()).collect()).collect();
             let outputs: Named<_> = mapped
                 .map(|(name, path)| {
                     self.check_operation_output(owner.ty, path);
@@ -69,7 +74,7 @@ impl<'d> Lowerer<'d, '_> {
                 let sections = [("inputs", unset), ("outputs", unbound(definition.outputs.iter(), &outputs))];
                 let (description, details) =
                     (definition.description.clone(), extended(definition.details.as_ref(), sections));
-                (name.clone(), Operation { description, implementation, inputs, outputs, details })
+                (name.clone(), Operation { description, implementation, inputs, outputs, places, details })
             })
         });
         lowered.collect()

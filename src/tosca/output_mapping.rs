@@ -1,6 +1,7 @@
 //! Checks the paths to the attributes that take the outputs of operations and workflows (TOSCA 1.3 §3.6.15, 2.0 §9.10).
 //!
-//! A path is followed as far as the type of the entity at its head tells, and so never across a relationship.
+//! A path is followed as far as the type of the entity at its head tells, and so never across a relationship. Its
+//! ends may depend on values, and are the evaluator's to check.
 
 use super::category::Category;
 use super::lowerer::Lowerer;
@@ -23,7 +24,12 @@ impl<'d> Lowerer<'d, '_> {
         };
         if name == "SELF" {
             self.check_attribute_path(owner, &steps);
-        } else if !ENTITIES.contains(&name.as_str()) && !is_template() {
+        } else if ENTITIES.contains(&name.as_str()) {
+            if self.is_of(owner, Category::Node) {
+                let message = format!("an operation of a node cannot map an output to `{name}`");
+                self.report(Diagnostic::lenient(Code::BadPath, entity.span(), message).help("write `SELF`"));
+            }
+        } else if !is_template() {
             let message = format!("`{name}` is neither a keyword nor the name of a template");
             let unknown = self.unknown(Code::UnknownNode, entity, message, ENTITIES);
             self.report(Diagnostic { severity: Severity::Lenient, ..unknown });

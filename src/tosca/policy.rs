@@ -10,8 +10,11 @@ use super::service::Service;
 use super::tables::orchestration::{EVENT_FILTER, POLICY, TRIGGER};
 use super::template::Template;
 use super::types::Type;
+use super::workflow::condition;
+use super::workflow::cycles::{self, Mention};
 use super::{text, texts, written};
 use crate::diag::{Code, Diagnostic, Severity};
+use crate::grammar::Fields;
 use crate::program::{Group, Named, Policy, Trigger};
 use crate::value::Text;
 use crate::yaml::{Node, Shape};
@@ -20,7 +23,17 @@ use crate::yaml::{Node, Shape};
 const DETAILS: &[&str] = &["metadata", "schedule", "target_filter", "constraint", "period", "evaluations", "method"];
 
 impl<'d> Lowerer<'d, '_> {
-    pub fn group(&mut self, service: &Service<'d>, group: &Template<'d>) -> Group {
+    pub fn groups(&mut self, service: &Service<'d>) -> Named<Group> {
+        let members = service.groups.values().enumerate().flat_map(|(from, group)| {
+            group.get("members").into_iter().flat_map(Node::items).map(move |name| Mention { from, name })
+        });
+        let subgroups: Vec<_> =
+            members.filter(|it| self.is_2_0(it.name) && !service.nodes.contains_key(&text(it.name))).collect();
+        self.extend(cycles::of_groups(&service.groups, &subgroups));
+        service.groups.iter().map(|(name, group)| (name.clone(), self.group(service, group))).collect()
+    }
+
+    fn group(&mut self, service: &Service<'d>, group: &Template<'d>) -> Group {
         let Template { key, ty, layers } = group;
         Group {
             type_name: self.publish(ty),
@@ -70,14 +83,42 @@ impl<'d> Lowerer<'d, '_> {
         let ty = self.type_named(Category::Policy, fields.get("type"));
         let inherited = ty.triggers.values().map(|&(key, body)| (key, body, None));
         let triggers = inherited.chain(fields.entries("triggers").map(|(key, body)| (key, body, Some(service))));
+        let triggers = triggers.map(|(key, body, own)| {
+            let target = self.acted_on(service, &fields, body).unwrap_or(Target::Unknown);
+            (self.name(key), self.trigger_on(key, body, own, &target))
+        });
+        let triggers = triggers.collect();
         Policy {
             type_name: self.publish(&ty),
             description: fields.text("description"),
             metadata: self.metadata(fields.get("metadata")),
             targets: self.members(service, &ty, fields.get("targets"), true),
-            triggers: triggers.map(|(key, body, service)| (self.name(key), self.trigger(key, body, service))).collect(),
+            triggers,
             properties: self.properties(&ty, &[fields], Some((Severity::Error, key))),
         }
+    }
+
+    /// Whose operations a trigger may call: the policy's targets and the node that it watches, if all can be told.
+    fn acted_on<'a>(
+        &mut self,
+        service: &Service<'d>,
+        policy: &Fields<'d>,
+        trigger: Node<'d>,
+    ) -> Option<Target<'a, 'd>> {
+        let filter = trigger.get("target_filter");
+        if filter.is_some_and(|filter| filter.get("requirement").is_some()) {
+            return None;
+        }
+        let names = policy.items("targets").chain(filter.and_then(|filter| filter.get("node")));
+        let mut all = Vec::new();
+        for name in names.clone() {
+            match service.nodes.get(&text(name)) {
+                Some(node) => all.push(node.clone()),
+                None => all.extend(self.with_members(service, service.groups.get(&text(name))?)?),
+            }
+        }
+        self.made += all.len();
+        Some(Target::AnyOf(names.clone().next()?, all))
     }
 
     /// TOSCA 1.3 §3.6.21. Files in the field name nodes that are not there, so this only warns.
@@ -92,6 +133,16 @@ impl<'d> Lowerer<'d, '_> {
 
     /// A trigger in a policy type belongs to no service, so its names are not looked up.
     pub fn trigger(&mut self, key: Node<'d>, body: Node<'d>, service: Option<&Service<'d>>) -> Trigger {
+        self.trigger_on(key, body, service, &Target::Unknown)
+    }
+
+    fn trigger_on(
+        &mut self,
+        key: Node<'d>,
+        body: Node<'d>,
+        service: Option<&Service<'d>>,
+        target: &Target<'_, 'd>,
+    ) -> Trigger {
         let fields = self.read(&TRIGGER, key, body);
         if let Some((owner, filter)) = fields.entry("target_filter") {
             let node = self.read(&EVENT_FILTER, owner, filter).get("node");
@@ -103,11 +154,13 @@ impl<'d> Lowerer<'d, '_> {
         let action = fields.get("action").filter(|action| action.shape() == Shape::List);
         let loose_action = fields.get("action").filter(|_| action.is_none()).map(written);
         let event = fields.get("event").or(fields.get("event_type"));
+        let guard = condition::of_trigger(self, &fields);
         Trigger {
             description: fields.text("description"),
             event: event.map(|event| text(event.get("type").unwrap_or(event))),
-            condition: fields.get("condition").map(|condition| self.guard(condition)),
-            action: self.activities(action, service, &Target::Unknown),
+            condition: guard.written,
+            test: guard.test,
+            action: self.activities(action, service, target),
             details: extended(details(None, &fields, DETAILS).as_ref(), [("action", loose_action)]),
         }
     }

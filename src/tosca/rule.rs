@@ -202,13 +202,13 @@ fn spelt(function: &ToscaFn, operand: &Expr) -> String {
     }
 }
 
-/// Words a condition on `$value`, if it is made of comparisons with constants.
+/// Words a condition on `$value`, if it is made of comparisons.
 fn worded(test: &Expr) -> Option<String> {
     let call = test.as_call()?;
     let is_value = |expr: &Expr| expr.as_call().is_some_and(|call| call.op == Op::Value && call.args.is_empty());
     match (&call.op, &call.args[..]) {
         (Op::And, parts) => Some(parts.iter().map(worded).collect::<Option<Vec<_>>>()?.join(" and ")),
-        (Op::Tosca(function), [subject, operand @ Expr::Const(_)]) => {
+        (Op::Tosca(function), [subject, operand]) => {
             let measured =
                 subject.as_call().filter(|call| call.op == ToscaFn::Length.into()).and_then(|it| it.args.first());
             let function = if *function == ToscaFn::Matches { &ToscaFn::MatchesWhole } else { function };

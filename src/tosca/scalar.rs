@@ -14,7 +14,7 @@ use super::{Version, normative, text};
 use crate::diag::{Code, Diagnostic, listed};
 use crate::grammar::Fields;
 use crate::program::{Check, Expr, Slot};
-use crate::value::{Kind, Number, Text, Units};
+use crate::value::{Kind, Number, Operator, Text, Units};
 use crate::yaml::{Dialect, Node};
 
 const KEYNAMES: [&str; 4] = ["units", "prefixes", "canonical_unit", "data_type"];
@@ -47,7 +47,7 @@ impl<'d> Lowerer<'d, '_> {
             _ if ty.is_broken => {}
             (Some(Kind::Scalar), None) if ty.scalar.is_some() => {}
             (Some(Kind::Scalar), _) => {
-                ty.scalar = self.declared_scalar(ty.scalar.as_deref(), name, fields).map(Rc::new);
+                ty.scalar = self.declared_scalar(ty.scalar.as_deref(), &ty.name, name, fields).map(Rc::new);
                 ty.is_broken = ty.scalar.is_none();
             }
             (_, Some((key, _))) => {
@@ -60,7 +60,13 @@ impl<'d> Lowerer<'d, '_> {
         }
     }
 
-    fn declared_scalar(&mut self, parent: Option<&Scalar>, name: Node<'d>, fields: &Fields<'d>) -> Option<Scalar> {
+    fn declared_scalar(
+        &mut self,
+        parent: Option<&Scalar>,
+        own: &Text,
+        name: Node<'d>,
+        fields: &Fields<'d>,
+    ) -> Option<Scalar> {
         if KEYNAMES.into_iter().any(|keyname| fields.is_broken(keyname)) {
             return None;
         }
@@ -80,7 +86,8 @@ impl<'d> Lowerer<'d, '_> {
         let factors = factors(&unprefixed, &prefixes, whole);
         let inherited = parent.map(|parent| &parent.units.canonical);
         let canonical = self.canonical_unit(&factors, inherited, name, fields)?;
-        let units = Arc::new(Units { canonical, factors, whole, any_case: false });
+        let family = parent.map_or(Some(own.clone()), |parent| parent.units.family.clone());
+        let units = Arc::new(Units { canonical, factors, whole, any_case: false, family });
         Some(Scalar { units, number, unprefixed, prefixes })
     }
 
@@ -163,8 +170,8 @@ fn factors(units: &Multipliers, prefixes: &Multipliers, whole: bool) -> Multipli
     let bare = IndexMap::from([(Text::default(), Number::Int(1))]);
     let prefixes = if prefixes.is_empty() { &bare } else { prefixes };
     let product = |a: Number, b: Number| {
-        let exact = if let (Number::Int(a), Number::Int(b), true) = (a, b, whole) { a.checked_mul(b) } else { None };
-        exact.map_or(Number::Float(a.as_f64() * b.as_f64()), Number::Int)
+        let exact = a.apply(Operator::Multiply, b);
+        if whole { exact } else { Number::Float(exact.as_f64()) }
     };
     let spelt = units.iter().flat_map(|(unit, &size)| {
         prefixes.iter().map(move |(prefix, &times)| (format!("{prefix}{unit}").into(), product(size, times)))

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::category::Category;
@@ -85,6 +86,10 @@ pub struct Schemas {
     plain: FxHashMap<(Base, Conversion), SchemaId>,
     /// Those that have an id and no content yet.
     pending: Vec<(SchemaId, Rc<Ty>)>,
+    /// For a schema, its twin that refuses null.
+    required: FxHashMap<SchemaId, SchemaId>,
+    /// The schemas of each data type with properties.
+    records: IndexMap<Id, Vec<SchemaId>>,
 }
 
 impl<'d> Lowerer<'d, '_> {
@@ -167,12 +172,26 @@ impl<'d> Lowerer<'d, '_> {
 
     pub fn schema_definition(&mut self, inherited: Option<&Rc<Ty>>, owner: Node<'d>, body: Node<'d>) -> Rc<Ty> {
         let fields = self.read_or_short(&SCHEMA, "type", owner, body);
-        // Tools for 1.x let a whole schema replace the inherited one, and ETSI's packages rely on that.
-        let inherited = inherited.filter(|_| self.is_2_0(body) || fields.get("type").is_none());
+        let inherited = inherited.filter(|inherited| !self.replaces(&fields, inherited));
         if inherited.is_none() && fields.get("type").is_none() && !fields.is_broken("type") {
             self.report_missing(&SCHEMA, "type", owner, self.lenient_in_1_x(body));
         }
         self.ty(inherited, &fields, body)
+    }
+
+    /// Whether a schema stands alone, and keeps nothing of the inherited one.
+    ///
+    /// Refinement came with 1.3. Its tools still let a schema name an unrelated type, and ETSI's packages rely on that.
+    fn replaces(&mut self, schema: &Fields<'d>, inherited: &Ty) -> bool {
+        let Some(name) = schema.get("type") else { return false };
+        match self.version(name) {
+            Version::V2_0 => false,
+            Version::V1_3 => {
+                let types = self.find_type(Category::Data, name).zip(inherited.id());
+                !types.is_some_and(|(own, inherited)| self.derives(own, inherited))
+            }
+            _ => true,
+        }
     }
 
     /// What a data type says beside its properties.
@@ -217,7 +236,7 @@ impl<'d> Lowerer<'d, '_> {
         if let Some(id) = ty.schema.get() {
             return id;
         }
-        let Schemas { plain, pending } = &mut self.schemas;
+        let Schemas { plain, pending, .. } = &mut self.schemas;
         let mut reserve = || {
             let id = self.session.catalog.add(Schema::default());
             pending.push((id, ty.clone()));
@@ -233,10 +252,31 @@ impl<'d> Lowerer<'d, '_> {
         (ty.id().is_some() || ty.base == Base::Untyped && !ty.is_plain()).then(|| self.schema(ty))
     }
 
+    /// The id of a schema like this one that refuses null.
+    pub fn required_schema(&mut self, id: SchemaId) -> SchemaId {
+        *self.schemas.required.entry(id).or_insert_with(|| self.session.catalog.add(Schema::default()))
+    }
+
     pub fn finish_schemas(&mut self) {
         while let Some((id, ty)) = self.schemas.pending.pop() {
             let schema = self.content(&ty);
+            if let Some(record) = ty.id().filter(|_| schema.fields.is_some()) {
+                self.schemas.records.entry(record).or_default().push(id);
+            }
             self.session.catalog.define(id, schema);
+        }
+        let mut derived = FxHashMap::<Id, Vec<SchemaId>>::default();
+        for (&record, schemas) in &self.schemas.records {
+            self.lineage(record).skip(1).for_each(|ancestor| derived.entry(ancestor).or_default().push(schemas[0]));
+        }
+        let catalog = &mut self.session.catalog;
+        for (record, derived) in derived {
+            for &id in self.schemas.records.get(&record).into_iter().flatten() {
+                catalog.define(id, Schema { derived: derived.clone(), ..Schema::clone(&catalog.schema(id)) });
+            }
+        }
+        for (&id, &twin) in &self.schemas.required {
+            catalog.define(twin, Schema { required: true, ..Schema::clone(&catalog.schema(id)) });
         }
     }
 
@@ -256,8 +296,8 @@ impl<'d> Lowerer<'d, '_> {
         });
         let fields = Some(fields.collect()).filter(|_| !named.properties.is_empty());
         let number = named.scalar.as_ref().and_then(|scalar| scalar.number.as_ref());
-        let entry = refined(data.entry.as_ref(), ty.entry.as_ref()).or(number.cloned());
-        let key = refined(data.key.as_ref(), ty.key.as_ref());
+        let entry = self.refined(data.entry.as_ref(), ty.entry.as_ref()).or(number.cloned());
+        let key = self.refined(data.key.as_ref(), ty.key.as_ref());
         Schema {
             name: named.name.clone(),
             kind: if fields.is_some() { Kind::Map } else { self.kind(ty) },
@@ -267,16 +307,23 @@ impl<'d> Lowerer<'d, '_> {
             key: key.map(|key| self.schema(&key)),
             units: named.scalar.as_ref().map(|scalar| scalar.units.clone()),
             rules: data.rules.iter().chain(&ty.rules).cloned().collect(),
+            ..Schema::default()
         }
     }
-}
 
-/// A definition's schema for entries or keys. If it names the same type as its data type's, the rules of both hold.
-fn refined(declared: Option<&Rc<Ty>>, own: Option<&Rc<Ty>>) -> Option<Rc<Ty>> {
-    match (declared, own) {
-        (Some(declared), Some(own)) if declared.base == own.base && !declared.rules.is_empty() => {
-            Some(own.with_rules([&declared.rules[..], &own.rules].concat()))
+    /// A definition's schema for entries or keys. If it narrows its data type's, the rules of both hold.
+    fn refined(&self, declared: Option<&Rc<Ty>>, own: Option<&Rc<Ty>>) -> Option<Rc<Ty>> {
+        let (Some(declared), Some(own)) = (declared, own) else { return own.or(declared).cloned() };
+        let narrows = own.id().zip(declared.id()).is_some_and(|(own, declared)| self.derives(own, declared));
+        if declared.is_plain() || !(narrows || own.base == declared.base) {
+            return Some(own.clone());
         }
-        _ => own.or(declared).cloned(),
+        Some(Rc::new(Ty {
+            entry: self.refined(declared.entry.as_ref(), own.entry.as_ref()),
+            key: self.refined(declared.key.as_ref(), own.key.as_ref()),
+            rules: [&declared.rules[..], &own.rules].concat(),
+            schema: Cell::new(None),
+            ..Ty::clone(own)
+        }))
     }
 }

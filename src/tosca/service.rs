@@ -57,9 +57,8 @@ impl<'d> Lowerer<'d, '_> {
             repositories: self.repositories(),
             inputs: self.inputs(&service.inputs),
             nodes: self.nodes(&service, demands),
-            groups: service.groups.iter().map(|(name, group)| (name.clone(), self.group(&service, group))).collect(),
+            groups: self.groups(&service),
             policies: self.policies(&service),
-            workflows: service.workflows.iter().map(|(name, it)| (name.clone(), self.workflow(&service, it))).collect(),
             outputs: service.outputs.iter().map(|(name, it)| (name.clone(), self.output(it))).collect(),
             broken: fields.is_broken("inputs") || fields.is_broken("node_templates"),
             ..Unit::default()
@@ -68,6 +67,7 @@ impl<'d> Lowerer<'d, '_> {
             unit.relationship_templates
                 .insert(name.clone(), self.relationship(ty, layers, Some((Severity::Error, *key))));
         }
+        self.add_workflows(&service, &mut unit);
         if let Some((key, body)) = fields.entry("substitution_mappings") {
             unit.substitution_mappings = Some(Box::new(self.mappings(&service, key, body, &mut unit.outputs)));
         }
@@ -130,7 +130,7 @@ impl<'d> Lowerer<'d, '_> {
         (!entries.is_empty()).then(|| Value::map(entries))
     }
 
-    fn inputs(&mut self, definitions: &Definitions<'d>) -> Named<Input> {
+    pub fn inputs(&mut self, definitions: &Definitions<'d>) -> Named<Input> {
         let inputs = definitions.iter().map(|(name, definition)| {
             let (fields, slot) = (&definition.fields, self.default_of(definition));
             let (value, default) = if definition.is_fixed { (slot, None) } else { (None, slot) };

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::category::Category;
 use super::lowerer::Lowerer;
 use super::schema::{Base, Ty};
 use super::types::Type;
@@ -160,6 +161,10 @@ impl<'d> Lowerer<'d, '_> {
             let expected = property.map_or(Expected::Unknown, |property| self.expected(Some(&property.ty)));
             if let Some(property) = property {
                 self.link(key, property.key);
+            } else if let Some(misplaced) = self.of_derived_type(key, record) {
+                self.report(misplaced);
+                entries.push((Expr::Const(name), Expr::INVALID));
+                continue;
             }
             entries.push((Expr::Const(name), self.value(value, &expected)));
         }
@@ -172,6 +177,25 @@ impl<'d> Lowerer<'d, '_> {
             }
         }
         Expr::map(entries)
+    }
+
+    /// The error for a key that only a derived type has. Such a value fits, but a literal is of the declared type itself.
+    fn of_derived_type(&mut self, key: Node<'d>, record: &Type<'d>) -> Option<Diagnostic> {
+        let (parent, name) = (record.id?, key.text()?);
+        if !self.may_search_types() {
+            return None;
+        }
+        let derived = self.names.ids().find(|&id| {
+            let source = self.names[id].source.filter(|_| self.names[id].category == Category::Data);
+            if source.and_then(|(_, body)| body.get("properties")?.get(name)).is_none() {
+                return false;
+            }
+            self.trace(id);
+            self.lineage(id).any(|id| id == parent)
+        })?;
+        let message = format!("`{}` has no property `{name}`", record.name);
+        let help = format!("`{}` has it: declare that type here", self.names[derived].name);
+        Some(Diagnostic::error(Code::UnknownProperty, key.span(), message).help(help))
     }
 
     /// Its type is needed at once, so a field's name can be computed from nothing but plain strings.

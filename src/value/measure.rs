@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Number, Quantity, Text, Units};
+use super::{Number, Operator, Quantity, Text, Units};
 
 /// Why a text is no quantity of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +33,7 @@ impl Units {
         if self.whole && matches!(number, Number::Float(_)) {
             return Err(Unreadable::NotWhole);
         }
-        let magnitude = match (number, *factor) {
-            (Number::Int(a), Number::Int(b)) => a.checked_mul(b).map(Number::Int),
-            _ => None,
-        };
-        let magnitude = magnitude.unwrap_or_else(|| Number::decimal(number.as_f64() * factor.as_f64()));
+        let magnitude = number.apply(Operator::Multiply, *factor);
         if matches!(magnitude, Number::Float(float) if self.whole || !float.is_finite()) {
             return Err(Unreadable::TooLarge);
         }
@@ -58,16 +54,6 @@ impl Units {
                 std::cmp::Ordering::Equal => None,
             }
         })
-    }
-}
-
-impl Number {
-    /// A computed magnitude without the noise of binary fractions, so that `1.1 GHz` is `1100 MHz`: cut to the 15
-    /// digits that a float always holds, and an integer if it is whole.
-    pub fn decimal(float: f64) -> Self {
-        let is_whole = |float: f64| float.fract() == 0.0 && float.abs() < i64::MAX as f64;
-        let float = if is_whole(float) { float } else { format!("{float:.14e}").parse().unwrap_or(float) };
-        if is_whole(float) { Self::Int(float as i64) } else { Self::Float(float) }
     }
 }
 

@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub use collection::{Entries, List, Map};
 pub use measure::Unreadable;
 pub use pattern::Metered;
-pub use quantity::{Number, Quantity, Units};
+pub use quantity::{Number, Operator, Quantity, Units};
 pub use unknown::{CasesId, Kind, SchemaId, Unknown, WaitId};
 pub use version::Version;
 pub use waits::{Cases, Waits};

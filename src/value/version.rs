@@ -24,6 +24,11 @@ impl<'t> Version<'t> {
         let is_name = |name: &str| !name.is_empty() && !name.contains(char::is_whitespace);
         qualifier.is_none_or(|(name, _)| is_name(name)).then_some(Self { numbers, qualifier })
     }
+
+    /// TOSCA 1.3 §3.3.2.5 forbids such a version.
+    pub fn is_qualified_zero(self) -> bool {
+        self.numbers == [0; 3] && self.qualifier.is_some()
+    }
 }
 
 fn digits(text: &str) -> Option<u64> {

@@ -9,14 +9,20 @@ use toscac::{Options, Source};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::sandbox::{EMPTY, Sandbox, importing};
+use crate::sandbox::Sandbox;
 use crate::support::Run;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
+/// A CSAR of 2.0 needs neither `TOSCA.meta` nor metadata.
+const EMPTY: &str = "tosca_definitions_version: tosca_2_0\n";
 const META: &str = "TOSCA-Metadata/TOSCA.meta";
 /// The SHA-256 of `abc`, from FIPS 180.
 const ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
+fn importing(reference: &str) -> String {
+    format!("{EMPTY}imports: [ '{reference}' ]\n")
+}
 
 pub fn zip(files: Files) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -207,7 +213,7 @@ fn each_missing_or_altered_file_is_named() {
     check(
         &[(META, &meta), ("app.mf", &manifest), ("main.yaml", EMPTY), ("sound", "abc"), ("altered", "")],
         expect![[r#"
-            app.csar/TOSCA-Metadata/TOSCA.meta:10:7: warning[digest-mismatch]: `altered` does not have this digest
+            app.csar/TOSCA-Metadata/TOSCA.meta:10:7: error[digest-mismatch]: `altered` does not have this digest
               help: if the file was changed on purpose, write `e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855`
             app.csar/app.mf:8:9: warning[unverified-file]: there is no file `app.csar/missing`
         "#]],
@@ -219,7 +225,52 @@ fn a_large_member_of_a_tarball_is_read_on_demand() {
     let main = format!("{EMPTY}#{}", " ".repeat(17 << 20));
     let manifest = "Source: main.yaml\nAlgorithm: MD5\nHash: 00\n";
     open(&tar(&[("main.mf", manifest), ("main.yaml", &main)]), Options::new()).check(expect![[r#"
-        app.csar/main.mf:3:7: warning[digest-mismatch]: `main.yaml` does not have this digest
-          help: if the file was changed on purpose, write `8be35f27bb15ac88bfb23275ad572059`
+        app.csar/main.mf:3:7: error[digest-mismatch]: `main.yaml` does not have this digest
+          help: if the file was changed on purpose, write `03e07e7d693f4c6a814c5a6bb2dc38d0`
     "#]]);
+}
+
+#[test]
+fn a_partial_digest_warns_and_an_indented_one_counts() {
+    let manifest = format!(
+        "Hash: {ABC}\n\nSource: a\nHash: {ABC}\n\nSource: b\nAlgorithm: MD5\n\nSource: c\n  Algorithm: SHA-256\n  Hash: {ABC}\n"
+    );
+    let meta = "Entry-Definitions: main.yaml\nETSI-Entry-Manifest: app.mf\n";
+    check(
+        &[(META, meta), ("app.mf", &manifest), ("main.yaml", EMPTY), ("a", ""), ("b", ""), ("c", "")],
+        expect![[r#"
+        app.csar/app.mf:1:1: warning[unverified-file]: this digest belongs to no file
+          help: name the file in a line `Source: PATH` before it
+        app.csar/app.mf:4:7: warning[unverified-file]: `a` is not verified, as its digest has no algorithm
+          help: name it, as in `SHA-256`
+        app.csar/app.mf:7:1: warning[unverified-file]: `b` is not verified, as it has no `Hash`
+          help: add its digest
+        app.csar/app.mf:11:9: error[digest-mismatch]: `c` does not have this digest
+          help: if the file was changed on purpose, write `e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855`
+    "#]],
+    );
+}
+
+#[test]
+fn without_meta_the_entry_of_1_x_needs_a_name_and_a_version() {
+    let header = "tosca_definitions_version: tosca_simple_yaml_1_3\nmetadata: {template_name: app}\n";
+    check(
+        &[("main.yaml", header)],
+        expect![[r#"
+        app.csar/main.yaml:1:28: warning[bad-csar]: a CSAR without `TOSCA.meta` needs `template_version` in its entry's `metadata`
+          help: add what is missing, or name the main template under `Entry-Definitions` in `TOSCA-Metadata/TOSCA.meta`
+    "#]],
+    );
+    check(&[("main.yaml", "tosca_definitions_version: tosca_2_0\n")], expect![[""]]);
+}
+
+#[test]
+fn a_signed_package_is_to_be_unpacked() {
+    check(
+        &[("vnf.csar", ""), ("vnf.cms", ""), ("vnf.cert", "")],
+        expect![[r#"
+        app.csar:1:1: error[bad-csar]: the CSAR has no `TOSCA.meta`, and no YAML file at its top
+          help: it wraps the package `vnf.csar`: unpack it, and give that file
+    "#]],
+    );
 }

@@ -2,6 +2,8 @@
 //!
 //! It finds fault only where no value would do, empty lists and maps aside. All else waits for the value.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::{Judge, described};
@@ -58,11 +60,12 @@ fn clash(judge: &mut impl Judge, declared: SchemaId, expected: SchemaId) -> Opti
             continue;
         }
         let (from, to) = (judge.schema(pair.0), judge.schema(pair.1));
-        let other_units = from.units.as_ref().zip(to.units.as_ref()).is_some_and(|(a, b)| a.canonical != b.canonical);
+        let other_units = from.units.as_ref().zip(to.units.as_ref()).is_some_and(|(a, b)| !a.is_like(b));
         if other_units || kinds(from.kind, &to) == Some(Severity::Error) {
             return Some(format!("`{}` never fits `{}`", from.name, to.name));
         }
-        if let Some(reason) = parts(&from, &to, &mut pending) {
+        let derived: Vec<_> = to.derived.iter().map(|&id| judge.schema(id)).collect();
+        if let Some(reason) = parts(&from, &to, &derived, &mut pending) {
             return Some(reason);
         }
     }
@@ -70,12 +73,20 @@ fn clash(judge: &mut impl Judge, declared: SchemaId, expected: SchemaId) -> Opti
 }
 
 /// Adds the pairs of parts that must fit as well, unless a property is lacking on either side.
-fn parts(from: &Schema, to: &Schema, pending: &mut Vec<(SchemaId, SchemaId)>) -> Option<String> {
+///
+/// `derived` are the types that derive from `to`.
+fn parts(
+    from: &Schema,
+    to: &Schema,
+    derived: &[Arc<Schema>],
+    pending: &mut Vec<(SchemaId, SchemaId)>,
+) -> Option<String> {
     let is_needed = |field: &Field| field.required && field.default.is_none();
     let is_there = |field: &Field| field.required || field.default.is_some();
     pending.extend(from.entry.zip(to.entry));
     for (name, field) in from.fields.iter().flatten().filter(|(_, field)| is_there(field)) {
         match to.fields.as_ref().map(|fields| fields.get(name)) {
+            Some(None) if derived.iter().any(|it| it.fields.as_ref().is_some_and(|all| all.contains_key(name))) => {}
             Some(None) => return Some(format!("`{}` has no property `{name}`", to.name)),
             Some(Some(other)) => pending.push((field.schema, other.schema)),
             None => pending.extend(to.entry.map(|entry| (field.schema, entry))),

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::problem::Problem;
 use crate::diag::{Code, Diagnostic, Severity};
-use crate::program::{Conversion, Expr, Rule, Schema};
+use crate::program::{Conversion, Expr, Op, Rule, Schema, ToscaFn};
 use crate::source::Span;
 use crate::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
 
@@ -25,6 +25,8 @@ pub trait Judge {
     fn schema(&mut self, id: SchemaId) -> Arc<Schema>;
     /// Whether `value` keeps the rule, or `None` if that is not known yet.
     fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool>;
+    /// What a part of a rule comes to for `value`, if that is known and no secret.
+    fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value>;
     /// The value of a field's default.
     fn default(&mut self, expr: &Expr) -> Value;
 }
@@ -56,6 +58,7 @@ impl<J: Judge> Walk<'_, J> {
                 None
             }
             Value::Unknown(unknown) => self.unknown(*unknown, id, &schema),
+            Value::Null if schema.required => Some(self.fail(null_for_required())),
             Value::Null if schema.conversion == Conversion::Tosca1 => None,
             Value::Null if schema.conversion == Conversion::HeatProperty => {
                 let advice = "Heat takes null for an empty value";
@@ -77,10 +80,32 @@ impl<J: Judge> Walk<'_, J> {
                     return changed;
                 }
                 match schema.rules.iter().find(|rule| self.judge.test(rule, converted, id) == Some(false)) {
-                    Some(rule) => Some(self.fail(broken(rule, value))),
+                    Some(rule) => {
+                        let bounds = self.computed_bounds(&rule.test, converted, id);
+                        let help =
+                            (!bounds.is_empty()).then(|| format!("the clause computes {}", bounds.join(" and ")));
+                        Some(self.fail(broken(rule, value).help_if(help)))
+                    }
                     None => changed,
                 }
             }
+        }
+    }
+
+    /// What the failed comparisons in a rule of TOSCA compare with, where the rule's words cannot say it.
+    fn computed_bounds(&mut self, test: &Expr, value: &Value, id: SchemaId) -> Vec<String> {
+        let Some(call) = test.as_call() else { return Vec::new() };
+        match (&call.op, &call.args[..]) {
+            (Op::And, parts) => {
+                let failed = parts.iter().find(|part| self.judge.shown(part, value, id) != Some(true.into()));
+                failed.map(|part| self.computed_bounds(part, value, id)).unwrap_or_default()
+            }
+            (Op::Or, parts) => parts.iter().flat_map(|part| self.computed_bounds(part, value, id)).collect(),
+            (Op::Tosca(_), operands @ [_, _]) => {
+                let computed = operands.iter().filter(|operand| operand.has_calls() && !is_subject(operand));
+                computed.filter_map(|bound| Some(self.judge.shown(bound, value, id)?.quoted())).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -181,6 +206,19 @@ impl<J: Judge> Walk<'_, J> {
         self.problems.push(problem);
         Value::Invalid
     }
+}
+
+/// Whether an operand is the tested value, a part of it, or the length of either.
+fn is_subject(operand: &Expr) -> bool {
+    operand.as_call().is_some_and(|call| match call.op {
+        Op::Tosca(ToscaFn::Length) => call.args.iter().all(is_subject),
+        _ => call.op == Op::Value,
+    })
+}
+
+fn null_for_required() -> Problem {
+    Problem::new(Code::TypeMismatch, "a value is required, but this gives null")
+        .help("set what it reads, or declare the property with `required: false`")
 }
 
 fn broken(rule: &Rule, value: &Value) -> Problem {

@@ -11,9 +11,11 @@ impl<J: Judge> Walk<'_, J> {
         let mut copy: Option<Entries> = None;
         let mut set = |key: Value, value| copy.get_or_insert_with(|| Entries::clone(map)).insert(key, value);
         let mut meant = Vec::new();
+        let further = self.further_fields(map, schema, fields);
         for (key, value) in map.iter() {
             let changed = match key.as_str().and_then(|name| fields.get_full(name)) {
                 Some((index, _, field)) => self.field(key, value, (id, index), schema, field),
+                None if further.contains_key(key) => further.get(key).filter(|converted| *converted != value).cloned(),
                 None if matches!(value, Value::Invalid) => {
                     self.faults += 1;
                     None
@@ -47,6 +49,29 @@ impl<J: Judge> Walk<'_, J> {
         copy.map(Value::from)
     }
 
+    /// The entries that `fields` lack, converted, if a derived type takes them all.
+    fn further_fields(&mut self, map: &Map, schema: &Schema, fields: &Named<Field>) -> Entries {
+        let further = || map.iter().filter(|(key, _)| key.as_str().is_none_or(|name| !fields.contains_key(name)));
+        if schema.derived.is_empty() || further().next().is_none() {
+            return Entries::default();
+        }
+        for &id in &schema.derived {
+            let derived = self.judge.schema(id);
+            let (problems, faults) = (self.problems.len(), self.faults);
+            let converted = further().map(|(key, value)| {
+                let (index, _, field) = derived.fields.as_ref()?.get_full(key.as_str()?)?;
+                let changed = self.field(key, value, (id, index), &derived, field);
+                Some((key.clone(), changed.unwrap_or_else(|| value.clone())))
+            });
+            match converted.collect::<Option<Entries>>() {
+                Some(entries) if self.faults == faults => return entries,
+                _ => self.problems.truncate(problems),
+            }
+            self.faults = faults;
+        }
+        Entries::default()
+    }
+
     fn field(&mut self, key: &Value, value: &Value, at: (SchemaId, usize), owner: &Schema, field: &Field) -> Changed {
         let null_is_unset = match owner.conversion {
             // In 2.0 only `nil` may be null, but reading an unset property gives null, and that leaves this one unset.
@@ -56,6 +81,9 @@ impl<J: Judge> Walk<'_, J> {
         };
         if value.is_null() && null_is_unset {
             return None;
+        }
+        if value.is_null() && field.required && owner.conversion == Conversion::Tosca1 {
+            return Some(self.null_in_1_x(key, at, field));
         }
         let changed = self.within(value, field.schema, |problem| problem.under(key.clone()));
         let converted = changed.as_ref().unwrap_or(value);
@@ -68,6 +96,17 @@ impl<J: Judge> Walk<'_, J> {
             }
         }
         changed
+    }
+
+    /// Null in a required field. Tools for 1.x take the default then, if there is one.
+    fn null_in_1_x(&mut self, key: &Value, at: (SchemaId, usize), field: &Field) -> Value {
+        let message = format!("the property {} is required, so it cannot be null", key.quoted());
+        let problem = Problem::new(Code::TypeMismatch, message.clone()).sparing(message).help("give it a value");
+        if field.default.is_none() {
+            return self.fail(problem.under(key.clone()));
+        }
+        self.problems.push(problem.severity(Severity::Lenient).under(key.clone()));
+        self.default(key, at, field)
     }
 
     /// A field's default, converted. Its leniencies belong to its declaration and are not repeated.

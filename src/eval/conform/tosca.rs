@@ -58,7 +58,10 @@ fn malformed(text: &Text, what: &str) -> Problem {
 
 fn version(text: &Text, is_v1: bool, leniencies: &mut Vec<Problem>) -> Result<Value, Problem> {
     let problem = || malformed(text, "a version").help("write `major.minor[.fix[.qualifier[-build]]]`");
-    Version::parse(text).ok_or_else(problem)?;
+    if Version::parse(text).ok_or_else(problem)?.is_qualified_zero() && is_v1 {
+        let help = "zero stands for no version, so it takes no qualifier";
+        leniencies.push(problem().severity(Severity::Lenient).help(help));
+    }
     // 1.x has a bare zero for "no version".
     match (text.contains('.'), is_v1) {
         (false, false) => return Err(problem()),
@@ -98,10 +101,10 @@ fn range(value: &Value, bounds: &[Value]) -> Result<(), Problem> {
 fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Problem>) -> Result<Changed, Problem> {
     let choices = || format!("the units are {}", listed(units.factors.keys()));
     match value {
-        Value::Quantity(quantity) if quantity.unit == units.canonical => {
+        Value::Quantity(quantity) if quantity.is_in(units) => {
             // 2.0 §10.2.5.4 lets a quotient be cut to the type's integers.
             let magnitude = match quantity.magnitude {
-                Number::Float(float) if units.whole => Number::decimal(float.trunc()),
+                Number::Float(float) if units.whole => Number::magnitude(float.trunc()),
                 magnitude => magnitude,
             };
             let is_changed = quantity.units.is_none() || magnitude != quantity.magnitude;
@@ -114,7 +117,7 @@ fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Pr
                     Unreadable::NoNumber => format!("write a number and a unit, as in `1 {}`", units.canonical),
                     Unreadable::NoUnit => format!("add a unit: {}", choices()),
                     Unreadable::NoSpace => "put a space before the unit".to_owned(),
-                    Unreadable::UnknownUnit(unit) => did_you_mean(unit, units.factors.keys()).unwrap_or_else(choices),
+                    Unreadable::UnknownUnit(unit) => unit_meant(unit, units).unwrap_or_else(choices),
                     Unreadable::NotWhole => "the number must be an integer".to_owned(),
                     Unreadable::TooLarge => format!("in `{}`, it does not fit into 64 bits", units.canonical),
                 };
@@ -131,10 +134,21 @@ fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Pr
             }
             Ok(Some(quantity.into()))
         }
-        Value::Quantity(_) => {
-            let message = format!("expected {}, but found {}", described(schema.kind, &schema.name), value.quoted());
+        Value::Quantity(quantity) => {
+            let expected = described(schema.kind, &schema.name);
+            let message = format!("expected {expected}, but found {}, {}", quantity.described(), value.quoted());
             Err(Problem::new(Code::TypeMismatch, message).help(choices()))
         }
         _ => Err(mismatch(value, schema.kind, &schema.name).help(choices())),
     }
+}
+
+/// Advice that keeps the size of a quantity. The first letter tells that, so `G` is no slip for `B`.
+fn unit_meant(written: &str, units: &Units) -> Option<String> {
+    let starting = |start: String| units.factors.keys().filter(move |unit| unit.to_lowercase().starts_with(&start));
+    let completed: Vec<_> = starting(written.to_lowercase()).map(|unit| format!("`{unit}`")).collect();
+    if completed.is_empty() {
+        return did_you_mean(written, starting(written.chars().next()?.to_lowercase().collect()));
+    }
+    Some(format!("did you mean {}?", completed.join(" or ")))
 }

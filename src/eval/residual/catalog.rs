@@ -43,7 +43,7 @@ impl Evaluator<'_, '_> {
         while let Some(id) = self.kept.schemas.get_index(kept.schemas.len()) {
             let mut schema = Schema::clone(&all.schema(*id));
             let fields = schema.fields.iter_mut().flat_map(|fields| fields.values_mut()).map(|field| &mut field.schema);
-            self.renumber(fields.chain(&mut schema.entry).chain(&mut schema.key));
+            self.renumber(fields.chain(&mut schema.entry).chain(&mut schema.key).chain(&mut schema.derived));
             if let Some(info) = all.types.get(&schema.name).filter(|_| !kept.types.contains_key(&schema.name)) {
                 let described = TypeInfo {
                     properties: Default::default(),

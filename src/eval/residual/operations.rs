@@ -1,10 +1,14 @@
 //! What remains of operations, groups, policies and workflows.
 
 use super::unit::each;
+use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{Activity, Artifact, Group, Implementation, Interface, Named, Operation, Policy, Slot, Workflow};
+use crate::program::{
+    Activity, Artifact, Catalog, Group, Implementation, Interface, Named, Operation, Policy, Slot, Unit, Workflow,
+};
+use crate::source::Span;
 use crate::value::{Text, Value};
 
 impl Evaluator<'_, '_> {
@@ -27,10 +31,23 @@ impl Evaluator<'_, '_> {
             host: self.operation_host(scope, name, implementation.operation_host.as_deref()),
             ..self.residual_implementation(scope, implementation)
         });
-        let outputs = each(&operation.outputs, |_, _, path| self.output_path(scope, path));
+        let outputs = each(&operation.outputs, |index, _, written| {
+            let path = self.output_path(scope, written);
+            if path != *written
+                && let Owner::Relationship(node, requirement) = scope.owner
+            {
+                let places = operation.places.get(index as usize).map_or(&[][..], Vec::as_slice);
+                let unit = self.unit(scope.instance);
+                let fallback = node.of(&unit).requirements[requirement as usize].at;
+                if let Some(fault) = unknown_attribute(&self.session.catalog, &unit, written, &path, places, fallback) {
+                    self.report(scope, fault);
+                }
+            }
+            path
+        });
         let inputs = self.residual_slots(scope, &operation.inputs, "input");
         let (description, details) = (self.kept_text(&operation.description), self.kept_details(&operation.details));
-        Operation { description, implementation, inputs, outputs, details }
+        Operation { description, implementation, inputs, outputs, places: Vec::new(), details }
     }
 
     /// Brings the paths of TOSCA 1.3 and 2.0 to one form. A relationship's own attribute stays under `SELF`.
@@ -111,6 +128,7 @@ impl Evaluator<'_, '_> {
             // A trigger fires for any of the policy's targets, so `SELF` in it cannot be told.
             let scope = scope.instance.scope(Owner::Trigger);
             self.fold_condition(scope, &mut trigger.condition);
+            self.fold_condition(scope, &mut trigger.test);
             self.fold_activities(scope, &mut trigger.action);
         }
         kept
@@ -125,7 +143,16 @@ impl Evaluator<'_, '_> {
         let mut kept = workflow.clone();
         // A workflow says its own order, so what it reads adds no edges.
         let references = self[instance].references.len();
+        // A test is asked for each instance and each member of its target, so `SELF` stays in it.
+        let later = instance.scope(Owner::Trigger);
+        for (name, input) in &mut kept.parameters {
+            for slot in input.default.iter_mut().chain(&mut input.value) {
+                *slot = self.residual_slot(later, slot, Subject("input", name));
+            }
+            input.schema = input.schema.map(|schema| self.keep_schema(schema));
+        }
         for precondition in &mut kept.preconditions {
+            self.fold_condition(later, &mut precondition.test);
             self.fold_condition(
                 scope_of(precondition.target.as_ref(), &precondition.target_relationship),
                 &mut precondition.condition,
@@ -134,6 +161,7 @@ impl Evaluator<'_, '_> {
         for step in kept.steps.values_mut() {
             let scope = scope_of(Some(&step.target), &step.target_relationship);
             self.fold_condition(scope, &mut step.filter);
+            self.fold_condition(later, &mut step.test);
             self.fold_activities(scope, &mut step.activities);
         }
         kept.implementation =
@@ -151,4 +179,39 @@ impl Evaluator<'_, '_> {
             *inputs = self.residual_slots(scope, inputs, "input");
         }
     }
+}
+
+/// The fault in a relationship's output that is mapped to what the node at one of its ends lacks.
+///
+/// `path` is what evaluation made of the `written` one, whose steps stand at `places`. Both end alike.
+fn unknown_attribute(
+    catalog: &Catalog,
+    unit: &Unit,
+    written: &[Value],
+    path: &[Value],
+    places: &[Span],
+    fallback: Span,
+) -> Option<Diagnostic> {
+    let word = |index: usize| path.get(index)?.as_str();
+    let (node, first) = (unit.nodes.get(word(0)?)?, word(1)?);
+    let own = catalog.types.get(&node.type_name)?;
+    if own.attributes.contains_key(first) || own.properties.contains_key(first) {
+        return None;
+    }
+    let (type_name, index) = match node.capabilities.get(first) {
+        Some(capability) if path.len() > 2 => (&capability.type_name, 2),
+        // The path goes on to a further entity.
+        _ if first == "RELATIONSHIP" || own.requirements.iter().any(|name| name == first) => return None,
+        _ => (&node.type_name, 1),
+    };
+    let (info, name) = (catalog.types.get(type_name)?, word(index)?);
+    let names = || info.attributes.keys().chain(info.properties.keys());
+    if names().any(|other| other == name) {
+        return None;
+    }
+    let at = places.iter().rev().nth(path.len() - 1 - index).copied().unwrap_or(fallback);
+    // Only a path of 2.0 reaches an end from `SELF`. Tools for 1.x do not look the attribute up.
+    let severity = if written[0].as_str() == Some("SELF") { Severity::Error } else { Severity::Lenient };
+    let message = format!("`{type_name}` has no attribute `{name}`");
+    Some(Diagnostic::new(severity, Code::UnknownAttribute, at, message).help_if(did_you_mean(name, names())))
 }

@@ -195,7 +195,7 @@ impl Object {
         let (mut args, at) = (items(self.get("args")?)?, position(self.constant("at")?)?);
         if let Some(operands) = self.constant("operands") {
             let operands = serde_json::to_value(operands).and_then(Operands::deserialize).ok()?;
-            args = args.iter().map(|arg| operands.restore(arg)).collect();
+            args = operands.restore(&args);
         }
         Some(Expr::Call(Arc::new(Call { op, args, at, kind: kind.ok()?, owed })))
     }

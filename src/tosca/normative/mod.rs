@@ -86,7 +86,13 @@ pub fn units(type_name: &str) -> Option<Units> {
         }
         _ => return None,
     };
-    Some(Units { canonical: canonical.into(), factors: factors.into_iter().collect(), whole: false, any_case: true })
+    Some(Units {
+        canonical: canonical.into(),
+        factors: factors.into_iter().collect(),
+        whole: false,
+        any_case: true,
+        family: None,
+    })
 }
 
 fn whole(units: &[(&str, i64)]) -> impl Iterator<Item = (Text, Number)> {

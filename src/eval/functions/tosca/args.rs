@@ -77,6 +77,7 @@ impl<'a> Args<'a> {
 pub fn found(value: &Value) -> String {
     match value {
         Value::Null | Value::Unknown(_) | Value::Invalid => value.kind().described().to_owned(),
+        Value::Quantity(quantity) => format!("{}, {}", quantity.described(), value.quoted()),
         _ => format!("{}, {}", value.kind().described(), value.quoted()),
     }
 }

@@ -1,25 +1,24 @@
 //! Arithmetic on numbers and quantities (2.0 §10.2.5). Integers stay exact, and overflow is a fault.
 
+use num_bigint::BigInt;
+
 use super::Outcome;
 use super::args::{Args, INTEGER, NUMBERS, Wanted, found};
 use super::compare::{magnitude, units};
 use crate::eval::problem::Problem;
-use crate::value::{Kind, Number, Quantity, Value};
+use crate::value::{Kind, Number, Operator, Quantity, Value};
 
 const NUMBER: Wanted = Wanted("a number", &[NUMBERS]);
 const AMOUNT: Wanted = Wanted("a number or a scalar", &[NUMBERS, &[Kind::Scalar]]);
 /// A string beside a quantity is read as one.
 const QUANTITY: Wanted = Wanted("a number with a unit", &[&[Kind::Scalar, Kind::String]]);
 
-type Exact = fn(i64, i64) -> Option<i64>;
-type Inexact = fn(f64, f64) -> f64;
-
 /// A sum or a difference, of numbers or of quantities of one type.
-pub fn add(args: Args, exact: Exact, inexact: Inexact) -> Outcome {
+pub fn add(args: Args, operator: Operator) -> Outcome {
     let has = |kind| args.values.iter().any(|value| value.kind() == kind);
     if !(has(Kind::Scalar) || has(Kind::String) && has(Kind::Any)) {
         let is_open = args.values.iter().all(|value| value.kind() == Kind::Any);
-        return if is_open { Ok(Value::UNKNOWN) } else { numbers(args, exact, inexact) };
+        return if is_open { Ok(Value::UNKNOWN) } else { numbers(args, operator) };
     }
     args.each(QUANTITY)?;
     let quantities = args.values.iter().filter_map(quantity);
@@ -39,17 +38,16 @@ pub fn add(args: Args, exact: Exact, inexact: Inexact) -> Outcome {
             }
         }
     }
-    match terms.into_iter().reduce(|a, b| measured(a, b, exact, inexact)) {
+    match terms.into_iter().reduce(|a, b| a.apply(operator, b)) {
         Some(total) if is_known => in_unit(args, like, total),
         _ => Ok(Value::unknown(Kind::Scalar)),
     }
 }
 
 pub fn product(args: Args) -> Outcome {
-    let (exact, inexact): (Exact, Inexact) = (i64::checked_mul, |a, b| a * b);
     match args.get(0, AMOUNT)?.kind() {
-        Kind::Scalar | Kind::Any if args.values.len() == 2 => scaled(args, NUMBER, exact, inexact),
-        _ => numbers(args, exact, inexact),
+        Kind::Scalar | Kind::Any if args.values.len() == 2 => scaled(args, NUMBER, Operator::Multiply),
+        _ => numbers(args, Operator::Multiply),
     }
 }
 
@@ -57,8 +55,7 @@ pub fn quotient(args: Args) -> Outcome {
     divisor(args, NUMBER)?;
     let dividend = args.get(0, AMOUNT)?;
     if !NUMBERS.contains(&dividend.kind()) {
-        let exact = |a: i64, b| a.checked_div(b).filter(|_| a.checked_rem(b) == Some(0));
-        return scaled(args, NUMBER, exact, |a, b| a / b);
+        return scaled(args, NUMBER, Operator::Divide);
     }
     let operands = dividend.as_number().zip(args.values[1].as_number());
     Ok(operands.map_or(Value::unknown(Kind::Float), |(a, b)| Value::Float(a.as_f64() / b.as_f64())))
@@ -67,10 +64,9 @@ pub fn quotient(args: Args) -> Outcome {
 /// It has the sign of the dividend.
 pub fn remainder(args: Args) -> Outcome {
     divisor(args, INTEGER)?;
-    let (exact, inexact): (Exact, Inexact) = (|a, b| Some(a.wrapping_rem(b)), |a, b| a % b);
     match args.get(0, Wanted("an integer or a scalar", &[&[Kind::Integer, Kind::Number, Kind::Scalar]]))?.kind() {
-        Kind::Scalar | Kind::Any => scaled(args, INTEGER, exact, inexact),
-        _ if args.values.iter().all(Value::is_known) => numbers(args, exact, inexact),
+        Kind::Scalar | Kind::Any => scaled(args, INTEGER, Operator::Remainder),
+        _ if args.values.iter().all(Value::is_known) => numbers(args, Operator::Remainder),
         _ => Ok(Value::unknown(Kind::Integer)),
     }
 }
@@ -87,7 +83,7 @@ pub fn whole(args: Args, round: fn(f64) -> f64) -> Outcome {
 }
 
 /// Folds numbers from the left: exactly if all are integers, and otherwise as floats.
-fn numbers(args: Args, exact: Exact, inexact: Inexact) -> Outcome {
+fn numbers(args: Args, operator: Operator) -> Outcome {
     args.each(NUMBER)?;
     let kinds = args.values.iter().map(Value::kind);
     let Some(operands) = args.values.iter().map(Value::as_number).collect::<Option<Vec<_>>>() else {
@@ -98,27 +94,23 @@ fn numbers(args: Args, exact: Exact, inexact: Inexact) -> Outcome {
         }));
     };
     match args.values.iter().map(Value::as_int).collect::<Option<Vec<_>>>() {
-        Some(integers) => integers[1..]
-            .iter()
-            .try_fold(integers[0], |a, b| exact(a, *b))
-            .map(Value::Int)
-            .ok_or_else(|| overflow(args)),
-        None => Ok(Value::Float(operands[1..].iter().fold(operands[0].as_f64(), |a, b| inexact(a, b.as_f64())))),
+        Some(integers) => {
+            let exact =
+                integers[1..].iter().try_fold(BigInt::from(integers[0]), |a, b| operator.on_integers(&a, &(*b).into()));
+            exact.and_then(|total| i64::try_from(total).ok()).map(Value::Int).ok_or_else(|| overflow(args))
+        }
+        None => {
+            Ok(Value::Float(operands[1..].iter().fold(operands[0].as_f64(), |a, b| operator.on_floats(a, b.as_f64()))))
+        }
     }
 }
 
 /// Applies a number to a first argument that is, or may turn out to be, a quantity.
-fn scaled(args: Args, factor: Wanted, exact: Exact, inexact: Inexact) -> Outcome {
+fn scaled(args: Args, factor: Wanted, operator: Operator) -> Outcome {
     match (quantity(&args.values[0]), args.get(1, factor)?.as_number()) {
-        (Some(like), Some(factor)) => in_unit(args, like, measured(like.magnitude, factor, exact, inexact)),
+        (Some(like), Some(factor)) => in_unit(args, like, like.magnitude.apply(operator, factor)),
         _ => Ok(Value::unknown(args.values[0].kind())),
     }
-}
-
-/// A magnitude is an integer merely because it is whole, so it goes on as a float where integers fail.
-fn measured(a: Number, b: Number, exact: Exact, inexact: Inexact) -> Number {
-    let integer = if let (Number::Int(a), Number::Int(b)) = (a, b) { exact(a, b) } else { None };
-    integer.map_or_else(|| Number::decimal(inexact(a.as_f64(), b.as_f64())), Number::Int)
 }
 
 fn in_unit(args: Args, like: &Quantity, magnitude: Number) -> Outcome {

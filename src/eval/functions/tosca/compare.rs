@@ -129,7 +129,9 @@ pub fn units(value: &Value) -> Option<&Arc<Units>> {
 
 /// How much a quantity or its text is, in the unit of `like`.
 pub fn magnitude(value: &Value, like: &Quantity, units: Option<&Arc<Units>>) -> Option<Number> {
-    let same_unit = |quantity: &Quantity| (quantity.unit == like.unit).then_some(quantity.magnitude);
+    let same_unit = |quantity: &Quantity| {
+        (quantity.unit == like.unit && units.is_none_or(|units| quantity.is_in(units))).then_some(quantity.magnitude)
+    };
     match value {
         Value::Quantity(quantity) => same_unit(quantity),
         Value::Str(text) => same_unit(&units?.read(text).ok()?.0),

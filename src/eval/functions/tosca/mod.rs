@@ -17,7 +17,7 @@ use args::Args;
 use super::Context;
 use crate::eval::problem::Problem;
 use crate::program::ToscaFn;
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Operator, Value};
 
 type Outcome = Result<Value, Problem>;
 
@@ -54,8 +54,8 @@ pub fn apply(function: &ToscaFn, values: &[Value], context: &mut Context) -> Out
         ToscaFn::Length => collections::length(args),
         ToscaFn::Union => collections::union(args, limits),
         ToscaFn::Intersection => collections::intersection(args, limits),
-        ToscaFn::Sum => arithmetic::add(args, i64::checked_add, |a, b| a + b),
-        ToscaFn::Difference => arithmetic::add(args, i64::checked_sub, |a, b| a - b),
+        ToscaFn::Sum => arithmetic::add(args, Operator::Add),
+        ToscaFn::Difference => arithmetic::add(args, Operator::Subtract),
         ToscaFn::Product => arithmetic::product(args),
         ToscaFn::Quotient => arithmetic::quotient(args),
         ToscaFn::Remainder => arithmetic::remainder(args),

@@ -1,10 +1,18 @@
 //! Written workflows and their steps (TOSCA 1.3 §3.8.7, 2.0 §13.2).
 
+pub mod condition;
+pub mod cycles;
+mod inputs;
+
+use rustc_hash::FxHashSet;
+
+use self::condition::guard;
+use self::cycles::{Inlinings, Mention};
 use super::activity::Target;
+use super::artifact::misplaced_host;
 use super::category::Category;
 use super::definition::{Definitions, Role};
 use super::details::{COMMON, details};
-use super::filter::all_of;
 use super::lowerer::Lowerer;
 use super::member::Member;
 use super::service::Service;
@@ -13,8 +21,8 @@ use super::template::Template;
 use super::{text, texts, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::Fields;
-use crate::program::{Expr, Named, Precondition, Slot, Step, Workflow};
-use crate::value::{Kind, Text};
+use crate::program::{Named, Precondition, Step, Unit, Workflow};
+use crate::value::Text;
 use crate::yaml::{Node, Shape};
 
 /// The workflows that every service has, written or not.
@@ -56,16 +64,36 @@ impl<'d> Lowerer<'d, '_> {
         found
     }
 
-    pub fn workflow(&mut self, service: &Service<'d>, definition: &WorkflowDefinition<'d>) -> Workflow {
+    /// Adds the written workflows to a unit that has its nodes, relationships and groups.
+    pub fn add_workflows(&mut self, service: &Service<'d>, unit: &mut Unit) {
+        unit.workflows =
+            service.workflows.iter().map(|(name, it)| (name.clone(), self.workflow(service, it))).collect();
+        let Some(section) = service.fields.get("workflows") else { return };
+        // The OASIS suite for 2.0 has a workflow that inlines itself.
+        let endless = if self.is_2_0(section) { Severity::Warning } else { Severity::Error };
+        self.extend(cycles::of_workflows(&service.workflows, &inlinings(&service.workflows), endless));
+        if !self.is_2_0(section) {
+            inputs::leave_open(unit);
+        }
+    }
+
+    fn workflow(&mut self, service: &Service<'d>, definition: &WorkflowDefinition<'d>) -> Workflow {
         let fields = &definition.fields;
         self.workflow_inputs = definition.inputs.clone();
         let mut preconditions: Vec<_> =
             fields.items("preconditions").map(|it| self.precondition(service, it)).collect();
-        let condition = fields.get("precondition").map(|condition| self.guard(condition));
-        preconditions.extend(condition.map(|it| Precondition { condition: Some(it), ..Precondition::default() }));
+        if let Some(condition) = fields.get("precondition") {
+            let guard = guard(self, Some(condition), &Target::Unknown);
+            preconditions.push(Precondition { condition: guard.written, test: guard.test, ..Precondition::default() });
+        }
         let keys: Named<_> = fields.entries("steps").map(|(key, _)| (self.name(key), key)).collect();
         let steps =
             fields.entries("steps").map(|(key, body)| (text(key), self.step(service, &keys, key, body))).collect();
+        let successes = fields.entries("steps").flat_map(|(key, body)| {
+            let from = keys.get_index_of(&text(key)).unwrap_or_default();
+            names(body.get("on_success")).map(move |name| Mention { from, name })
+        });
+        self.extend(cycles::of_steps(&keys, &successes.collect::<Vec<_>>()));
         let as_written = |section| fields.entries(section).map(|(key, body)| (text(key), written(body))).collect();
         // An output may also be a definition, which need not map it.
         for (_, body) in fields.entries("outputs") {
@@ -79,6 +107,7 @@ impl<'d> Lowerer<'d, '_> {
             metadata: self.metadata(fields.get("metadata")),
             generated: false,
             inputs: as_written("inputs"),
+            parameters: self.inputs(&definition.inputs),
             preconditions,
             steps,
             implementation: implementation.map(|definition| self.implementation(&definition, &Named::default())),
@@ -88,23 +117,15 @@ impl<'d> Lowerer<'d, '_> {
         workflow
     }
 
-    /// A condition that is tested at run time: a call or a list of them in 2.0, and the clauses as written in 1.x.
-    pub fn guard(&mut self, node: Node<'d>) -> Slot {
-        let expr = match node.shape() {
-            _ if !self.is_2_0(node) => Expr::Const(written(node)),
-            Shape::List => all_of(node.items().map(|clause| self.condition(clause, Kind::Any)).collect(), node),
-            _ => self.condition(node, Kind::Any),
-        };
-        Slot::untyped(expr, node.span())
-    }
-
     fn precondition(&mut self, service: &Service<'d>, body: Node<'d>) -> Precondition {
         let fields = self.read(&PRECONDITION, body, body);
-        self.step_target(service, &fields);
+        let target = self.step_target(service, &fields);
+        let guard = guard(self, fields.get("condition"), &target);
         Precondition {
             target: fields.text("target"),
             target_relationship: fields.text("target_relationship"),
-            condition: fields.get("condition").map(|condition| self.guard(condition)),
+            condition: guard.written,
+            test: guard.test,
         }
     }
 
@@ -112,19 +133,32 @@ impl<'d> Lowerer<'d, '_> {
         let fields = self.read(&STEP, key, body);
         let target = self.step_target(service, &fields);
         if let Some(host) = fields.get("operation_host") {
-            self.check_operation_host(host);
+            self.check_step_host(service, &fields, host);
         }
+        let guard = guard(self, fields.get("filter"), &target);
         Step {
             target: fields.text("target").unwrap_or_default(),
             target_relationship: fields.text("target_relationship"),
             requirement_index: None,
             operation_host: fields.text("operation_host"),
-            filter: fields.get("filter").map(|filter| self.guard(filter)),
+            filter: guard.written,
+            test: guard.test,
             activities: self.activities(fields.get("activities"), Some(service), &target),
             on_success: self.next_steps(steps, fields.get("on_success")),
             on_failure: self.next_steps(steps, fields.get("on_failure")),
             details: details(None, &fields, COMMON),
         }
+    }
+
+    /// TOSCA 1.3 §3.6.27.1. That of a group may also name a node template or a node type.
+    fn check_step_host(&mut self, service: &Service<'d>, step: &Fields<'d>, host: Node<'d>) {
+        if step.text("target").is_some_and(|target| service.nodes.contains_key(&target)) {
+            let owner = if step.get("target_relationship").is_some() { Category::Relationship } else { Category::Node };
+            self.extend(misplaced_host(host, owner));
+        } else if service.nodes.contains_key(&text(host)) || self.find_type(Category::Node, host).is_some() {
+            return;
+        }
+        self.check_operation_host(host);
     }
 
     fn step_target<'a>(&mut self, service: &'a Service<'d>, fields: &Fields<'d>) -> Target<'a, 'd> {
@@ -148,7 +182,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// A group and its members; nothing unless all those are nodes.
-    fn with_members(&mut self, service: &Service<'d>, group: &Template<'d>) -> Option<Vec<Template<'d>>> {
+    pub fn with_members(&mut self, service: &Service<'d>, group: &Template<'d>) -> Option<Vec<Template<'d>>> {
         let names = group.get("members")?.items();
         self.made += names.len();
         self.is_affordable(group.key).then_some(())?;
@@ -179,7 +213,7 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     fn next_steps(&mut self, steps: &Named<Node<'d>>, named: Option<Node<'d>>) -> Vec<Text> {
-        let names = named.into_iter().flat_map(|named| named.items().chain(named.text().map(|_| named)));
+        let names = names(named);
         for name in names.clone() {
             match steps.get(&text(name)) {
                 Some(&step) => self.link(name, step),
@@ -191,4 +225,39 @@ impl<'d> Lowerer<'d, '_> {
         }
         texts(names)
     }
+}
+
+/// One name, or a list of them.
+fn names(named: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> + Clone {
+    named.into_iter().flat_map(|named| named.items().chain(named.text().map(|_| named)))
+}
+
+fn inlinings<'d>(workflows: &Named<WorkflowDefinition<'d>>) -> Inlinings<'d> {
+    let mut found = Inlinings::default();
+    for (from, WorkflowDefinition { fields, .. }) in workflows.values().enumerate() {
+        let steps: Named<_> = fields.entries("steps").map(|(key, body)| (text(key), body)).collect();
+        let doubtful = doubtful_steps(&steps);
+        for (name, step) in &steps {
+            let calls = step.get("activities").into_iter().flat_map(Node::items).filter_map(|it| it.get("inline"));
+            for mention in calls.map(|call| Mention { from, name: call.get("workflow").unwrap_or(call) }) {
+                found.all.push(mention);
+                if step.get("filter").is_none() && !doubtful.contains(name) {
+                    found.certain.push(mention);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// The steps that come after a failure.
+fn doubtful_steps(steps: &Named<Node<'_>>) -> FxHashSet<Text> {
+    let mut pending: Vec<_> = steps.values().flat_map(|step| names(step.get("on_failure"))).map(text).collect();
+    let mut found = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        if found.insert(name.clone()) {
+            pending.extend(names(steps.get(&name).and_then(|step| step.get("on_success"))).map(text));
+        }
+    }
+    found
 }

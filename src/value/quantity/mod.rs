@@ -1,11 +1,14 @@
 //! Numbers with units.
 
+mod decimal;
+
 use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Text, Value};
+pub use self::decimal::Operator;
+use super::{Kind, Text, Value};
 
 /// Integers stay exact for as long as they can.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -52,6 +55,16 @@ pub struct Units {
     /// Whether a unit may be written in another letter case, as in TOSCA 1.x.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub any_case: bool,
+    /// The declared scalar type that this one is or derives from. Absent for the built-in types of TOSCA 1.x.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub family: Option<Text>,
+}
+
+impl Units {
+    /// Whether both measure the same thing. Unrelated types may call their canonical units alike, as metres and minutes.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.canonical == other.canonical && self.family.as_ref().zip(other.family.as_ref()).is_none_or(|(a, b)| a == b)
+    }
 }
 
 /// An amount in its type's canonical unit.
@@ -61,6 +74,21 @@ pub struct Quantity {
     pub unit: Text,
     /// Lets a function read the text that stands beside this quantity. An IR records it with the call.
     pub units: Option<Arc<Units>>,
+}
+
+impl Quantity {
+    /// Whether it is an amount of what these units measure, as far as it knows its own.
+    pub fn is_in(&self, units: &Units) -> bool {
+        self.unit == units.canonical && self.units.as_ref().is_none_or(|own| own.is_like(units))
+    }
+
+    /// What it is, with its article, for a message.
+    pub fn described(&self) -> String {
+        match self.units.as_ref().and_then(|units| units.family.as_ref()) {
+            Some(family) => format!("a value of type `{family}`"),
+            None => Kind::Scalar.described().to_owned(),
+        }
+    }
 }
 
 impl PartialEq for Quantity {
