@@ -1,5 +1,6 @@
 //! The constraints of 1.x and the validation clauses of 2.0, both as boolean expressions.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::lowerer::Lowerer;
@@ -11,7 +12,7 @@ use crate::diag::{Code, Diagnostic, Severity, listed};
 use crate::grammar::Fields;
 use crate::program::{Check, Expr, Op, Rule, Slot, ToscaFn};
 use crate::source::Span;
-use crate::value::{Kind, Text, Value, Version, timestamp};
+use crate::value::{Kind, Text, Value, Version, integer, timestamp};
 use crate::yaml::{Node, Shape};
 
 /// Each operator with its function, and the words that come before its operand in "it must …".
@@ -165,14 +166,16 @@ fn place(node: Node<'_>) -> Span {
 
 /// Why a constraint cannot be used on a value of this kind.
 fn unusable(operator: &str, operand: Node<'_>, kind: Kind) -> Option<Diagnostic> {
-    let bounds: Vec<_> = operand.items().map(|bound| written(bound).as_number()).collect();
+    let bounds: Vec<_> = operand.items().map(written).collect();
     let (severity, message, help) = match (operator, &bounds[..]) {
         _ if !applies(operator, kind) => (
             Severity::Lenient,
             format!("`{operator}` does not apply to {}", kind.described()),
             "remove it, or change the type",
         ),
-        ("in_range", [Some(lower), Some(upper)]) if lower > upper && kind != Kind::Version => {
+        ("in_range", [lower, upper])
+            if integer::compare(lower, upper) == Some(Ordering::Greater) && kind != Kind::Version =>
+        {
             (Severity::Lenient, "no value lies in this range".to_owned(), "put the lower bound first")
         }
         ("in_range", bounds) if bounds.len() != 2 => {

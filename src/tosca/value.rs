@@ -105,9 +105,9 @@ impl<'d> Lowerer<'d, '_> {
                 self.report(number.help("put it in quotes"));
                 return Expr::constant(text(node));
             }
-            (Value::Int(_) | Value::Float(_), Expected::Scalar(Kind::Version))
+            (Value::Int(_) | Value::BigInt(_) | Value::Float(_), Expected::Scalar(Kind::Version))
             | (Value::Float(_), Expected::Argument(Kind::Version)) => return Expr::constant(text(node)),
-            (Value::Int(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
+            (Value::Int(_) | Value::BigInt(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
                 if !self.is_2_0(node) =>
             {
                 let message = format!("a string is expected, but this is {}", node.described());

@@ -269,3 +269,43 @@ topology_template:
     let allowed = compile_files(&files, Options::new().allow("digest-mismatch").allow("unverified-file"));
     assert_eq!(allowed.clean().at("/nodes/app/artifacts/altered/checksum"), "00");
 }
+
+#[test]
+fn a_version_is_a_string_in_a_list_without_an_entry_schema() {
+    let text = v2("\
+node_types: {Shelf: {properties: {items: {type: list}}}}
+service_template:
+  inputs: {known: {type: version}, asked: {type: string}}
+  node_templates: {shelf: {type: Shelf, properties: {items: [{$get_input: known}, {$get_input: asked}]}}}
+  outputs: {count: {value: {$length: [{$union: [{$get_property: [shelf, items]}]}]}}}
+");
+    let early = compile_with(&text, Options::new().input("known", "1.0").input("asked", "1.0.0"));
+    let late =
+        compile_with(&text, Options::new().input("known", "1.0")).resolve(Options::new().input("asked", "1.0.0"));
+    assert_eq!([early.at("/outputs/count/value"), late.at("/outputs/count/value")], [2, 2]);
+}
+
+#[test]
+fn integers_beyond_64_bits_are_compared_and_computed_exactly() {
+    for (value, expected) in [
+        ("{$sum: [{$get_input: serial}, 1]}", "100000000000000000002"),
+        ("{$product: [9223372036854775807, 2]}", "18446744073709551614"),
+        ("{$difference: [{$get_input: serial}, 100000000000000000000]}", "1"),
+        ("{$remainder: [{$get_input: serial}, 7]}", "3"),
+        ("{$floor: [{$get_input: serial}]}", "100000000000000000001"),
+        ("{$greater_than: [{$get_input: serial}, 100000000000000000000]}", "true"),
+        ("{$equal: [9007199254740993, 9007199254740992.0]}", "false"),
+    ] {
+        let text = v2(&format!(
+            "service_template:
+  inputs: {{serial: {{type: integer, default: 100000000000000000001}}}}
+  node_templates: {{}}
+  outputs: {{computed: {{value: [{value}]}}}}"
+        ));
+        let defaults = || Options::new().defaults(true);
+        for run in [compile_with(&text, defaults()), compile(&text).resolve(defaults())] {
+            let packed: String = run.clean().json().split_whitespace().collect();
+            assert!(packed.contains(&format!(r#""computed":{{"value":[{expected}]"#)), "{value}: {packed}");
+        }
+    }
+}

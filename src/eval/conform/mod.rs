@@ -139,6 +139,11 @@ impl<J: Judge> Walk<'_, J> {
 
     fn parts(&mut self, value: &Value, id: SchemaId, schema: &Schema) -> Changed {
         match (value, &schema.fields) {
+            (_, None) if schema.is_tosca() && schema.entry.is_none() && is_open(schema.kind) => {
+                let keyed =
+                    value.as_map().filter(|_| schema.kind == Kind::Map).and_then(|map| self.entries(map, schema));
+                tosca::untyped(keyed.as_ref().unwrap_or(value)).or(keyed)
+            }
             (Value::List(list), _) => self.items(list, schema.entry?),
             (Value::Map(map), Some(fields)) => self.record(map, id, schema, fields),
             (Value::Map(map), None) if schema.kind == Kind::Map => self.entries(map, schema),
@@ -206,6 +211,11 @@ impl<J: Judge> Walk<'_, J> {
         self.problems.push(problem);
         Value::Invalid
     }
+}
+
+/// Whether the values of this kind may be, or hold, values of any other.
+fn is_open(kind: Kind) -> bool {
+    matches!(kind, Kind::Any | Kind::List | Kind::Map)
 }
 
 /// Whether an operand is the tested value, a part of it, or the length of either.

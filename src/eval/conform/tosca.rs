@@ -1,5 +1,6 @@
 //! The outer conversion of a value to one of TOSCA's built-in types (1.3 §3.3, 2.0 §9.1).
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -8,25 +9,27 @@ use super::{Changed, described, mismatch};
 use crate::diag::{Code, Severity, did_you_mean, listed};
 use crate::eval::problem::Problem;
 use crate::program::{Conversion, Schema};
-use crate::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, timestamp};
+use crate::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, integer, timestamp};
 
 /// The value itself is neither unknown nor invalid, though its parts may be. The caller converts those parts.
 pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) -> Result<Changed, Problem> {
     let is_v1 = schema.conversion == Conversion::Tosca1;
     let wrong = || mismatch(value, schema.kind, &schema.name);
     match (schema.kind, value) {
-        (Kind::Any, _) | (Kind::Number, Value::Int(_) | Value::Float(_)) => Ok(None),
-        (Kind::Float, Value::Int(number)) => Ok(Some(Value::Float(*number as f64))),
+        (Kind::Any, _) | (Kind::Number, Value::Int(_) | Value::BigInt(_) | Value::Float(_)) => Ok(None),
+        (Kind::Float, Value::Int(_) | Value::BigInt(_)) => Ok(value.as_number().map(|it| Value::Float(it.as_f64()))),
         (Kind::String, Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text)) => Ok(Some(text.into())),
-        (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) | (Kind::String, Value::Bool(_)) if is_v1 => {
+        (Kind::String | Kind::Version, Value::Int(_) | Value::BigInt(_) | Value::Float(_))
+        | (Kind::String, Value::Bool(_))
+            if is_v1 =>
+        {
             let text = Value::from(value.to_string());
             let converted = convert(&text, schema, &mut Vec::new())?;
             leniencies.push(wrong().severity(Severity::Lenient).help("put it in quotes"));
             Ok(converted.or(Some(text)))
         }
-        (Kind::String | Kind::Version, Value::Int(_) | Value::Float(_)) | (Kind::String, Value::Bool(_)) => {
-            Err(wrong().help("put it in quotes"))
-        }
+        (Kind::String | Kind::Version, Value::Int(_) | Value::BigInt(_) | Value::Float(_))
+        | (Kind::String, Value::Bool(_)) => Err(wrong().help("put it in quotes")),
         (Kind::Version, Value::Str(text)) => version(text, is_v1, leniencies).map(Some),
         (Kind::Timestamp, Value::Str(text)) => instant(text, is_v1).map(Some),
         (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| Some(Value::Bytes(text.clone()))),
@@ -41,11 +44,26 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
     }
 }
 
+/// A value in a place that declares no type. The IR shows a version there as a string, so it must compare as one.
+pub fn untyped(value: &Value) -> Changed {
+    fn converted<'v>(parts: impl Iterator<Item = &'v Value>) -> Option<Vec<Value>> {
+        let changed: Vec<_> = parts.map(|part| (part, untyped(part))).collect();
+        let is_changed = changed.iter().any(|(_, new)| new.is_some());
+        is_changed.then(|| changed.into_iter().map(|(old, new)| new.unwrap_or_else(|| old.clone())).collect())
+    }
+    match value {
+        Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text) => Some(text.into()),
+        Value::List(list) => converted(list.iter()).map(Value::from),
+        Value::Map(map) => converted(map.values()).map(|values| Value::map(map.keys().cloned().zip(values))),
+        _ => None,
+    }
+}
+
 /// Advice for text that is close to a number or a boolean.
 fn unquoted(text: &str, expected: Kind) -> Option<String> {
     let advice = match expected {
         Kind::Boolean => "write `true` or `false`, without quotes",
-        Kind::Integer if text.parse::<i64>().is_ok() => "write it without quotes",
+        Kind::Integer if integer::read(text, 10).is_some() => "write it without quotes",
         Kind::Float if text.parse().is_ok_and(f64::is_finite) => "write it without quotes",
         _ => return None,
     };
@@ -90,7 +108,9 @@ fn range(value: &Value, bounds: &[Value]) -> Result<(), Problem> {
     let may_be_unbounded =
         |bound: &Value| bound.kind() == Kind::String && bound.as_str().is_none_or(|text| text == "UNBOUNDED");
     match bounds {
-        [Value::Int(lower), Value::Int(upper)] if lower > upper => Err(refuse("the lower bound must come first")),
+        [lower, upper] if integer::compare(lower, upper) == Some(Ordering::Greater) => {
+            Err(refuse("the lower bound must come first"))
+        }
         [lower, _] if !may_be_integer(lower) => Err(refuse("the lower bound must be an integer").at_index(0)),
         [_, upper] if may_be_integer(upper) || may_be_unbounded(upper) => Ok(()),
         [_, _] => Err(refuse("the upper bound must be an integer or `UNBOUNDED`").at_index(1)),

@@ -1,11 +1,10 @@
-//! Arithmetic on numbers and quantities (2.0 §10.2.5). Integers stay exact, and overflow is a fault.
-
-use num_bigint::BigInt;
+//! Arithmetic on numbers and quantities (2.0 §10.2.5). Integers stay exact, also beyond 64 bits.
 
 use super::Outcome;
 use super::args::{Args, INTEGER, NUMBERS, Wanted, found};
 use super::compare::{magnitude, units};
 use crate::eval::problem::Problem;
+use crate::value::integer::{self, MOST_DIGITS};
 use crate::value::{Kind, Number, Operator, Quantity, Value};
 
 const NUMBER: Wanted = Wanted("a number", &[NUMBERS]);
@@ -72,12 +71,10 @@ pub fn remainder(args: Args) -> Outcome {
 }
 
 pub fn whole(args: Args, round: fn(f64) -> f64) -> Outcome {
-    match *args.get(0, NUMBER)? {
-        Value::Int(number) => Ok(number.into()),
-        Value::Float(number) if (i64::MIN as f64..i64::MAX as f64).contains(&number) => {
-            Ok(Value::Int(round(number) as i64))
-        }
-        Value::Float(_) => Err(overflow(args)),
+    match args.get(0, NUMBER)? {
+        whole @ (Value::Int(_) | Value::BigInt(_)) => Ok(whole.clone()),
+        number @ Value::Float(float) => integer::truncated(round(*float))
+            .ok_or_else(|| Problem::argument(format!("no integer is near {}", number.quoted())).at_index(0)),
         _ => Ok(Value::unknown(Kind::Integer)),
     }
 }
@@ -93,16 +90,20 @@ fn numbers(args: Args, operator: Operator) -> Outcome {
             None => Kind::Number,
         }));
     };
-    match args.values.iter().map(Value::as_int).collect::<Option<Vec<_>>>() {
-        Some(integers) => {
-            let exact =
-                integers[1..].iter().try_fold(BigInt::from(integers[0]), |a, b| operator.on_integers(&a, &(*b).into()));
-            exact.and_then(|total| i64::try_from(total).ok()).map(Value::Int).ok_or_else(|| overflow(args))
-        }
-        None => {
-            Ok(Value::Float(operands[1..].iter().fold(operands[0].as_f64(), |a, b| operator.on_floats(a, b.as_f64()))))
-        }
+    if kinds.clone().all(|kind| kind == Kind::Integer) {
+        return integers(args.values, operator).ok_or_else(|| {
+            Problem::argument(format!("`{}` does not compute with more than {MOST_DIGITS} digits", args.name))
+        });
     }
+    Ok(Value::Float(operands[1..].iter().fold(operands[0].as_f64(), |a, b| operator.on_floats(a, b.as_f64()))))
+}
+
+/// Nothing if an operand, or a result on the way, is too long.
+fn integers(operands: &[Value], operator: Operator) -> Option<Value> {
+    operands[1..].iter().try_fold(operands[0].clone(), |total, operand| {
+        let next = Value::from(operator.on_integers(&integer::exact(&total)?, &integer::exact(operand)?)?);
+        integer::exact(&next).map(|_| next)
+    })
 }
 
 /// Applies a number to a first argument that is, or may turn out to be, a quantity.

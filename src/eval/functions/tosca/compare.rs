@@ -7,7 +7,7 @@ use super::args::{Args, LIST, LISTS, NULL, NUMBERS, TEXTS, Wanted, found};
 use super::{Outcome, Truth, all, any, truth};
 use crate::diag::listed;
 use crate::eval::problem::Problem;
-use crate::value::{Kind, Number, Quantity, Units, Value, Version, timestamp};
+use crate::value::{Kind, Number, Quantity, Units, Value, Version, integer, timestamp};
 
 const ORDERED: Wanted =
     Wanted("a number, a string, a timestamp, a version or a scalar", &[NUMBERS, TEXTS, NULL, &[Kind::Scalar]]);
@@ -119,7 +119,7 @@ fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
             Some(timestamp::instant(a.as_str()?)?.partial_cmp(&timestamp::instant(b.as_str()?)?))
         }
         (Value::Str(a) | Value::Bytes(a), Value::Str(b) | Value::Bytes(b)) => Some(a.partial_cmp(b)),
-        _ => Some(a.as_number()?.partial_cmp(&b.as_number()?)),
+        _ => a.as_number().and(b.as_number()).map(|_| integer::compare(a, b)),
     }
 }
 

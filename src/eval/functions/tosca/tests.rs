@@ -137,7 +137,7 @@ fn arithmetic_is_exact_or_fails() {
     check(
         "
         sum [9007199254740992, 1] => 9007199254740993
-        sum [9223372036854775807, 1] => error: the result of `sum` does not fit into 64 bits
+        sum [9223372036854775807, 1] => 9223372036854775808
         sum [1, 0.5] => 1.5
         sum [1, '?integer'] => ?Integer
         sum ['?any', 1.5] => ?Float
@@ -156,7 +156,8 @@ fn arithmetic_is_exact_or_fails() {
         round [3.5] => 3
         round [-3.5] => -4
         ceil [-1.5] => -1
-        floor [1e300] => error: the result of `floor` does not fit into 64 bits
+        floor [1e20] => 100000000000000000000
+        floor [.inf] => error: no integer is near `inf`
     ",
     );
 }

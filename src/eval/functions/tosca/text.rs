@@ -63,6 +63,11 @@ pub fn token(args: Args) -> Outcome {
     if separators.as_str() == Some("") {
         return Err(Problem::argument("`token` needs at least one character to split at").at_index(1));
     }
+    if let Value::BigInt(_) = index {
+        return Err(Problem::argument(format!("no token has the index {}", index.quoted()))
+            .help(from_zero)
+            .at_index(2));
+    }
     let index = index.as_int().map(usize::try_from).transpose();
     let index = index.map_err(|_| Problem::argument("`token` takes no negative index").help(from_zero).at_index(2))?;
     let (Some(whole), Some(separators), Some(index)) = (text.as_str(), separators.as_str(), index) else {
