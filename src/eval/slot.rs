@@ -154,10 +154,11 @@ impl Judge for Bench<'_, '_, '_> {
 
     fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value> {
         let (scope, this) = (self.scope, &mut *self.evaluator);
-        let outer = this.frame.subject.replace((Outcome { value: value.clone(), tainted: self.tainted }, schema));
+        let tested = Outcome::plain(value.clone());
+        let outer = this.frame.subject.replace((if self.tainted { tested.into_secret() } else { tested }, schema));
         let part = this.outcome(|this| this.eval(scope, expr));
         this.frame.subject = outer;
-        (part.value.is_known() && !part.tainted).then_some(part.value)
+        (part.value.is_known() && !part.is_secret()).then_some(part.value)
     }
 
     fn default(&mut self, expr: &Expr) -> Value {

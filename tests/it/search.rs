@@ -31,7 +31,7 @@ fn entries_are_found_by_their_content() {
         ("playbook.yaml", &format!("- content: |\n    {HOT}")),
         ("README.md", &format!("Start a template so.\n\n```\n{HOT}```\n")),
     ]);
-    sandbox.write("package.zip", zip(&[("main.yaml", EMPTY)]));
+    sandbox.write("package.zip", zip(&[("main.yaml", "tosca_definitions_version: tosca_2_0")]));
     sandbox.write("photos.zip", zip(&[("notes.yaml", "a: 1")]));
     sandbox.write("utf-16.yaml", Vec::from_iter(format!("\u{feff}{HOT}").encode_utf16().flat_map(u16::to_be_bytes)));
     sandbox.run("check . --format short").check(1, expect![[r#"
