@@ -26,6 +26,7 @@ topology_template:
     early.check(expect![[r#"
         main.yaml:7:49: error[type-mismatch]: property `upstream`: a value is required, but this gives null
           help: set what it reads, or declare the property with `required: false`
+          note: inputs.yaml:1:7: it reads the value that is given here
     "#]]);
     let late = compile(&text).clean().resolve(unset());
     assert_eq!(late.diagnostics(), early.diagnostics());
@@ -44,9 +45,9 @@ topology_template:
     relay: {type: Relay, properties: {upstream: {host: {get_property: [SELF, name]}, port: null}}}
 "),
         expect![[r#"
-            main.yaml:8:56: error[type-mismatch]: property `upstream`: the property `host` is required, so it cannot be null
+            main.yaml:8:56: error[type-mismatch]: property `upstream` of `relay`: the property `host` is required, so it cannot be null
               help: give it a value
-            main.yaml:8:92: warning[type-mismatch]: property `upstream`: the property `port` is required, so it cannot be null
+            main.yaml:8:92: warning[type-mismatch]: property `upstream` of `relay`: the property `port` is required, so it cannot be null
               help: give it a value
         "#]],
     );
@@ -290,15 +291,17 @@ fn integers_beyond_64_bits_are_compared_and_computed_exactly() {
     for (value, expected) in [
         ("{$sum: [{$get_input: serial}, 1]}", "100000000000000000002"),
         ("{$product: [9223372036854775807, 2]}", "18446744073709551614"),
-        ("{$difference: [{$get_input: serial}, 100000000000000000000]}", "1"),
+        ("{$difference: [{$get_input: serial}, {$get_input: base}]}", "1"),
         ("{$remainder: [{$get_input: serial}, 7]}", "3"),
         ("{$floor: [{$get_input: serial}]}", "100000000000000000001"),
-        ("{$greater_than: [{$get_input: serial}, 100000000000000000000]}", "true"),
+        ("{$greater_than: [{$get_input: serial}, {$get_input: base}]}", "true"),
         ("{$equal: [9007199254740993, 9007199254740992.0]}", "false"),
     ] {
         let text = v2(&format!(
             "service_template:
-  inputs: {{serial: {{type: integer, default: 100000000000000000001}}}}
+  inputs:
+    base: {{type: integer, default: {{$product: [10000000000, 10000000000]}}}}
+    serial: {{type: integer, default: {{$sum: [{{$get_input: base}}, 1]}}}}
   node_templates: {{}}
   outputs: {{computed: {{value: [{value}]}}}}"
         ));

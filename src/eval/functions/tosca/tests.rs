@@ -157,7 +157,7 @@ fn arithmetic_is_exact_or_fails() {
         round [-3.5] => -4
         ceil [-1.5] => -1
         floor [1e20] => 100000000000000000000
-        floor [.inf] => error: no integer is near `inf`
+        floor [.inf] => error/0: no integer is near `inf`
     ",
     );
 }
