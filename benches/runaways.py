@@ -125,7 +125,7 @@ def aliases_in_many_files() -> Files:
     return {"main.yaml": main} | {f"{n}.yaml": text for n in range(300)}
 
 
-@case("compiles|diagnostics")
+@case("compiles")
 def many_repairs() -> Files:
     return HOT + "outputs:\n" + "".join(f"  o{n}:\n    value: [x,\ny]\n" for n in range(50_000))
 
@@ -299,7 +299,7 @@ def pattern_looks_ahead() -> Files:
     return sections(HOT, parameters={"p": matching(r"(?:(?=a*b)a)*c", "a" * 300_000 + "b")})
 
 
-@case("bad-constraint")
+@case("constraint-violated")
 def pattern_reads_on_from_each_place() -> Files:
     return sections(HOT, parameters={"p": matching(r"(?<=a)[a-z]*0", "a" * 300_000)})
 
@@ -314,12 +314,12 @@ def many_patterns_look_ahead() -> Files:
     return sections(HOT, parameters=named("p", [matching(r"(?:(?=a*b)a)*b", "a" * 30_000 + "b")] * 200))
 
 
-@case("work|bad-pattern")
+@case("constraint-violated")
 def many_large_patterns() -> Files:
     return sections(HOT, parameters=named("p", (matching(rf"\w{{1,{200 + n % 50}}}{n}?", "1" * 9) for n in range(500))))
 
 
-@case("backtracking")
+@case("constraint-violated")
 def pattern_has_many_states() -> Files:
     text = "".join(f"{n * n * n:b}" for n in range(30_000))
     return sections(HOT, parameters={"p": matching(r"[01]*1[01]{5000}|[01]*", text)})

@@ -228,7 +228,7 @@ impl Builder<'_> {
         let record = &mut self.document.records[open.id.0 as usize];
         (record.content, record.len) = (content, self.draft.span(open.start, self.end).len);
         if self.purpose.dialect() == Dialect::Heat {
-            entries::spell_out_pairs(&mut self.document, open.id)?;
+            entries::follow_tag(&mut self.document, open.id)?;
         }
         self.pending.truncate(open.first_child);
         self.attach(open.id, open.anchor, open.extent);

@@ -1,18 +1,32 @@
 //! Nodes read as plain data, by a dialect's rules.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use saphyr_parser::ScalarStyle;
 
 use super::oddity::Oddity;
 use super::{Dialect, Document, Node, NodeId, Shape, scalar};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::source::Span;
+use crate::value::integer::MOST_DIGITS;
 use crate::value::{Entries, Text, Value, python};
 
-/// The tags that PyYAML's safe loader turns into something that JSON can hold.
-const HEAT_TAGS: &[&str] =
-    &["!", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!timestamp", "!!seq", "!!map", "!!omap", "!!pairs"];
-/// The further tags of YAML's own repository.
-const OTHER_YAML_TAGS: &[&str] = &["!!binary", "!!set"];
+/// YAML's own tags, which PyYAML's safe loader reads too.
+const KNOWN_TAGS: &[&str] = &[
+    "!",
+    "!!str",
+    "!!int",
+    "!!float",
+    "!!bool",
+    "!!null",
+    "!!timestamp",
+    "!!binary",
+    "!!seq",
+    "!!map",
+    "!!set",
+    "!!omap",
+    "!!pairs",
+];
 
 impl Node<'_> {
     pub fn is_null(self) -> bool {
@@ -26,8 +40,9 @@ impl Node<'_> {
     pub fn scalar(self, dialect: Dialect) -> Value {
         let Some(text) = self.text() else { return Value::Invalid };
         let typed = match self.tag().map(Text::as_str) {
-            Some("!!str" | "!!timestamp" | "!!binary") => None,
-            Some("!") if dialect == Dialect::Tosca => None,
+            Some("!!binary") if dialect == Dialect::Heat => decoded(text),
+            Some("!") if dialect == Dialect::Heat => self.resolved(text, dialect),
+            Some("!" | "!!str" | "!!timestamp" | "!!binary") => None,
             Some(tag @ ("!!int" | "!!float" | "!!bool" | "!!null")) => self.forced(tag, text, dialect),
             _ if self.record().style == ScalarStyle::Plain => self.resolved(text, dialect),
             _ => None,
@@ -75,7 +90,12 @@ impl Node<'_> {
     fn forced(self, tag: &str, text: &str, dialect: Dialect) -> Option<Value> {
         match (tag, self.resolved(text, dialect)) {
             ("!!null", _) => Some(Value::Null),
-            ("!!bool", value @ Some(Value::Bool(_))) | ("!!int", value @ Some(Value::Int(_))) => value,
+            ("!!bool", value @ Some(Value::Bool(_))) | ("!!int", value @ Some(Value::Int(_) | Value::BigInt(_))) => {
+                value
+            }
+            ("!!bool", _) if dialect == Dialect::Heat => {
+                scalar::pyyaml(&text.to_lowercase()).filter(|value| matches!(value, Value::Bool(_)))
+            }
             ("!!float", _) => Some(scalar::core(text).or_else(|| scalar::pyyaml(text))?.as_number()?.as_f64().into()),
             _ => None,
         }
@@ -83,24 +103,32 @@ impl Node<'_> {
 
     fn tag_fault(self, dialect: Dialect) -> Option<Diagnostic> {
         let tag = self.tag()?;
-        if dialect == Dialect::Heat && !HEAT_TAGS.contains(&tag.as_str()) {
+        let is_known = KNOWN_TAGS.contains(&tag.as_str());
+        if !is_known && dialect == Dialect::Heat {
             let fault = Diagnostic::error(Code::YamlSyntax, self.span(), format!("Heat does not read the tag `{tag}`"));
             return Some(fault.help("write a function as a map, and put text that starts with `!` in quotes"));
         }
-        if !HEAT_TAGS.contains(&tag.as_str()) && !OTHER_YAML_TAGS.contains(&tag.as_str()) {
+        if !is_known {
             // The tag is not quoted, as it may be the start of a secret.
             let fault = Diagnostic::lenient(Code::YamlSyntax, self.span(), "this tag means nothing in TOSCA");
             return Some(fault.help("remove it, or put text that starts with `!` in quotes"));
         }
         let fits = match tag.as_str() {
             "!!int" | "!!float" | "!!bool" => self.text().and_then(|text| self.forced(tag, text, dialect)).is_some(),
-            "!!omap" | "!!pairs" => dialect == Dialect::Tosca || self.shape() == Shape::List,
+            "!!binary" if dialect == Dialect::Heat => self.text().and_then(|text| decoded(text)).is_some(),
+            "!!set" | "!!omap" | "!!pairs" if dialect == Dialect::Heat => self.shape() == Shape::List,
             _ => true,
         };
         (!fits).then(|| {
             Diagnostic::error(Code::YamlSyntax, self.span(), format!("this value does not fit its tag `{tag}`"))
         })
     }
+}
+
+/// Heat's client sends bytes as text, so they must be UTF-8.
+fn decoded(base64: &str) -> Option<Value> {
+    let bytes = BASE64_STANDARD.decode(String::from_iter(base64.split_ascii_whitespace())).ok()?;
+    str::from_utf8(&bytes).ok().map(Value::from)
 }
 
 impl Document {
@@ -123,7 +151,7 @@ impl Document {
     }
 
     /// The faults that show once the dialect is known, which each reader of a document reports: a value that does
-    /// not fit its tag, an unknown tag and, in Heat, a key that is no scalar or a bare sign.
+    /// not fit its tag, an unknown tag, an overlong integer and, in Heat, a key that is no scalar or a bare sign.
     pub fn faults(&self, dialect: Dialect) -> Vec<Diagnostic> {
         let keys = self.collection_keys.iter().filter(|_| dialect == Dialect::Heat).map(|&id| {
             let key = self.node(id);
@@ -135,8 +163,21 @@ impl Document {
         if dialect == Dialect::Heat {
             faults.extend(self.bare_signs());
         }
+        faults.extend(self.overlong_integers(dialect));
         faults.sort_by_key(|fault| fault.span);
         faults
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.records.len() as u32).map(|id| self.node(NodeId(id)))
+    }
+
+    fn overlong_integers(&self, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
+        let long = self.nodes().filter(|node| node.text().is_some_and(|text| text.len() > MOST_DIGITS));
+        long.filter(move |node| node.scalar(dialect) == Value::Invalid).map(|node| {
+            let message = format!("only a decimal integer can have more than {MOST_DIGITS} digits");
+            Diagnostic::error(Code::YamlSyntax, node.span(), message).help("if this is meant as text, put it in quotes")
+        })
     }
 
     /// YAML 1.1 gives a bare `=` or `<<` a type of its own, which PyYAML reads only in a key.
@@ -144,8 +185,7 @@ impl Document {
         let is_sign = |node: &Node<'_>| {
             node.text().is_some_and(|text| text == "=" || text == "<<") && node.is_plain() && node.tag().is_none()
         };
-        let nodes = (0..self.records.len() as u32).map(|id| self.node(NodeId(id)));
-        let values = nodes.flat_map(|node| node.items().chain(node.entries().map(|(_, value)| value)));
+        let values = self.nodes().flat_map(|node| node.items().chain(node.entries().map(|(_, value)| value)));
         let fault = |sign: Node<'_>| {
             Diagnostic::error(Code::YamlSyntax, sign.span(), "Heat does not read this sign as text")
                 .help("put it in quotes")

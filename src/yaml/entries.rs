@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::tree::Content;
 use super::{Dialect, Document, Node, NodeId, Shape, scalar};
 use crate::diag::{Code, Diagnostic};
-use crate::value::Value;
+use crate::value::{Value, integer};
 
 /// Up to this many keys, comparing each with each is faster than hashing them.
 const FEW_KEYS: usize = 12;
@@ -32,8 +32,8 @@ fn identity(key: Node<'_>, dialect: Dialect) -> Identity<'_> {
     match key.scalar(dialect) {
         Value::Str(_) => Identity::Scalar { text, is_text: true },
         Value::Bool(truth) => Identity::Typed(Value::Int(truth.into())),
-        Value::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
-            Identity::Typed(Value::Int(number as i64))
+        Value::Float(number) if number.fract() == 0.0 => {
+            Identity::Typed(integer::truncated(number).unwrap_or_default())
         }
         other => Identity::Typed(other),
     }
@@ -115,12 +115,27 @@ fn merged_entries(value: Node<'_>) -> Result<Vec<[NodeId; 2]>, Box<Diagnostic>> 
     Ok(sources.into_iter().flat_map(Node::entries).map(|(key, value)| [key.id(), value.id()]).collect())
 }
 
-/// PyYAML reads each item of a node with the tag `!!omap` or `!!pairs` as a list of its key and its value.
-pub(super) fn spell_out_pairs(document: &mut Document, id: NodeId) -> Result<(), Box<Diagnostic>> {
+/// Turns a node into the list that Heat makes of it by its tag, if it has such a tag.
+pub(super) fn follow_tag(document: &mut Document, id: NodeId) -> Result<(), Box<Diagnostic>> {
+    let node = document.node(id);
+    match node.tag().map(|tag| tag.as_str()) {
+        Some("!!omap" | "!!pairs") => return spell_out_pairs(document, id),
+        Some("!!set") if node.shape() == Shape::Map => {
+            let keys = Vec::from_iter(node.entries().map(|(key, _)| key.id()));
+            let first = document.children.len() as u32;
+            document.children.extend(keys);
+            document.records[id.0 as usize].content = Content::List(first..document.children.len() as u32);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Makes each item a list of its key and its value.
+fn spell_out_pairs(document: &mut Document, id: NodeId) -> Result<(), Box<Diagnostic>> {
     let list = document.node(id);
-    let Some(tag) = list.tag().filter(|tag| matches!(tag.as_str(), "!!omap" | "!!pairs")) else { return Ok(()) };
     if let Some(item) = list.items().find(|item| item.single().is_none() || item.id() < id) {
-        let message = format!("each item of `{tag}` must be written out as one key with its value");
+        let message = "each item under this tag must be written out as one key with its value";
         return Err(Box::new(Diagnostic::error(Code::YamlSyntax, item.span(), message)));
     }
     for item in Vec::from_iter(list.items().map(Node::id)) {

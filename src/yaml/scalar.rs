@@ -1,7 +1,10 @@
-//! What the text of a plain scalar means. An integer beyond 64 bits becomes a float.
+//! What the text of a plain scalar means. An integer with too many digits to change its base is `Invalid`.
+
+use num_bigint::BigInt;
 
 use super::json::NAMED_FLOATS;
 use crate::value::Value;
+use crate::value::integer::{self, MOST_DIGITS};
 
 /// Both versions of YAML spell null alike.
 pub(super) fn is_null(text: &str) -> bool {
@@ -70,18 +73,8 @@ fn integer(sign: i8, digits: &str, radix: u32) -> Option<Value> {
     if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
         return None;
     }
-    Some(match i128::from_str_radix(digits, radix) {
-        Ok(magnitude) => narrowed(i128::from(sign) * magnitude),
-        Err(_) if radix == 10 => Value::Float(f64::from(sign) * digits.parse::<f64>().ok()?),
-        Err(_) => {
-            let places = digits.chars().filter_map(|digit| digit.to_digit(radix)).map(f64::from);
-            Value::Float(f64::from(sign) * places.fold(0.0, |sum, place| sum * f64::from(radix) + place))
-        }
-    })
-}
-
-fn narrowed(number: i128) -> Value {
-    i64::try_from(number).map_or(Value::Float(number as f64), Value::Int)
+    let value = if sign < 0 { integer::read(&format!("-{digits}"), radix) } else { integer::read(digits, radix) };
+    Some(value.unwrap_or(Value::Invalid))
 }
 
 fn is_grouped_digits(text: &str) -> bool {
@@ -95,19 +88,24 @@ fn pyyaml_integer(text: &str) -> Option<Value> {
         [b'0', b'b', ..] => in_radix(&rest[2..], 2),
         [b'0', b'x', ..] => in_radix(&rest[2..], 16),
         [b'0', ..] => in_radix(rest, 8),
-        [b'1'..=b'9', ..] if rest.contains(':') => Some(narrowed(i128::from(sign) * sexagesimal(rest)?)),
+        [b'1'..=b'9', ..] if rest.contains(':') => sexagesimal(sign, rest),
         [b'1'..=b'9', ..] => in_radix(rest, 10),
         _ => None,
     }
 }
 
 /// `1:30` is 90.
-fn sexagesimal(text: &str) -> Option<i128> {
+fn sexagesimal(sign: i8, text: &str) -> Option<Value> {
     let (first, rest) = text.split_once(':').filter(|(first, _)| is_grouped_digits(first))?;
-    rest.split(':').try_fold(first.replace('_', "").parse::<i128>().ok()?, |sum, place| {
-        let is_place = matches!(place.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']);
-        sum.checked_mul(60)?.checked_add(place.parse().ok().filter(|_| is_place)?)
-    })
+    if !rest.split(':').all(|place| matches!(place.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9'])) {
+        return None;
+    }
+    if text.len() > MOST_DIGITS {
+        return Some(Value::Invalid);
+    }
+    let first: BigInt = first.replace('_', "").parse().ok()?;
+    let sum = rest.split(':').try_fold(first, |sum, place| Some(sum * 60 + place.parse::<u8>().ok()?))?;
+    Some(Value::from(sum * sign))
 }
 
 /// It needs a point, and its exponent needs a sign.
@@ -121,7 +119,7 @@ fn pyyaml_float(text: &str) -> Option<Value> {
         return None;
     }
     let magnitude = if whole.contains(':') && exponent.is_none() {
-        sexagesimal(whole)? as f64 + format!("0.{}", fraction.replace('_', "")).parse::<f64>().ok()?
+        sexagesimal(1, whole)?.as_number()?.as_f64() + format!("0.{}", fraction.replace('_', "")).parse::<f64>().ok()?
     } else if is_grouped_digits(whole) && exponent.is_none_or(is_exponent) {
         rest.replace('_', "").parse().ok()?
     } else {

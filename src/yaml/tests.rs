@@ -70,7 +70,7 @@ fn tosca_reads_the_core_schema() {
         SCALARS,
         expect![[r#"
         ["yes", "Off", true, null, null, "1", "2013-05-23", "y"]
-        [644, 15, 31, "0b11", 89, "1_000", "22:22", "22:61", "-0x1", 5, 9.223372036854776e18]
+        [644, 15, 31, "0b11", 89, "1_000", "22:22", "22:61", "-0x1", 5, 9223372036854775808]
         [1000.0, 1000.0, 1000.0, 1.0, 0.5, -0.5, 1.1, "1.2.3", "1:30.5", -inf, NaN, "-inf", "."]
     "#]],
     );
@@ -83,10 +83,41 @@ fn heat_reads_yaml_1_1() {
         SCALARS,
         expect![[r#"
         [true, false, true, null, null, "1", "2013-05-23", "y"]
-        [420, "0o17", 31, 3, "089", 1000, 1342, "22:61", -1, 5, 9.223372036854776e18]
+        [420, "0o17", 31, 3, "089", 1000, 1342, "22:61", -1, 5, 9223372036854775808]
         ["1e3", 1000.0, "1.0e3", 1.0, 0.5, "-.5", 1.1, "1.2.3", 90.5, -inf, NaN, "-inf", "."]
     "#]],
     );
+}
+
+#[test]
+fn integers_are_exact_in_every_base() {
+    let overlong = format!("0x{}", "f".repeat(5_000));
+    let files = [
+        "[-0x10000000000000001, 0_2000000000000000000001, 1:0:0:0:0:0:0:0:0:0:0:1, !!int '18446744073709551617']",
+        "[-9223372036854775808, 340282366920938463463374607431768211457]",
+        "heat_template_version: {100000000000000000000: a, 1.0e+20: b}",
+        &overlong,
+    ];
+    check(
+        Dialect::Heat,
+        &files,
+        expect![[r#"
+            [-18446744073709551617, 18446744073709551617, 36279705600000000001, 18446744073709551617]
+            [-9223372036854775808, 340282366920938463463374607431768211457]
+            {"heat_template_version": {"100000000000000000000": "b"}}
+            ?
+            1:1: Error[yaml-syntax]: only a decimal integer can have more than 4300 digits
+        "#]],
+    );
+}
+
+#[test]
+fn an_environment_is_yaml_even_if_it_is_written_as_json() {
+    let mut found = Vec::new();
+    let text = r#"{"a": [12e3, 1.5e+3, NaN, "\ud83d\ude00"]}"#;
+    let document = parse_environment(text, FileId::ENTRY, &Limits::default(), &mut found).unwrap();
+    assert_eq!(shown(&document.root().to_value(Dialect::Heat)), r#"{"a": ["12e3", 1500.0, "NaN", "😀"]}"#);
+    assert!(found.is_empty());
 }
 
 #[test]

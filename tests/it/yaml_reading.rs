@@ -22,6 +22,7 @@ fn heat_reads_what_pyyaml_reads() {
         (" {1: a, yes: b, 1.0: c, 'yes': d, 0: e, <<: {off: f}}", json!({"1": "c", "yes": "d", "false": "e"})),
         (" !!omap [a: 1, b: 2]", json!([["a", 1], ["b", 2]])),
         (" !!pairs\n    - a: 1\n    - a: 2", json!([["a", 1], ["a", 2]])),
+        (" [!!set {a, b}, !!binary aG k=, !!bool yEs, ! '12']", json!([["a", "b"], "hi", true, 12])),
         (" [?page, {?a: b}, c?d]", json!([{"page": null}, {"a": "b"}, "c?d"])),
         (" [\"a \u{85} b\", 'c \u{2028} d'] # e\u{2029}", json!(["a b", "c\u{2028}d"])),
         (" !<tag:yaml.org,2002:str> 12", json!("12")),
@@ -77,7 +78,7 @@ fn what_heats_client_refuses_is_reported() {
         main.yaml:4:13: warning[yaml-syntax]: Heat does not read a `:` without a key before it on its line
         main.yaml:5:7: warning[yaml-syntax]: Heat does not read a `:` without a key before it on its line
         main.yaml:4:15: error[yaml-syntax]: Heat takes this invisible character (U+0085, U+2028 or U+2029) for a line break
-        main.yaml:4:20: error[yaml-syntax]: each item of `!!omap` must be written out as one key with its value
+        main.yaml:4:20: error[yaml-syntax]: each item under this tag must be written out as one key with its value
         main.yaml:1:1: warning[yaml-syntax]: Heat's client takes a template that starts with `{` for JSON, which this is not
         main.yaml:2:3: warning[yaml-syntax]: Heat's client strips the indentation of a template's first line, which then does not line up with the others
     "#]],
