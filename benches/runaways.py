@@ -483,7 +483,7 @@ def defaults_times_nodes() -> Files:
 @case("work|compiles")
 def filters_times_nodes() -> Files:
     def seeker(n: int) -> Any:
-        wanted = {"node": "N", "node_filter": {"properties": [{"p": {"equal": n + 1}}]}}
+        wanted = {"node": "N", "node_filter": {"properties": [{"p": {"greater_than": 10_000 + n}}]}}
         return {"type": "N", "properties": {"p": n}, "requirements": [{"dependency": wanted}]}
 
     return service(named("n", map(seeker, range(10_000))), node_types={"N": node_type(properties={"p": {"type": "integer"}})})

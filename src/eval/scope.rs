@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Evaluator;
 use super::dropped::Loose;
 use super::inputs::Bound;
+use super::lookup::Readings;
 use super::matching::Matcher;
 use super::nested::Expansion;
 use crate::program::{Assertion, Edge, Node, Unit};
@@ -31,6 +32,7 @@ pub(super) struct Instance {
     pub matcher: Matcher,
     /// The edges of kind `reference` that evaluation has come across.
     pub references: Vec<Edge>,
+    pub readings: Readings,
     pub assertions: Vec<Assertion>,
     pub loose: Vec<Loose>,
 }
@@ -188,6 +190,7 @@ impl Instance {
             expansions: FxHashMap::default(),
             matcher: Matcher::default(),
             references: Vec::new(),
+            readings: Readings::default(),
             assertions: Vec::new(),
             loose: Vec::new(),
         }

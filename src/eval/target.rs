@@ -1,6 +1,7 @@
-//! Checks what only values can tell of a requirement's target: its filter, its index and its capacity.
+//! Checks what only values can tell of a requirement's target: its filter, its instances and its capacity.
 //!
-//! A service that fails these is well-formed, though it cannot be deployed as it stands. So they warn.
+//! A service that fails these is well-formed, though it cannot be deployed as it stands. So they warn, unless a
+//! mandatory relationship has no instance at all to end at.
 
 use super::scope::{NodeId, Owner, Scope, Target};
 use super::{Evaluator, functions};
@@ -11,8 +12,7 @@ use crate::value::{Text, Value};
 impl Evaluator<'_, '_> {
     /// What remains of the filter of a requirement that names its target: its verdict, once there is one.
     pub(super) fn verify_filter(&mut self, source: NodeId, index: u32, target: Target, filter: &Slot) -> Slot {
-        let scope = source.instance.scope(Owner::Candidate(source.index, index, target));
-        let fits = match self.afresh(|this| this.eval(scope, &filter.expr)) {
+        let fits = match self.verdict(source, index, target, filter) {
             Value::Unknown(_) => return filter.clone(),
             verdict => verdict.as_bool() == Some(true),
         };
@@ -25,8 +25,27 @@ impl Evaluator<'_, '_> {
         Slot::untyped(Expr::constant(fits), filter.at)
     }
 
+    /// TOSCA 2.0 §8.5 and §14.1.
+    pub(super) fn check_instances(&mut self, source: NodeId, index: u32, requirement: &Requirement, target: Target) {
+        let node = source.instance.node(target.node);
+        if self.instances_of(node).as_int() != Some(0) {
+            let scope = source.instance.scope(Owner::Relationship(source.index, index));
+            return self.check_index(scope, requirement, target);
+        }
+        let counts = [self.instances_of(source), self.relationships_of(source.scope(), requirement)];
+        if requirement.optional || !counts.iter().all(|count| count.as_int().is_some_and(i64::is_positive)) {
+            return;
+        }
+        let (name, source_name) = (self.node_name(node), self.node_name(source));
+        let message = format!("`{name}` has no instance, but `{source_name}` needs one for `{}`", requirement.name);
+        let error = Diagnostic::error(Code::UnfitTarget, requirement.at, message)
+            .label(self[node].at, "its count is 0")
+            .help("raise that count, or make the requirement optional");
+        self.report(source.scope(), error);
+    }
+
     /// `scope` is that of the requirement's relationship.
-    pub(super) fn check_index(&mut self, scope: Scope, requirement: &Requirement, target: Target) {
+    fn check_index(&mut self, scope: Scope, requirement: &Requirement, target: Target) {
         let Some(index) = &requirement.node_index else { return };
         let target = scope.instance.node(target.node);
         let chosen = self.eval(scope, &index.expr).as_int();
@@ -70,15 +89,19 @@ impl Evaluator<'_, '_> {
         let (none, amount) =
             (self.calculate(ToscaFn::Product, [capacity, Value::Int(0)]), self.eval(scope, &amount.expr));
         let mut taken = self.calculate(ToscaFn::Sum, [none, amount]);
-        let relationships = requirement.count.as_ref().map_or(Value::Int(1), |it| self.eval(source.scope(), &it.expr));
-        for times in [self.instances_of(source), relationships] {
+        for times in [self.instances_of(source), self.relationships_of(source.scope(), requirement)] {
             taken = self.calculate(ToscaFn::Product, [taken, times]);
         }
         self.calculate(ToscaFn::Difference, [before, taken])
     }
 
-    fn instances_of(&mut self, node: NodeId) -> Value {
+    pub(super) fn instances_of(&mut self, node: NodeId) -> Value {
         self[node].count.clone().map_or(Value::Int(1), |count| self.eval(node.scope(), &count.expr))
+    }
+
+    /// How many relationships a requirement makes. `source` is its node, or one instance of that.
+    pub(super) fn relationships_of(&mut self, source: Scope, requirement: &Requirement) -> Value {
+        requirement.count.as_ref().map_or(Value::Int(1), |count| self.afresh(|this| this.eval(source, &count.expr)))
     }
 
     /// Invalid for operands that do not fit, such as a capacity that is not set.

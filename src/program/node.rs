@@ -188,6 +188,9 @@ pub struct Requirement {
     /// The name of the target's capability.
     // For a named target the front end picks it. Otherwise it sets this only if the author gave a name.
     pub capability: Option<Text>,
+    /// While the filter has not chosen one: the capabilities of a named target that fit by their types.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub capability_choices: Vec<Text>,
     pub relationship: Relationship,
     /// Which instance of a counted target is meant.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]

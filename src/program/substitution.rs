@@ -65,3 +65,50 @@ pub struct Mappings {
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
 }
+
+/// Some of the relationships that one requirement of the substituted node makes.
+pub struct Share<'m> {
+    pub requirement: &'m str,
+    pub first: usize,
+    /// `usize::MAX` for all that are left.
+    pub count: usize,
+}
+
+impl Mappings {
+    /// What is mapped to a requirement of a node in the service or, without one, to that node (TOSCA 2.0 §15.5).
+    pub fn shares_for(&self, node: &str, requirement: Option<&str>) -> Vec<Share<'_>> {
+        let is_meant = |target: &Value| match (target.as_list(), requirement) {
+            (Some(pair), Some(name)) => pair.iter().map(Value::as_str).eq([Some(node), Some(name)]),
+            (None, None) => target.as_str() == Some(node),
+            _ => false,
+        };
+        let mut shares = Vec::new();
+        for (position, (key, body)) in self.requirements.iter().enumerate() {
+            let Some((name, count)) = name_and_count(key) else { continue };
+            if !is_meant(body) && !body.as_list().is_some_and(|targets| targets.iter().any(is_meant)) {
+                continue;
+            }
+            let counts_among = |entries: &[(Value, Value)]| -> Vec<usize> {
+                let keys = entries.iter().filter_map(|(key, _)| name_and_count(key));
+                keys.filter(|(other, _)| *other == name).map(|(_, count)| count.unwrap_or(1)).collect()
+            };
+            let first = counts_among(&self.requirements[..position]).into_iter().fold(0, usize::saturating_add);
+            let is_alone = counts_among(&self.requirements).len() == 1;
+            let count = count.unwrap_or(if is_alone { usize::MAX } else { 1 });
+            shares.push(Share { requirement: name, first, count });
+        }
+        shares
+    }
+
+    /// Whether relationships from the outside may end at a capability of a node in the service.
+    pub fn exposes(&self, node: &str, capability: &str) -> bool {
+        let mut pairs = self.capabilities.values().filter_map(Value::as_list);
+        pairs.any(|pair| pair.iter().map(Value::as_str).eq([Some(node), Some(capability)]))
+    }
+}
+
+/// The key of a requirement's mapping is a name, or `[name, count]` where the count may be `UNBOUNDED`.
+fn name_and_count(key: &Value) -> Option<(&str, Option<usize>)> {
+    let Some([name, count]) = key.as_list() else { return Some((key.as_str()?, None)) };
+    Some((name.as_str()?, Some(count.as_int().and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX))))
+}

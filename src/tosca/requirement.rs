@@ -16,7 +16,7 @@ use super::service::Service;
 use super::tables::templates::REQUIREMENT_ASSIGNMENT;
 use super::template::Template;
 use super::types::Type;
-use super::{directive, is_set, text, written};
+use super::{Version, directive, is_set, text, written};
 use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::grammar::Fields;
 use crate::program::{Directive, Expr, Named, Op, Requirement, Slot, ToscaFn};
@@ -38,6 +38,17 @@ impl Need<'_, '_> {
         let is_alone = self.source.assignments_of(self.key).nth(1).is_none();
         CountRange { lower: if is_alone { self.definition.range.lower } else { 0 }, ..self.definition.range }
     }
+}
+
+/// How many relationships the `occurrences` of an assignment allow: a range or, in the field, a number.
+fn occurrences(written: Option<&Value>) -> Option<CountRange> {
+    let bound = |value: &Value| match value.as_str() {
+        Some("UNBOUNDED") => Some(u64::MAX),
+        _ => u64::try_from(value.as_int()?).ok(),
+    };
+    let written = written?;
+    let (lower, upper) = if let Some([lower, upper]) = written.as_list() { (lower, upper) } else { (written, written) };
+    Some(CountRange { lower: bound(lower)?, upper: bound(upper)? })
 }
 
 impl<'d> Lowerer<'d, '_> {
@@ -70,7 +81,7 @@ impl<'d> Lowerer<'d, '_> {
         }
         for (name, definition) in ty.requirements.iter().filter(|_| is_whole) {
             if all.iter().any(|requirement| requirement.name == *name) {
-                self.check_count(name, definition, &all, service.is_mapped(source, name));
+                self.check_count(source, name, definition, &all, service.is_mapped(source, name));
             } else if definition.range.lower > 0 {
                 let need = Need { service, source, definition, key: source.key, fields: Fields::default() };
                 let count = Value::Int(i64::try_from(definition.range.lower).unwrap_or(i64::MAX));
@@ -85,6 +96,7 @@ impl<'d> Lowerer<'d, '_> {
     /// A count that is not a constant may be anything, and so may that of an assignment with a fault.
     fn check_count(
         &mut self,
+        source: &Template<'d>,
         name: &Text,
         definition: &RequirementDefinition<'d>,
         all: &[Requirement],
@@ -94,9 +106,17 @@ impl<'d> Lowerer<'d, '_> {
         let count = |it: &Requirement| {
             it.count.as_ref().map_or(Some(1), |slot| u64::try_from(slot.expr.as_const()?.as_int()?).ok())
         };
-        let total = own.clone().filter_map(count).fold(0, u64::saturating_add);
-        let firm =
-            own.clone().filter(|it| !it.optional).try_fold(0, |sum: u64, it| Some(sum.saturating_add(count(it)?)));
+        // TOSCA 1.3 §3.8.2.1: an assignment has its own `occurrences`, or else those of the definition.
+        let is_1_3 = self.version(source.key) == Version::V1_3;
+        let fewest = |it: &Requirement| occurrences(it.occurrences.as_ref()).map(|range| range.lower).or(count(it));
+        let most = |it: &Requirement| match occurrences(it.occurrences.as_ref()) {
+            Some(range) => Some(range.upper),
+            None if it.optional => Some(0),
+            None if is_1_3 && it.matching => Some(definition.range.upper),
+            None => count(it),
+        };
+        let total = own.clone().filter_map(fewest).fold(0, u64::saturating_add);
+        let firm = own.clone().try_fold(0, |sum: u64, it| Some(sum.saturating_add(most(it)?)));
         let firm = firm.filter(|_| own.clone().all(|it| it.matching || it.node.is_some()));
         let (message, at) = match (firm, own.clone().next_back()) {
             (_, Some(last)) if total > definition.range.upper => (
@@ -117,7 +137,9 @@ impl<'d> Lowerer<'d, '_> {
         let Need { service, source, definition, key, fields } = need;
         self.made += 1;
         let mut requirement = Requirement {
-            optional: is_set(fields, "optional") || service.is_mapped(source, &name),
+            optional: is_set(fields, "optional")
+                || service.is_mapped(source, &name)
+                || occurrences(fields.get("occurrences").map(written).as_ref()).is_some_and(|range| range.lower == 0),
             name,
             count: fields.get("count").map(|count| self.count(count, need.count_range())),
             directives: self.directives(fields.get("directives"), directive::SCOPES),
@@ -132,7 +154,14 @@ impl<'d> Lowerer<'d, '_> {
             Some((name, target)) => {
                 self.link(name, target.key);
                 requirement.node = Some(text(name));
-                requirement.capability = self.fitting_capability(need, name, &target.ty, relationship.as_deref());
+                let fitting = self.fitting_capabilities(need, name, &target.ty, relationship.as_deref());
+                requirement.capability = fitting.first().cloned();
+                if fitting.len() > 1 {
+                    let asked = fields.get("capability").and_then(|name| self.find_type(Category::Capability, name));
+                    let defined = if let Wanted::Type(id) = definition.capability { Some(id) } else { None };
+                    requirement.capability_type = asked.or(defined).map(|id| self.names[id].name.clone());
+                    requirement.capability_choices = fitting;
+                }
                 Some(target.ty.clone())
             }
             None if fields.is_broken("node") || fields.get("node").is_some() && named.is_none() => {
@@ -189,7 +218,8 @@ impl<'d> Lowerer<'d, '_> {
         let filters = need.definition.filters.iter().copied().chain(need.fields.get("node_filter"));
         let allocation = need.fields.get("allocation").filter(|_| requirement.matching);
         let last = filters.clone().last().or(allocation)?;
-        let mut tests: Vec<_> = filters.map(|filter| self.filter(filter, "TARGET", target).expr).collect();
+        let peers = Some(&need.service.nodes);
+        let mut tests: Vec<_> = filters.map(|filter| self.filter_among(filter, "TARGET", target, peers).expr).collect();
         for (name, amount) in requirement.allocation.iter().filter(|_| allocation.is_some()) {
             let path = ["SELF", "CAPABILITY", name].map(Expr::constant);
             let capacity = Expr::call(Op::GetPropertyByPath, path.into(), amount.at);
@@ -253,8 +283,9 @@ impl<'d> Lowerer<'d, '_> {
             None => {}
         }
         // The target of one that is handed to the outside, or that asks to be, is none of this service's nodes.
-        requirement.matching =
-            requirement.directives != ["external"] && !need.service.is_mapped(need.source, &requirement.name);
+        requirement.matching = requirement.directives != ["external"]
+            && !need.service.is_mapped(need.source, &requirement.name)
+            && occurrences(requirement.occurrences.as_ref()).is_none_or(|range| range.upper > 0);
         requirement.node_type = node_type.or(need.definition.node).map(|id| self.names[id].name.clone());
         let asked = need
             .fields

@@ -1,10 +1,13 @@
 //! The `requirements` of a service's `substitution_mappings` (TOSCA 1.3 §3.8.11, 2.0 §15.5).
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lowerer::Lowerer;
 use super::mappings::{no_pair, pair, unwrapped};
 use super::member::Member;
+use super::requirement_definition::{RequirementDefinition, Wanted};
 use super::service::Service;
 use super::template::Template;
 use super::types::Type;
@@ -46,6 +49,7 @@ impl<'d> Lowerer<'d, '_> {
             let mut is_mandatory = false;
             for target in self.targets(service, unwrapped(body)) {
                 is_mandatory |= self.check_target(service, target);
+                self.check_related(service, ty.requirements.get(&text(name)), target);
             }
             let taken = taken.entry(text(name)).or_default();
             taken.all = taken.all.saturating_add(count);
@@ -107,6 +111,27 @@ impl<'d> Lowerer<'d, '_> {
             None => self.report(Diagnostic { severity: self.lenient_in_1_x(target), ..no_pair(target, "requirement") }),
         }
         false
+    }
+
+    /// The target of the `outer` requirement must be able to meet the one that it is mapped to.
+    fn check_related(
+        &mut self,
+        service: &Service<'d>,
+        outer: Option<&Rc<RequirementDefinition<'d>>>,
+        target: Node<'d>,
+    ) {
+        let Some((node, name)) = pair(target) else { return };
+        let inner = service.nodes.get(&text(node)).and_then(|node| node.ty.requirements.get(&text(name)));
+        if let Some((Wanted::Type(given), Wanted::Type(needed))) =
+            outer.zip(inner).map(|(outer, inner)| (&outer.capability, &inner.capability))
+            && !self.derives(*given, *needed)
+            && !self.derives(*needed, *given)
+        {
+            let (given, needed) = (&self.names[*given].name, &self.names[*needed].name);
+            let message = format!("`{}` needs a `{needed}`, but what is mapped to it asks for a `{given}`", text(name));
+            let unfit = Diagnostic::lenient(Code::TypeMismatch, name.span(), message);
+            self.report(unfit.help("map requirements that ask for the same type of capability"));
+        }
     }
 
     /// Rule 1 of TOSCA 2.0 §15.5.4. Like the others, it only warns.

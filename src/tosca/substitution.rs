@@ -120,6 +120,9 @@ impl<'d> Lowerer<'d, '_> {
     ) -> Unit {
         let (mut unit, service) = self.unit(file, demands);
         self.check_demands(&service, offers, demands);
+        if self.faults.is_some() {
+            self.pass_mapped_properties(&service, &mut unit);
+        }
         for (name, node) in &mut unit.nodes {
             let (template, demand) = (&service.nodes[name], demands.get(name));
             let chosen = demand.and_then(|demand| demand.file);

@@ -1,4 +1,4 @@
-//! Checks that the node which a requirement names can meet it, and picks the capability by which it does.
+//! Checks that the node which a requirement names can meet it, and finds the capabilities by which it does.
 
 use std::rc::Rc;
 
@@ -14,21 +14,21 @@ use crate::value::Text;
 use crate::yaml::Node;
 
 impl<'d> Lowerer<'d, '_> {
-    /// The name of the capability by which `target`, named at `at`, meets the requirement.
-    pub fn fitting_capability(
+    /// The names of the capabilities by which `target`, named at `at`, meets the requirement equally well.
+    pub fn fitting_capabilities(
         &mut self,
         need: &Need<'_, 'd>,
         at: Node<'d>,
         target: &Type<'d>,
         relationship: Option<&Type<'d>>,
-    ) -> Option<Text> {
+    ) -> Vec<Text> {
         let definition = need.definition;
         let asked = match need.fields.get("capability") {
-            _ if target.is_broken => return None,
+            _ if target.is_broken => return Vec::new(),
             Some(name) if target.capabilities.contains_key(&text(name)) => Wanted::Name(text(name)),
             Some(name) => match self.find_type(Category::Capability, name) {
                 Some(id) => Wanted::Type(id),
-                None => return self.capability_meant(target, name),
+                None => return Vec::from_iter(self.capability_meant(target, name)),
             },
             None => Wanted::Any,
         };
@@ -42,22 +42,33 @@ impl<'d> Lowerer<'d, '_> {
             );
             let unfit = Diagnostic::new(self.lenient_in_1_x(at), Code::UnfitTarget, at.span(), message);
             self.report(unfit.help("name a node of that type, or of one derived from it"));
-            return target.capabilities.iter().find(|it| self.meets(it, &definition.capability)).map(|it| it.0.clone());
+            let first = target.capabilities.iter().find(|it| self.meets(it, &definition.capability));
+            return Vec::from_iter(first.map(|(name, _)| name.clone()));
         }
         let fitting =
             target.capabilities.iter().filter(|it| self.meets(it, &asked) && self.meets(it, &definition.capability));
         let objection = |capability: &Type<'d>| self.objection(need, capability, target, relationship);
-        let Some((name, capability)) =
-            fitting.min_by_key(|(name, it)| (objection(it).is_some(), **name != text(need.key)))
-        else {
-            self.report_no_capability(need, at, target, &asked);
-            return if let Wanted::Name(name) = asked { Some(name) } else { None };
+        let flaws = |capability: &Type<'d>| {
+            let is_allowed = relationship.is_none_or(|it| self.allows(it, Restriction::Capabilities, capability.id));
+            (objection(capability).is_some(), !is_allowed)
         };
+        let mut best: Vec<_> = fitting.collect();
+        let least = best.iter().map(|(_, it)| flaws(it)).min();
+        best.retain(|(_, it)| Some(flaws(it)) == least);
+        best.sort_by_key(|(name, _)| **name != text(need.key));
+        let Some(&(_, capability)) = best.first() else {
+            self.report_no_capability(need, at, target, &asked);
+            return if let Wanted::Name(name) = asked { vec![name] } else { Vec::new() };
+        };
+        // Where none is asked for, none is chosen.
+        if matches!((&asked, &definition.capability), (Wanted::Any, Wanted::Any)) {
+            best.truncate(1);
+        }
         if let Some((reason, help)) = objection(capability) {
             let message = format!("`{}` cannot be the target of `{}`: {reason}", text(at), text(need.key));
             self.report(Diagnostic::lenient(Code::UnfitTarget, at.span(), message).help(help));
         }
-        Some(name.clone())
+        best.into_iter().map(|(name, _)| name.clone()).collect()
     }
 
     pub fn meets(&self, (name, capability): &(&Text, &Rc<Type<'d>>), wanted: &Wanted) -> bool {

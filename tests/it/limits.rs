@@ -140,7 +140,7 @@ fn what_a_pattern_reads_ahead_is_counted() {
 
 #[test]
 fn filters_cannot_compare_every_node_with_every_other_without_end() {
-    let filter = "{node: Compute, node_filter: {capabilities: [host: {properties: [num_cpus: {equal: 2}]}]}}";
+    let filter = "{node: Compute, node_filter: {capabilities: [host: {properties: [num_cpus: {greater_than: 2}]}]}}";
     let nodes = repeated(100, |n| format!("    n{n}: {{type: Compute, requirements: [dependency: {filter}]}}\n"));
     let options = Options::new().limit("work", 1_000_000).allow("unmatched-requirement");
     ends_at("work", &compile_with(&format!("{TOSCA}topology_template:\n  node_templates:\n{nodes}"), options));

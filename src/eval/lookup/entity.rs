@@ -1,7 +1,7 @@
 //! TOSCA's modelable entities seen alike: each has a type, properties, and a place in the state.
 
 use crate::eval::Evaluator;
-use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope, Target};
+use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::program::{Named, Slot, Unit};
 use crate::value::{SchemaId, Text};
 
@@ -72,15 +72,6 @@ impl Evaluator<'_, '_> {
     pub(super) fn is_broken(&self, entity: Scope) -> bool {
         let (type_name, _) = parts_of(&self[entity.instance].unit, entity.owner);
         type_name.is_some_and(|name| !self.session.catalog.types.contains_key(name))
-    }
-
-    /// The far end of a relationship; nothing while it has none.
-    pub(super) fn target_of(&mut self, relationship: Scope) -> Option<Target> {
-        match relationship.owner {
-            Owner::Relationship(node, index) => self.target(relationship.instance.node(node), index).target,
-            Owner::Candidate(_, _, target) => Some(target),
-            _ => None,
-        }
     }
 
     /// The node whose state holds an entity's facts, and the path to them there.

@@ -2,11 +2,14 @@
 
 mod entity;
 mod path;
+mod reference;
+mod relationship;
 mod resource;
 mod runtime;
 mod select;
 mod tosca;
 
+pub(super) use reference::Readings;
 pub(super) use select::{select_attribute, select_parameter};
 
 use super::problem::Problem;

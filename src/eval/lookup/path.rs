@@ -2,11 +2,13 @@
 
 use super::entity::requirements_named;
 use super::name_at;
+use super::relationship::Relationships;
 use crate::diag::{Code, did_you_mean};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::limits::Limit;
+use crate::program::Directive;
 use crate::value::{Text, Value};
 
 pub(super) const SELF: &str = "SELF";
@@ -23,6 +25,10 @@ pub(super) struct Reached {
     pub many: bool,
     /// The first argument after the path.
     pub next: usize,
+    /// Whether it is open which relationships there are, so that the entities are only those that it may lead to.
+    pub is_open: bool,
+    /// Whether it takes a relationship that shares its assignment with others, and so has no place in the state.
+    pub is_repeated: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -78,26 +84,19 @@ impl Evaluator<'_, '_> {
     }
 
     fn target_node(&mut self, relationship: Scope) -> Option<Scope> {
-        let target = self.target_of(relationship)?;
-        let (Owner::Relationship(node, index) | Owner::Candidate(node, index, _)) = relationship.owner else {
-            return None;
-        };
-        let chosen = self[relationship.instance.node(node)].requirements[index as usize].node_index.clone();
-        let copy =
-            chosen.and_then(|slot| self.afresh(|this| this.eval(relationship, &slot.expr)).as_int()?.try_into().ok());
-        Some(Scope { copy, ..relationship.instance.scope(Owner::Node(target.node)) })
+        Some(self.end_of(relationship)?.node)
     }
 
     /// Follows a path of TOSCA 2.0.
     pub(super) fn walk(&mut self, scope: Scope, args: &[Value]) -> Step<Reached> {
         let Some(first) = self.first_entity(scope, args)? else { return Ok(None) };
-        let mut reached = Reached { entities: vec![first], many: false, next: 1 };
+        let mut reached = Reached { entities: vec![first], many: false, next: 1, is_open: false, is_repeated: false };
         let named = !matches!(args[0].as_str(), Some(SELF | SOURCE | TARGET));
         if let (true, Owner::Node(_), Some(node)) = (named, first.owner, first.node()) {
             let Some(copies) = self.copies(node, args, &mut reached)? else { return Ok(None) };
             reached.entities = copies;
         }
-        self.name_head(first, 1);
+        self.name_head(scope, first, 1);
         // The last argument names what is read, whatever it is called.
         while let Some(keyword @ (SOURCE | TARGET | CAPABILITY | RELATIONSHIP)) =
             args[..args.len() - 1].get(reached.next).and_then(Value::as_str)
@@ -112,16 +111,18 @@ impl Evaluator<'_, '_> {
                 self.session.limits.check(Limit::GroupSize, entities.len() as u64)?;
             }
             if let (1, SOURCE | TARGET, [end]) = (at, keyword, &entities[..]) {
-                self.name_head(*end, 2);
+                self.name_head(scope, *end, 2);
             }
             reached.entities = entities;
         }
         Ok(Some(reached))
     }
 
-    /// Notes that the first `count` arguments stand for a node, unless its name would not tell which instance.
-    pub(super) fn name_head(&mut self, entity: Scope, count: usize) {
-        if let (Owner::Node(_), Some(node)) = (entity.owner, entity.node())
+    /// Notes that the first `count` arguments stand for a node, unless its name would not tell which instance,
+    /// or means nothing in `scope`.
+    pub(super) fn name_head(&mut self, scope: Scope, entity: Scope, count: usize) {
+        if let Some(node) = entity.as_node()
+            && node.instance == scope.instance
             && self[node].count.is_none()
         {
             self.note.head = Some((count, self.node_name(node)));
@@ -129,6 +130,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn step(&mut self, entity: Scope, keyword: &str, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
+        let entity = self.sole_copy(entity);
         let unit = self.unit(entity.instance);
         let at = reached.next;
         let one = |entity: Option<Scope>| Ok(entity.map(|entity| vec![entity]));
@@ -140,9 +142,7 @@ impl Evaluator<'_, '_> {
             }
             (TARGET, Owner::Relationship(..) | Owner::Candidate(..)) => one(self.target_node(entity)),
             (CAPABILITY, Owner::Relationship(..) | Owner::Candidate(..)) => {
-                let target = self.target_of(entity).zip(self.target_node(entity));
-                one(target
-                    .and_then(|(target, node)| Some(node.with(Owner::Capability(target.node, target.capability?)))))
+                one(self.end_of(entity).and_then(|end| end.capability()))
             }
             (CAPABILITY, Owner::Node(node)) => {
                 let Some(name) = name_at(args, at, "a capability")? else { return Ok(None) };
@@ -155,20 +155,21 @@ impl Evaluator<'_, '_> {
             }
             (RELATIONSHIP, Owner::Node(node)) => {
                 let Some(name) = name_at(args, at, "a requirement")? else { return Ok(None) };
-                let all: Vec<_> = requirements_named(&unit, node, name).collect();
-                if all.is_empty() && !self.declares_requirement(entity, name) {
+                if requirements_named(&unit, node, name).next().is_none() && !self.declares_requirement(entity, name) {
                     let names = node.of(&unit).requirements.iter().map(|requirement| &requirement.name);
                     return Err(self.no_such(Code::UnknownRequirement, "requirement", name, names).at_index(at));
                 }
                 reached.next += 1;
-                let Some(all) = self.skip_empty(entity, node, &all) else { return Ok(None) };
-                let counted = all.iter().any(|index| node.of(&unit).requirements[*index as usize].count.is_some());
-                let all = all.iter().map(|index| entity.with(Owner::Relationship(node, *index))).collect();
-                pick(all, counted, args, reached)
+                let all = self.relationships(entity, node, name);
+                self.pick(all, args, reached)
             }
             (RELATIONSHIP, Owner::Capability(node, index)) => {
                 match self.incoming(entity.instance.node(node), entity.copy, index) {
-                    Some(all) => pick(all, false, args, reached),
+                    Some(all) => match take_pick(args, reached)? {
+                        Some(Pick::Index(_)) if all.is_empty() => Ok(Some(all)),
+                        Some(picked) => pick_from(all, picked, reached),
+                        None => Ok(None),
+                    },
                     None => Ok(None),
                 }
             }
@@ -176,44 +177,58 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    /// An assignment whose `count` is 0 leaves its place to the next. Nothing while it is not known which comes first.
-    fn skip_empty<'a>(&mut self, entity: Scope, node: NodeIndex, mut assignments: &'a [u32]) -> Option<&'a [u32]> {
-        let unit = self.unit(entity.instance);
-        while let [first, rest @ ..] = assignments
-            && !rest.is_empty()
-            && let Some(count) = &node.of(&unit).requirements[*first as usize].count
-            && self.afresh(|this| this.eval(entity, &count.expr)).as_int()? == 0
-        {
-            assignments = rest;
+    /// The relationships of a requirement that a path means. One that is left out has none, and reads as null.
+    fn pick(&self, all: Relationships, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
+        let Some(picked) = take_pick(args, reached)? else { return Ok(None) };
+        let is_repeated = |position| all.first.get(position).is_some_and(|it| self.is_repeated(*it, position));
+        let (is_told, is_repeated) = match picked {
+            Pick::Index(index) => (index < all.first.len(), is_repeated(index)),
+            Pick::All => (false, (0..all.first.len()).any(is_repeated)),
+        };
+        reached.is_repeated |= is_repeated;
+        match picked {
+            _ if is_told || !all.is_open && !all.first.is_empty() => pick_from(all.first, picked, reached),
+            _ if !all.is_open => Ok(Some(Vec::new())),
+            Pick::Index(_) if all.possible.len() != 1 => Ok(None),
+            Pick::Index(_) => {
+                reached.is_open = true;
+                Ok(Some(all.possible))
+            }
+            Pick::All => {
+                reached.is_open = true;
+                Ok(Some([all.first, all.possible].concat()))
+            }
         }
-        Some(assignments)
     }
 
-    /// The relationships that end at a capability; nothing while one more may come to, if one has a `count`,
-    /// or if one does not say at which instance of a counted node it ends.
+    /// Whether a `count` has moved a relationship past the position of its assignment.
+    pub(super) fn is_repeated(&self, relationship: Scope, position: usize) -> bool {
+        let (Owner::Relationship(_, index), Some(node)) = (relationship.owner, relationship.node()) else {
+            return false;
+        };
+        position > 0
+            && self[node].requirements[..=index as usize].iter().any(|it| it.count.is_some())
+            && position > self.rank(node, index)
+    }
+
+    /// The relationships that end at a capability; nothing while one more may come to, also from the outside, if one
+    /// has a `count`, or if one does not say at which instance of a counted node it ends.
     fn incoming(&mut self, node: NodeId, copy: Option<u32>, capability: u32) -> Option<Vec<Scope>> {
         let unit = self.unit(node.instance);
+        let name = self[node].capabilities.get_index(capability as usize)?.0;
+        let is_exposed = unit.substitution_mappings.as_ref().is_some_and(|it| it.exposes(&self.node_name(node), name));
+        if is_exposed || self[node].has_directive(Directive::Select) {
+            return None;
+        }
         let mut found = Vec::new();
-        self.spend(unit.nodes.len() as u64, self[node].at);
-        for source in NodeIndex::all(&unit) {
-            for index in 0..source.of(&unit).requirements.len() as u32 {
-                let matched = self.target(node.instance.node(source), index);
-                if matched.candidates.contains(&node.index) {
-                    return None;
-                }
-                if matched
-                    .target
-                    .is_some_and(|target| target.node == node.index && target.capability == Some(capability))
-                {
-                    let template = source.of(&unit);
-                    if template.count.is_some() || template.requirements[index as usize].count.is_some() {
-                        return None;
-                    }
-                    let relationship = node.instance.scope(Owner::Relationship(source, index));
-                    if self[node].count.is_none() || self.target_node(relationship)?.copy? == copy? {
-                        found.push(relationship);
-                    }
-                }
+        for (source, index) in self.arriving_at(node, capability)? {
+            let template = source.of(&unit);
+            if template.count.is_some() || template.requirements[index as usize].count.is_some() {
+                return None;
+            }
+            let relationship = node.instance.scope(Owner::Relationship(source, index));
+            if self[node].count.is_none() || self.target_node(relationship)?.copy? == copy? {
+                found.push(relationship);
             }
         }
         Some(found)
@@ -253,15 +268,6 @@ fn take_pick(args: &[Value], reached: &mut Reached) -> Step<Pick> {
     reached.next += 1;
     reached.many |= matches!(picked, Pick::All);
     Ok(Some(picked))
-}
-
-/// A requirement with a `count` stands for several relationships, of which only the first can be told.
-fn pick(all: Vec<Scope>, counted: bool, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
-    match take_pick(args, reached)? {
-        Some(Pick::Index(_)) if all.is_empty() => Ok(None),
-        Some(picked) if !counted || matches!(picked, Pick::Index(0)) => pick_from(all, picked, reached),
-        _ => Ok(None),
-    }
 }
 
 fn pick_from(all: Vec<Scope>, picked: Pick, reached: &Reached) -> Step<Vec<Scope>> {

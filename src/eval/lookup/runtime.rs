@@ -91,10 +91,4 @@ impl Evaluator<'_, '_> {
         }
         Ok(self.await_fact(node, vec!["artifacts".into(), name.clone()]).unwrap_or(Value::unknown(Kind::String)))
     }
-
-    pub(super) fn refer_across(&mut self, scope: Scope, holder: Scope, call: &Call) {
-        if let Some(node) = holder.node().filter(|node| Some(*node) != scope.node()) {
-            self.refer(scope, node, call.at);
-        }
-    }
 }

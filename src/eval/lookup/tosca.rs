@@ -2,14 +2,15 @@
 
 use super::entity::{Facet, parts_of, requirements_named};
 use super::name_at;
-use super::path::{HOST, SELF};
+use super::path::{HOST, Reached, SELF};
+use super::reference::literal_part;
 use crate::diag::Code;
 use crate::eval::matching::Host;
 use crate::eval::problem::Problem;
-use crate::eval::scope::{NodeIndex, Owner, Scope, Target};
+use crate::eval::scope::{NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, work};
-use crate::program::{Call, Directive, Expr, Node, Op, Slot};
+use crate::program::{Call, Directive, Node, Op, Slot};
 use crate::value::{Kind, SchemaId, Value};
 
 /// Where a name was found.
@@ -18,6 +19,8 @@ enum Found {
     At(Scope, usize),
     /// Past a requirement that has no target yet.
     Unknown,
+    /// Past an optional requirement that is left out.
+    Nowhere,
 }
 
 impl Evaluator<'_, '_> {
@@ -28,20 +31,46 @@ impl Evaluator<'_, '_> {
         }
         let Some(reached) = self.walk(scope, args)? else { return Ok(Value::UNKNOWN) };
         self.owe(work::SLOT * reached.entities.len() as u64);
+        let reads_state = facet_of(&call.op) == Facet::Attribute
+            && reached.entities.iter().any(|entity| matches!(entity.owner, Owner::Relationship(..)));
+        if reached.is_open || reached.is_repeated && reads_state {
+            return self.check_reached(scope, call, args, &reached).map(|()| Value::UNKNOWN);
+        }
         let values = reached.entities.iter().map(|entity| self.read_from(scope, *entity, call, args, reached.next));
         let mut values = values.collect::<Result<Vec<_>, _>>()?;
-        Ok(if reached.many { values.into() } else { values.pop().unwrap_or_default() })
+        if !reached.many {
+            return Ok(values.pop().unwrap_or_default());
+        }
+        self.note_listing(scope, call);
+        Ok(values.into())
+    }
+
+    /// Refuses a name that none of the entities has, at which a path may end.
+    fn check_reached(&mut self, scope: Scope, call: &Call, args: &[Value], reached: &Reached) -> Result<(), Problem> {
+        let mut outcome = Ok(());
+        for &entity in &reached.entities {
+            if call.op == Op::GetArtifact || self.is_broken(entity) {
+                return Ok(());
+            }
+            match self.find(scope, entity, &call.op, args, reached.next) {
+                Ok(_) => return Ok(()),
+                Err(problem) => outcome = Err(problem),
+            }
+        }
+        outcome
     }
 
     /// `HOST` means the first node in the chain of hosts that has what is asked for, and has it set.
     fn read_by_keyword(&mut self, scope: Scope, entity: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
         let (Some(HOST), Some(mut node)) = (args[0].as_str(), entity.node()) else {
-            self.name_head(entity, 1);
+            self.name_head(scope, entity, 1);
             return self.read_from(scope, entity, call, args, 1);
         };
         let mut refusal = Problem::new(Code::BadPath, format!("`{}` has no host", self.node_name(node))).at_index(0);
         let mut is_declared = false;
-        for _ in 0..self[scope.instance].unit.nodes.len() {
+        let around = self.parents(scope.instance).map(|parent| parent.instance).chain([scope.instance]);
+        let longest_chain: usize = around.map(|instance| self[instance].unit.nodes.len()).sum();
+        for _ in 0..longest_chain {
             node = match self.host(node) {
                 Host::Node(host) if self.spend(work::HOST, call.at) => host,
                 Host::None => break,
@@ -50,7 +79,7 @@ impl Evaluator<'_, '_> {
             match self.read_from(scope, node.scope(), call, args, 1) {
                 Ok(Value::Null) if self.is_unset(node.scope(), call, args) => is_declared = true,
                 Ok(value) => {
-                    self.name_head(node.scope(), 1);
+                    self.name_head(scope, node.scope(), 1);
                     return Ok(value);
                 }
                 Err(problem) => refusal = problem,
@@ -75,21 +104,32 @@ impl Evaluator<'_, '_> {
         args: &[Value],
         first: usize,
     ) -> Result<Value, Problem> {
+        let reads_state = call.op == Op::GetOperationOutput || facet_of(&call.op) == Facet::Attribute;
+        let entity = if reads_state { self.sole_copy(entity) } else { entity };
         let facet = match call.op {
             _ if self.is_broken(entity) => return Ok(Value::Invalid),
             Op::GetOperationOutput => return self.operation_output(scope, entity, call, args),
             Op::GetArtifact => return self.artifact(entity, args, first),
             _ => facet_of(&call.op),
         };
-        let Found::At(holder, at) = self.find(scope, entity, &call.op, args, first)? else { return Ok(Value::UNKNOWN) };
-        let Some(name) = args[at].as_text() else { return Ok(Value::UNKNOWN) };
+        let (holder, at) = match self.find(scope, entity, &call.op, args, first)? {
+            Found::At(holder, at) => (holder, at),
+            Found::Unknown => return Ok(Value::UNKNOWN),
+            Found::Nowhere => return Ok(Value::Null),
+        };
+        if facet == Facet::Attribute && args[at].as_text().is_some() {
+            self.refer_across(scope, holder, call);
+        }
+        let (Some(name), Some(selected)) = (args[at].as_text(), self.selected(holder)) else {
+            return Ok(Value::UNKNOWN);
+        };
+        let holder = if self.declaration(selected, facet, name).is_some() { selected } else { holder };
         let schema = self.declaration(holder, facet, name).flatten();
         match facet {
             // What is left of a capability depends on relationships that only an orchestrator knows.
             _ if call.op == Op::AvailableAllocation => Ok(self.unknown_of(schema)),
-            Facet::Property => self.read_property(holder, name, schema, args, at + 1),
+            Facet::Property => self.read_property((scope, call), holder, name, schema, args, at + 1),
             Facet::Attribute => {
-                self.refer_across(scope, holder, call);
                 let value = self.read_attribute(holder, name, schema).map_err(|problem| problem.at_index(at))?;
                 self.select(value, schema, args, at + 1)
             }
@@ -152,16 +192,25 @@ impl Evaluator<'_, '_> {
         let rank = rank.and_then(|rank| usize::try_from(rank).ok());
         let at = at + usize::from(rank.is_some());
         let mut holders = Vec::from_iter(capability.map(|index| entity.with(Owner::Capability(node, index))));
-        let open = match requirements_named(&unit, node, part).nth(rank.unwrap_or(0)) {
-            Some(index) => {
-                let relationship = entity.with(Owner::Relationship(node, index));
-                let target = self.target_of(relationship);
-                holders.extend(target.into_iter().flat_map(ends).map(|owner| entity.instance.scope(owner)));
-                holders.push(relationship);
-                target.is_none()
+        let mut open = false;
+        if requirements_named(&unit, node, part).next().is_some()
+            || holders.is_empty() && self.declares_requirement(entity, part)
+        {
+            let (all, position) = (self.relationships(entity, node, part), rank.unwrap_or(0));
+            match all.first.get(position) {
+                Some(&relationship) => {
+                    let end = self.end_of(relationship);
+                    holders.extend(end.into_iter().flat_map(|end| end.capability().into_iter().chain([end.node])));
+                    let has_no_state = facet == Facet::Attribute && self.is_repeated(relationship, position);
+                    if !has_no_state {
+                        holders.push(relationship);
+                    }
+                    open = end.is_none() || has_no_state;
+                }
+                None if holders.is_empty() && !all.is_open => return Some(Ok(Found::Nowhere)),
+                None => open = all.is_open,
             }
-            None => holders.is_empty() && self.declares_requirement(entity, part),
-        };
+        }
         if holders.is_empty() && !open {
             return None;
         }
@@ -217,6 +266,7 @@ impl Evaluator<'_, '_> {
 
     fn read_property(
         &mut self,
+        (scope, call): (Scope, &Call),
         holder: Scope,
         name: &str,
         schema: Option<SchemaId>,
@@ -252,6 +302,7 @@ impl Evaluator<'_, '_> {
                 _ => raw,
             }
         };
+        self.refer_through(scope, call, (holder, &slot.expr), first);
         self.select(value, part.schema, args, next)
     }
 
@@ -289,18 +340,4 @@ fn is_by_path(op: &Op) -> bool {
 
 fn facet_of(op: &Op) -> Facet {
     if matches!(op, Op::GetAttribute | Op::GetAttributeByPath) { Facet::Attribute } else { Facet::Property }
-}
-
-/// The capability at which a relationship ends, if it is known, and then its node.
-fn ends(target: Target) -> impl Iterator<Item = Owner> {
-    let capability = target.capability.map(|index| Owner::Capability(target.node, index));
-    capability.into_iter().chain([Owner::Node(target.node)])
-}
-
-fn literal_part<'e>(expr: &'e Expr, step: &Value) -> Option<&'e Expr> {
-    match expr {
-        Expr::Map(entries) => entries.iter().find(|(key, _)| key.as_const() == Some(step)).map(|(_, value)| value),
-        Expr::List(items) => items.get(usize::try_from(step.as_int()?).ok()?),
-        _ => None,
-    }
 }

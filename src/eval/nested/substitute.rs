@@ -46,7 +46,7 @@ impl Evaluator<'_, '_> {
             match substitution
                 .filters
                 .get(&file)
-                .map_or(Value::Bool(true), |filter| self.eval(node.scope(), &filter.expr))
+                .map_or(Value::Bool(true), |filter| self.passes(node.scope(), node, &filter.expr))
             {
                 Value::Bool(true) => fitting.push(file),
                 Value::Unknown(_) => return None,

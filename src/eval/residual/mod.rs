@@ -4,6 +4,7 @@ mod catalog;
 mod edges;
 mod expr;
 mod inputs;
+mod matches;
 mod node;
 mod operations;
 mod unit;

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use super::unit::each;
-use crate::diag::{Code, Diagnostic, joined};
 use crate::eval::Evaluator;
-use crate::eval::matching::Match;
-use crate::eval::nested::Expansion;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{Capability, Expr, Node, Op, Properties, Relationship, Requirement, Slot, Substitution};
+use crate::program::{Capability, Expr, Node, Op, Properties, Relationship, Slot};
 use crate::value::Value;
 
 impl Evaluator<'_, '_> {
@@ -99,63 +96,6 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn residual_requirement(&mut self, id: NodeId, index: u32, requirement: &Requirement) -> Requirement {
-        let unit = self.unit(id.instance);
-        let scope = id.instance.scope(Owner::Relationship(id.index, index));
-        let found = self.target(id, index);
-        if requirement.matching && found.target.is_none() && !requirement.optional {
-            self.warn_unmatched(id, requirement, &found);
-        }
-        if let Some(target) = found.target {
-            self.check_index(scope, requirement, target);
-            self.allocate(id, index, requirement, target);
-        }
-        let filter = match found.target.filter(|_| !requirement.matching).zip(requirement.filter.as_ref()) {
-            Some((target, filter)) => Some(Box::new(self.verify_filter(id, index, target, filter))),
-            None => self.residual_setting(scope, &requirement.filter, "node_filter"),
-        };
-        let capability =
-            found.target.and_then(|target| target.node.of(&unit).capabilities.get_index(target.capability? as usize));
-        Requirement {
-            name: requirement.name.clone(),
-            node: found.target.map(|target| target.node.name(&unit)).or_else(|| requirement.node.clone()),
-            capability: capability.map(|(name, _)| name).or(requirement.capability.as_ref()).cloned(),
-            candidates: found.candidates.iter().map(|node| node.name(&unit)).collect(),
-            relationship: self.residual_relationship(scope, &requirement.relationship),
-            node_index: self.residual_setting(scope, &requirement.node_index, "node"),
-            filter,
-            count: self.residual_setting(id.scope(), &requirement.count, "count"),
-            allocation: self.residual_slots(scope, &requirement.allocation, "the allocation of"),
-            matching: requirement.matching,
-            node_type: requirement.node_type.clone(),
-            capability_type: requirement.capability_type.clone(),
-            valid_capability_types: requirement.valid_capability_types.clone(),
-            valid_target_node_types: requirement.valid_target_node_types.clone(),
-            optional: requirement.optional,
-            directives: requirement.directives.clone(),
-            occurrences: requirement.occurrences.clone(),
-            details: self.kept_details(&requirement.details),
-            at: requirement.at,
-        }
-    }
-
-    fn warn_unmatched(&mut self, id: NodeId, requirement: &Requirement, found: &Match) {
-        let candidates = joined(found.candidates.iter().map(|node| node.name(&self[id.instance].unit)));
-        let (why, help) = match found {
-            Match { waits: true, .. } => (
-                format!("values that are not known yet decide among {candidates}"),
-                "give those inputs, or name its target",
-            ),
-            _ if found.candidates.is_empty() => {
-                ("no node here fits it".to_owned(), "add a node that fits, or leave it to the orchestrator")
-            }
-            _ => (format!("each of {candidates} fits it"), "name its target, or narrow its `node_filter`"),
-        };
-        let message =
-            format!("the requirement `{}` of `{}` has no target: {why}", requirement.name, self.node_name(id));
-        self.report(id.scope(), Diagnostic::warning(Code::UnmatchedRequirement, requirement.at, message).help(help));
-    }
-
     pub(super) fn residual_relationship(&mut self, scope: Scope, relationship: &Relationship) -> Relationship {
         relationship.type_name.iter().for_each(|name| self.keep_type(name));
         Relationship {
@@ -166,21 +106,6 @@ impl Evaluator<'_, '_> {
             properties: self.residual_slots(scope, &relationship.properties, "property"),
             attributes: self.residual_slots(scope, &relationship.attributes, "attribute"),
             interfaces: self.residual_interfaces(scope, &relationship.interfaces),
-        }
-    }
-
-    fn residual_substitution(
-        &mut self,
-        id: NodeId,
-        substitution: &Substitution,
-        expansion: &Expansion,
-    ) -> Substitution {
-        Substitution {
-            candidates: self.candidates(id, substitution),
-            filters: self.residual_slots(id.scope(), &substitution.filters, "the filter of"),
-            file: expansion.instance.and_then(|nested| self[nested].file.clone()),
-            assumed: expansion.assumed.is_some(),
-            ..Substitution::default()
         }
     }
 }

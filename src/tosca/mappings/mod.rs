@@ -1,5 +1,7 @@
 //! A service's `substitution_mappings` (TOSCA 1.3 §3.8.8 to §3.8.13, 2.0 §15).
 
+mod direct;
+
 use std::rc::Rc;
 
 use super::category::Category;
@@ -114,7 +116,7 @@ impl<'d> Lowerer<'d, '_> {
         }
         for (name, body) in fields.entries("capabilities") {
             self.check_mapped(&ty, Member::Capability, name);
-            self.check_capability_mapping(service, unwrapped(body));
+            self.check_capability_mapping(service, ty.capabilities.get(&text(name)), unwrapped(body));
             mappings.capabilities.insert(text(name), written(unwrapped(body)));
         }
         mappings.requirements = self.requirement_mappings(service, &ty, &fields);
@@ -232,10 +234,7 @@ impl<'d> Lowerer<'d, '_> {
                 details: None,
                 at: attribute.span(),
             };
-            let mut name = text(attribute);
-            while outputs.contains_key(&name) {
-                name = format!("{name}#{}", outputs.len()).into();
-            }
+            let name = direct::free_name(text(attribute), outputs);
             outputs.insert(name.clone(), output);
             return Some(name);
         };
@@ -255,11 +254,23 @@ impl<'d> Lowerer<'d, '_> {
         Some(text(name))
     }
 
-    fn check_capability_mapping(&mut self, service: &Service<'d>, body: Node<'d>) {
+    /// TOSCA 1.3 §3.8.13, 2.0 §15.4. `promised` is the capability of the substituted type.
+    fn check_capability_mapping(&mut self, service: &Service<'d>, promised: Option<&Rc<Type<'d>>>, body: Node<'d>) {
         match pair(body) {
             Some((node, name)) => {
-                if let Some(node) = self.node_named(service, node) {
-                    self.check_member(&node.ty, Member::Capability, name, Severity::Error);
+                let Some(node) = self.node_named(service, node) else { return };
+                self.check_member(&node.ty, Member::Capability, name, Severity::Error);
+                if let Some((offered, promised)) = node.ty.capabilities.get(&text(name)).zip(promised)
+                    && offered.id.zip(promised.id).is_some_and(|(offered, promised)| !self.derives(offered, promised))
+                {
+                    let message = format!(
+                        "`{}` is a `{}`, so it cannot stand for a `{}`",
+                        text(name),
+                        offered.name,
+                        promised.name
+                    );
+                    let unfit = Diagnostic::lenient(Code::TypeMismatch, name.span(), message);
+                    self.report(unfit.help("map a capability of that type, or of one derived from it"));
                 }
             }
             None if body.shape() == Shape::Map && !self.is_2_0(body) => {}
