@@ -1,5 +1,7 @@
 //! The parameters that the templates of a run declare, as far as an environment is concerned with them.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::environment::{Environment, is_template_name};
@@ -8,7 +10,7 @@ use crate::program::{Named, Unit};
 use crate::session::Session;
 use crate::source::{Location, Role, Sources};
 use crate::value::Text;
-use crate::yaml::Node;
+use crate::yaml::{Document, Node};
 
 /// Each name, and whether any template hides it.
 #[derive(Default)]
@@ -45,24 +47,55 @@ impl Declarations {
     }
 }
 
-/// The type of each parameter of these templates and of the files that they name, without lowering any. The first
-/// declaration counts, and what cannot be read is passed over.
-pub fn parameter_types(session: &mut Session<'_>, mut files: Vec<Location>) -> Named<Text> {
+/// A template that is only looked at, so that neither its faults nor its name come into the result.
+pub fn glance_at(session: &mut Session<'_>, at: &Location) -> Option<Arc<Document>> {
+    let file = session.sources.load(at, Role::Data).ok()?;
+    session.parse(file, &mut Vec::new())
+}
+
+enum Step {
+    Read(Location),
+    Send(Arc<Document>),
+}
+
+/// The type of each parameter of these templates and of the files that they name, without lowering any.
+///
+/// The declaration that Heat's client sends last counts, and it sends a template after those that it names. What cannot
+/// be read is passed over.
+pub fn parameter_types(session: &mut Session<'_>, files: Vec<Location>) -> Named<Text> {
     let (mut types, mut seen) = (Named::default(), FxHashSet::default());
-    files.reverse();
-    while let Some(at) = files.pop() {
-        let Some(file) = session.sources.load(&at, Role::Data).ok().filter(|file| seen.insert(*file)) else { continue };
-        let Some(document) = session.parse(file, &mut Vec::new()) else { continue };
-        for (key, parameter) in document.root().get("parameters").into_iter().flat_map(Node::entries) {
-            let type_name = parameter.get("type").and_then(Node::text);
-            types.entry(reading::name(key)).or_insert_with(|| type_name.cloned().unwrap_or_default());
-        }
-        let mut parts = Vec::from_iter(document.root().get("resources"));
-        while let Some(part) = parts.pop() {
-            parts.extend(part.entries().map(|(_, value)| value));
-            let nested = part.get("type").and_then(Node::text).filter(|name| is_template_name(name));
-            files.extend(nested.and_then(|name| session.sources.find(file, name).ok()));
+    let mut steps = Vec::from_iter(files.into_iter().rev().map(Step::Read));
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Read(at) => {
+                let Some(document) = glance_at(session, &at) else { continue };
+                let file = document.root().span().file;
+                if seen.insert(file) {
+                    let named = nested_templates(document.root()).into_iter().rev();
+                    steps.push(Step::Send(document.clone()));
+                    steps.extend(named.filter_map(|name| session.sources.find(file, name).ok()).map(Step::Read));
+                }
+            }
+            Step::Send(document) => {
+                for (key, parameter) in document.root().get("parameters").into_iter().flat_map(Node::entries) {
+                    types.insert(
+                        reading::name(key),
+                        parameter.get("type").and_then(Node::text).cloned().unwrap_or_default(),
+                    );
+                }
+            }
         }
     }
     types
+}
+
+/// The files that a template's resources name as types, in the order of the text.
+fn nested_templates<'d>(root: Node<'d>) -> Vec<&'d Text> {
+    let (mut names, mut parts) = (Vec::new(), Vec::from_iter(root.get("resources")));
+    while let Some(part) = parts.pop() {
+        parts.extend(part.entries().map(|(_, value)| value));
+        names.extend(part.get("type").and_then(Node::text).filter(|name| is_template_name(name)));
+    }
+    names.reverse();
+    names
 }

@@ -91,6 +91,11 @@ pub static ENVIRONMENT: Table<Version> = Table {
         key("parameter_merge_strategies", Shape::Map),
         key("resource_registry", Shape::Map),
         key("encrypted_param_names", Shape::Names),
-        key("event_sinks", Shape::List),
+        key("event_sinks", Shape::List).each(&EVENT_SINK),
     ],
+};
+
+pub static EVENT_SINK: Table<Version> = Table {
+    entity: "an event sink",
+    rows: &[key("type", Shape::Text).required(), key("target", Shape::Name).required(), key("ttl", Shape::Value)],
 };

@@ -5,6 +5,7 @@
 
 mod declarations;
 mod environment;
+mod facade;
 pub mod functions;
 pub mod keynames;
 mod lower;
@@ -13,6 +14,7 @@ mod providers;
 mod reading;
 mod resource_types;
 mod schemas;
+mod stack_name;
 pub mod version;
 
 pub use lower::{PARAMETER_TYPES, PSEUDO_PARAMETERS, is_pseudo_parameter};
@@ -46,12 +48,12 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     let mut elsewhere: Option<Named<Text>> = None;
     let mut type_of = |name: &str| {
         unit.inputs.get(name).and_then(|input| input.type_name.clone()).or_else(|| {
-            let files = session.sources.location(entry).into_iter().chain(environment.registry.templates());
+            let files = session.sources.location(entry).into_iter().chain(&environment.registry.templates);
             let files = files.cloned().collect();
             elsewhere.get_or_insert_with(|| declarations::parameter_types(session, files)).get(name).cloned()
         })
     };
-    let mut found = Vec::new();
+    let mut found = Vec::from_iter(environment.unknown_encrypted_names(&unit));
     let bindings = environment.bindings(&mut type_of, &mut found);
     session.sink.extend(found);
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::declarations::Declarations;
+use super::environment::{Provider, Surroundings, TemplateFile, is_template_name};
 use super::lower::{self, Template};
-use super::providers::{Providers, Surroundings};
-use super::reading;
+use super::providers::Providers;
+use super::{reading, stack_name};
 use crate::diag::Diagnostic;
 use crate::program::{Behaviour, Named, Node, Unit};
 use crate::session::{Expand, Place, Session};
-use crate::source::{Location, Role};
+use crate::source::{Role, without_password};
 use crate::value::Text;
 use crate::yaml;
 
@@ -20,8 +21,16 @@ pub struct Nesting {
     declarations: Declarations,
     /// A file is lowered again only for a place where the registry gives its resources other providers.
     lowered: Named<Vec<Template>>,
-    /// By its path, each template in use: its file, unless it is the entry, and its unit.
-    in_use: FxHashMap<Vec<Text>, (Option<Location>, Arc<Unit>)>,
+    /// By its path, each template in use.
+    in_use: FxHashMap<Vec<Text>, InUse>,
+    /// By its path, the type of each member that is a template.
+    member_types: FxHashMap<Vec<Text>, Text>,
+}
+
+struct InUse {
+    unit: Arc<Unit>,
+    /// See [`TemplateFile::entry`].
+    entry: Option<Text>,
 }
 
 impl Nesting {
@@ -31,13 +40,22 @@ impl Nesting {
         let nodes = entry.nodes.iter().filter(|(_, node)| !plain.contains(&node.behaviour));
         let nodes = nodes.map(|(name, node)| (name.clone(), node.clone())).collect();
         let entry = Arc::new(Unit { nodes, ..Unit::default() });
-        let in_use = FxHashMap::from_iter([(Vec::new(), (None, entry))]);
-        Self { providers, declarations, lowered: Named::default(), in_use }
+        let in_use = FxHashMap::from_iter([(Vec::new(), InUse { unit: entry, entry: None })]);
+        Self { providers, declarations, lowered: Named::default(), in_use, member_types: FxHashMap::default() }
     }
 
-    /// The nested templates that hold the node at `path`.
-    fn templates_around(&self, path: &[Text]) -> Vec<Location> {
-        (1..path.len()).filter_map(|length| self.in_use.get(&path[..length])?.0.clone()).collect()
+    /// The registry's entries that have given the templates around the node at `path`.
+    fn used_entries(&self, path: &[Text]) -> Vec<Text> {
+        (1..path.len()).filter_map(|length| self.in_use.get(&path[..length])?.entry.clone()).collect()
+    }
+
+    /// The type of the resource or member at `path`, unless that is a file's name.
+    fn registered_type(&self, path: &[Text]) -> Option<Text> {
+        let type_name = match self.holder(path)? {
+            (holder, [resource]) => holder.nodes.get(resource)?.type_name.clone(),
+            _ => self.member_types.get(path)?.clone(),
+        };
+        (!is_template_name(&type_name)).then_some(type_name)
     }
 
     fn lower(&mut self, session: &mut Session<'_>, name: &Text, around: Surroundings<'_>) -> Arc<Unit> {
@@ -63,40 +81,61 @@ impl Nesting {
 
     /// The innermost template that holds the node at `path`, and the path from there: a resource, and then members.
     fn holder<'p>(&self, path: &'p [Text]) -> Option<(Arc<Unit>, &'p [Text])> {
-        (0..path.len()).rev().find_map(|length| Some((self.in_use.get(&path[..length])?.1.clone(), &path[length..])))
+        (0..path.len()).rev().find_map(|length| Some((self.in_use.get(&path[..length])?.unit.clone(), &path[length..])))
     }
 }
 
 impl Expand for Nesting {
     fn unit(&mut self, session: &mut Session<'_>, file: &Text, place: Place<'_>) -> Arc<Unit> {
-        let Some((location, _)) = self.providers.templates.get(file).cloned() else {
+        let Some((name, path)) = place.path.split_last().filter(|_| self.providers.templates.contains_key(file)) else {
             return Arc::new(lower::broken());
         };
-        let mut templates = self.templates_around(place.path);
-        templates.push(location.clone());
-        let mut unit = self.lower(session, file, Surroundings { path: place.path, templates: &templates });
+        let mut used_entries = self.used_entries(place.path);
+        let (mut entry, mut facade) = (None, None);
+        if let Some(type_name) = self.registered_type(place.path) {
+            let around = Surroundings { path, used_entries: &used_entries };
+            let provider = self.providers.registered(&type_name, name, around);
+            facade = self.providers.facade(session, (&type_name, &provider), name, around);
+            if let Provider::Template(TemplateFile { entry: used, .. }) = provider {
+                entry = used;
+            }
+        }
+        used_entries.extend(entry.clone());
+        let mut unit = self.lower(session, file, Surroundings { path: place.path, used_entries: &used_entries });
+
+        let mut faults = Vec::new();
         if let Some((holder, [resource, members @ ..])) = self.holder(place.path)
             && let Some(node) = holder.nodes.get(resource)
         {
             conceal_passed(session, node, &unit);
             if members.is_empty() {
-                for fault in self.providers.facade_faults(&mut session.catalog, node, &unit) {
-                    Arc::make_mut(&mut unit).faults.push(fault);
-                }
+                faults.extend(stack_name::fault(place.path, place.at));
             }
         }
-        self.in_use.insert(place.path.to_vec(), (Some(location), unit.clone()));
+        if let Some(facade) = facade.filter(|_| !unit.broken) {
+            faults.extend(facade.differences(&unit, &self.providers.environment, place.at));
+        }
+        if !faults.is_empty() {
+            Arc::make_mut(&mut unit).faults.extend(faults);
+        }
+        self.in_use.insert(place.path.to_vec(), InUse { unit: unit.clone(), entry });
         unit
     }
 
     fn member(&mut self, session: &mut Session<'_>, type_name: &Text, place: Place<'_>) -> Node {
         let mut node = Node { type_name: type_name.clone(), at: place.at, ..Node::default() };
         let Some((name, path)) = place.path.split_last() else { return node };
-        let provider = Providers::named_file(session, type_name, place.at).unwrap_or_else(|| {
-            let templates = self.templates_around(place.path);
-            self.providers.registered(type_name, name, Surroundings { path, templates: &templates })
-        });
+        let around = Surroundings { path, used_entries: &self.used_entries(place.path) };
+        let provider = self.providers.find(session, (type_name, place.at), name, around);
+        node.type_name = without_password(type_name).as_ref().into();
         self.providers.equip(session, &mut node, provider, place.at);
+        if node.behaviour == Behaviour::Template {
+            self.member_types.insert(place.path.to_vec(), type_name.clone());
+        }
+        // Heat validates no stack for a group without members, so the group's name is a fault of each member.
+        if let Some((holder, [group])) = self.holder(path) {
+            node.faults.extend(holder.nodes.get(group).and_then(|group| stack_name::fault(path, group.at)));
+        }
         node
     }
 

@@ -5,23 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::environment::{Environment, Provider, is_template_name};
+use super::declarations::glance_at;
+use super::environment::{Environment, Provider, Surroundings, TemplateFile, is_template_name};
+use super::facade::Facade;
 use super::resource_types::{ResourceType, ResourceTypes};
 use super::schemas::Schemas;
 use crate::diag::{Code, Diagnostic, did_you_mean};
-use crate::program::{Behaviour, Catalog, Named, Node, TypeInfo, Unit};
+use crate::program::{Behaviour, Named, Node, TypeInfo};
 use crate::session::{Index, Session, Symbol};
 use crate::source::{FileId, Location, Role, Span};
 use crate::value::Text;
-
-/// Where a template is used, as far as the registry cares.
-#[derive(Clone, Copy, Default)]
-pub struct Surroundings<'a> {
-    /// The names of the resources that lead to it.
-    pub path: &'a [Text],
-    /// The nested templates on that path.
-    pub templates: &'a [Location],
-}
 
 /// What all templates of a run are lowered against.
 pub struct Providers {
@@ -46,19 +39,31 @@ impl Providers {
         }
     }
 
-    /// What the registry makes of the type of the resource `name`.
-    pub fn registered(&self, type_name: &Text, name: &Text, around: Surroundings<'_>) -> Provider {
-        let path = [around.path, std::slice::from_ref(name)].concat();
-        self.environment.registry.provider(type_name, &path, around.templates, &|name| self.types.contains(name))
+    /// The provider of the resource `name`, whose type is written at `at`.
+    pub fn find(
+        &self,
+        session: &Session<'_>,
+        (type_name, at): (&Text, Span),
+        name: &Text,
+        around: Surroundings<'_>,
+    ) -> Provider {
+        let is_plugin = |name: &str| self.types.contains(name);
+        let search = self.environment.registry.search(name, around, &is_plugin);
+        if !is_template_name(type_name) {
+            return search.provider(type_name);
+        }
+        let from = if at.file.is_data() { FileId::ENTRY } else { at.file };
+        match session.sources.find(from, type_name) {
+            Ok(file) => {
+                search.instead_of_file().unwrap_or(Provider::Template(TemplateFile { file, named_at: at, entry: None }))
+            }
+            Err(error) => Provider::Unavailable(Box::new(Diagnostic::unloadable(&error, at))),
+        }
     }
 
-    /// The provider of a type that is a file's name, written at `at`.
-    pub fn named_file(session: &Session<'_>, type_name: &Text, at: Span) -> Option<Provider> {
-        let from = if at.file.is_data() { FileId::ENTRY } else { at.file };
-        is_template_name(type_name).then(|| match session.sources.find(from, type_name) {
-            Ok(file) => Provider::Template(file, at),
-            Err(error) => Provider::Unavailable(Box::new(Diagnostic::unloadable(&error, at))),
-        })
+    /// What the registry makes of a type that is no file's name, for the resource `name`.
+    pub fn registered(&self, type_name: &Text, name: &Text, around: Surroundings<'_>) -> Provider {
+        self.environment.registry.search(name, around, &|name| self.types.contains(name)).provider(type_name)
     }
 
     /// Tells a node, whose type is written at `at`, what provides it. Gives the resource type, if that is one.
@@ -80,7 +85,7 @@ impl Providers {
                 }
                 return Some(plugin);
             }
-            Provider::Template(file, named_at) => {
+            Provider::Template(TemplateFile { file, named_at, .. }) => {
                 if session.index.is_some()
                     && let Ok(loaded) = session.sources.load(&file, Role::Template)
                 {
@@ -90,6 +95,11 @@ impl Providers {
                 node.provider = Some(self.template_name(session, file, named_at));
                 node.behaviour = Behaviour::Template;
             }
+            Provider::Enclosing(file) => {
+                let message = format!("`{}` is nested in itself", session.sources.ir_name_of(&file));
+                let error = Diagnostic::error(Code::RecursiveTemplate, node.at, message);
+                node.faults.push(error.help("give this node, or one of those that lead to it, another type"));
+            }
             Provider::Unavailable(error) => node.faults.push(*error),
             Provider::Nothing(_) if self.environment.incomplete || self.types.incomplete => {}
             Provider::Nothing(mapped) => node.faults.push(self.unknown_type(&node.type_name, mapped, at)),
@@ -97,11 +107,23 @@ impl Providers {
         None
     }
 
-    /// What keeps a template from providing a node's type, if that is also the name of a resource type.
-    pub fn facade_faults(&mut self, catalog: &mut Catalog, node: &Node, template: &Unit) -> Vec<Diagnostic> {
-        let facade = self.types.get(&node.type_name, &mut self.schemas, catalog).filter(|_| !template.broken);
-        let has_default = |name: &str| self.environment.defaulted().any(|other| other == name);
-        facade.map(|facade| facade.differences(template, has_default, node.at)).unwrap_or_default()
+    /// What the `chosen` template must stand in for: whatever else would provide the type to the resource `name`.
+    pub fn facade(
+        &mut self,
+        session: &mut Session<'_>,
+        (type_name, chosen): (&Text, &Provider),
+        name: &Text,
+        around: Surroundings<'_>,
+    ) -> Option<Facade> {
+        let is_plugin = |name: &str| self.types.contains(name);
+        match self.environment.registry.search(name, around, &is_plugin).runner_up(type_name, chosen)? {
+            Provider::Plugin(name) => Some(self.types.get(&name, &mut self.schemas, &mut session.catalog)?.facade()),
+            Provider::Template(TemplateFile { file, .. }) => {
+                let document = glance_at(session, &file)?;
+                Some(Facade::of_template(session.sources.ir_name_of(&file).into(), document.root(), &self.environment))
+            }
+            _ => None,
+        }
     }
 
     /// The file's name in the IR. Files under different `-I` folders may share one, and are then numbered.

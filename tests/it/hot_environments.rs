@@ -62,8 +62,8 @@ fn aliases_that_never_end_are_an_error() {
         env/1:1:29: error[unknown-type]: this mapping leads back to itself
           help: map the type to a template, or to a type that exists
     "#]]);
-    with_registries("'A*': 'AA*', 'A::*': 'A::A*'", "").check(expect![[r#"
-        env/1:1:42: error[unknown-type]: this mapping leads back to itself
+    with_registries("'A::*': 'A::A*'", "").check(expect![[r#"
+        env/1:1:29: error[unknown-type]: this mapping leads back to itself
           help: map the type to a template, or to a type that exists
     "#]]);
 }
@@ -256,5 +256,45 @@ fn a_default_from_an_environment_keeps_the_plain_constraints_of_a_parameter_that
         env/1:1:25: error[constraint-violated]: the default of input `p`: `x` must have a length of at least 2
           note: n.yaml:2:54: the rule is here
           via: main.yaml:2:13: nested in `r`
+    "#]]);
+}
+
+#[test]
+fn lists_in_text_are_joined_as_text_and_by_the_type_that_is_sent_last() {
+    let merged = |registry: &str, second: &str| {
+        let first = format!(
+            "resource_registry: {{{registry}}}\nparameter_merge_strategies: {{p: merge}}\nparameter_defaults: {{p: a}}"
+        );
+        let second = format!("parameter_defaults: {{p: '{second}'}}");
+        let [list, text] = ["p: {type: comma_delimited_list}", "p: {type: string}"].map(declaring);
+        let files = [("main.yaml", USER), ("env/1", &first), ("env/2", &second), ("l.yaml", &list), ("t.yaml", &text)];
+        run(&files).clean().at("/outputs/o/value")
+    };
+    assert_eq!(merged("'A::B': ../l.yaml", ""), json!(["a", ""]));
+    assert_eq!(merged("'A::B': ../l.yaml, 'A::C': ../t.yaml", "b"), json!(["ab"]));
+    assert_eq!(merged("'A::C': ../t.yaml, 'A::B': ../l.yaml", "b"), json!(["a", "b"]));
+}
+
+#[test]
+fn the_strategy_of_a_default_that_nothing_declares_may_change() {
+    let later = "parameter_merge_strategies: {p: merge}\nparameter_defaults: {p: b}";
+    run(&[("main.yaml", X), ("env/1", "parameter_defaults: {p: a}"), ("env/2", later)]).check(expect![[r#"
+        env/2:2:22: warning[unused-default]: no template in use declares a parameter `p`
+          help: Heat ignores such a default; for a shared environment, pass `--allow unused-default`
+    "#]]);
+}
+
+#[test]
+fn event_sinks_and_encrypted_names_must_exist() {
+    let environment = "\
+encrypted_param_names: [p, pp]
+event_sinks: [{type: zaqar-queue, target: q, ttl: 60}, {type: mail, to: me}, {type: zaqar-queue}]";
+    run(&[("main.yaml", &declaring("p: {type: string, default: a}")), ("env/1", environment)]).check(expect![[r#"
+        env/1:1:28: error[unknown-input]: no parameter is named `pp`
+          help: did you mean `p`?
+        env/1:2:63: error[unknown-type]: Heat has no event sink of type `mail`
+          help: write `{type: zaqar-queue, target: QUEUE}`
+        env/1:2:78: error[missing-keyname]: an event sink needs `target`
+          help: add `target` with a name
     "#]]);
 }

@@ -646,3 +646,70 @@ fn yaml_that_only_heat_refuses_warns_in_a_template_but_not_in_a_file_of_inputs()
     "#]]);
     compile(&wallaby("parameters:\n  a:\n    type: string\n    default: ::/0\n...\n")).clean();
 }
+
+#[test]
+fn a_call_that_has_slipped_out_of_shape_warns() {
+    let slips = "[{str_replace: {template: a}, params: {}}, {repeat: {template: a}, for_each: {}}, {get_param:size}, {filter: a, repeat: 2}]";
+    output("wallaby", slips).check(expect![[r#"
+        main.yaml:4:14: warning[ambiguous-call]: `str_replace` is plain data here, as its map has other keys
+          help: a call is a map with just one key; check the indentation
+        main.yaml:4:56: warning[ambiguous-call]: `repeat` is plain data here, as its map has other keys
+          help: a call is a map with just one key; check the indentation
+        main.yaml:4:95: warning[ambiguous-call]: `get_param` and its argument are read as one key, so this map is plain data
+          help: write `get_param: PARAMETER`
+    "#]]);
+}
+
+#[test]
+fn a_list_names_the_item_that_is_not_allowed() {
+    let declared = "{type: comma_delimited_list, default: [a, x, b], constraints: [allowed_values: [a, b]]}";
+    check(
+        &wallaby(&format!("parameters: {{p: {declared}}}")),
+        expect![[r#"
+        main.yaml:2:59: error[constraint-violated]: the default of input `p`: `x` must be one of `a`, `b`
+          note: main.yaml:2:96: the rule is here
+    "#]],
+    );
+}
+
+#[test]
+fn a_files_name_may_be_folded_text() {
+    let main = wallaby("outputs:\n  o:\n    value:\n      get_file: >\n        a.txt\n");
+    let run = compile_files(&[("main.yaml", &main), ("a.txt", "text")], Options::new());
+    assert_eq!(run.clean().at("/outputs/o/value"), "text");
+}
+
+#[test]
+fn a_string_parameter_is_no_list_to_join_even_while_it_is_empty() {
+    let main = wallaby(
+        "parameters: {p: {type: string, default: ''}}\noutputs: {o: {value: {list_join: [a, {get_param: p}]}}}",
+    );
+    let [open, bound] =
+        [false, true].map(|defaults| compile_files(&[("main.yaml", &main)], Options::new().defaults(defaults)));
+    assert_eq!(
+        open.check(expect![[r#"
+        main.yaml:3:38: error[bad-argument]: `list_join` needs a list as what it joins, not a string
+    "#]])
+            .diagnostics(),
+        bound.diagnostics()
+    );
+}
+
+#[test]
+fn listing_one_of_heats_own_types_only_adds_to_it() {
+    let listed = r#"{
+        "OS::Heat::None": {"properties": {}, "attributes": {}},
+        "OS::Neutron::Port": {"properties": {"network": {"type": "string", "required": true}, "novel": {"type": "string"}}}
+    }"#;
+    let main = wallaby(
+        "resources:
+  stub: {type: 'OS::Heat::None', properties: {any: 1}}
+  port: {type: 'OS::Neutron::Port', properties: {network_id: a, novel: b}}",
+    );
+    compile_files(&[("main.yaml", &main), ("types.json", listed)], Options::new().resource_types("types.json")).check(
+        expect![[r#"
+            main.yaml:4:50: warning[deprecated]: Heat has retired the property `network_id`
+              help: write `network`
+        "#]],
+    );
+}

@@ -15,6 +15,7 @@ mod explain;
 mod folders;
 mod fuzzing;
 mod graph_command;
+mod hot_edges;
 mod hot_environments;
 mod hot_functions;
 mod hot_groups;

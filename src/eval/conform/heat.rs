@@ -6,7 +6,7 @@
 use super::mismatch;
 use crate::diag::Code;
 use crate::eval::problem::Problem;
-use crate::program::{Conversion, HeatFn, Op, Schema};
+use crate::program::{Conversion, HeatFn, Op, Rule, Schema};
 use crate::value::{Entries, Kind, Unknown, Value, python};
 
 /// Converts a value whose outer shape is known. Null stands for no value, and stays.
@@ -33,6 +33,13 @@ fn refuse_unquoted(value: &Value, schema: &Schema) -> Option<Problem> {
     let mut tests = schema.rules.iter().filter_map(|rule| rule.test.as_call());
     (is_unquoted && tests.any(|test| matches!(test.op, Op::Heat(HeatFn::Length | HeatFn::AllowedPattern))))
         .then(|| mismatch(value, Kind::String, "").help("put it in quotes, as its constraints test text"))
+}
+
+/// The item of a list, with its index, that breaks an `allowed_values`. Heat tests each item by itself.
+pub fn stray_item<'v>(rule: &Rule, list: &'v Value) -> Option<(usize, &'v Value)> {
+    let test = rule.test.as_call().filter(|test| test.op == Op::Heat(HeatFn::AllowedValues))?;
+    let allowed = test.args.last()?.as_const()?.as_list()?;
+    list.as_list()?.iter().enumerate().find(|(_, item)| item.is_known() && !allowed.contains(item))
 }
 
 /// What Heat makes of null in a property that has no default, unless that takes a value of any kind.

@@ -84,7 +84,11 @@ impl<J: Judge> Walk<'_, J> {
                         let bounds = self.computed_bounds(&rule.test, converted, id);
                         let help =
                             (!bounds.is_empty()).then(|| format!("the clause computes {}", bounds.join(" and ")));
-                        Some(self.fail(broken(rule, value).help_if(help)))
+                        let problem = match heat::stray_item(rule, converted) {
+                            Some((index, item)) => broken(rule, item).at_index(index),
+                            None => broken(rule, value),
+                        };
+                        Some(self.fail(problem.help_if(help)))
                     }
                     None => changed,
                 }

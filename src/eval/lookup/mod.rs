@@ -1,6 +1,7 @@
 //! The calls that read the program: inputs, properties, attributes and the like.
 
 mod entity;
+mod members;
 mod path;
 mod reference;
 mod relationship;

@@ -14,10 +14,10 @@ use crate::value::{Entries, Kind, Text, Value};
 /// The output by which a nested template says what `get_resource` gives for it.
 const STACK_ID: &str = "OS::stack_id";
 /// Starts an attribute that names a node of the nested unit.
-const MEMBER_PREFIX: &str = "resource.";
+pub(super) const MEMBER_PREFIX: &str = "resource.";
 /// The attribute of a group that maps each member's name to the attribute named after it.
-const BY_MEMBER: &str = "attributes";
-/// The attribute that every resource has, and that "all attributes" leaves out.
+pub(super) const BY_MEMBER: &str = "attributes";
+/// The attribute that every built-in type has, and that "all attributes" leaves out.
 const SHOW: &str = "show";
 
 impl Evaluator<'_, '_> {
@@ -79,7 +79,7 @@ impl Evaluator<'_, '_> {
         Some(self.afresh(|this| this.eval(node.scope(), &id.expr))).filter(|id| !id.is_null())
     }
 
-    fn resource_id(&mut self, node: NodeId) -> Value {
+    pub(super) fn resource_id(&mut self, node: NodeId) -> Value {
         if let Some(id) = self.external_id(node) {
             return id;
         }
@@ -88,23 +88,21 @@ impl Evaluator<'_, '_> {
         declared.unwrap_or_else(|| self.fact_or_unknown(node, vec!["id".into()], Kind::String))
     }
 
-    fn attribute(&mut self, node: NodeId, steps: &[Value]) -> Result<Value, Problem> {
+    pub(super) fn attribute(&mut self, node: NodeId, steps: &[Value]) -> Result<Value, Problem> {
         let behaviour = self[node].behaviour;
         let [first, path @ ..] = steps else { return self.all_attributes(node) };
         let Some(name) = name_at(std::slice::from_ref(first), 0, "an attribute")? else { return Ok(Value::UNKNOWN) };
         match behaviour {
             Behaviour::None => Ok(Value::Null),
             Behaviour::Value if name == "value" => Ok(select_attribute(self.property(node, "value"), path)),
-            Behaviour::Template | Behaviour::Group | Behaviour::Chain if name != SHOW => {
-                match self.expansion(node).instance {
-                    Some(nested) if !self[nested].unit.broken => self.nested_attribute(node, nested, name, path),
-                    _ => Ok(self.reported_attribute(node, name, path)),
-                }
-            }
-            Behaviour::Template => match self.expansion(node).instance.and_then(|nested| self.output(nested, name)) {
-                Some(value) => Ok(select_attribute(value, path)),
-                None => Ok(self.reported_attribute(node, name, path)),
+            Behaviour::Template | Behaviour::Group | Behaviour::Chain => match self.expansion(node).instance {
+                Some(nested) if !self[nested].unit.broken => self.nested_attribute(node, nested, name, path),
+                _ => Ok(self.reported_attribute(node, name, path)),
             },
+            Behaviour::ScalingGroup => {
+                self.check_scaling_attribute(node, name, path)?;
+                Ok(self.reported_attribute(node, name, path))
+            }
             _ => {
                 self.check_attribute_name(node, name)?;
                 Ok(self.reported_attribute(node, name, path))
@@ -118,9 +116,8 @@ impl Evaluator<'_, '_> {
 
     fn check_attribute_name(&self, node: NodeId, name: &Text) -> Result<(), Problem> {
         let type_name = self[node].provider_or_type();
-        let of_member = self[node].behaviour == Behaviour::ScalingGroup && name.starts_with(MEMBER_PREFIX);
         match self.session.catalog.types.get(type_name) {
-            Some(info) if !(info.any_attribute || name == SHOW || of_member || info.attributes.contains_key(name)) => {
+            Some(info) if !(info.any_attribute || name == SHOW || info.attributes.contains_key(name)) => {
                 let problem = Problem::new(Code::UnknownAttribute, format!("`{type_name}` has no attribute `{name}`"));
                 Err(self.advise(problem, name, info.attributes.keys()))
             }
@@ -178,34 +175,6 @@ impl Evaluator<'_, '_> {
         self.output(nested, name).map(|value| select_attribute(value, path)).ok_or_else(|| {
             let message = format!("`{}` has no output `{name}`", self[node].provider_or_type());
             self.advise(Problem::new(Code::UnknownAttribute, message), name, unit.outputs.keys())
-        })
-    }
-
-    fn group_attribute(
-        &mut self,
-        node: NodeId,
-        nested: InstanceId,
-        name: &Text,
-        path: &[Value],
-    ) -> Result<Value, Problem> {
-        let unit = self.unit(nested);
-        let members = NodeIndex::all(&unit).map(|index| nested.node(index));
-        let by_name = |values: Vec<Value>| Value::map(unit.nodes.keys().zip(values));
-        let is_group = self[node].behaviour == Behaviour::Group;
-        Ok(match name.as_str() {
-            "refs" => select_attribute(Value::list(members.map(|member| self.resource_id(member))), path),
-            "refs_map" if is_group => by_name(members.map(|member| self.resource_id(member)).collect()),
-            "removed_rsrc_list" if is_group => {
-                Value::list(self.removed_members(node).unwrap_or_default().iter().map(Value::from))
-            }
-            BY_MEMBER if path.is_empty() => {
-                return Err(Problem::argument("`attributes` needs the name of the members' attribute after it"));
-            }
-            BY_MEMBER => by_name(members.map(|member| self.attribute(member, path)).collect::<Result<_, _>>()?),
-            _ => {
-                let steps = [&[name.into()], path].concat();
-                members.map(|member| self.attribute(member, &steps)).collect::<Result<Vec<_>, _>>()?.into()
-            }
         })
     }
 

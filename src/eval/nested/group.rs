@@ -30,6 +30,15 @@ pub fn properties_path(behaviour: Behaviour) -> &'static [&'static str] {
     }
 }
 
+/// What all members share, as calls that read the input of their unit.
+#[derive(Clone)]
+struct Definition {
+    properties: Properties,
+    metadata: Option<Box<Slot>>,
+    deletion_policy: Option<Box<Slot>>,
+    update_policy: Option<Box<Slot>>,
+}
+
 enum Types {
     Known(Vec<Text>),
     Open,
@@ -108,9 +117,12 @@ impl Evaluator<'_, '_> {
         let definition = self.property(node, properties_path(behaviour)[0]);
         let properties = match (behaviour, &definition) {
             (Behaviour::Chain, properties) => properties,
-            (Behaviour::Group, Value::Map(map)) => match map.field("properties") {
+            (Behaviour::Group | Behaviour::ScalingGroup, Value::Map(map)) => match map.field("properties") {
                 Some(properties) => properties,
-                None => return is_misspelt("properties", map.keys().filter_map(Value::as_text)),
+                None => {
+                    return behaviour == Behaviour::Group
+                        && is_misspelt("properties", map.keys().filter_map(Value::as_text));
+                }
             },
             _ => return false,
         };
@@ -159,15 +171,16 @@ impl Evaluator<'_, '_> {
         if behaviour == Behaviour::Group {
             unit.inputs.insert(INDEX_VAR.into(), input(DEFAULT_INDEX_VAR.into()));
         }
-        let (properties, metadata) = self.member_definition(node);
-        let slots = names.len() * (1 + properties.named().map_or(0, |slots| slots.len()));
+        let shared = self.member_definition(node);
+        let slots = names.len() * (1 + shared.properties.named().map_or(0, |slots| slots.len()));
         if !self.spend(2 * work::SLOT * slots as u64, at) {
             return None;
         }
         let mut member = |name: &Text, index: usize| {
             let position = if behaviour == Behaviour::Chain { index } else { 0 };
             let blank = self.blank_member(node, name, types.get(position)?, position)?;
-            Some(Node { properties: properties.clone(), metadata: metadata.clone(), ..blank })
+            let Definition { properties, metadata, deletion_policy, update_policy } = shared.clone();
+            Some(Node { properties, metadata, deletion_policy, update_policy, ..blank })
         };
         for (index, name) in names.iter().enumerate() {
             unit.nodes.insert(name.clone(), member(name, index)?);
@@ -209,8 +222,7 @@ impl Evaluator<'_, '_> {
         self.place_in_definition(self[node].at, &path, false)
     }
 
-    /// The properties and the metadata that all members share, as calls that read the unit's input.
-    fn member_definition(&mut self, node: NodeId) -> (Properties, Option<Box<Slot>>) {
+    fn member_definition(&mut self, node: NodeId) -> Definition {
         let behaviour = self[node].behaviour;
         let path = properties_path(behaviour);
         let at = self[node].at;
@@ -233,9 +245,16 @@ impl Evaluator<'_, '_> {
             Value::Null => Properties::default(),
             _ => Properties::Whole(Box::new(slot(self, path))),
         };
-        let has_metadata =
-            behaviour != Behaviour::Chain && definition.field("metadata").is_some_and(|it| !it.is_null());
-        (properties, has_metadata.then(|| Box::new(Slot::untyped(read(&[path[0], "metadata"]), at))))
+        let setting = |keyname: &str, holders: &[Behaviour]| {
+            let is_set = holders.contains(&behaviour) && definition.field(keyname).is_some_and(|it| !it.is_null());
+            is_set.then(|| Box::new(Slot::untyped(read(&[path[0], keyname]), at)))
+        };
+        Definition {
+            properties,
+            metadata: setting("metadata", &[Behaviour::Group, Behaviour::ScalingGroup]),
+            deletion_policy: setting("deletion_policy", &[Behaviour::ScalingGroup]),
+            update_policy: setting("update_policy", &[Behaviour::ScalingGroup]),
+        }
     }
 
     /// Each member waits for the one before it, until the chain is known to be `concurrent`.

@@ -1,13 +1,18 @@
 //! The ids that a resource's properties name, in a form that is equal exactly where the ids are known to be.
 
-use crate::program::{Expr, Node, Op, Properties};
-use crate::value::{Value, python};
+use rustc_hash::FxHashMap;
+
+use super::reader::{Case, Reader, each, is_unset, known};
+use crate::program::{Expr, Node, Op, Unit};
+use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Id {
     /// Null or empty. To Heat this equals itself, like any other value.
     Unset,
     Known(Value),
+    /// The resource of this name, by its id or by its attribute `name`.
+    Resource(Value),
     /// Whatever this lookup turns out to give.
     Reference(Op, Vec<Value>),
 }
@@ -24,80 +29,77 @@ pub(super) enum Site {
     FirstItem(&'static str, &'static [&'static str]),
 }
 
-impl Site {
-    /// The ids there, without those of which nothing can be told yet.
-    pub fn ids(self, node: &Node) -> Vec<Id> {
-        let in_items = |list, names, most| {
-            let items = property(node, list).map(|list| items(&list)).unwrap_or_default();
-            items.iter().take(most).filter_map(|item| first_set(names, |name| field(item, name))).collect()
-        };
-        match self {
-            Self::Property(names) => Vec::from_iter(first_set(names, |name| property(node, name))),
-            Self::Field(map, names) => {
-                let map = property(node, map).filter(|map| !is_unset(map));
-                Vec::from_iter(map.and_then(|map| first_set(names, |name| field(&map, name))))
+pub(super) struct Ids<'u> {
+    reader: Reader<'u>,
+    /// The resources that are known to have an id or a name. Folding has put those in the place of references.
+    owners: FxHashMap<&'u Value, Vec<Id>>,
+}
+
+impl<'u> Ids<'u> {
+    pub fn new(unit: &'u Unit) -> Self {
+        let mut owners: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (name, node) in &unit.nodes {
+            let state = node.state.as_ref().and_then(|state| known(&state.expr));
+            let reported = state
+                .into_iter()
+                .flat_map(|it| [it.field("id"), it.field("attributes").and_then(|it| it.field("name"))]);
+            for id in reported.flatten().chain(node.external_id.as_ref().and_then(|id| known(&id.expr))) {
+                owners.entry(id).or_default().push(Id::Resource(name.into()));
             }
-            Self::EachItem(list, names) => in_items(list, names, usize::MAX),
-            Self::FirstItem(list, names) => in_items(list, names, 1),
+        }
+        Self { reader: Reader::new(unit), owners }
+    }
+
+    /// The ids that a node may name at a site, without those of which nothing can be told yet.
+    pub fn at(&self, site: Site, node: &Node) -> Vec<Case<Id>> {
+        let reader = &self.reader;
+        let in_map = |map: &Expr, names| self.first_set(names, &|name| reader.field(map, name));
+        let in_items = |list, names, most| {
+            let items = each(reader.property(node, list), |list| reader.items(list, most));
+            each(items, |item| in_map(item, names))
+        };
+        match site {
+            Site::Property(names) => self.first_set(names, &|name| reader.property(node, name)),
+            Site::Field(map, names) => {
+                each(reader.property(node, map), |map| if is_unset(map) { Vec::new() } else { in_map(map, names) })
+            }
+            Site::EachItem(list, names) => in_items(list, names, usize::MAX),
+            Site::FirstItem(list, names) => in_items(list, names, 1),
         }
     }
+
+    /// The cases in which a property is absent or empty.
+    pub fn lacks(&self, node: &Node, name: &str) -> Vec<Case<Expr>> {
+        self.reader.property(node, name).into_iter().filter(|case| is_unset(&case.it)).collect()
+    }
+
+    fn first_set(&self, names: &[&str], read: &dyn Fn(&str) -> Vec<Case<Expr>>) -> Vec<Case<Id>> {
+        let Some((name, older)) = names.split_first() else { return vec![Case::certain(Id::Unset)] };
+        each(read(name), |expr| {
+            if is_unset(expr) {
+                self.first_set(older, read)
+            } else {
+                self.of(expr).into_iter().map(Case::certain).collect()
+            }
+        })
+    }
+
+    fn of(&self, expr: &Expr) -> Vec<Id> {
+        let Some(value) = known(expr) else { return Vec::from_iter(reference(expr)) };
+        let owners = self.owners.get(value).into_iter().flatten().cloned();
+        std::iter::once(Id::Known(value.clone())).chain(owners).collect()
+    }
 }
 
-/// Whether a property is known to be absent or empty.
-pub(super) fn lacks(node: &Node, name: &str) -> bool {
-    property(node, name).is_some_and(|value| is_unset(&value))
-}
-
-fn first_set(names: &[&str], read: impl Fn(&str) -> Option<Expr>) -> Option<Id> {
-    let mut ids = names.iter().map(|name| id(&read(name)?));
-    ids.find(|id| *id != Some(Id::Unset)).unwrap_or(Some(Id::Unset))
-}
-
-fn id(expr: &Expr) -> Option<Id> {
-    match expr {
-        _ if is_unset(expr) => Some(Id::Unset),
-        Expr::Call(call) if matches!(call.op, Op::GetResource | Op::GetParam | Op::GetAttr | Op::GetAttrThenSelect) => {
-            let args = call.args.iter().map(|arg| known(arg).cloned()).collect::<Option<_>>()?;
-            Some(Id::Reference(call.op.clone(), args))
+fn reference(expr: &Expr) -> Option<Id> {
+    let call = expr.as_call()?;
+    let args: Vec<_> = call.args.iter().map(|arg| known(arg).cloned()).collect::<Option<_>>()?;
+    let steps = Vec::from_iter(args.iter().skip(1).map(|step| step.as_str().unwrap_or_default()));
+    match (&call.op, &steps[..]) {
+        (Op::GetResource, []) | (Op::GetAttr | Op::GetAttrThenSelect, ["name"] | ["show", "id" | "name"]) => {
+            args.first().cloned().map(Id::Resource)
         }
-        _ => known(expr).cloned().map(Id::Known),
-    }
-}
-
-fn constant(expr: &Expr) -> Option<&Value> {
-    if let Expr::Const(value) | Expr::Secret(value) = expr { Some(value) } else { None }
-}
-
-fn known(expr: &Expr) -> Option<&Value> {
-    constant(expr).filter(|value| value.is_known())
-}
-
-fn is_unset(expr: &Expr) -> bool {
-    known(expr).is_some_and(|value| !python::truthy(value))
-}
-
-/// Null if it is absent; nothing if that cannot be told.
-fn property(node: &Node, name: &str) -> Option<Expr> {
-    match &node.properties {
-        Properties::Named(slots) => Some(slots.get(name).map_or(Expr::Const(Value::Null), |slot| slot.expr.clone())),
-        Properties::Whole(slot) => field(&slot.expr, name),
-    }
-}
-
-/// Null if it is absent; nothing if that cannot be told.
-fn field(map: &Expr, name: &str) -> Option<Expr> {
-    let Expr::Map(entries) = map else {
-        return Some(Expr::Const(constant(map)?.as_map()?.field(name).cloned().unwrap_or_default()));
-    };
-    match entries.iter().find(|(key, _)| known(key).and_then(Value::as_str) == Some(name)) {
-        Some((_, value)) => Some(value.clone()),
-        None => entries.iter().all(|(key, _)| known(key).is_some()).then_some(Expr::Const(Value::Null)),
-    }
-}
-
-fn items(list: &Expr) -> Vec<Expr> {
-    match list {
-        Expr::List(items) => items.to_vec(),
-        _ => constant(list).and_then(Value::as_list).unwrap_or_default().iter().cloned().map(Expr::Const).collect(),
+        (Op::GetParam | Op::GetAttr | Op::GetAttrThenSelect, _) => Some(Id::Reference(call.op.clone(), args)),
+        _ => None,
     }
 }

@@ -57,6 +57,7 @@ impl Environment {
 
     /// The merged values. `type_of` gives a parameter's declared type, and is asked only where the values do not tell.
     pub fn bindings(&self, type_of: &mut dyn FnMut(&str) -> Option<Text>, out: &mut Vec<Diagnostic>) -> Bindings {
+        out.extend(self.conflicts.iter().filter(|(name, _)| type_of(name).is_some()).map(|(_, error)| error.clone()));
         let mut merge_all = |section: &Named<Vec<Given>>| {
             let merged = section.iter().filter_map(|(name, settings)| {
                 let (strategy, _) = self.strategies[name];
@@ -103,6 +104,9 @@ fn merge(old: &Value, new: &Value, deep: bool, declared_type: &mut dyn FnMut() -
         // No template declares it, so its value does not matter.
         (None, ..) => Some(new.clone()),
         (Some("json"), ..) => Some(merge_maps(parsed(old)?.as_map()?, parsed(new)?.as_map()?, deep)),
+        (Some("comma_delimited_list"), Value::Str(old), Value::Str(new)) if !old.is_empty() => {
+            Some(format!("{old},{new}").into())
+        }
         (Some("comma_delimited_list"), ..) => Some([items(old)?, items(new)?].concat().into()),
         (Some("string"), Value::Str(old), Value::Str(new)) => Some(format!("{old}{new}").into()),
         _ => None,

@@ -2,14 +2,15 @@
 
 mod merge;
 mod registry;
+mod sinks;
 mod unused;
 
-pub use registry::{Provider, Registry, is_template_name};
+pub use registry::{Provider, Registry, Surroundings, TemplateFile, is_template_name};
 
 use super::keynames::ENVIRONMENT;
 use super::{Version, reading};
 use crate::diag::{Code, Diagnostic};
-use crate::program::Named;
+use crate::program::{Named, Unit};
 use crate::session::{Given, Session};
 use crate::source::{Location, Role, Sources, Span};
 use crate::value::Text;
@@ -23,6 +24,10 @@ pub struct Environment {
     defaults: Named<Vec<Given>>,
     /// How each parameter's settings are merged, and where it is first set.
     strategies: Named<(Strategy, Span)>,
+    /// By parameter, where a later file asks for another strategy. That counts only if a template declares it.
+    conflicts: Vec<(Text, Diagnostic)>,
+    /// The items of `encrypted_param_names`.
+    encrypted: Vec<(Text, Span)>,
     pub registry: Registry,
     /// Whether a file could not be read, so that no type can be called unknown.
     pub incomplete: bool,
@@ -53,7 +58,8 @@ impl Environment {
         for (section, are_defaults) in [("parameters", false), ("parameter_defaults", true)] {
             for (key, value) in fields.entries(section).filter(|(_, value)| !value.is_null()) {
                 let name = reading::name(key);
-                out.extend(self.fix_strategy(&name, key.span(), &strategies));
+                let conflict = self.fix_strategy(&name, key.span(), &strategies);
+                self.conflicts.extend(conflict.map(|error| (name.clone(), error)));
                 let given = Given { value: value.to_value(Dialect::Heat), name_at: key.span(), value_at: value.span() };
                 let settings = if are_defaults { &mut self.defaults } else { &mut self.parameters };
                 settings.entry(name).or_default().push(given);
@@ -63,10 +69,19 @@ impl Environment {
         if let Some(registry) = fields.get("resource_registry") {
             self.registry.add(sources, registry, out);
         }
-        for sink in fields.items("event_sinks").filter(|sink| sink.get("type").is_none()) {
-            let error = Diagnostic::error(Code::MissingKeyname, sink.span(), "an event sink needs `type`");
-            out.push(error.help("write `{type: zaqar-queue, target: QUEUE}`"));
-        }
+        fields.items("event_sinks").for_each(|sink| sinks::check(sink, out));
+        self.encrypted.extend(fields.items("encrypted_param_names").map(|item| (reading::name(item), item.span())));
+    }
+
+    /// An error for each of the `encrypted_param_names` that the entry does not declare.
+    pub fn unknown_encrypted_names(&self, entry: &Unit) -> impl Iterator<Item = Diagnostic> {
+        let unknown = self.encrypted.iter().filter(|(name, _)| !entry.broken && !entry.inputs.contains_key(name));
+        unknown
+            .map(|(name, at)| Diagnostic::undeclared(Code::UnknownInput, *at, "parameter", name, entry.inputs.keys()))
+    }
+
+    pub fn has_default(&self, name: &str) -> bool {
+        self.defaults.contains_key(name)
     }
 
     /// The parameters that it sets or gives a default.

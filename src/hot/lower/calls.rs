@@ -3,12 +3,13 @@
 use base64::Engine;
 
 use super::Lowering;
+use super::early::without_attributes;
 use super::values::Guard;
 use crate::diag::{Code, Diagnostic};
 use crate::hot::functions::{Form, Function, Meaning};
 use crate::hot::reading;
 use crate::program::{Expr, HeatFn, Op, ToscaFn};
-use crate::value::Value;
+use crate::value::{Kind, Value};
 use crate::yaml::{Node, Shape};
 use crate::yaql;
 
@@ -73,9 +74,38 @@ impl Lowering<'_, '_> {
                 Expr::Map(entries) => Expr::map(entries.iter().map(|(key, it)| (key.clone(), or_null(it))).collect()),
                 whole => whole,
             }],
+            Op::GetAttr | Op::GetAttrThenSelect => {
+                let mut args = Vec::from_iter(argument.items().map(|item| self.value(item)));
+                for (name, what) in args.iter_mut().zip(["a resource's name", "an attribute's name"]) {
+                    *name = without_attributes(name, what);
+                }
+                args
+            }
+            Op::GetResource if self.in_resource => vec![without_attributes(&self.value(argument), "a resource's name")],
+            Op::Heat(HeatFn::ListJoin) => {
+                let mut items = argument.items();
+                let delimiter = items.next().map(|delimiter| self.value(delimiter));
+                delimiter.into_iter().chain(items.map(|list| self.list_to_join(list))).collect()
+            }
             _ if argument.shape() == Shape::List => argument.items().map(|item| self.value(item)).collect(),
             _ => vec![self.value(argument)],
         }
+    }
+
+    /// Heat passes over an empty value of any kind here, so only the declared type tells that this is never a list.
+    fn list_to_join(&mut self, list: Node<'_>) -> Expr {
+        use HeatFn::{Digest, ListJoin, MakeUrl, StrReplace, StrReplaceStrict, StrReplaceVeryStrict};
+        let expr = self.value(list);
+        let kind = match expr.as_call().map(|call| (&call.op, &call.args[..])) {
+            Some((Op::GetParam, [Expr::Const(Value::Str(name))])) => self.declared.parameter_kinds.get(name).copied(),
+            Some((Op::Heat(Digest | ListJoin | MakeUrl | StrReplace | StrReplaceStrict | StrReplaceVeryStrict), _)) => {
+                Some(Kind::String)
+            }
+            _ => None,
+        };
+        let Some(kind @ (Kind::String | Kind::Number | Kind::Boolean)) = kind else { return expr };
+        let message = format!("`list_join` needs a list as what it joins, not {}", kind.described());
+        Expr::fault(Diagnostic::error(Code::BadArgument, list.span(), message))
     }
 
     fn link_name(&mut self, op: &Op, argument: Node<'_>) {

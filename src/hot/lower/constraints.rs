@@ -7,7 +7,8 @@ use crate::hot::keynames::{BOUNDS, CONSTRAINT, MODULO};
 use crate::hot::{Version, reading, resource_types, schemas};
 use crate::program::{Expr, HeatFn, Rule};
 use crate::source::Span;
-use crate::value::{Entries, Kind, Value, python};
+use crate::value::pattern::Syntax;
+use crate::value::{Entries, Kind, Metered, Value, python};
 use crate::yaml::{Dialect, Node};
 
 /// The kinds of parameter that a constraint can test. A `json` parameter has the kind `Any`.
@@ -48,6 +49,14 @@ impl Lowering<'_, '_> {
             HeatFn::Modulo => self.modulo(key, argument)?,
             _ => argument.to_value(Dialect::Heat),
         };
+        // Heat compiles a pattern as it reads the template, whether or not there is a value to test.
+        if let (HeatFn::AllowedPattern, Some(source)) = (&constraint, value.as_str())
+            && let Err(why) = Metered::new(source, Syntax::Python, &self.session.limits, &mut 0)
+        {
+            let message = format!("the pattern {} cannot be checked: {why}", value.quoted());
+            self.found.push(Diagnostic::error(Code::BadPattern, argument.span(), message));
+            return None;
+        }
         let unknown = (constraint == HeatFn::CustomConstraint).then(|| self.unknown_custom(argument)).flatten();
         let rule = schemas::rule(constraint, value, Some(argument.span()));
         let description = reading::prose(fields.get("description"));

@@ -4,6 +4,8 @@ mod arguments;
 mod calls;
 mod conditions;
 mod constraints;
+mod early;
+mod logins;
 mod parameters;
 mod resources;
 mod values;
@@ -12,16 +14,16 @@ use std::sync::Arc;
 
 pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_parameter};
 
-use super::environment::Provider;
+use super::environment::{Provider, Surroundings};
 use super::keynames::{OUTPUT, TEMPLATE};
-use super::providers::{Providers, Surroundings};
+use super::providers::Providers;
 use super::{CLOUDFORMATION_KEYS, Version, reading};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::{self, Fields, Table};
 use crate::program::{Expr, Named, Output, Slot, Unit};
 use crate::session::Session;
 use crate::source::Span;
-use crate::value::Text;
+use crate::value::{Kind, Text};
 use crate::yaml::{Document, Node};
 use conditions::Context;
 use values::Guard;
@@ -76,6 +78,7 @@ pub fn broken() -> Unit {
 #[derive(Default)]
 struct Declared {
     parameters: Named<Span>,
+    parameter_kinds: Named<Kind>,
     conditions: Named<Span>,
     resources: Named<Span>,
     /// Whether the section of conditions is lost, so that none can be called unknown.
@@ -90,6 +93,8 @@ struct Lowering<'a, 'l> {
     declared: Declared,
     guard: Guard,
     context: Context,
+    /// Whether references order the creation, as those of an output do not.
+    in_resource: bool,
     found: Vec<Diagnostic>,
     registered: Vec<Registered>,
 }
@@ -109,6 +114,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
             declared: Declared::default(),
             guard: Guard::Unguarded,
             context: Context::Value,
+            in_resource: false,
             found,
             registered: Vec::new(),
         }
@@ -140,7 +146,10 @@ impl<'a, 'l> Lowering<'a, 'l> {
         for (key, definition) in fields.entries("conditions") {
             unit.conditions.insert(reading::name(key), self.definition(definition));
         }
+        self.in_resource = true;
         fields.entries("resources").for_each(|(key, resource)| self.resource(key, resource, &mut unit));
+        self.in_resource = false;
+        early::warn_of_late_steps(&mut unit);
         for (key, output) in fields.entries("outputs") {
             unit.outputs.insert(reading::name(key), self.output(key, output));
         }
@@ -169,8 +178,13 @@ impl<'a, 'l> Lowering<'a, 'l> {
 
     fn declare(&mut self, fields: &Fields<'_>) {
         let names = |section| fields.entries(section).map(|(key, _)| (reading::name(key), key.span())).collect();
+        let kinds = fields.entries("parameters").filter_map(|(key, parameter)| {
+            let written = reading::word(parameter.get("type")?);
+            Some((reading::name(key), PARAMETER_TYPES.iter().find(|(name, _)| *name == written)?.1))
+        });
         self.declared = Declared {
             parameters: names("parameters"),
+            parameter_kinds: kinds.collect(),
             conditions: names("conditions"),
             resources: names("resources"),
             lacks_conditions: fields.is_broken("conditions"),

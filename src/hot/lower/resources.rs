@@ -4,17 +4,17 @@
 
 use std::rc::Rc;
 
+use super::early::without_attributes;
 use super::values::Guard;
-use super::{Lowering, Registered};
+use super::{Lowering, Registered, logins};
 use crate::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::grammar::{self, Fields, Shape};
-use crate::hot::environment::Provider;
+use crate::hot::environment::{Provider, is_template_name};
 use crate::hot::keynames::RESOURCE;
-use crate::hot::providers::Providers;
 use crate::hot::resource_types::ResourceType;
 use crate::hot::{Version, reading, schemas};
 use crate::program::{Behaviour, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Rule, Schema, Slot, Unit};
-use crate::source::Span;
+use crate::source::{Span, without_password};
 use crate::value::{Kind, SchemaId, Text, Value};
 use crate::yaml::{self, Dialect};
 
@@ -48,6 +48,7 @@ impl Lowering<'_, '_> {
     fn contents(&mut self, fields: &Fields<'_>, plugin: Option<&ResourceType>, node: &mut Node) {
         if let Some(properties) = fields.get("properties") {
             node.properties = self.properties(properties);
+            logins::take_from_member_types(node, &self.session.sources);
             plugin.inspect(|plugin| plugin.outdated_properties(properties, &mut node.faults));
         } else if fields.is_broken("properties") {
             node.properties = Properties::Whole(Box::new(Slot::untyped(Expr::INVALID, node.at)));
@@ -67,6 +68,9 @@ impl Lowering<'_, '_> {
         node.external_id = slot("external_id", None);
         node.update_policy = slot("update_policy", update_policy);
         if node.behaviour != Behaviour::None && node.external_id.is_none() {
+            if let Some(policy) = &mut node.update_policy {
+                policy.expr = without_attributes(&policy.expr, "a part of `update_policy`");
+            }
             node.faults.extend(["properties", "update_policy"].iter().filter_map(|key| self.whole_call(fields, key)));
         }
     }
@@ -98,20 +102,16 @@ impl Lowering<'_, '_> {
 
     /// Finds what provides a node's type, which is written at `at`.
     fn provide(&mut self, name: &Text, node: &mut Node, at: Span) -> Option<Rc<ResourceType>> {
-        let provider = match Providers::named_file(self.session, &node.type_name, at) {
+        let provider = self.providers.find(self.session, (&node.type_name, at), name, self.around);
+        node.type_name = without_password(&node.type_name).as_ref().into();
+        if !is_template_name(&node.type_name) {
+            let (resource, type_name) = (name.clone(), node.type_name.clone());
+            self.registered.push(Registered { resource, type_name, provider: provider.clone() });
+        } else if let Provider::Unavailable(error) = provider {
             // Heat's client sends the files before any condition is decided.
-            Some(Provider::Unavailable(error)) => {
-                self.found.push(*error);
-                return None;
-            }
-            Some(file) => file,
-            None => {
-                let provider = self.providers.registered(&node.type_name, name, self.around);
-                let (resource, type_name) = (name.clone(), node.type_name.clone());
-                self.registered.push(Registered { resource, type_name, provider: provider.clone() });
-                provider
-            }
-        };
+            self.found.push(*error);
+            return None;
+        }
         self.providers.equip(self.session, node, provider, at)
     }
 

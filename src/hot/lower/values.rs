@@ -5,7 +5,7 @@
 use super::Lowering;
 use crate::diag::{Code, Diagnostic};
 use crate::grammar::Version as _;
-use crate::hot::functions::{self, FUNCTIONS, Standing};
+use crate::hot::functions::{self, FUNCTIONS, Form, Standing};
 use crate::hot::reading;
 use crate::program::{Expr, Named, Slot};
 use crate::yaml::{Dialect, Node, Shape};
@@ -98,6 +98,7 @@ impl Lowering<'_, '_> {
                 let help = format!("to call it, raise `heat_template_version` to {}", function.since.date());
                 self.found.push(Diagnostic::warning(Code::AmbiguousCall, at, message).help(help));
             }
+            Standing::Data if argument.is_null() && name.contains([' ', ':']) => self.warn_of_run_together(name, key),
             Standing::Data => self.warn_of_slip(name, key),
             Standing::Function(_) | Standing::Later(_) => {}
         }
@@ -120,13 +121,33 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// For `{get_param:size}` and `{get_param size}`, which are one key without a value.
+    fn warn_of_run_together(&mut self, written: &str, key: Node<'_>) {
+        if let Some((name, _)) = written.split_once([' ', ':'])
+            && let Standing::Function(function) = functions::standing(name, self.version)
+            && is_distinctive(name)
+        {
+            let message = format!("`{name}` and its argument are read as one key, so this map is plain data");
+            self.found.push(Diagnostic::warning(Code::AmbiguousCall, key.span(), message).help(function.how_to_call()));
+        }
+    }
+
     fn warn_of_siblings(&mut self, map: Node<'_>) {
-        for (key, _) in map.entries() {
-            if let Some(name @ ("get_param" | "get_attr" | "get_resource")) = key.text().map(|name| name.as_str()) {
+        for (key, argument) in map.entries() {
+            let Some(name) = key.text() else { continue };
+            let Standing::Function(function) = functions::standing(name, self.version) else { continue };
+            // An everyday word counts only with a part of the function's argument, under it or beside it.
+            let has_part = |part: &&str| map.get(part).or(argument.get(part)).is_some();
+            if is_distinctive(name) || matches!(function.form, Form::Map(keys) if keys.required.iter().any(has_part)) {
                 let message = format!("`{name}` is plain data here, as its map has other keys");
                 let help = "a call is a map with just one key; check the indentation";
                 self.found.push(Diagnostic::warning(Code::AmbiguousCall, key.span(), message).help(help));
             }
         }
     }
+}
+
+/// Whether a function's name is no everyday word, as `filter` and `repeat` are.
+fn is_distinctive(name: &str) -> bool {
+    name.contains('_')
 }

@@ -1,9 +1,9 @@
 //! Turns a resource type's facts into what the evaluator checks values against.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::facts::{PropertyFacts, TypeFacts};
+use crate::hot::facade::{Facade, Property};
 use crate::hot::schemas::{self, Schemas};
 use crate::program::{Behaviour, Catalog, Expr, Field, Named, Rule, Schema, TypeInfo};
 use crate::session::Symbol;
@@ -16,14 +16,14 @@ pub struct ResourceType {
     pub properties: Option<SchemaId>,
     pub update_policy: Option<SchemaId>,
     pub may_snapshot: bool,
-    pub(super) facts: Rc<TypeFacts>,
+    pub(super) facts: TypeFacts,
 }
 
 impl ResourceType {
     /// Of a type that is not Heat's own, nothing is known about policies.
     pub(super) fn describe(
         name: &Text,
-        facts: Rc<TypeFacts>,
+        facts: TypeFacts,
         is_heats: bool,
         schemas: &mut Schemas,
         catalog: &mut Catalog,
@@ -42,6 +42,15 @@ impl ResourceType {
         }
     }
 
+    pub fn facade(&self) -> Facade {
+        let properties = self.facts.properties.iter().map(|(name, facts)| {
+            let type_name = Text::new_static(parameter_type(facts.kind.named().1));
+            (name.clone(), Property { type_name, required: facts.required })
+        });
+        let attributes = self.facts.attributes.keys().cloned().collect();
+        Facade { name: self.name.clone(), properties: properties.collect(), attributes }
+    }
+
     /// What an editor offers of it, under the name that a template gives it.
     pub fn symbol(&self, written: &Text, catalog: &Catalog) -> Symbol {
         let properties = self.properties.map(|schema| Symbol::fields(schema, catalog)).unwrap_or_default();
@@ -54,6 +63,16 @@ impl ResourceType {
             parts: properties.into_iter().chain(attributes).collect(),
             ..Symbol::new(Symbol::RESOURCE_TYPES, written)
         }
+    }
+}
+
+fn parameter_type(property: Kind) -> &'static str {
+    match property {
+        Kind::String => "string",
+        Kind::Integer | Kind::Number => "number",
+        Kind::Boolean => "boolean",
+        Kind::List => "comma_delimited_list",
+        _ => "json",
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::program::Named;
 use crate::value::{Kind, Text, Value};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "a map that describes a type")]
 pub struct TypeFacts {
     pub properties: Named<PropertyFacts>,
@@ -21,7 +21,38 @@ pub struct TypeFacts {
     pub update_policy: Named<PropertyFacts>,
 }
 
-#[derive(Debug, Deserialize)]
+impl TypeFacts {
+    /// A cloud's word on one of Heat's `own` types, with all that it does not print.
+    pub fn completed_by(mut self, mut own: Self) -> Self {
+        complete_properties(&mut self.properties, own.properties);
+        own.attributes.extend(self.attributes);
+        Self { properties: self.properties, ..own }
+    }
+}
+
+/// A cloud prints no retired or unimplemented property, and nothing of former names. Heat's order is kept.
+fn complete_properties(listed: &mut Named<PropertyFacts>, own: Named<PropertyFacts>) {
+    let mut completed = Named::default();
+    for (name, own) in own {
+        match listed.shift_remove(&name) {
+            Some(mut facts) => {
+                if let (Some(parts), Some(own_parts)) = (&mut facts.schema, own.schema) {
+                    complete_properties(parts, own_parts);
+                }
+                let PropertyFacts { kind, required, default, constraints, schema, .. } = facts;
+                completed.insert(name, PropertyFacts { kind, required, default, constraints, schema, ..own });
+            }
+            None if own.unimplemented || own.support_status.status == Status::Hidden => {
+                drop(completed.insert(name, own))
+            }
+            None => {}
+        }
+    }
+    completed.append(listed);
+    *listed = completed;
+}
+
+#[derive(Clone, Debug, Deserialize)]
 pub struct PropertyFacts {
     #[serde(rename = "type")]
     pub kind: PropertyKind,
@@ -70,13 +101,13 @@ impl PropertyKind {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct AttributeFacts {
     #[serde(rename = "type")]
     pub kind: Option<Text>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Support {
     pub status: Status,
 }

@@ -1,7 +1,6 @@
 //! The resource types of Heat 27, and a cloud's own. A type is parsed when a template first uses it.
 
 mod describe;
-mod facade;
 mod facts;
 mod support;
 
@@ -35,8 +34,8 @@ fn embedded(name: &str) -> Option<&'static str> {
 
 #[derive(Default)]
 pub struct ResourceTypes {
-    /// These win over the embedded ones.
-    cloud: Named<Rc<TypeFacts>>,
+    /// Where one is also embedded, that tells only what the cloud does not print.
+    cloud: Named<TypeFacts>,
     /// Whether a file of types could not be read, so that no type can be called unknown.
     pub incomplete: bool,
     used: FxHashMap<Text, Rc<ResourceType>>,
@@ -71,14 +70,18 @@ impl ResourceTypes {
         if let Some(used) = self.used.get(name) {
             return Some(used.clone());
         }
-        let facts = self.cloud.get(name).cloned().or_else(|| serde_json::from_str(embedded(name)?).ok())?;
+        let own = embedded(name).and_then(|facts| serde_json::from_str(facts).ok());
+        let facts = match (self.cloud.get(name).cloned(), own) {
+            (Some(listed), Some(own)) => listed.completed_by(own),
+            (listed, own) => listed.or(own)?,
+        };
         let described = Rc::new(ResourceType::describe(name, facts, embedded(name).is_some(), schemas, catalog));
         self.used.insert(name.clone(), described.clone());
         Some(described)
     }
 }
 
-fn read_file(session: &mut Session<'_>, at: &Location) -> Result<Named<Rc<TypeFacts>>, Box<Diagnostic>> {
+fn read_file(session: &mut Session<'_>, at: &Location) -> Result<Named<TypeFacts>, Box<Diagnostic>> {
     let file = session.sources.load(at, Role::Data).map_err(|error| {
         let flag = format!("--resource-types {}", session.sources.display_name_of(at));
         Diagnostic::unloadable(&error, session.flag_span(&flag))

@@ -1,13 +1,15 @@
 //! The `resource_registry`, and the search for what provides a type. Follows the order of Heat's own search.
 
+mod overrides;
 mod read;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::diag::{Code, Diagnostic};
 use crate::program::Named;
 use crate::source::{Location, Span};
 use crate::value::Text;
+use overrides::Overrides;
 
 /// The aliases in the environment that Heat ships with.
 const DEFAULT_ALIASES: &[(&str, &str)] =
@@ -25,12 +27,30 @@ pub fn is_template_name(name: &str) -> bool {
 pub enum Provider {
     /// A type of Heat's or of the cloud's.
     Plugin(Text),
-    /// With the place that maps the type to it.
-    Template(Location, Span),
+    Template(TemplateFile),
+    /// Only a template around the resource, by the entry that has led there.
+    Enclosing(Location),
     /// The type is mapped to a file that cannot be had, or in a circle.
     Unavailable(Box<Diagnostic>),
     /// With the last mapping that was followed, if any: the name that it gave, and its place.
     Nothing(Option<(Text, Span)>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TemplateFile {
+    pub file: Location,
+    pub named_at: Span,
+    /// The registry's entry that names it for all resources, if one does. Heat removes that inside the template.
+    pub entry: Option<Text>,
+}
+
+/// Where a resource stands, as far as the registry cares.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    /// The names of the resources that lead to it.
+    pub path: &'a [Text],
+    /// The entries that have given the templates on that path.
+    pub used_entries: &'a [Text],
 }
 
 enum Mapping {
@@ -39,28 +59,22 @@ enum Mapping {
     File(Provider),
 }
 
-/// A mapping for one resource only.
-struct Override {
-    /// Patterns for the names of the resources around it, and then its own name.
-    path: Vec<Text>,
-    type_name: Text,
-    mapping: Mapping,
-}
-
 #[derive(Default)]
 pub struct Registry {
     exact: Named<Mapping>,
     /// By their names, `*` included.
     wildcards: BTreeMap<Text, Mapping>,
-    overrides: Vec<Override>,
+    overrides: Overrides,
+    /// Every template that an entry has named, in their order, even if a later entry has replaced that one.
+    pub templates: Vec<Location>,
 }
 
 /// One search for a provider.
-struct Search<'a> {
+pub struct Search<'a> {
     registry: &'a Registry,
-    path: &'a [Text],
+    path: Vec<Text>,
+    used_entries: &'a [Text],
     is_plugin: &'a dyn Fn(&str) -> bool,
-    around: &'a [Location],
     followed: usize,
     /// What to answer if nothing else is found.
     fallback: Provider,
@@ -71,57 +85,70 @@ impl Registry {
         self.exact.keys().map(Text::as_str)
     }
 
-    /// The files that types are mapped to.
-    pub fn templates(&self) -> impl Iterator<Item = &Location> {
-        let mappings = self.exact.values().chain(self.overrides.iter().map(|it| &it.mapping));
-        mappings.filter_map(|it| if let Mapping::File(Provider::Template(file, _)) = it { Some(file) } else { None })
-    }
-
     /// The globs by which mappings pick among the resources that are nested in the one at `path`.
     pub fn patterns_within(&self, path: &[Text]) -> Vec<Text> {
-        let patterns = self.overrides.iter().filter_map(|it| match it.below(path)? {
-            [] => None,
-            [name] => Some(glob::Pattern::escape(name).into()),
-            [pattern, ..] => Some(pattern.clone()),
-        });
-        Vec::from_iter(BTreeSet::from_iter(patterns.filter(|pattern| pattern != "*")))
+        self.overrides.patterns_within(path)
     }
 
-    /// The provider of the resource at `path`, inside the templates `around`.
-    ///
-    /// A template does not provide a type to itself while anything else does, so it can wrap the type that it replaces.
-    pub fn provider(
-        &self,
-        type_name: &Text,
-        path: &[Text],
-        around: &[Location],
-        is_plugin: &dyn Fn(&str) -> bool,
-    ) -> Provider {
-        let fallback = Provider::Nothing(None);
-        let mut search = Search { registry: self, path, is_plugin, around, followed: 0, fallback };
-        search.find(type_name).unwrap_or(search.fallback)
+    /// Starts a search for the resource `name`.
+    pub fn search<'a>(
+        &'a self,
+        name: &Text,
+        around: Surroundings<'a>,
+        is_plugin: &'a dyn Fn(&str) -> bool,
+    ) -> Search<'a> {
+        let path = [around.path, std::slice::from_ref(name)].concat();
+        let (used_entries, fallback) = (around.used_entries, Provider::Nothing(None));
+        Search { registry: self, path, used_entries, is_plugin, followed: 0, fallback }
     }
 }
 
-impl Search<'_> {
-    /// Heat tries its mappings in the order of their names, so a wildcard comes before the names that it covers.
+impl<'a> Search<'a> {
+    pub fn provider(mut self, type_name: &Text) -> Provider {
+        self.find(type_name).unwrap_or(self.fallback)
+    }
+
+    /// What would provide the type if `chosen` did not. A template must be able to stand in for that.
+    pub fn runner_up(mut self, type_name: &Text, chosen: &Provider) -> Option<Provider> {
+        let mut providers =
+            self.mappings(type_name).into_iter().filter_map(|(mapping, rest)| self.follow(mapping, rest));
+        providers.find(|provider| provider != chosen).or_else(|| self.built_in(type_name))
+    }
+
+    /// What takes the place of a file that is written as a type. Heat sees its URL, which only a bare `*` covers.
+    pub fn instead_of_file(mut self) -> Option<Provider> {
+        match self.registry.wildcards.get("*")? {
+            mapping @ Mapping::Alias(alias, _) if !alias.ends_with('*') => self.follow(mapping, ""),
+            _ => None,
+        }
+    }
+
     fn find(&mut self, name: &Text) -> Option<Provider> {
-        let (registry, path) = (self.registry, self.path);
-        let own = registry.overrides.iter().rev().filter(|it| it.type_name == *name && it.applies_to(path));
+        let mapped = self.mappings(name).into_iter().find_map(|(mapping, rest)| self.follow(mapping, rest));
+        mapped.or_else(|| self.built_in(name))
+    }
+
+    /// The resource's own mapping, and then the others in the order of their names, each with what its `*` matched.
+    fn mappings<'n>(&self, name: &'n Text) -> Vec<(&'a Mapping, &'n str)> {
+        let registry = self.registry;
         let wildcards = registry.wildcards.iter().filter_map(|(pattern, mapping)| {
-            let rest = name.strip_prefix(pattern.trim_end_matches('*'))?;
-            matches!(mapping, Mapping::Alias(alias, _) if alias != name).then_some((mapping, rest))
+            let rest = name.strip_prefix(pattern.strip_suffix('*')?)?;
+            matches!(mapping, Mapping::Alias(alias, _) if alias != name).then_some((pattern, mapping, rest))
         });
-        let mut mappings =
-            own.map(|it| (&it.mapping, "")).chain(wildcards).chain(registry.exact.get(name).map(|it| (it, "")));
-        mappings.find_map(|(mapping, rest)| self.follow(mapping, rest)).or_else(|| self.built_in(name))
+        let exact = registry.exact.get_key_value(name).map(|(name, mapping)| (name, mapping, ""));
+        let mut general = Vec::from_iter(wildcards.chain(exact));
+        general.sort_by_key(|(name, ..)| *name);
+        let own = registry.overrides.mapping(&self.path, name).map(|mapping| (mapping, ""));
+        own.into_iter().chain(general.into_iter().map(|(_, mapping, rest)| (mapping, rest))).collect()
     }
 
     /// `rest` is what a wildcard matched.
     fn follow(&mut self, mapping: &Mapping, rest: &str) -> Option<Provider> {
         match mapping {
-            Mapping::File(template @ Provider::Template(file, _)) if self.around.contains(file) => {
-                self.fallback = template.clone();
+            Mapping::File(Provider::Template(TemplateFile { file, entry: Some(entry), .. }))
+                if self.used_entries.contains(entry) =>
+            {
+                self.fallback = Provider::Enclosing(file.clone());
                 None
             }
             Mapping::File(provider) => Some(provider.clone()),
@@ -140,27 +167,10 @@ impl Search<'_> {
         }
     }
 
-    fn built_in(&mut self, name: &Text) -> Option<Provider> {
-        if (self.is_plugin)(name) {
-            return Some(Provider::Plugin(name.clone()));
-        }
-        let alias = DEFAULT_ALIASES.iter().find_map(|(old, new)| Some([new, name.strip_prefix(old)?].concat()))?;
-        self.find(&alias.into())
+    /// An alias of Heat's own environment leads to Heat's own type, whatever a user maps that to.
+    fn built_in(&self, name: &Text) -> Option<Provider> {
+        let aliases = DEFAULT_ALIASES.iter().filter_map(|(old, new)| Some([new, name.strip_prefix(old)?].concat()));
+        let mut names = std::iter::once(name.clone()).chain(aliases.map(Text::from));
+        names.find(|name| (self.is_plugin)(name)).map(Provider::Plugin)
     }
-}
-
-impl Override {
-    fn applies_to(&self, path: &[Text]) -> bool {
-        path.split_last().is_some_and(|(name, around)| self.below(around) == Some(std::slice::from_ref(name)))
-    }
-
-    /// The rest of its path, if that leads through these resources.
-    fn below(&self, around: &[Text]) -> Option<&[Text]> {
-        let (patterns, rest) = self.path.split_at_checked(around.len())?;
-        patterns.iter().zip(around).all(|(pattern, name)| matches(pattern, name)).then_some(rest)
-    }
-}
-
-fn matches(pattern: &str, name: &str) -> bool {
-    glob::Pattern::new(pattern).is_ok_and(|pattern| pattern.matches(name))
 }

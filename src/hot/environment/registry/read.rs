@@ -1,10 +1,11 @@
 //! Reads one environment's `resource_registry` into what the earlier ones have said.
 
-use super::{Mapping, Override, Provider, Registry, is_template_name};
+use super::overrides::{self, Overrides};
+use super::{Mapping, Provider, Registry, TemplateFile, is_template_name};
 use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
 use crate::grammar::{self, Shape};
 use crate::hot::reading;
-use crate::source::{FileId, Sources};
+use crate::source::{FileId, Location, Sources};
 use crate::value::Text;
 use crate::yaml::{self, Dialect, Node};
 
@@ -13,24 +14,25 @@ const RESTRICTED_ACTIONS: &[&str] = &["update", "replace"];
 
 impl Registry {
     pub fn add(&mut self, sources: &Sources<'_>, registry: Node<'_>, out: &mut Vec<Diagnostic>) {
-        let mut reader = Reader { sources, file: registry.span().file, out };
+        let mut reader = Reader { sources, file: registry.span().file, templates: Vec::new(), out };
         let base = base_url(registry);
         for (key, value) in registry.entries() {
             let name = reading::name(key);
-            if name == "resources" {
-                // Heat merges a registry one level deep, so this replaces those of earlier files.
-                self.overrides.clear();
-                reader.resources(value, &mut Vec::new(), base, &mut self.overrides);
-            } else if value.is_null() {
+            if value.is_null() && name != "resources" {
                 self.remove(&name);
-            } else if name != "base_url" {
-                match reader.mapping(&name, value, base) {
+            } else if name != "base_url" && name != "resources" {
+                match reader.mapping(&name, value, base, 0) {
                     Some(mapping) if name.ends_with('*') => drop(self.wildcards.insert(name, mapping)),
                     Some(mapping) => drop(self.exact.insert(name, mapping)),
                     None => {}
                 }
             }
         }
+        // Heat merges a registry one level deep, so this replaces that of earlier files.
+        if let Some(resources) = registry.get("resources") {
+            self.overrides = reader.overrides(resources, base, 0).unwrap_or_default();
+        }
+        self.templates.append(&mut reader.templates);
     }
 
     fn remove(&mut self, name: &str) {
@@ -50,32 +52,38 @@ fn base_url<'d>(mappings: Node<'d>) -> Option<&'d Text> {
 struct Reader<'a, 'l> {
     sources: &'a Sources<'l>,
     file: FileId,
+    templates: Vec<Location>,
     out: &'a mut Vec<Diagnostic>,
 }
 
 impl Reader<'_, '_> {
-    fn resources(&mut self, node: Node<'_>, path: &mut Vec<Text>, base: Option<&Text>, overrides: &mut Vec<Override>) {
+    /// What stands `depth` names below `resources`. Nothing if that says nothing, as Heat then drops the entry.
+    fn overrides(&mut self, node: Node<'_>, base: Option<&Text>, depth: usize) -> Option<Overrides> {
         if !node.is_null() {
             grammar::expect(Shape::Map, Dialect::Heat, "`resources`", node, self.out);
         }
         let base = base_url(node).or(base);
+        let (mut overrides, mut has_words) = (Overrides::default(), false);
         for (key, value) in node.entries().filter(|(_, value)| !value.is_null()) {
             let name = reading::name(key);
+            has_words |= value.shape() != yaml::Shape::Map;
             match name.as_str() {
                 "base_url" => {}
                 "hooks" => self.words("hook", HOOKS, value),
                 "restricted_actions" => self.words("restricted action", RESTRICTED_ACTIONS, value),
                 _ if value.shape() == yaml::Shape::Map => {
-                    path.push(name);
-                    self.resources(value, path, base, overrides);
-                    path.pop();
+                    if let Some(nested) = self.overrides(value, base, depth + 1) {
+                        let pattern = overrides::pattern(&name);
+                        overrides.nested.insert(name, Overrides { pattern, ..nested });
+                    }
                 }
                 _ => {
-                    let mapping = self.mapping(&name, value, base);
-                    overrides.extend(mapping.map(|mapping| Override { path: path.clone(), type_name: name, mapping }));
+                    let mapping = self.mapping(&name, value, base, depth);
+                    overrides.mappings.extend(mapping.map(|mapping| (name, mapping)));
                 }
             }
         }
+        (has_words || !overrides.nested.is_empty()).then_some(overrides)
     }
 
     /// Checks one word, or a list of them.
@@ -90,14 +98,18 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn mapping(&mut self, name: &str, value: Node<'_>, base: Option<&Text>) -> Option<Mapping> {
+    /// `depth` counts the names of resources that the entry stands under.
+    fn mapping(&mut self, name: &Text, value: Node<'_>, base: Option<&Text>, depth: usize) -> Option<Mapping> {
         let subject = format_args!("what provides `{name}`");
         let is_text = grammar::expect(Shape::Text, Dialect::Heat, subject, value, self.out);
         let (written, at) = (value.text().filter(|_| is_text)?, value.span());
-        if !is_template_name(written) {
+        // Heat's client reads each value without `::` as a file, but does not look into nested resources.
+        let is_read = depth <= 1 && !written.contains("::");
+        let is_template = is_template_name(written);
+        if !is_template && !is_read {
             return Some(Mapping::Alias(written.clone(), at));
         }
-        if name.ends_with('*') {
+        if is_template && name.ends_with('*') {
             let warning = Diagnostic::warning(Code::UnknownType, at, "Heat never applies a wildcard that names a file");
             self.out.push(warning.help("map the wildcard to a type of your own, and that type to the file"));
         }
@@ -106,10 +118,17 @@ impl Reader<'_, '_> {
             None => self.sources.find(self.file, written),
         };
         let provider = match found {
-            Ok(file) => Provider::Template(file, at),
+            Ok(_) if !is_template => return Some(Mapping::Alias(written.clone(), at)),
+            Ok(file) => {
+                self.templates.push(file.clone());
+                Provider::Template(TemplateFile { file, named_at: at, entry: (depth == 0).then(|| name.clone()) })
+            }
             Err(error) => {
-                // Heat's client reads every file of a registry, whether or not a resource needs it.
-                let error = Diagnostic::unloadable(&error, at);
+                let mut error = Diagnostic::unloadable(&error, at);
+                if !is_template {
+                    error.help.get_or_insert_with(|| "Heat's client takes a value without `::` for a file".into());
+                }
+                // The client reads every file of a registry, whether or not a resource needs it.
                 self.out.push(Diagnostic { severity: Severity::Lenient, ..error.clone() });
                 Provider::Unavailable(Box::new(error))
             }

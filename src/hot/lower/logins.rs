@@ -1,0 +1,66 @@
+//! Keeps the password in the URL of a group's member out of the group's properties.
+
+use crate::hot::environment::is_template_name;
+use crate::program::{Behaviour, Expr, Node, Properties};
+use crate::source::{FileId, Sources, without_password};
+use crate::value::Value;
+
+/// `sources` is shown each URL as it is written, and so goes on sending its password.
+pub(super) fn take_from_member_types(group: &mut Node, sources: &Sources<'_>) {
+    let name = match group.behaviour {
+        Behaviour::Group => "resource_def",
+        Behaviour::ScalingGroup => "resource",
+        Behaviour::Chain => "resources",
+        _ => return,
+    };
+    if let Properties::Named(slots) = &mut group.properties
+        && let Some(slot) = slots.get_mut(name)
+    {
+        slot.expr = Types { sources, file: slot.at.file }.in_expr(&slot.expr);
+    }
+}
+
+/// Goes through lists and calls, and through maps only by the key `type`.
+struct Types<'a, 'l> {
+    sources: &'a Sources<'l>,
+    file: FileId,
+}
+
+impl Types<'_, '_> {
+    fn in_expr(&self, expr: &Expr) -> Expr {
+        match expr {
+            Expr::Const(value) => Expr::Const(self.in_value(value)),
+            Expr::List(items) => Expr::list(items.iter().map(|item| self.in_expr(item)).collect()),
+            Expr::Map(entries) => {
+                let entry = |(key, value): &(Expr, Expr)| {
+                    (key.clone(), if key.as_const().is_some_and(is_type) { self.in_expr(value) } else { value.clone() })
+                };
+                Expr::map(entries.iter().map(entry).collect())
+            }
+            Expr::Call(call) => {
+                Expr::call(call.op.clone(), call.args.iter().map(|arg| self.in_expr(arg)).collect(), call.at)
+            }
+            _ => expr.clone(),
+        }
+    }
+
+    fn in_value(&self, value: &Value) -> Value {
+        match value {
+            Value::Str(url) if is_template_name(url) && without_password(url) != url.as_str() => {
+                // Whether the file is there is told once a member needs it.
+                drop(self.sources.find(self.file, url));
+                without_password(url).as_ref().into()
+            }
+            Value::List(_) => value.map_parts(|item| self.in_value(item)),
+            Value::Map(map) => Value::map(
+                map.iter()
+                    .map(|(key, part)| (key.clone(), if is_type(key) { self.in_value(part) } else { part.clone() })),
+            ),
+            _ => value.clone(),
+        }
+    }
+}
+
+fn is_type(key: &Value) -> bool {
+    key.as_str() == Some("type")
+}
