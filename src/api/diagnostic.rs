@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::excerpt::{Excerpt, Lines};
 use super::printable;
 use crate::diag;
-use crate::source::{without_password, FileId, Sources, Span};
+use crate::source::{FileId, Sources, Span, without_password};
 
 /// A message may quote a value of any size. Past this many characters, its middle is left out.
 const LONGEST_MESSAGE: usize = 4000;
@@ -196,7 +196,7 @@ impl Atlas<'_> {
 }
 
 fn shortened(text: String) -> String {
-let mut text = without_password(&text).into_owned();
+    let mut text = without_password(&text).into_owned();
     let mut starts = text.char_indices().map(|(start, _)| start);
     if let (Some(from), Some(to)) = (starts.nth(LONGEST_MESSAGE / 2), starts.nth_back(LONGEST_MESSAGE / 2)) {
         text.replace_range(from..to, "…");

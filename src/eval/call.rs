@@ -28,6 +28,8 @@ pub(super) struct Note {
     /// The node that the first so many arguments stand for, as `SELF` or `HOST` does.
     pub head: Option<(usize, Text)>,
     pub awaited: Vec<NeededFact>,
+    /// Further awaited facts, in lists that other calls hold too.
+    pub shared: Vec<Rc<[NeededFact]>>,
 }
 
 impl Evaluator<'_, '_> {
@@ -159,7 +161,7 @@ impl Evaluator<'_, '_> {
         self.frame.is_veiled = was_veiled;
         self.index_value(scope, call.at, &outcome);
         let note = std::mem::replace(&mut self.note, outer);
-        (outcome, (note.head.is_some() || !note.awaited.is_empty()).then(|| Rc::new(note)))
+        (outcome, (note.head.is_some() || !note.awaited.is_empty() || !note.shared.is_empty()).then(|| Rc::new(note)))
     }
 
     fn bounded(&self, value: Value) -> Result<Value, Problem> {

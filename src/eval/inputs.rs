@@ -231,6 +231,10 @@ impl Evaluator<'_, '_> {
             let word = if *op == Op::GetParam { "parameter" } else { "input" };
             let offered = unit.inputs.iter().filter(|(_, input)| !input.pseudo || name.contains(':'));
             let mut problem = self.no_such(Code::UnknownInput, word, name, offered.map(|(name, _)| name));
+            if *op == Op::GetParam && unit.nodes.contains_key(name) {
+                problem =
+                    problem.help(format!("a resource has this name: write `get_resource: {name}`, or use `get_attr`"));
+            }
             problem.diagnostic.help.get_or_insert_with(|| format!("declare it under `{word}s`"));
             return Err(problem.at_index(0));
         };

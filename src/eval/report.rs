@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, Owner, Scope};
 use crate::diag::{Code, Diagnostic, Severity, nested_in};
-use crate::program::{Behaviour, Call, Expr, Op, Slot};
+use crate::program::{Behaviour, Call, Expr, Node, Op, Slot};
 use crate::source::Span;
 use crate::value::Value;
 use crate::yaml::{self, Shape};
@@ -87,7 +87,9 @@ impl Evaluator<'_, '_> {
         let span = argument.map_or(call.at, |node| descend(node, call.at, &problem.path, problem.shows_key()));
         let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
         // Heat evaluates no property of `OS::Heat::None`, and looks only at the resources that they name.
-        if scope.node().is_some_and(|node| self[node].behaviour == Behaviour::None)
+        if scope
+            .node()
+            .is_some_and(|node| self[node].behaviour == Behaviour::None && is_in_properties(&self[node], call))
             && !matches!(diagnostic.code, Code::UnknownNode | Code::DisabledNode | Code::LimitExceeded)
         {
             diagnostic.severity = diagnostic.severity.min(Severity::Lenient);
@@ -137,6 +139,15 @@ impl Evaluator<'_, '_> {
         let definition = self.yaml_at(name_at).and_then(yaml::Node::following);
         definition.map_or(name_at, |definition| descend(definition, name_at, path, shows_key))
     }
+}
+
+/// Whether a call of a HOT resource stands in its properties, and not under one of its other keynames.
+fn is_in_properties(node: &Node, call: &Call) -> bool {
+    fn holds(expr: &Expr, call: &Call) -> bool {
+        expr.as_call().is_some_and(|it| std::ptr::eq(it, call)) || expr.parts().any(|part| holds(part, call))
+    }
+    let others = [&node.metadata, &node.update_policy, &node.deletion_policy, &node.external_id];
+    !others.into_iter().flatten().any(|slot| holds(&slot.expr, call))
 }
 
 /// Follows a path, innermost step first as in a [`Problem`], as far as the source spells it out.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Evaluator;
 use super::dropped::Loose;
 use super::inputs::Bound;
-use super::lookup::Readings;
+use super::lookup::{Gathered, Readings};
 use super::matching::Matcher;
 use super::nested::Expansion;
 use crate::program::{Assertion, Edge, Node, Unit};
@@ -29,6 +29,8 @@ pub(super) struct Instance {
     pub state: Value,
     pub inputs: Vec<Option<Bound>>,
     pub expansions: FxHashMap<NodeIndex, Expansion>,
+    /// For the members of a group: the attributes that were read of them all, by name and path.
+    pub gathered: FxHashMap<Vec<Value>, Gathered>,
     pub matcher: Matcher,
     /// The edges of kind `reference` that evaluation has come across.
     pub references: Vec<Edge>,
@@ -188,6 +190,7 @@ impl Instance {
             shadow,
             state,
             expansions: FxHashMap::default(),
+            gathered: FxHashMap::default(),
             matcher: Matcher::default(),
             references: Vec::new(),
             readings: Readings::default(),

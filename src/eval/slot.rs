@@ -34,7 +34,8 @@ impl Evaluator<'_, '_> {
         }
         let outcome = self.afresh(|this| {
             let raw = this.outcome(|this| this.eval(scope, &slot.expr));
-            if slot.schema.is_none() {
+            // A call is remembered already. A list or map would be built anew for each reader of one of its parts.
+            if slot.schema.is_none() && !matches!(slot.expr, Expr::List(_) | Expr::Map(_)) {
                 return raw;
             }
             // A rule may read the value that it tests, or a sibling whose own rule reads this one.

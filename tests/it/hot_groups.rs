@@ -204,3 +204,16 @@ fn the_password_in_a_types_url_stays_out_of_the_ir() {
     let ir = sandbox.run("compile main.yaml --map-url http://example.org/=copy").stdout;
     assert!(ir.contains("http://example.org/m.yaml") && !ir.contains("hunter2"), "{ir}");
 }
+
+#[test]
+fn many_readers_of_one_partly_known_map_share_the_work() {
+    let table = String::from_iter((0..300).map(|key| format!("k{key}: {key}, ")));
+    let outputs =
+        String::from_iter((0..300).map(|key| format!("o{key}: {{value: {{get_attr: [t, value, k{key}]}}}}, ")));
+    let body = format!(
+        "resources:\n  r: {{type: 'OS::Heat::RandomString'}}\n  \
+         t: {{type: 'OS::Heat::Value', properties: {{value: {{{table}id: {{get_resource: r}}}}}}}}\noutputs: {{{outputs}}}"
+    );
+    let options = Options::new().limit("work", 2_000_000);
+    assert_eq!(run_with(&body, options).clean().at("/outputs/o299/value"), 299);
+}

@@ -118,3 +118,24 @@ outputs: {o: {value: {get_attr: [g, o]}}}
     let open = run(&[("main.yaml", main)], &registry("'A::B': x.yaml, resources: {g: {'*': {'A::B': y.yaml}}}"));
     assert_eq!(open.resolve(Options::new().input("size", "2")).clean().at("/outputs/o/value"), json!(["x", "x"]));
 }
+
+const TREE: &str = "\
+parameters: {deeper: {type: boolean, default: false}}
+resources: {below: {type: BELOW, condition: {get_param: deeper}}}
+outputs: {o: {value: {if: [{get_param: deeper}, [{get_attr: [below, o]}], leaf]}}}
+";
+
+#[test]
+fn a_template_may_nest_itself_if_a_condition_ends_that() {
+    let main = "resources: {top: {type: 'A::Branch', properties: {deeper: true}}}\noutputs: {o: {value: {get_attr: [top, o]}}}";
+    let grown = |tree: String| {
+        run(&[("main.yaml", main), ("tree.yaml", &tree)], &registry("'A::Branch': tree.yaml, 'A::Leaf': tree.yaml"))
+    };
+    for below in ["'A::Leaf'", "tree.yaml"] {
+        assert_eq!(grown(TREE.replace("BELOW", below)).clean().at("/outputs/o/value"), json!(["leaf"]));
+    }
+    grown(TREE.replace("BELOW", "tree.yaml").replace("false", "true")).check(expect![[r#"
+        tree.yaml:3:13: error[recursive-template]: `tree.yaml` is nested in itself
+          help: no condition ends that within 10 rounds
+    "#]]);
+}

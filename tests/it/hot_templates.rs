@@ -713,3 +713,24 @@ fn listing_one_of_heats_own_types_only_adds_to_it() {
         "#]],
     );
 }
+
+#[test]
+fn a_placeholders_metadata_is_evaluated_and_a_resource_is_no_parameter() {
+    check(
+        &wallaby("resources: {r: {type: 'OS::Heat::None', metadata: {m: {get_param: r}}}}"),
+        expect![[r#"
+        main.yaml:2:67: error[unknown-input]: no parameter is named `r`
+          help: a resource has this name: write `get_resource: r`, or use `get_attr`
+    "#]],
+    );
+}
+
+#[test]
+fn a_misfit_property_of_an_external_resource_only_warns() {
+    check(
+        &wallaby("resources: {r: {type: 'OS::Neutron::Net', external_id: abc, properties: {shared: maybe}}}"),
+        expect![[r#"
+            main.yaml:2:82: warning[type-mismatch]: property `shared` of `r`: expected a boolean, but found a string, `maybe`
+        "#]],
+    );
+}

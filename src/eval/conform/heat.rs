@@ -90,12 +90,12 @@ fn parameter(value: &Value, kind: Kind) -> Result<Value, Problem> {
 fn property(value: &Value, kind: Kind) -> Result<Value, Problem> {
     let converted = match (value, kind) {
         _ if kind == Kind::Any || kind == value.kind() => Some(value.clone()),
-        (Value::Bool(_) | Value::Int(_), Kind::String) => Some(spelt(value)),
+        (Value::Bool(_) | Value::Int(_) | Value::BigInt(_), Kind::String) => Some(spelt(value)),
         (Value::Float(_), Kind::String) => return Err(mismatch(value, kind, "").help("put it in quotes")),
-        (_, Kind::Integer) => python::int(value).map(Value::from),
+        (_, Kind::Integer) => python::whole(value),
         // To Python a boolean is a number already.
         (Value::Bool(_), Kind::Number) => Some(value.clone()),
-        (_, Kind::Number) => python::read_number(value).map(Value::from),
+        (_, Kind::Number) => python::read_number(value),
         (Value::Str(text), Kind::Boolean) => text.to_lowercase().parse().ok().map(Value::Bool),
         _ => None,
     };

@@ -1,15 +1,25 @@
 //! The attributes that a group gathers from its members.
 
+use std::rc::Rc;
+
 use super::resource::{BY_MEMBER, MEMBER_PREFIX};
 use super::select_attribute;
 use crate::diag::{Code, Severity};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId, NodeIndex};
-use crate::program::Behaviour;
+use crate::eval::trace::Outcome;
+use crate::program::{Behaviour, NeededFact};
 use crate::value::{Text, Value, python};
 
 const REFS: &str = "refs";
+
+/// An attribute that is made of all members. Its readers share it, as there may be one for each member.
+#[derive(Clone)]
+pub struct Gathered {
+    outcome: Outcome,
+    awaited: Rc<[NeededFact]>,
+}
 
 impl Evaluator<'_, '_> {
     /// An attribute of a `ResourceGroup` or `ResourceChain`, whose members are `nested`.
@@ -26,9 +36,33 @@ impl Evaluator<'_, '_> {
                 let id = position.map(|position| self.resource_id(nested.node(NodeIndex::new(position))));
                 Ok(select_attribute(id.unwrap_or_default(), rest))
             }
-            (REFS, _) => Ok(select_attribute(self.gather(group, nested, &[name.into()])?, path)),
-            _ => self.gather(group, nested, &[&[name.into()], path].concat()),
+            (REFS, _) => Ok(select_attribute(self.gathered(group, nested, name, &[])?, path)),
+            _ => self.gathered(group, nested, name, path),
         }
+    }
+
+    fn gathered(&mut self, group: NodeId, nested: InstanceId, name: &Text, path: &[Value]) -> Result<Value, Problem> {
+        let steps = [&[name.into()], path].concat();
+        let mut fault = None;
+        let gathered = self[nested].gathered.get(&steps).cloned().unwrap_or_else(|| {
+            self.afresh(|this| {
+                let outcome = this.outcome(|this| {
+                    this.gather(group, nested, &steps).unwrap_or_else(|problem| {
+                        fault.get_or_insert(problem);
+                        Value::Invalid
+                    })
+                });
+                let of_inner_groups = this.note.shared.iter().flat_map(|facts| facts.iter());
+                Gathered { outcome, awaited: this.note.awaited.iter().chain(of_inner_groups).cloned().collect() }
+            })
+        });
+        let value = self.read(gathered.outcome.clone());
+        if let Some(problem) = fault {
+            return Err(problem);
+        }
+        self.note.shared.push(gathered.awaited.clone());
+        self[nested].gathered.insert(steps, gathered);
+        Ok(value)
     }
 
     fn gather(&mut self, group: NodeId, nested: InstanceId, steps: &[Value]) -> Result<Value, Problem> {
@@ -75,7 +109,7 @@ impl Evaluator<'_, '_> {
             Some(first) => (first, Severity::Error),
             None => (NodeIndex::PROTOTYPE, Severity::Warning),
         };
-        let checked = self.afresh(|this| this.attribute(nested.node(member), &steps));
+        let checked = self.choosing(|this| this.afresh(|this| this.attribute(nested.node(member), &steps)));
         checked.map(drop).map_err(|problem| problem.severity(severity))
     }
 }

@@ -10,6 +10,7 @@ mod runtime;
 mod select;
 mod tosca;
 
+pub(super) use members::Gathered;
 pub(super) use reference::Readings;
 pub(super) use select::{select_attribute, select_parameter};
 

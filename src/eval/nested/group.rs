@@ -99,7 +99,7 @@ impl Evaluator<'_, '_> {
         };
         // What no schema refuses is looked up as Python spells it, and so is reported as an unknown type.
         let name = |item: &Value| match (behaviour, item) {
-            (Behaviour::Chain, _) | (Behaviour::Group, Value::Int(_) | Value::Bool(_)) => {
+            (Behaviour::Chain, _) | (Behaviour::Group, Value::Int(_) | Value::BigInt(_) | Value::Bool(_)) => {
                 item.is_known().then(|| python::str(item))
             }
             _ => item.as_text().cloned(),

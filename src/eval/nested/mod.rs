@@ -7,6 +7,7 @@ mod group;
 mod index;
 mod misfit;
 mod properties;
+mod recursion;
 mod substitute;
 
 use std::sync::Arc;
@@ -62,16 +63,14 @@ impl Evaluator<'_, '_> {
 
     fn expand_file(&mut self, node: NodeId, file: &Text) -> Expansion {
         let at = self[node].at;
-        if !self.resolving && self.is_within_file(node.instance, file) {
-            let error = Diagnostic::error(Code::RecursiveTemplate, at, format!("`{file}` is nested in itself"))
-                .help("give this node, or one of those that lead to it, another type");
-            return Expansion { fault: Some(Box::new(error)), ..Expansion::default() };
-        }
         let path = self.path_of(node);
         let unit = match &mut self.setting.expand {
             Some(expand) if !self.exhausted => Some(expand.unit(self.session, file, Place { path: &path, at })),
             _ => self[node].nested.clone(),
         };
+        if let Some(error) = unit.as_ref().and_then(|unit| self.endless_recursion(node, file, unit)) {
+            return Expansion { fault: Some(Box::new(error)), ..Expansion::default() };
+        }
         Expansion {
             instance: unit.and_then(|unit| self.instantiate(node, unit, Some(file.clone()))),
             ..Expansion::default()

@@ -2,7 +2,7 @@
 
 use super::group::properties_path;
 use super::misfit::misfit;
-use crate::diag::{Code, nearest};
+use crate::diag::{Code, Severity, nearest};
 use crate::eval::Evaluator;
 use crate::eval::lookup::select_attribute;
 use crate::eval::problem::Problem;
@@ -88,7 +88,9 @@ impl Evaluator<'_, '_> {
         problems.extend(misfit(self[node].behaviour, &properties));
         let external_id = self.external_id(node);
         if external_id.is_some() {
+            // Heat adopts the resource, and never looks at its properties.
             problems.retain(|problem| problem.diagnostic.code != Code::MissingProperty);
+            problems.iter_mut().for_each(|problem| problem.diagnostic.severity = Severity::Warning);
         }
         let faulty = !problems.is_empty();
         for problem in problems {

@@ -87,7 +87,8 @@ impl Evaluator<'_, '_> {
                 args.splice(..*count, [Expr::constant(name)]);
             }
             if !self[scope.instance].shadow {
-                self.kept.facts.extend(note.awaited.iter().cloned());
+                let unseen = note.shared.iter().filter(|facts| self.kept.shared_facts.insert(facts.as_ptr().addr()));
+                self.kept.facts.extend(note.awaited.iter().chain(unseen.flat_map(|facts| facts.iter())).cloned());
             }
         }
         if let Op::Custom(name) = &call.op {

@@ -12,7 +12,7 @@ mod unit;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Evaluator;
 use super::scope::qualified;
@@ -29,6 +29,8 @@ pub(super) struct Kept {
     functions: IndexSet<Text, FxBuildHasher>,
     inputs: Vec<(NeededInput, Span)>,
     facts: IndexSet<NeededFact, FxBuildHasher>,
+    /// The addresses of the shared lists whose facts are among those.
+    shared_facts: FxHashSet<usize>,
     /// The size of all values that the IR will spell out.
     size: u64,
 }

@@ -74,8 +74,8 @@ impl Lowering<'_, '_> {
         let fields = self.read(table, key.span(), map);
         let mut numbers = Entries::default();
         for (name, node) in table.rows.iter().filter_map(|row| Some((row.name, fields.get(row.name)?))) {
-            match python::read_number(&node.scalar(Dialect::Heat)).map(Value::from) {
-                Some(number) if !whole || number.as_int().is_some() => drop(numbers.insert(name.into(), number)),
+            match python::read_number(&node.scalar(Dialect::Heat)) {
+                Some(number) if !whole || number.kind() == Kind::Integer => drop(numbers.insert(name.into(), number)),
                 _ => {
                     let wanted = if whole { "an integer" } else { "a number" };
                     return self.refuse(node.span(), format!("`{name}` must be {wanted}"), "write it in digits");

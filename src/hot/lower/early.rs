@@ -8,16 +8,12 @@ use crate::value::Text;
 
 /// The same expression with a fault for each `get_attr`, as Heat works `what` out before any resource exists.
 pub(super) fn without_attributes(expr: &Expr, what: &str) -> Expr {
-    let part = |part: &Expr| without_attributes(part, what);
-    match expr {
-        Expr::Const(_) | Expr::Secret(_) => expr.clone(),
-        Expr::List(items) => Expr::list(items.iter().map(part).collect()),
-        Expr::Map(entries) => Expr::map(entries.iter().map(|(key, value)| (key.clone(), part(value))).collect()),
-        Expr::Call(call) if reads_attribute(call) => {
+    match expr.as_call() {
+        Some(call) if reads_attribute(call) => {
             let error = Diagnostic::error(Code::BadArgument, call.at, format!("`get_attr` cannot give {what}"));
             Expr::fault(error.help("Heat needs that before any resource exists; take it from a parameter"))
         }
-        Expr::Call(call) => Expr::call(call.op.clone(), call.args.iter().map(part).collect(), call.at),
+        _ => expr.map_parts(|_, part| without_attributes(part, what)),
     }
 }
 
@@ -98,15 +94,8 @@ fn calls_of(node: &Node) -> Vec<&Call> {
 fn calls_in<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<&'e Call> {
     let (mut calls, mut pending) = (Vec::new(), Vec::from_iter(exprs));
     while let Some(expr) = pending.pop() {
-        match expr {
-            Expr::Const(_) | Expr::Secret(_) => {}
-            Expr::List(items) => pending.extend(items.iter()),
-            Expr::Map(entries) => pending.extend(entries.iter().map(|(_, value)| value)),
-            Expr::Call(call) => {
-                calls.push(&**call);
-                pending.extend(&call.args);
-            }
-        }
+        calls.extend(expr.as_call());
+        pending.extend(expr.parts());
     }
     calls
 }

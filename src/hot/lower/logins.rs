@@ -30,17 +30,10 @@ impl Types<'_, '_> {
     fn in_expr(&self, expr: &Expr) -> Expr {
         match expr {
             Expr::Const(value) => Expr::Const(self.in_value(value)),
-            Expr::List(items) => Expr::list(items.iter().map(|item| self.in_expr(item)).collect()),
-            Expr::Map(entries) => {
-                let entry = |(key, value): &(Expr, Expr)| {
-                    (key.clone(), if key.as_const().is_some_and(is_type) { self.in_expr(value) } else { value.clone() })
-                };
-                Expr::map(entries.iter().map(entry).collect())
-            }
-            Expr::Call(call) => {
-                Expr::call(call.op.clone(), call.args.iter().map(|arg| self.in_expr(arg)).collect(), call.at)
-            }
-            _ => expr.clone(),
+            _ => expr.map_parts(|key, part| match key {
+                Some(key) if !key.as_const().is_some_and(is_type) => part.clone(),
+                _ => self.in_expr(part),
+            }),
         }
     }
 
