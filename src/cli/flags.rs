@@ -94,7 +94,7 @@ struct CheckFlags {
     /// Undo --strict, or that key of toscac.toml
     #[arg(long, overrides_with = "strict", hide_short_help = true)]
     no_strict: bool,
-    /// Silence a warning
+    /// Silence a warning, or the error digest-mismatch
     #[arg(long, value_name = "CODE")]
     allow: Vec<String>,
     /// Make a warning an error

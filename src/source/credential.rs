@@ -11,6 +11,7 @@ use super::{FileId, Span};
 
 /// An HTTP header. It has no `Debug`, so that it cannot be printed by a slip.
 #[derive(Clone)]
+#[cfg_attr(not(feature = "network"), allow(dead_code, reason = "only downloads need it"))]
 pub struct Credential {
     pub header: &'static str,
     pub value: String,

@@ -14,6 +14,7 @@ pub enum LoadError {
     #[error("`{name}` would have to be downloaded")]
     NeedsNetwork { name: String },
     #[error("cannot read `{name}`: the server answers {status}")]
+    #[cfg_attr(not(feature = "network"), allow(dead_code, reason = "only downloads need it"))]
     Refused { name: String, status: String },
     #[error("cannot read `{name}`, as {exceeded}")]
     PastLimit { name: String, exceeded: Exceeded },
