@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Error, Source};
 use crate::diag::Policy;
 use crate::limits::{Limit, Limits};
+use crate::session::Shared;
 use crate::source::MemoryLoader;
 
 /// The settings of a run. A method that takes a name or a file adds to what earlier calls gave.
@@ -43,6 +44,8 @@ pub struct Options {
     pub(crate) index: bool,
     /// Whether the process ends after this run, so that freeing the run's memory would only take time.
     pub(crate) is_last_run: bool,
+    /// What this run has in common with the others of its batch.
+    pub(crate) shared: Option<Arc<Shared>>,
 }
 
 impl Options {

@@ -30,6 +30,7 @@ pub fn compile<T>(
     let name = entry.0.name();
     run(files.loader(), &name, options, |session| {
         let program = compile_entry(session, found, &name, request);
+        session.share_findings();
         inspect(session, program)
     })
 }
@@ -84,6 +85,7 @@ fn run<T>(
 ) -> Result<Finished<T>, Error> {
     let mut session = Session::new(loader, options.policy()?, options.limits()?);
     session.is_last = options.is_last_run;
+    session.shared = options.shared.clone();
     session.index = options.index.then(Default::default);
     Ok(with_large_stack(|| {
         let product = work(&mut session);

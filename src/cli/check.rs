@@ -9,8 +9,9 @@ use super::report::{ReportFlags, Reporter};
 use super::setup::Setup;
 use super::{Status, batch};
 use crate::api::{Diagnostic, Label, Options, Place, run};
+use crate::driver;
 use crate::program::Program;
-use crate::project::{self, Entry, Footprint};
+use crate::project::{self, Entry, Footprint, Parts};
 use crate::session::Session;
 
 /// How many diagnostics are kept while a folder's entries are told from their parts. An entry whose own do not fit is
@@ -54,9 +55,13 @@ fn check(args: &Args, reporter: &mut Reporter) -> Result<(), Failure> {
 /// Checks it under each name that its project lists it by, and gives their number.
 fn check_entry(path: &Path, setup: &mut Setup, is_alone: bool, reporter: &mut Reporter) -> Result<usize, Failure> {
     let (source, entries) = setup.open(path)?;
+    let is_only_run = is_alone && entries.len() == 1;
+    if !is_only_run {
+        setup.flags.shared.get_or_insert_default();
+    }
     for entry in &entries {
         let mut options = entry.options(&setup.flags);
-        options.is_last_run = is_alone && entries.len() == 1;
+        options.is_last_run = is_only_run;
         match run::compile(&source, &options, |_, _| ()) {
             Ok(finished) if entries.len() > 1 => reporter.report(&with_entry(finished.diagnostics, entry)),
             Ok(finished) => reporter.report(&finished.diagnostics),
@@ -76,11 +81,12 @@ fn check_folder(folder: &Path, setup: &Setup, reporter: &mut Reporter) -> Result
     reporter.report(&found.unmatched);
     let room = AtomicUsize::new(MOST_KEPT);
     let fits = |count| room.try_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(count)).is_ok();
+    let parts = Parts::among(&found.candidates);
     let first_run = |entry: &Entry, footprint: &mut Footprint| {
-        let found = diagnose(entry, &flags, |session, program| footprint.record(session, program.as_ref()));
+        let found = diagnose(entry, &flags, &parts, |session, program| footprint.record(session, program));
         fits(found.as_ref().map_or(1, Vec::len)).then_some(found)
     };
-    let (work, shows_progress) = (|entry: &Entry| diagnose(entry, &flags, |_, _| ()), reporter.is_for_people());
+    let (work, shows_progress) = (|entry: &Entry| diagnose(entry, &flags, &parts, |_, _| ()), reporter.is_for_people());
     Ok(batch::each_root(found.candidates, shows_progress, first_run, work, |found| match found {
         Ok(diagnostics) => reporter.report(&diagnostics),
         Err(failure) => reporter.fail_with(&[*failure]),
@@ -90,9 +96,16 @@ fn check_folder(folder: &Path, setup: &Setup, reporter: &mut Reporter) -> Result
 fn diagnose(
     entry: &Entry,
     flags: &Options,
-    inspect: impl FnOnce(&mut Session<'_>, Option<Program>),
+    parts: &Parts,
+    observe: impl FnOnce(&Session<'_>, Option<&Program>),
 ) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
-    Ok(with_entry(entry.compile(flags, inspect)?.diagnostics, entry))
+    let finished = entry.compile(flags, |session, program| {
+        observe(session, program.as_ref());
+        if let Some(program) = &program {
+            driver::check_unused_services(session, program, |file| parts.has(Path::new(file)));
+        }
+    })?;
+    Ok(with_entry(finished.diagnostics, entry))
 }
 
 /// Among many entries, a diagnostic has to say which one it came from, unless its own place or trail tells that.

@@ -6,7 +6,7 @@ use super::failure::Failure;
 use super::opener::Opener;
 use crate::api::{Options, Source};
 use crate::diag::listed;
-use crate::project::{self, Entry, Found, Lookup};
+use crate::project::{self, Entry, Found, Lookup, Projects};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project")]
@@ -27,6 +27,7 @@ pub struct Setup {
     pub flags: Options,
     opener: Opener,
     lookup: Lookup,
+    projects: Projects,
     entry_name: Option<String>,
 }
 
@@ -37,14 +38,15 @@ impl Setup {
             None if project.no_config => Lookup::Fixed(None),
             None => Lookup::Nearest,
         };
-        Ok(Self { flags, opener, lookup, entry_name: project.entry_name.clone() })
+        Ok(Self { flags, opener, lookup, projects: Projects::default(), entry_name: project.entry_name.clone() })
     }
 
     /// The file at `path`, and the entries that it stands for. There is at least one.
     pub fn open(&mut self, path: &Path) -> Result<(Source, Vec<Entry>), Failure> {
         let source = self.opener.open(path)?;
         let looked_up = if source.0.content().is_some() { Path::new("-") } else { path };
-        let entries = self.lookup.entries_at(looked_up).map_err(Failure::Config)?;
+        let project = self.projects.of(looked_up, &self.lookup).map_err(Failure::Config)?;
+        let entries = Entry::all_at(looked_up, project.as_ref());
         let Some(name) = &self.entry_name else { return Ok((source, entries)) };
         match entries.iter().find(|entry| entry.name.as_ref() == Some(name)) {
             Some(entry) => Ok((source, vec![entry.clone()])),
@@ -70,6 +72,7 @@ impl Setup {
             return Err(Failure::Usage("`--entry-name` applies to one ENTRY, not to a folder of them".to_owned()));
         }
         let mut flags = self.flags.clone();
+        flags.shared.get_or_insert_default();
         flags.project_folders.push(folder.to_owned());
         Ok((project::search(folder, &self.lookup, &flags.limits()?), flags))
     }

@@ -46,16 +46,18 @@ pub struct Sink {
     /// How many warnings and errors were pushed; each kind may fill the limit, so that warnings hide no error.
     counts: [u64; 2],
     overflow: Option<Diagnostic>,
+    pushed: usize,
     searched: Cell<u64>,
 }
 
 impl Sink {
     pub fn new(policy: Policy, limits: &Limits) -> Self {
         let (found, searched) = Default::default();
-        Self { policy, limits: limits.clone(), found, counts: [0; 2], overflow: None, searched }
+        Self { policy, limits: limits.clone(), found, counts: [0; 2], overflow: None, pushed: 0, searched }
     }
 
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        self.pushed += 1;
         let Some(severity) = self.policy.judge(&diagnostic) else { return };
         diagnostic.severity = severity;
         let count = &mut self.counts[usize::from(severity == Severity::Error)];
@@ -77,6 +79,11 @@ impl Sink {
                 }
             }
         }
+    }
+
+    /// How often something was pushed, also if it was then silenced, folded or dropped.
+    pub fn pushed(&self) -> usize {
+        self.pushed
     }
 
     pub fn has_errors(&self) -> bool {

@@ -2,8 +2,10 @@
 
 mod bind;
 mod family;
+mod unused;
 
 pub use family::VERSION_KEYS;
+pub use unused::check_unused_services;
 
 use crate::eval::{self, Setting, Shown, State};
 use crate::program::{Family, Program, Unit};

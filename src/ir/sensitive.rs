@@ -9,13 +9,29 @@ use std::sync::Arc;
 
 use super::Pointer;
 use super::walk::Walk;
-use crate::program::{Expr, Unit, has_plain_keys};
+use crate::program::{Expr, Unit, has_plain_keys, is_secret_in_credential};
 
 /// The pointers to a unit's secrets, in the order of the walk.
 pub fn locate_secrets(unit: &mut Unit) -> Vec<String> {
     let mut found = Vec::new();
     unit.walk(&mut Pointer::default(), &mut |expr, at| locate(expr, at, &mut found));
+    locate_credentials(unit, &mut Pointer::default(), &mut found);
     found
+}
+
+/// A repository's credential is no expression. It has its secret parts only if they were revealed.
+fn locate_credentials(unit: &Unit, at: &mut Pointer, found: &mut Vec<String>) {
+    for (name, repository) in &unit.repositories {
+        let parts = repository.credential.iter().filter_map(|it| it.as_map()).flat_map(|parts| parts.iter());
+        for key in parts.map(|(key, _)| key).filter(|key| key.as_str().is_none_or(is_secret_in_credential)) {
+            let mut credential =
+                Pointer::new(&format!("{}/repositories/{}/credential", at.as_str(), Pointer::escaped(name)));
+            found.push(credential.under(key, |at| at.as_str().to_owned()));
+        }
+    }
+    for (name, nested) in unit.nodes.iter().filter_map(|(name, node)| Some((name, node.nested.as_ref()?))) {
+        at.under("nodes", |at| at.under(name, |at| at.under("nested", |at| locate_credentials(nested, at, found))));
+    }
 }
 
 /// Marks what `pointers` lead to as secret. One that leads to no value marks nothing.

@@ -4,6 +4,7 @@
 //! `resolve` needs no model of its own. Doc comments on these types are also the descriptions in the IR's JSON Schema.
 
 mod catalog;
+mod credential;
 mod expr;
 mod json;
 mod node;
@@ -14,6 +15,7 @@ mod substitution;
 mod unit;
 
 pub use catalog::{Catalog, Conversion, Field, Rule, Schema, Signature, TypeInfo, TypeKind};
+pub use credential::is_secret_in_credential;
 pub use expr::{Call, Expr, Slot};
 use indexmap::IndexMap;
 use json::{compact, present};

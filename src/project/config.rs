@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern};
 use ignore::gitignore::Gitignore;
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::inputs::{self, Input};
 use super::{Entry, reader};
@@ -45,6 +46,21 @@ impl Lookup {
     }
 }
 
+/// The projects that were found so far, by their files, so that a command with many paths reads each once.
+#[derive(Default)]
+pub struct Projects(FxHashMap<PathBuf, Option<Arc<Project>>>);
+
+impl Projects {
+    /// As [`Lookup::project`].
+    pub fn of(&mut self, path: &Path, lookup: &Lookup) -> Result<Option<Arc<Project>>, Vec<Diagnostic>> {
+        let Some(file) = nearest(path) else { return lookup.project(path) };
+        if !self.0.contains_key(&file) {
+            self.0.insert(file.clone(), lookup.project(path)?);
+        }
+        Ok(self.0[&file].clone())
+    }
+}
+
 /// The search ends at the top of a git work tree. The result is relative if `path` is.
 fn nearest(path: &Path) -> Option<PathBuf> {
     let start = real_folder(path).ok().or_else(|| real_folder(path.parent()?).ok())?;
@@ -68,6 +84,7 @@ pub struct Project {
     pub(super) folder: PathBuf,
     pub(super) shared: Settings,
     pub(super) listings: Vec<Listing>,
+    pub(super) index: ListingIndex,
     /// For each listing, what to report if it matches nothing.
     pub(super) if_unmatched: Vec<Diagnostic>,
     pub(super) exclusions: Gitignore,
@@ -94,6 +111,30 @@ pub(super) enum Target {
     Glob(Pattern),
 }
 
+/// Leads to the listings that may concern an entry, by their positions.
+#[derive(Default)]
+pub(super) struct ListingIndex {
+    by_path: FxHashMap<PathBuf, Vec<usize>>,
+    globs: Vec<usize>,
+    /// By the path, of which a glob has none, and the name.
+    by_name: FxHashMap<(Option<PathBuf>, Option<String>), Vec<usize>>,
+}
+
+impl ListingIndex {
+    pub fn of(listings: &[Listing]) -> Self {
+        let mut index = Self::default();
+        for (position, listing) in listings.iter().enumerate() {
+            let (path, peers) = match &listing.target {
+                Target::Path(path) => (Some(path.clone()), index.by_path.entry(path.clone()).or_default()),
+                Target::Glob(_) => (None, &mut index.globs),
+            };
+            peers.push(position);
+            index.by_name.entry((path, listing.name.clone())).or_default().push(position);
+        }
+        index
+    }
+}
+
 impl Project {
     pub(super) fn matches(&self, listing: &Listing, absolute: &Path) -> bool {
         let rules = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
@@ -103,19 +144,26 @@ impl Project {
         }
     }
 
-    fn listings_of(&self, path: &Path) -> impl Iterator<Item = &Listing> {
-        let path = absolute(path);
-        self.listings.iter().filter(move |listing| self.matches(listing, &path))
+    /// Those among some listings that match a path, in the file's order.
+    fn matching(&self, among: [Option<&Vec<usize>>; 2], absolute: &Path) -> Vec<&Listing> {
+        let mut positions = Vec::from_iter(among.into_iter().flatten().flatten().copied());
+        positions.sort_unstable();
+        let listings = positions.into_iter().map(|position| &self.listings[position]);
+        listings.filter(|listing| self.matches(listing, absolute)).collect()
     }
 
     /// The names under which `path` is listed, in the file's order.
     pub(super) fn names_of(&self, path: &Path) -> IndexSet<Option<&String>> {
-        self.listings_of(path).map(|listing| listing.name.as_ref()).collect()
+        let path = absolute(path);
+        let listings = self.matching([self.index.by_path.get(&path), Some(&self.index.globs)], &path);
+        listings.into_iter().map(|listing| listing.name.as_ref()).collect()
     }
 
     /// The shared settings, and over them those of each listing of `path` under `name`.
     pub(super) fn options(&self, path: &Path, name: Option<&String>) -> Options {
-        let listings = self.listings_of(path).filter(|listing| listing.name.as_ref() == name);
+        let path = absolute(path);
+        let named = [Some(path.clone()), None].map(|target| self.index.by_name.get(&(target, name.cloned())));
+        let listings = self.matching(named, &path).into_iter();
         let layers = Vec::from_iter(std::iter::once(&self.shared).chain(listings.map(|listing| &listing.settings)));
         let mut options = layers.iter().fold(Options::new(), |lower, layer| layer.options.over(lower));
         options.project_folders.push(self.folder.clone());

@@ -25,14 +25,21 @@ pub fn as_yaml<'i>(inputs: impl Iterator<Item = &'i Input>) -> Option<String> {
     let latest: FxHashMap<_, _> = inputs.map(|input| (&input.name, input)).collect();
     let mut inputs = Vec::from_iter(latest.into_values());
     inputs.sort_by_key(|input| input.at);
-    let mut lines = vec!["{".to_owned()];
-    lines.resize(inputs.last()?.at.line as usize, String::new());
-    for Input { name, at, yaml } in inputs {
-        let line = &mut lines[at.line as usize - 1];
-        let gap = (at.column as usize - 1).saturating_sub(line.chars().count());
-        line.extend([" ".repeat(gap), format!("{}:{yaml},", quoted(name))]);
+    if inputs.is_empty() {
+        return None;
     }
-    Some(lines.join("\n") + "}")
+    let (mut yaml, mut line, mut width) = ("{".to_owned(), 1, 1);
+    for Input { name, at, yaml: value } in inputs {
+        if at.line > line {
+            yaml += &"\n".repeat((at.line - line) as usize);
+            (line, width) = (at.line, 0);
+        }
+        let gap = " ".repeat((at.column as usize - 1).saturating_sub(width));
+        let entry = format!("{gap}{}:{value},", quoted(name));
+        width += entry.chars().count();
+        yaml += &entry;
+    }
+    Some(yaml + "}")
 }
 
 fn flow(value: &DeValue<'_>) -> String {

@@ -19,11 +19,11 @@ mod search;
 mod snapshot;
 mod toml;
 
-pub use config::{FILE_NAME, Lookup, Project};
+pub use config::{FILE_NAME, Lookup, Project, Projects};
 pub use corpus::Corpus;
 pub use entry::Entry;
 pub use recognize::reads_as_template;
 pub use relatives::relatives;
-pub use roots::{Footprint, Root, roots};
+pub use roots::{Footprint, Parts, Root, roots};
 pub use search::{Found, is_searched, search};
 pub use snapshot::{Snapshot, Unusable};

@@ -8,7 +8,7 @@ use glob::Pattern;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::de::{DeTable, DeValue};
 
-use super::config::{Listing, Project, Settings, Target, absolute};
+use super::config::{Listing, ListingIndex, Project, Settings, Target, absolute};
 use super::inputs::Input;
 use super::toml::{Key, Toml, Value};
 use crate::api::{self, Options};
@@ -75,7 +75,8 @@ pub fn read(path: &Path, trust: Trust) -> Result<Project, Vec<api::Diagnostic>> 
     let exclusions = table.get("exclude").and_then(|value| reader.exclusions(value)).unwrap_or_else(Gitignore::empty);
     let shared = reader.settings(&table, TOP_KEYS);
     reader.toml.finish().map_err(publish)?;
-    Ok(Project { file: path.to_owned(), folder, shared, listings, if_unmatched: publish(if_unmatched), exclusions })
+    let (index, if_unmatched) = (ListingIndex::of(&listings), publish(if_unmatched));
+    Ok(Project { file: path.to_owned(), folder, shared, listings, index, if_unmatched, exclusions })
 }
 
 /// Only the marked text of a line is quoted, as the rest may be a secret. Where none is marked, nothing is left.

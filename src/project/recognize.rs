@@ -38,6 +38,16 @@ pub fn is_entry(file: &Path, limits: &Limits) -> bool {
     }
 }
 
+/// Whether a file is evidently TOSCA without a service, and so most likely an import of others.
+pub fn is_type_library(file: &Path) -> bool {
+    if !has_extension(file, TEMPLATE_EXTENSIONS) {
+        return false;
+    }
+    let text = std::fs::read_to_string(file).unwrap_or_default();
+    text.contains("tosca_definitions_version")
+        && !["topology_template", "service_template", "heat_template_version"].iter().any(|key| text.contains(key))
+}
+
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

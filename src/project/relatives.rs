@@ -28,8 +28,8 @@ fn relatives_in(folder: &Path, files: Vec<PathBuf>) -> Vec<Entry> {
     let mut pending = Vec::from_iter(files.into_iter().map(|path| (text_of(&path), path)));
     while let Some((own, path)) = pending.pop() {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let profile = declared_profile(&own);
-        let mentions = |text: &str| text.contains(&*name) || profile.is_some_and(|profile| text.contains(profile));
+        let profile = declared_profile(&own, &Limits::default());
+        let mentions = |text: &str| text.contains(&*name) || profile.as_ref().is_some_and(|it| text.contains(&**it));
         for (text, entry) in others.extract_if(.., |(text, _)| mentions(text)) {
             pending.push((text, entry.path.clone()));
             found.push(entry);

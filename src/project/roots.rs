@@ -1,16 +1,18 @@
 //! Tells the entries among a folder's templates from the files that those import or nest.
 //!
-//! Only a run knows which files it loads, as an environment or a value may choose them. So each candidate is compiled.
+//! Only a run knows which files it loads, as an environment or a value may choose them. So candidates are compiled,
+//! but for the libraries of types that a run has loaded already, along with all that they import.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
-use rustc_hash::FxHashMap;
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
+use super::recognize::is_type_library;
 use crate::program::Program;
 use crate::session::Session;
 use crate::source::FileId;
@@ -20,6 +22,20 @@ pub struct Root<T> {
     pub entry: Entry,
     /// What was kept of its first run, if it has had one.
     pub result: Option<T>,
+}
+
+/// The candidates that are not listed, and so are checked only through the entries that load them, if any does.
+pub struct Parts(FxHashSet<PathBuf>);
+
+impl Parts {
+    pub fn among(candidates: &[Entry]) -> Self {
+        let unlisted = candidates.iter().filter(|entry| !entry.is_listed);
+        Self(unlisted.filter_map(|entry| entry.path.canonicalize().ok()).collect())
+    }
+
+    pub fn has(&self, file: &Path) -> bool {
+        file.canonicalize().is_ok_and(|file| self.0.contains(&file))
+    }
 }
 
 /// What a run shows of its entry's place among the others.
@@ -39,7 +55,8 @@ impl Footprint {
     }
 }
 
-/// A [`Footprint`] among the candidates.
+/// A [`Footprint`] among the candidates. It is empty for one that has had no run.
+#[derive(Clone, Default)]
 struct Survey {
     /// The candidates that were loaded, by their index.
     parts: Vec<usize>,
@@ -48,7 +65,7 @@ struct Survey {
 
 /// The candidates through which all are checked, in their order.
 ///
-/// Where that takes runs to tell, `first_run` compiles each candidate, on any thread. It records the footprint, and
+/// Where that takes runs to tell, `first_run` compiles a candidate, on any thread. It records the footprint, and
 /// gives whatever saves its caller a second run.
 pub fn roots<T: Send>(
     candidates: Vec<Entry>,
@@ -61,13 +78,28 @@ pub fn roots<T: Send>(
     for (index, entry) in candidates.iter().enumerate() {
         by_path.entry(entry.path.canonicalize().unwrap_or_default()).or_default().push(index);
     }
-    let survey = |entry: &Entry| {
+    let survey = |index: usize| {
         let mut footprint = Footprint::default();
-        let result = first_run(entry, &mut footprint);
+        let result = first_run(&candidates[index], &mut footprint);
         let parts = footprint.templates.iter().filter_map(|file| by_path.get(file)).flatten().copied().collect();
-        (Survey { parts, nodes: footprint.nodes }, result)
+        (index, Survey { parts, nodes: footprint.nodes }, result)
     };
-    let (surveys, results): (Vec<_>, Vec<_>) = candidates.par_iter().map(survey).unzip();
+    let may_wait = |index: &usize| !candidates[*index].is_listed && is_type_library(&candidates[*index].path);
+    let (libraries, mut round): (Vec<_>, Vec<_>) = (0..candidates.len()).into_par_iter().partition(may_wait);
+    let mut libraries = libraries.into_iter();
+    let (mut surveys, mut is_loaded) = (vec![Survey::default(); candidates.len()], vec![false; candidates.len()]);
+    let mut results = Vec::from_iter(candidates.iter().map(|_| None));
+    loop {
+        for (index, survey, result) in round.into_par_iter().map(survey).collect::<Vec<_>>() {
+            survey.parts.iter().for_each(|part| is_loaded[*part] = true);
+            (surveys[index], results[index]) = (survey, result);
+        }
+        // Few at a time, as each may load all the others.
+        round = libraries.by_ref().filter(|index| !is_loaded[*index]).take(rayon::current_num_threads()).collect();
+        if round.is_empty() {
+            break;
+        }
+    }
     let chosen = choose(&candidates, &surveys);
     let all = candidates.into_iter().zip(results).map(|(entry, result)| Root { entry, result });
     all.zip(chosen).filter_map(|(root, is_chosen)| is_chosen.then_some(root)).collect()

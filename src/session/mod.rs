@@ -2,15 +2,20 @@
 
 mod handover;
 mod index;
+mod library;
+mod shared;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use handover::{Bindings, Expand, Given, Lowered, Place};
 pub use index::{Index, Symbol};
+pub use library::{Findings, Library, LibraryFile, Pending};
+pub use shared::{Profiles, Shared, TreeId};
 
+use self::shared::TreeKey;
 use crate::diag::{Diagnostic, Policy, Sink};
 use crate::limits::{Limit, Limits};
 use crate::program::Catalog;
@@ -22,6 +27,23 @@ pub const COMMAND_LINE: &str = "<command line>";
 /// In bytes. A smaller file's tree is not worth freeing.
 const LARGE_FILE: usize = 1 << 20;
 
+/// The rules by which a file's YAML is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Syntax {
+    ByContent,
+    Environment,
+}
+
+impl Syntax {
+    fn parse(self, text: &str, file: FileId, limits: &Limits, out: &mut Vec<Diagnostic>) -> Option<Arc<Document>> {
+        let parse = match self {
+            Self::ByContent => yaml::parse,
+            Self::Environment => yaml::parse_environment,
+        };
+        parse(text, file, limits, out).map(Arc::new)
+    }
+}
+
 pub struct Session<'l> {
     pub sources: Sources<'l>,
     pub sink: Sink,
@@ -31,7 +53,16 @@ pub struct Session<'l> {
     pub index: Option<Index>,
     /// Whether the process ends after this run, so that freeing its memory is wasted time.
     pub is_last: bool,
+    /// Set before the run, if it is one of a batch.
+    pub shared: Option<Arc<Shared>>,
+    /// What the batch is to learn from this run, once it has ended.
+    pub pending: Option<Pending>,
+    /// For each of the units' `checks`, from the top-level unit's first on: whether it reported nothing.
+    pub passed_checks: Vec<bool>,
+    pub loader: &'l dyn Loader,
     aliased_size: u64,
+    environments: FxHashSet<FileId>,
+    shared_trees: FxHashMap<FileId, TreeId>,
     /// A cell is empty while its tree is [released](Self::release_large_trees).
     documents: FxHashMap<FileId, OnceCell<Option<Arc<Document>>>>,
 }
@@ -45,7 +76,13 @@ impl<'l> Session<'l> {
             catalog: Catalog::default(),
             index: None,
             is_last: false,
+            shared: None,
+            pending: None,
+            passed_checks: Vec::new(),
+            loader,
             aliased_size: 0,
+            environments: FxHashSet::default(),
+            shared_trees: FxHashMap::default(),
             documents: FxHashMap::default(),
         }
     }
@@ -55,8 +92,7 @@ impl<'l> Session<'l> {
         if self.has_parsed(file) {
             return self.document(file).cloned();
         }
-        let parsed = yaml::parse(&self.sources.text(file), file, &self.limits, out);
-        let document = parsed.filter(|document| self.admit_aliases(document, out)).map(Arc::new);
+        let document = self.tree(file, out).filter(|document| self.admit_aliases(document, out));
         match &document {
             None => self.sources.conceal_defaults(file),
             // A secret that starts with `!` reads as a tag, and then is bound to no name that would mark it.
@@ -67,6 +103,38 @@ impl<'l> Session<'l> {
         }
         self.documents.insert(file, document.clone().into());
         document
+    }
+
+    /// The entry is each run's own. Any other file may have been parsed by another run of the batch.
+    fn tree(&mut self, file: FileId, out: &mut Vec<Diagnostic>) -> Option<Arc<Document>> {
+        let (text, syntax) = (self.sources.text(file), self.syntax(file));
+        match &self.shared {
+            Some(shared) if file != FileId::ENTRY => {
+                let tree =
+                    shared.tree(TreeKey { file, name: self.sources.display_name(file), syntax }, text, &self.limits);
+                self.shared_trees.insert(file, tree.id);
+                out.extend(tree.faults.iter().cloned());
+                tree.document.clone()
+            }
+            _ => syntax.parse(&text, file, &self.limits, out),
+        }
+    }
+
+    fn syntax(&self, file: FileId) -> Syntax {
+        if self.environments.contains(&file) { Syntax::Environment } else { Syntax::ByContent }
+    }
+
+    /// Nothing unless the batch shares the file's tree.
+    pub fn tree_id(&self, file: FileId) -> Option<TreeId> {
+        self.shared_trees.get(&file).copied()
+    }
+
+    /// Tells the batch what this run has found out. It is called once the entry is evaluated.
+    pub fn share_findings(&mut self) {
+        if let (Some(shared), Some(pending)) = (&self.shared, self.pending.take()) {
+            let (library, findings) = pending.settle(&self.passed_checks);
+            shared.libraries.insert(library, findings);
+        }
     }
 
     /// Many files may each keep within the limit on aliases, and pass it together.
@@ -81,7 +149,7 @@ impl<'l> Session<'l> {
 
     /// A file's tree, if it was parsed.
     pub fn document(&self, file: FileId) -> Option<&Arc<Document>> {
-        let parse_again = || yaml::parse(&self.sources.text(file), file, &self.limits, &mut Vec::new()).map(Arc::new);
+        let parse_again = || self.syntax(file).parse(&self.sources.text(file), file, &self.limits, &mut Vec::new());
         self.documents.get(&file)?.get_or_init(parse_again).as_ref()
     }
 
@@ -111,6 +179,12 @@ impl<'l> Session<'l> {
         };
         self.sink.extend(found);
         opened
+    }
+
+    /// Like [`Self::open`], for a Heat environment, whose YAML has rules of its own.
+    pub fn open_environment(&mut self, at: &Location, named_at: Span) -> Option<(FileId, Arc<Document>)> {
+        self.environments.extend(self.sources.load(at, Role::Data).ok());
+        self.open(at, Role::Data, named_at)
     }
 
     pub fn link(&mut self, used_at: Span, defined_at: Span) {

@@ -181,16 +181,6 @@ impl<'l> Sources<'l> {
         loaded.chain(digested).chain(read.iter()).map(|at| self.loader.spell(at)).collect()
     }
 
-    /// The YAML files under the `-I` folders: folder by folder, and sorted within each.
-    pub fn include_files(&self) -> Vec<Location> {
-        let folders = self.loader.include_folders();
-        folders
-            .iter()
-            .flat_map(|folder| self.loader.list(folder, Depth::Descendants))
-            .filter(Location::is_yaml)
-            .collect()
-    }
-
     /// Marks text as secret, to be masked wherever its lines are quoted.
     pub fn conceal(&mut self, span: Span) {
         if let Some(file) = self.files[usize::from(span.file.is_data())].get_mut(span.file.index()) {

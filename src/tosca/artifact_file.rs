@@ -16,6 +16,8 @@ use crate::yaml::Node;
 pub struct ArtifactFiles {
     by_name: FxHashMap<(FileId, Text), Result<Found, LoadError>>,
     types_by_extension: FxHashMap<(FileId, Text), Option<Id>>,
+    /// How often a file was asked for.
+    pub asked: usize,
 }
 
 #[derive(Clone)]
@@ -44,6 +46,7 @@ impl<'d> Lowerer<'d, '_> {
 
     /// Text that is no path of a local file, such as a URL, a command or an image's name, is not missed.
     pub fn find_file(&mut self, file: Node<'d>) -> Option<Found> {
+        self.artifact_files.asked += 1;
         let key = (file.span().file, text(file));
         if key.1.is_empty() || is_url(&key.1) && !key.1.starts_with("file:") {
             return None;

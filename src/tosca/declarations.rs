@@ -1,53 +1,44 @@
-//! Declares what stands at the top level of every file, and checks all of it that an author wrote, used or not.
+//! Declares what stands at the top level of every file.
 
 use std::rc::Rc;
 
 use super::category::Category;
 use super::lowerer::Lowerer;
 use super::tables::{FILE, REPOSITORY};
-use super::{text, written};
+use super::{repository, sweep, text, written};
 use crate::diag::{Code, Diagnostic, Severity};
 use crate::grammar::{self, Fields};
 use crate::program::{Named, Repository};
-use crate::source::{FileId, Span};
+use crate::source::{FileId, Span, without_password};
 use crate::yaml::Node;
 
 impl<'d> Lowerer<'d, '_> {
+    /// Also checks all that an author declared, used or not.
     pub fn declare_all(&mut self) {
         for (&id, file) in &self.files.all {
             let fields = Rc::new(grammar::read(&FILE, file.version, Span::start_of(id), file.document.root(), self));
             let file_name = self.session.sources.ir_name(id).to_owned();
+            let is_apart = !id.is_data() && !self.files.root_namespace.contains(&id);
             for category in Category::ALL {
                 self.names.has_gaps |= fields.is_broken(category.section());
                 for (key, body) in fields.entries(category.section()) {
-                    self.name(key);
+                    let name = self.name(key);
+                    let yields = is_apart && self.files.is_normative_name(&name) && self.names.reserve(name.clone());
                     self.names.declare(category, key, body, &file_name);
+                    if yields {
+                        self.names.free(name);
+                    }
                 }
             }
             self.check_header(id, &fields);
             self.roots.insert(id, fields);
         }
         let refinements = self.declare_service_functions();
-        let mut triggers = Vec::new();
-        for id in self.names.ids() {
-            let Some((key, body)) = self.names[id].source.filter(|_| self.names[id].is_authored()) else { continue };
-            match self.names[id].category {
-                Category::Function => self.declare_function(id, key, body),
-                Category::Repository => drop(self.repository(key, body)),
-                _ => {
-                    self.flatten(id);
-                    self.check_wanted_nodes(id);
-                    triggers.extend(self.names[id].fields.entries("triggers"));
-                }
-            }
-        }
+        sweep::check_declarations(self);
         for (id, key, body) in refinements {
             self.refine_function(id, key, body);
         }
         self.check_defaults();
-        for (key, body) in triggers {
-            self.trigger(key, body, None);
-        }
     }
 
     fn check_header(&mut self, file: FileId, fields: &Fields<'d>) {
@@ -96,13 +87,13 @@ impl<'d> Lowerer<'d, '_> {
         all
     }
 
-    fn repository(&mut self, key: Node<'d>, body: Node<'d>) -> Repository {
+    pub fn repository(&mut self, key: Node<'d>, body: Node<'d>) -> Repository {
         let fields = self.read_or_short(&REPOSITORY, "url", key, body);
         Repository {
-            url: fields.text("url").unwrap_or_default(),
+            url: without_password(&fields.text("url").unwrap_or_default()).into(),
             description: fields.text("description"),
             metadata: self.metadata(fields.get("metadata")),
-            credential: fields.get("credential").map(written),
+            credential: fields.get("credential").map(if self.reveals { written } else { repository::without_secrets }),
         }
     }
 }

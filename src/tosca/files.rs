@@ -1,27 +1,56 @@
 //! Loads a file and all that it imports, each once, and tells each one's version. It reads no type and no template.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::tables::{FILE, IMPORT};
+use super::import::{Origin, Wish};
+use super::profile::Shelves;
+use super::repository::{self, Member, Repository};
+use super::tables::FILE;
 use super::{Version, normative, text};
-use crate::diag::{Code, Diagnostic, Severity, did_you_mean, listed, nearest};
-use crate::grammar::{self, Fields};
-use crate::program::TypeKind;
+use crate::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::grammar;
+use crate::program::{Named, TypeKind};
 use crate::session::Session;
-use crate::source::{FileId, Location, Role, Span, is_url};
+use crate::source::{FileId, Location, Role, Span};
 use crate::value::Text;
 use crate::yaml::{Dialect, Document, Node, Shape};
 
-const VERSION_KEY: &str = "tosca_definitions_version";
+pub const VERSION_KEY: &str = "tosca_definitions_version";
+/// Stands for the namespace of the normative types (1.3 §3.1.1).
+const RESERVED_PREFIX: &str = "tosca";
 
 pub struct File {
     pub document: Arc<Document>,
     pub version: Version,
-    /// Each with its namespace prefix.
-    pub imports: Vec<(Option<Text>, FileId)>,
+    /// In the order in which they are written.
+    pub imports: Vec<Import>,
+    /// The Simple Profiles that it imports by their namespaces, each with its prefix.
+    pub standards: Vec<(Option<Text>, Version)>,
+    /// The URIs of its namespace in 1.x: the one that it declares, or those that imports give it.
+    pub uris: Vec<Text>,
+    pub repositories: Named<Rc<Repository>>,
+    /// The file through which it was first reached.
+    pub importer: Option<FileId>,
+    member: Option<Member>,
+}
+
+impl File {
+    fn new(document: Arc<Document>, version: Version) -> Self {
+        let uris = if version < Version::V2_0 { document.root().get("namespace").map(text) } else { None };
+        let (imports, standards, repositories, importer, member) = Default::default();
+        Self { document, version, imports, standards, uris: Vec::from_iter(uris), repositories, importer, member }
+    }
+}
+
+pub struct Import {
+    pub prefix: Option<Text>,
+    pub file: FileId,
+    /// Its place in the list.
+    position: usize,
 }
 
 #[derive(Default)]
@@ -34,35 +63,46 @@ pub struct Files {
     pub short_names: Vec<(TypeKind, Text, &'static str)>,
     /// The files that some import gives a prefix.
     pub prefixed: FxHashSet<FileId>,
+    /// The files whose declarations the entry, or a file that a flag names, reaches without a prefix.
+    pub root_namespace: FxHashSet<FileId>,
     /// Whether an import failed, so that an unknown name may be no mistake of its own.
     pub has_gaps: bool,
-    /// The files under `-I` by their `profile`, once one is asked for.
-    profiles: Option<FxHashMap<Text, Location>>,
-    /// Those that the files reached so far declare or import.
-    repositories: FxHashMap<Text, (FileId, Text)>,
+    /// Once a profile is asked for.
+    shelves: Option<Shelves>,
+    /// The imports from repositories that no file in reach has declared so far.
+    waiting: Vec<Wish>,
 }
 
 impl Files {
     /// Adds a parsed file with its imports. False if its version cannot be told.
     pub fn add(&mut self, session: &mut Session<'_>, file: FileId, document: Arc<Document>) -> bool {
         let mut next = self.all.len();
-        let is_read = self.admit(session, file, document, None);
-        while let Some((&file, File { document, version, .. })) = self.all.get_index(next) {
-            let (document, version) = (document.clone(), *version);
-            self.all[next].imports = self.imports(session, file, document.root(), version);
-            next += 1;
+        if !self.admit(session, file, document, None) {
+            return false;
         }
-        is_read
+        loop {
+            while next < self.all.len() {
+                self.read_imports(session, next);
+                next += 1;
+            }
+            if !self.retry(session, repository::in_scope) && !self.retry(session, repository::of_importers) {
+                break;
+            }
+        }
+        self.report_waiting(session);
+        self.add_to_root_namespace(file);
+        true
     }
 
     pub fn add_normative(&mut self, session: &mut Session<'_>) {
-        for version in self.all.values().map(|file| file.version).collect::<Vec<_>>() {
+        let imported = self.all.values().flat_map(|file| &file.standards).map(|(_, version)| *version);
+        for version in self.all.values().map(|file| file.version).chain(imported).collect::<Vec<_>>() {
             let is_new = self.normative.iter().all(|(other, _)| *other != version);
             let Some(minor) = version.minor().filter(|_| is_new) else { continue };
             let file = session.sources.add(format!("<{}>", version.name()), normative::text(minor), Role::Data);
             let mut found = Vec::new();
             if let Some(document) = session.parse(file, &mut found) {
-                self.all.insert(file, File { document, version, imports: Vec::new() });
+                self.all.insert(file, File::new(document, version));
                 self.normative.push((version, file));
                 self.short_names.extend(normative::short_names(minor));
             }
@@ -70,120 +110,140 @@ impl Files {
         }
     }
 
-    fn admit(&mut self, session: &mut Session<'_>, id: FileId, document: Arc<Document>, by: Option<Version>) -> bool {
+    /// Whether a normative type has this full name.
+    pub fn is_normative_name(&self, name: &str) -> bool {
+        name.starts_with("tosca.") && self.short_names.iter().any(|(.., full)| *full == name)
+    }
+
+    fn admit(&mut self, session: &mut Session<'_>, id: FileId, document: Arc<Document>, by: Option<FileId>) -> bool {
         if self.all.contains_key(&id) {
             return true;
         }
+        let repositories = repository::declared(session, document.root());
         session.sink.extend(document.faults(Dialect::Tosca));
         session.sink.extend(document.repeated_keys(Severity::Lenient));
-        let Some(version) = version_of(session, document.root(), by) else { return false };
-        self.all.insert(id, File { document, version, imports: Vec::new() });
+        let Some(version) = version_of(session, document.root(), by.map(|by| self.all[&by].version)) else {
+            return false;
+        };
+        self.all.insert(id, File { repositories, importer: by, ..File::new(document, version) });
         true
     }
 
-    fn imports(
-        &mut self,
-        session: &mut Session<'_>,
-        file: FileId,
-        root: Node<'_>,
-        version: Version,
-    ) -> Vec<(Option<Text>, FileId)> {
-        let fields = grammar::read(&FILE, version, Span::start_of(file), root, &mut session.sink);
-        self.repositories.extend(repositories_of(root));
-        let imports: Vec<_> = fields.items("imports").map(|item| self.import(session, item, version)).collect();
-        self.has_gaps |= fields.is_broken("imports") || imports.iter().any(Option::is_none);
-        imports.into_iter().flatten().collect()
-    }
-
-    fn import(
-        &mut self,
-        session: &mut Session<'_>,
-        item: Node<'_>,
-        version: Version,
-    ) -> Option<(Option<Text>, FileId)> {
-        let body = without_name(session, item, version);
-        let (fields, reference) = if body.text().is_some() && !body.is_null() {
-            (Fields::default(), body)
-        } else {
-            let fields = grammar::read(&IMPORT, version, item.span(), body, &mut session.sink);
-            let reference = ["file", "url", "profile"].into_iter().find_map(|name| fields.get(name))?;
-            (fields, reference)
-        };
-        let location =
-            self.locate(session, &fields, reference).map_err(|fault| session.sink.extend(fault.map(|it| *it))).ok()?;
-        let (file, document) = session.open(&location, Role::Template, reference.span())?;
-        session.link(reference.span(), Span::start_of(file));
-        let prefix = fields.text("namespace").or_else(|| fields.text("namespace_prefix"));
-        self.prefixed.extend(prefix.as_ref().map(|_| file));
-        for (name, repository) in repositories_of(document.root()) {
-            let name = prefix.as_ref().map_or(name.clone(), |prefix| format!("{prefix}:{name}").into());
-            self.repositories.entry(name).or_insert(repository);
+    fn add_to_root_namespace(&mut self, top: FileId) {
+        let mut pending = vec![top];
+        while let Some(file) = pending.pop() {
+            if self.root_namespace.insert(file) {
+                let joins = |import: &&Import| import.prefix.as_ref().is_none_or(|prefix| prefix == RESERVED_PREFIX);
+                pending.extend(self.all[&file].imports.iter().filter(joins).map(|import| import.file));
+            }
         }
-        self.admit(session, file, document, Some(version)).then_some((prefix, file))
     }
 
-    /// Fails without a diagnostic if the fault lies in the repository, which has its own.
-    fn locate(
+    fn read_imports(&mut self, session: &mut Session<'_>, index: usize) {
+        let (document, version) = (self.all[index].document.clone(), self.all[index].version);
+        let start = Span::start_of(document.root().span().file);
+        let fields = grammar::read(&FILE, version, start, document.root(), &mut session.sink);
+        self.has_gaps |= fields.is_broken("imports");
+        for (position, item) in fields.items("imports").enumerate() {
+            match Wish::read(session, item, position, version) {
+                Some(wish) => self.import(session, wish),
+                None => self.has_gaps = true,
+            }
+        }
+    }
+
+    fn import(&mut self, session: &mut Session<'_>, wish: Wish) {
+        let importer = &mut self.all[&wish.at.file];
+        match &wish.origin {
+            Origin::Reference => {
+                // TOSCA 1.3 §3.6.8.2.4.
+                let standard = Version::named(wish.name.trim_end_matches('/'));
+                if let Some(standard) = standard.filter(|&it| it.max(importer.version) < Version::V2_0) {
+                    return importer.standards.push((wish.prefix, standard));
+                }
+                let member = importer.member.as_ref().and_then(|member| member.neighbour(&wish.name));
+                let found = match &member {
+                    Some(member) if wish.name.starts_with('/') => member.find(&session.sources),
+                    _ => session.sources.find_rooted(wish.at.file, &wish.name),
+                };
+                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).into());
+                self.open(session, wish, found, member);
+            }
+            Origin::Profile => {
+                let shelves = self.shelves.get_or_insert_with(|| Shelves::search(session));
+                let found = shelves.find(session, &wish.name, wish.at);
+                self.open(session, wish, found, None);
+            }
+            Origin::Repository(..) => self.import_or_wait(session, wish, repository::in_scope),
+        }
+    }
+
+    fn import_or_wait(&mut self, session: &mut Session<'_>, wish: Wish, search: RepositorySearch) {
+        let Origin::Repository(name, _) = &wish.origin else { return };
+        match search(self, wish.at.file, name) {
+            None => self.waiting.push(wish),
+            Some(repository) if repository.url.is_empty() => self.has_gaps = true,
+            Some(repository) => {
+                let member = Member::new(repository, wish.name.clone());
+                let found = member.find(&session.sources);
+                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).into());
+                self.open(session, wish, found, Some(member));
+            }
+        }
+    }
+
+    /// Whether any of the imports that wait has found its repository.
+    fn retry(&mut self, session: &mut Session<'_>, search: RepositorySearch) -> bool {
+        let waiting = std::mem::take(&mut self.waiting);
+        let count = waiting.len();
+        waiting.into_iter().for_each(|wish| self.import_or_wait(session, wish, search));
+        self.waiting.len() < count
+    }
+
+    fn report_waiting(&mut self, session: &mut Session<'_>) {
+        for wish in std::mem::take(&mut self.waiting) {
+            let Origin::Repository(name, at) = wish.origin else { continue };
+            self.has_gaps = true;
+            let known = Vec::from_iter(self.all.values().flat_map(|file| file.repositories.keys()));
+            let advice = if known.contains(&&name) {
+                Some("it is declared in another namespace: import the file that declares it".to_owned())
+            } else {
+                session.sink.suggest(&name, known.into_iter())
+            };
+            let unknown = Diagnostic::error(Code::UnknownRepository, at, format!("no repository is named `{name}`"));
+            session.sink.push(unknown.help("declare it under `repositories`").help_if(advice));
+        }
+    }
+
+    fn open(
         &mut self,
-        session: &Session<'_>,
-        fields: &Fields<'_>,
-        reference: Node<'_>,
-    ) -> Result<Location, Option<Box<Diagnostic>>> {
-        let (name, at) = (text(reference), reference.span());
-        let found = match (fields.entry("profile"), fields.get("repository")) {
-            (Some((key, _)), repository) if repository.is_some() || fields.get("url").is_some() => {
-                let message = "an import of a profile takes no `url` and no `repository`";
-                Err(Diagnostic::error(Code::MisplacedKeyname, key.span(), message).help("keep only one of them"))
-            }
-            (None, Some(repository)) if is_url(&name) && !name.starts_with("file:") && fields.get("url").is_some() => {
-                let message = "an import of a whole URL takes no `repository`";
-                Err(Diagnostic::error(Code::MisplacedKeyname, repository.span(), message).help("keep only one of them"))
-            }
-            (Some(_), _) => {
-                let profiles = self.profiles.get_or_insert_with(|| profiles(session));
-                profiles.get(&name).cloned().ok_or_else(|| {
-                    Diagnostic::error(Code::UnknownProfile, at, format!("no file declares the profile `{name}`"))
-                        .help("name the folder that holds it with `-I DIR`")
-                        .help_if(did_you_mean(&name, profiles.keys()))
-                })
-            }
-            (None, Some(repository)) => match self.repositories.get(&text(repository)) {
-                Some((_, url)) if url.is_empty() => return Err(None),
-                Some((declared_in, url)) => {
-                    let found = session.sources.find_in_repository(*declared_in, url, &name);
-                    found.map_err(|error| Diagnostic::unloadable(&error, at))
-                }
-                None => {
-                    let message = format!("no repository is named `{}`", text(repository));
-                    Err(Diagnostic::error(Code::UnknownRepository, repository.span(), message)
-                        .help("declare it under `repositories`")
-                        .help_if(did_you_mean(&text(repository), self.repositories.keys())))
-                }
-            },
-            (None, None) => {
-                session.sources.find_rooted(at.file, &name).map_err(|error| Diagnostic::unloadable(&error, at))
-            }
+        session: &mut Session<'_>,
+        Wish { position, at, prefix, uri, .. }: Wish,
+        found: Result<Location, Box<Diagnostic>>,
+        member: Option<Member>,
+    ) {
+        let location = found.map_err(|fault| session.sink.push(*fault)).ok();
+        let Some((file, document)) = location.and_then(|it| session.open(&it, Role::Template, at)) else {
+            self.has_gaps = true;
+            return;
         };
-        found.map_err(|fault| Some(Box::new(fault)))
+        session.link(at, Span::start_of(file));
+        if !self.admit(session, file, document, Some(at.file)) {
+            self.has_gaps = true;
+            return;
+        }
+        let imported = &mut self.all[&file];
+        imported.member = imported.member.take().or(member);
+        imported.uris.extend(uri.filter(|uri| !imported.uris.contains(uri)));
+        if prefix.is_some() {
+            self.prefixed.insert(file);
+        }
+        let imports = &mut self.all[&at.file].imports;
+        imports.insert(imports.partition_point(|other| other.position < position), Import { prefix, file, position });
     }
 }
 
-/// Each one's name, with the file that declares it and its URL.
-fn repositories_of(root: Node<'_>) -> impl Iterator<Item = (Text, (FileId, Text))> {
-    let all = root.get("repositories").into_iter().flat_map(Node::entries);
-    all.map(|(name, body)| (text(name), (name.span().file, text(body.get("url").unwrap_or(body)))))
-}
-
-/// Up to 1.2, an import may stand under a name that nothing refers to.
-fn without_name<'d>(session: &mut Session<'_>, item: Node<'d>, version: Version) -> Node<'d> {
-    let is_name = |key: Node<'_>| version < Version::V2_0 && IMPORT.rows.iter().all(|row| row.name != text(key));
-    let Some((name, body)) = item.single().filter(|(key, _)| is_name(*key)) else { return item };
-    if version == Version::V1_3 {
-        let named = Diagnostic::lenient(Code::WrongShape, name.span(), "an import has no name in TOSCA 1.3");
-        session.sink.push(named.help("write the path alone, or under `file`"));
-    }
-    body
-}
+type RepositorySearch = fn(&Files, FileId, &str) -> Option<Rc<Repository>>;
 
 /// An import without a version takes that of the file `by` which it is imported.
 fn version_of(session: &mut Session<'_>, root: Node<'_>, by: Option<Version>) -> Option<Version> {
@@ -207,19 +267,4 @@ fn version_of(session: &mut Session<'_>, root: Node<'_>, by: Option<Version>) ->
         session.sink.push(Diagnostic::error(Code::UnknownVersion, value.span(), message).help(help));
     }
     version
-}
-
-/// Looks at lines and parses nothing, so that a large or broken file costs little.
-pub fn declared_profile(content: &str) -> Option<&str> {
-    let rest = content.lines().find_map(|line| line.strip_prefix("profile:"))?;
-    Some(rest.split(" #").next()?.trim().trim_matches(['"', '\'']))
-}
-
-/// The first file under `-I` wins.
-fn profiles(session: &Session<'_>) -> FxHashMap<Text, Location> {
-    let declared = |at: Location| {
-        let bytes = session.sources.bytes(&at).ok()?;
-        Some((Text::from(declared_profile(&encoding_rs::UTF_8.decode(&bytes).0)?), at))
-    };
-    session.sources.include_files().into_iter().rev().filter_map(declared).collect()
 }

@@ -46,6 +46,8 @@ pub struct Lowerer<'d, 'l> {
     pub made: usize,
     /// Whether that has passed its limit, so that the result lacks parts.
     pub is_exhausted: bool,
+    /// Whether secrets may be written.
+    pub reveals: bool,
 }
 
 impl Extend<Diagnostic> for Lowerer<'_, '_> {
@@ -73,6 +75,7 @@ impl<'d, 'l> Lowerer<'d, 'l> {
             faults: None,
             made: 0,
             is_exhausted: false,
+            reveals: false,
         }
     }
 

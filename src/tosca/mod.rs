@@ -17,6 +17,7 @@ mod directive;
 mod files;
 mod filter;
 pub mod function;
+mod import;
 mod interface;
 mod lineage;
 mod lowerer;
@@ -29,8 +30,10 @@ mod operation;
 mod output_mapping;
 mod overlay;
 mod policy;
+mod profile;
 mod publish;
 mod relationship;
+mod repository;
 mod requirement;
 mod requirement_definition;
 mod requirement_mapping;
@@ -40,6 +43,7 @@ mod scalar;
 mod schema;
 mod service;
 mod substitution;
+mod sweep;
 mod symbols;
 pub mod tables;
 mod target;
@@ -49,7 +53,7 @@ mod value;
 mod version;
 mod workflow;
 
-pub use files::declared_profile;
+pub use profile::declared_profile;
 pub use symbols::function_names;
 pub use version::Version;
 
@@ -73,6 +77,7 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     files.add_normative(session);
 
     let mut lowerer = lowerer::Lowerer::new(session, &files);
+    lowerer.reveals = request.reveal;
     lowerer.declare_all();
     let (unit, substitutes) = lowerer.services(entry, imported, &demands);
     lowerer.index_types();
@@ -83,6 +88,34 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
         bindings: Bindings::default(),
         expand: Box::new(substitutes),
     })
+}
+
+/// The services of some files that the entry imports, each as a top-level unit among all the entry's types.
+pub fn lower_imported(session: &mut Session<'_>, services: &[FileId]) -> Vec<Lowered> {
+    let mut files = files::Files::default();
+    let Some(document) = session.document(FileId::ENTRY).cloned() else { return Vec::new() };
+    if services.is_empty() || !files.add(session, FileId::ENTRY, document) {
+        return Vec::new();
+    }
+    let imported = files.all.len();
+    files.add_normative(session);
+
+    let mut lowerer = lowerer::Lowerer::new(session, &files);
+    lowerer.declare_all();
+    // The entry's own run has checked the types and its service.
+    lowerer.checks.clear();
+    lowerer.roots.insert(FileId::ENTRY, Default::default());
+    let mut all = Vec::new();
+    for (&id, file) in services.iter().filter_map(|id| files.all.get_key_value(id)) {
+        let (unit, substitutes) = lowerer.services(id, imported, &Default::default());
+        let (dialect, bindings) = (file.version.name().into(), Bindings::default());
+        all.push(Lowered { dialect, unit, bindings, expand: Box::new(substitutes) });
+    }
+    if lowerer.is_exhausted { Vec::new() } else { all }
+}
+
+pub fn has_service(root: Node<'_>) -> bool {
+    root.get("topology_template").or(root.get("service_template")).is_some()
 }
 
 /// A scalar as it is spelt; empty for anything else.

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::category::Category;
+use super::files::Import;
 use super::lineage::Parent;
 use super::lowerer::Lowerer;
 use super::types::Type;
@@ -40,6 +41,24 @@ const PRIMITIVES: &[(&str, Kind, Version, Version)] = &[
     ("scalar", Kind::Scalar, Version::V2_0, Version::V2_0),
 ];
 
+/// TOSCA 1.3 §3.3.1: the types that it takes from YAML may be named by their tags.
+const YAML_TYPES: [(&str, &str); 6] = [
+    ("str", "string"),
+    ("int", "integer"),
+    ("float", "float"),
+    ("bool", "boolean"),
+    ("timestamp", "timestamp"),
+    ("null", "null"),
+];
+
+/// The plain name of a built-in type of 1.x that may be written with the prefix `tosca`, or as a URI.
+fn unqualified(name: &str) -> &str {
+    if let Some(tag) = name.strip_prefix("tag:yaml.org,2002:") {
+        return YAML_TYPES.iter().find(|(other, _)| *other == tag).map_or(name, |(_, plain)| plain);
+    }
+    name.strip_prefix("tosca:").or_else(|| Version::local_name(name)).unwrap_or(name)
+}
+
 /// A type, a function or a repository.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Id(usize);
@@ -59,7 +78,7 @@ pub struct Declared<'d> {
 }
 
 impl Declared<'_> {
-    fn file(&self) -> Option<FileId> {
+    pub fn file(&self) -> Option<FileId> {
         self.source.map(|(key, _)| key.span().file)
     }
 
@@ -75,6 +94,10 @@ pub struct Names<'d> {
     /// Types of all kinds share one pool of unique names, as they do in the IR.
     taken: FxHashSet<(Category, Text)>,
     found: FxHashMap<(FileId, Category, Text), Option<Id>>,
+    /// The names that imported files have looked for, and found neither in their imports nor among the normative types.
+    pub lacking: FxHashSet<Text>,
+    /// Stands for the keynames of all that is not traced yet.
+    unread: Rc<Fields<'d>>,
     /// Whether some declarations could not be read, so that an unknown name is not reported.
     pub has_gaps: bool,
 }
@@ -90,8 +113,8 @@ impl<'d> Names<'d> {
             parent: Parent::None,
             flat: None,
         });
-        let (by_name, taken, found) = Default::default();
-        Self { declared: declared.collect(), by_name, taken, found, has_gaps }
+        let (by_name, taken, found, lacking, unread) = Default::default();
+        Self { declared: declared.collect(), by_name, taken, found, lacking, unread, has_gaps }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
@@ -99,10 +122,20 @@ impl<'d> Names<'d> {
     }
 
     pub fn primitive(name: &str, version: Version) -> Option<Id> {
+        let name = if version < Version::V2_0 { unqualified(name) } else { name };
         PRIMITIVES
             .iter()
             .position(|&(other, _, first, last)| other == name && (first..=last).contains(&version))
             .map(Id)
+    }
+
+    /// Keeps an author's type from getting the plain name of a normative one, until it is [freed](Self::free).
+    pub fn reserve(&mut self, name: Text) -> bool {
+        self.taken.insert((Category::Node, name))
+    }
+
+    pub fn free(&mut self, name: Text) {
+        self.taken.remove(&(Category::Node, name));
     }
 
     /// A name that is taken is told apart by its file, or else by a number.
@@ -116,7 +149,7 @@ impl<'d> Names<'d> {
         let pool = if category.type_kind().is_some() { Category::Node } else { category };
         let name = spellings.into_iter().find(|name| self.taken.insert((pool, name.clone())));
         self.by_name.entry((category, text(key))).or_default().push(id);
-        let (source, fields) = (Some((key, body)), Rc::default());
+        let (source, fields) = (Some((key, body)), self.unread.clone());
         let name = name.unwrap_or_default();
         self.declared.push(Declared {
             category,
@@ -160,6 +193,10 @@ impl<'d> Lowerer<'d, '_> {
             Some(&id) => id,
             None => {
                 let id = self.imported(category, name, at).or_else(|| self.normative(category, name, at));
+                let id = id.or_else(|| self.by_uri(category, name, at));
+                if id.is_none() && at.span().file != FileId::ENTRY {
+                    self.names.lacking.insert(name.clone());
+                }
                 let id = id.or_else(|| self.unimported(category, name, at));
                 *self.names.found.entry(key).or_insert(id)
             }
@@ -177,7 +214,7 @@ impl<'d> Lowerer<'d, '_> {
         let mut tried = FxHashSet::default();
         while let Some((name, files)) = scopes.pop_front() {
             let rivals = self.names.named(category, name);
-            if rivals.is_empty() && self.files.prefixed.is_empty() {
+            if self.files.prefixed.is_empty() && !rivals.iter().any(|&id| self.names[id].is_authored()) {
                 break;
             }
             let (found, prefixed) = self.search(rivals, files);
@@ -207,7 +244,7 @@ impl<'d> Lowerer<'d, '_> {
                 found.push(id);
                 continue;
             }
-            for (prefix, import) in &self.files.all[&file].imports {
+            for Import { prefix, file: import, .. } in &self.files.all[&file].imports {
                 match prefix {
                     None => queue.extend(seen.insert(*import).then_some(*import)),
                     Some(prefix) => prefixed.push((prefix, *import)),
@@ -228,20 +265,43 @@ impl<'d> Lowerer<'d, '_> {
     }
 
     /// A program has one type of each normative name: an author's, else that of the first file's version, else that
-    /// of the asking file's. So files of different versions mean the same by `tosca.nodes.Root`.
+    /// of the asking file's. So files of different versions mean the same by `tosca.nodes.Root`. But what an author
+    /// declares behind a prefix counts only in that namespace (1.3 §3.2.1.1).
     pub fn normative(&self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
         let (version, file) = (self.version(at), at.span().file);
         version.minor()?;
+        let standards = &self.files.all[&file].standards;
+        let mut prefixes = standards.iter().filter_map(|(prefix, _)| prefix.as_deref());
+        let unprefixed = prefixes.find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(':'));
+        let qualified = name.strip_prefix("tosca:").filter(|rest| rest.starts_with("tosca."));
+        let name = unprefixed.or(qualified).or_else(|| Version::local_name(name)).unwrap_or(name);
         let aliases = self.files.short_names.iter().filter(|(_, alias, _)| alias == name).map(|(.., full)| *full);
+        let is_asked_for = |other| other == version || standards.iter().any(|&(_, standard)| standard == other);
         let sets = self.files.normative.iter().enumerate();
-        let sets = sets.filter(|&(index, &(other, set))| index == 0 || other == version || set == file);
-        let is_in_reach = |id: &Id| {
-            self.names[*id].is_authored() || sets.clone().any(|(_, &(_, set))| self.names[*id].file() == Some(set))
+        let sets = sets.filter(|&(index, &(other, set))| index == 0 || is_asked_for(other) || set == file);
+        let is_in_reach = |id: &Id| match self.names[*id].file() {
+            Some(set) if set.is_data() => sets.clone().any(|(_, &(_, other))| other == set),
+            Some(home) if self.files.root_namespace.contains(&home) => true,
+            _ => !self.search(&[*id], vec![file]).0.is_empty(),
         };
         std::iter::once(name).chain(aliases).find_map(|full| {
             let rivals = self.names.named(category, full);
             let is_normative = rivals.iter().any(|&id| !self.names[id].is_authored());
-            rivals.iter().copied().find(is_in_reach).filter(|_| is_normative)
+            if is_normative { rivals.iter().copied().find(is_in_reach) } else { None }
+        })
+    }
+
+    /// In 1.x, the URI of a file's namespace and a name in it make a name too (1.3 §3.2). No import sees the entry's.
+    fn by_uri(&self, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
+        if self.is_2_0(at) || !name.contains(':') {
+            return None;
+        }
+        let mut files = self.files.all.iter().filter(|(id, _)| **id != FileId::ENTRY || **id == at.span().file);
+        files.find_map(|(&id, file)| {
+            let local = file.uris.iter().find_map(|uri| {
+                name.strip_prefix(uri.trim_end_matches(['/', '#', ':']))?.strip_prefix(['/', '#', ':'])
+            })?;
+            self.search(self.names.named(category, local), vec![id]).0.first().copied()
         })
     }
 
@@ -294,7 +354,7 @@ impl<'d> Lowerer<'d, '_> {
     pub fn in_scope(&self, category: Category, at: Node<'_>) -> Vec<(Text, Id)> {
         let version = self.version(at);
         let imports = self.files.all[&at.span().file].imports.iter();
-        let prefixes: FxHashMap<_, _> = imports.filter_map(|(prefix, file)| Some((*file, prefix.as_ref()?))).collect();
+        let prefixes: FxHashMap<_, _> = imports.filter_map(|it| Some((it.file, it.prefix.as_ref()?))).collect();
         let mut spellings = Vec::new();
         for id in self.names.ids().filter(|&id| self.names[id].category == category) {
             let declared = &self.names[id];

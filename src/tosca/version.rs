@@ -6,6 +6,9 @@ use crate::grammar;
 use crate::program::Conversion;
 use crate::yaml::{Dialect, Node};
 
+/// The start of the URI of each Simple Profile's namespace, which its number follows.
+const NAMESPACES: &str = "http://docs.oasis-open.org/tosca/ns/simple/yaml/";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Version {
     V1_0,
@@ -35,8 +38,14 @@ impl Version {
 
     /// A Simple Profile may also be named by its namespace (1.3 §3.1).
     pub fn named(name: &str) -> Option<Self> {
-        let number = name.strip_prefix("http://docs.oasis-open.org/tosca/ns/simple/yaml/");
+        let number = name.strip_prefix(NAMESPACES);
         Self::ALL.into_iter().find(|version| version.name() == name || number == Some(version.number()))
+    }
+
+    /// What follows the namespace in the URI of a type of any Simple Profile (1.3 §5.2).
+    pub fn local_name(uri: &str) -> Option<&str> {
+        let (number, name) = uri.strip_prefix(NAMESPACES)?.split_once('/')?;
+        Self::ALL.iter().any(|version| version.minor().is_some() && version.number() == number).then_some(name)
     }
 
     /// The number after the point, for a Simple Profile.

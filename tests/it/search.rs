@@ -190,3 +190,106 @@ fn a_fault_names_the_one_of_a_template_s_entries_that_has_it() {
         assert_eq!(found["trail"][0]["message"], "while checking this entry, as `whole`");
     }
 }
+
+/// Asserts that a folder's entries report together, on one thread and so in order, just what they report alone.
+#[track_caller]
+fn check_shared(library: &str, entries: &[&str], expected: expect_test::Expect) {
+    let sandbox = Sandbox::with(&[("types.yaml", &format!("{EMPTY}{library}"))]);
+    let names = Vec::from_iter((0..entries.len()).map(|index| format!("e{index}/main.yaml")));
+    for (name, entry) in names.iter().zip(entries) {
+        sandbox.write(name, format!("{EMPTY}imports: [../types.yaml]\n{entry}\ntopology_template: {{}}"));
+    }
+    sandbox.write("e0/run.sh", "");
+    sandbox.command("corpus . --update").env("RAYON_NUM_THREADS", "1").output().unwrap();
+    let mut all = String::new();
+    for name in &names {
+        let snapshot: serde_json::Value =
+            serde_json::from_str(&sandbox.read(&format!("toscac-snapshots/{name}.json"))).unwrap();
+        let together = snapshot["diagnostics"].as_array().unwrap();
+        let alone = sandbox.run(&format!("check {name} --format short")).stderr;
+        assert_eq!(together.len(), alone.lines().count(), "{name}: {alone}");
+        all.extend(together.iter().map(|line| format!("{name}: {}\n", line.as_str().unwrap())));
+    }
+    expected.assert_eq(&all);
+}
+
+#[test]
+fn each_entry_has_the_faults_of_the_unused_types_that_all_import() {
+    let library = "node_types:
+  Sound: {properties: {p: {type: integer, default: 1}}}
+  Orphan: {derived_from: Gone}
+  Misfit: {properties: {p: {type: integer, default: one}}}";
+    check_shared(
+        library,
+        &["node_types: {Own: {derived_from: Orphan}}", ""],
+        expect![[r#"
+        e0/main.yaml: types.yaml: error[type-mismatch]: property `p`: expected an integer, but found a string, `one`
+        e0/main.yaml: types.yaml: error[unknown-type]: no node type is named `Gone`
+        e1/main.yaml: types.yaml: error[type-mismatch]: property `p`: expected an integer, but found a string, `one`
+        e1/main.yaml: types.yaml: error[unknown-type]: no node type is named `Gone`
+    "#]],
+    );
+}
+
+#[test]
+fn an_entry_that_changes_what_shared_types_mean_has_them_checked_anew() {
+    let library = "node_types:
+  A: {derived_from: Lent}
+  B: {derived_from: A, properties: {p: {default: one}}}
+  C: {derived_from: tosca.nodes.Compute, attributes: {private_address: {default: here}}}";
+    let lender = "node_types: {Lent: {properties: {p: {type: integer}}}}";
+    let redefiner = "node_types: {tosca.nodes.Compute: {attributes: {private_address: {type: integer}}}}";
+    check_shared(
+        library,
+        &["", lender, redefiner],
+        expect![[r#"
+        e0/main.yaml: types.yaml: error[unknown-type]: no node type is named `Lent`
+        e1/main.yaml: types.yaml: error[type-mismatch]: property `p`: expected an integer, but found a string, `one`
+        e1/main.yaml: types.yaml: warning[unimported-type]: `Lent` is declared in a file that this one does not import
+        e2/main.yaml: types.yaml: error[type-mismatch]: attribute `private_address`: expected an integer, but found a string, `here`
+        e2/main.yaml: types.yaml: error[unknown-type]: no node type is named `Lent`
+    "#]],
+    );
+}
+
+#[test]
+fn each_entry_looks_for_the_artifacts_of_shared_types() {
+    let library = "node_types: {A: {artifacts: {run: {type: Bash, file: run.sh}}}}";
+    check_shared(
+        library,
+        &["", ""],
+        expect![[r#"
+        e1/main.yaml: types.yaml: warning[missing-artifact]: there is no file `run.sh`
+    "#]],
+    );
+}
+
+#[test]
+fn a_library_whose_files_import_each_other_is_one_entry() {
+    let (index, part) = (format!("{EMPTY}imports: [a.yaml, b.yaml, c.yaml]"), format!("{EMPTY}imports: [index.yaml]"));
+    let sandbox = Sandbox::with(&[("index.yaml", &index), ("a.yaml", &part), ("b.yaml", &part), ("c.yaml", &part)]);
+    for threads in ["1", "3"] {
+        let shown = sandbox.command("corpus .").env("RAYON_NUM_THREADS", threads).output().unwrap().stdout;
+        assert!(shown.starts_with(b"new: a.yaml\n1 entry"), "{}", String::from_utf8_lossy(&shown));
+    }
+}
+
+#[test]
+fn an_imported_service_that_nothing_substitutes_is_checked_with_its_importers_types() {
+    let main = importing("offer.yaml") + "node_types: {Db: {properties: {size: {type: integer, default: 1}}}}";
+    let offer = "topology_template:
+  substitution_mappings: {node_type: Compute}
+  node_templates: {db: {type: Db, properties: {size: large}}}";
+    let sandbox = Sandbox::with(&[
+        ("main.yaml", &(main + "\ntopology_template: {}")),
+        ("offer.yaml", &format!("{EMPTY}{offer}")),
+    ]);
+    sandbox.run("check main.yaml").clean();
+    sandbox.run("check . --format short").check(1, expect![[r#"
+        offer.yaml:4:31: warning[unimported-type]: `Db` is declared in a file that this one does not import (import `main.yaml`)
+        offer.yaml:4:54: error[type-mismatch]: property `size`: expected an integer, but found a string, `large`
+        checked 1 entry: 1 error, 1 warning
+    "#]]);
+    sandbox.write("toscac.toml", "exclude = ['offer.yaml']");
+    assert_eq!(sandbox.run("check .").status, Some(0));
+}

@@ -20,7 +20,9 @@ impl Evaluator<'_, '_> {
         let unit = self.unit(instance);
         let scope = instance.scope(Owner::Unit);
         for check in &unit.checks {
+            let before = self.session.sink.pushed();
             self.settle(instance.scope(Owner::Definition), &check.slot, Subject(&check.subject, ""));
+            self.session.passed_checks.push(!self.exhausted && self.session.sink.pushed() == before);
         }
         let mut nodes = Named::with_capacity_and_hasher(unit.nodes.len(), Default::default());
         for index in NodeIndex::all(&unit) {

@@ -12,7 +12,7 @@ use super::{Version, reading};
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Named, Unit};
 use crate::session::{Given, Session};
-use crate::source::{Location, Role, Sources, Span};
+use crate::source::{Location, Sources, Span};
 use crate::value::Text;
 use crate::yaml::{Dialect, Node};
 use merge::Strategy;
@@ -39,7 +39,7 @@ impl Environment {
         for at in files {
             let flag = format!("-e {}", session.sources.display_name_of(at));
             let named_at = session.flag_span(&flag);
-            let Some((_, document)) = session.open(at, Role::Data, named_at) else {
+            let Some((_, document)) = session.open_environment(at, named_at) else {
                 environment.incomplete = true;
                 continue;
             };

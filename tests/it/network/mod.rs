@@ -219,3 +219,12 @@ fn a_password_does_not_follow_a_redirect_to_another_server() {
     assert_eq!(server.requests()[0].header("authorization"), Some(LOGIN));
     assert_eq!(other.requests()[0].header("authorization"), None);
 }
+
+#[test]
+fn a_repositorys_credential_is_sent_for_all_its_files() {
+    let server = Server::start(answer);
+    let repository = format!("{{url: '{}', credential: {{user: me, token: s3cr/t}}}}", server.url("/closed"));
+    let main = format!("{EMPTY}repositories: {{r: {repository}}}\nimports: [{{file: a/types.yaml, repository: r}}]");
+    assert!(!server.run("compile --allow-network", &main, &[]).clean().stdout.contains("s3cr"));
+    assert_eq!(server.asked(), ["GET /closed/a/types.yaml", "GET /closed/empty.yaml"]);
+}
