@@ -57,9 +57,15 @@ impl Evaluator<'_, '_> {
 
     fn check_slot(&mut self, scope: Scope, slot: &Slot, raw: Outcome, subject: Subject<'_>) -> Outcome {
         // A lookup of something optional and unset gives null, which leaves an optional reader unset too.
-        let is_required = || slot.schema.is_some_and(|schema| self.session.catalog.schema(schema).required);
-        if raw.value.is_null() && slot.expr.as_call().is_some() && !is_required() {
-            return raw;
+        if raw.value.is_null() && slot.expr.as_call().is_some() {
+            if !slot.required {
+                return raw;
+            }
+            let problem = Problem::new(Code::TypeMismatch, "a value is required, but this gives null")
+                .help("set what it reads, or declare the property with `required: false`");
+            let subject = self.subject_in(scope, slot, subject);
+            self.report_in_value(scope, slot, &subject, problem, raw.is_secret());
+            return Outcome::plain(Value::Invalid);
         }
         self.check(scope, raw, slot.schema, slot, subject)
     }

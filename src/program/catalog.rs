@@ -123,9 +123,6 @@ pub struct Schema {
     /// The data types in use that derive from this one. A value of one of them may have its further `fields`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub derived: Vec<SchemaId>,
-    /// Whether it is that of a call which sets a required property, and so must not give null.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub required: bool,
     /// For the items of a list, the values of a map, or the number before a unit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<SchemaId>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Op;
+use super::json::OwedCheck;
 use crate::diag::Diagnostic;
 use crate::source::Span;
 use crate::value::{Entries, Kind, SchemaId, Value};
@@ -31,7 +32,7 @@ pub struct Call {
     /// What evaluation has found out about the result.
     pub kind: Kind,
     /// Only in an IR: the check that the slot around this call still owes. See [`Slot`].
-    pub(super) owed: Option<(SchemaId, Span)>,
+    pub(super) owed: Option<OwedCheck>,
 }
 
 impl Expr {
@@ -145,11 +146,13 @@ pub struct Slot {
     pub expr: Expr,
     pub schema: Option<SchemaId>,
     pub at: Span,
+    /// Whether it is a required property, for which a call must not give null.
+    pub required: bool,
 }
 
 impl Slot {
     pub fn new(expr: Expr, schema: Option<SchemaId>, at: Span) -> Self {
-        Self { expr, schema, at }
+        Self { expr, schema, at, required: false }
     }
 
     /// A slot that takes any value.

@@ -22,9 +22,7 @@ impl<'d> Lowerer<'d, '_> {
     pub fn properties(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], demand: Demand<'d>) -> Named<Slot> {
         let mut slots = self.assigned(ty, layers, Member::Property);
         for (name, slot) in slots.iter_mut().filter(|(_, slot)| slot.expr.as_call().is_some()) {
-            if ty.properties.get(name).is_some_and(|it| it.is_required && self.kind(&it.ty) != Kind::Null) {
-                slot.schema = slot.schema.map(|schema| self.required_schema(schema));
-            }
+            slot.required = ty.properties.get(name).is_some_and(|it| it.is_required && self.kind(&it.ty) != Kind::Null);
         }
         let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
         let mut unset =

@@ -86,8 +86,6 @@ pub struct Schemas {
     plain: FxHashMap<(Base, Conversion), SchemaId>,
     /// Those that have an id and no content yet.
     pending: Vec<(SchemaId, Rc<Ty>)>,
-    /// For a schema, its twin that refuses null.
-    required: FxHashMap<SchemaId, SchemaId>,
     /// The schemas of each data type with properties.
     records: IndexMap<Id, Vec<SchemaId>>,
 }
@@ -252,11 +250,6 @@ impl<'d> Lowerer<'d, '_> {
         (ty.id().is_some() || ty.base == Base::Untyped && !ty.is_plain()).then(|| self.schema(ty))
     }
 
-    /// The id of a schema like this one that refuses null.
-    pub fn required_schema(&mut self, id: SchemaId) -> SchemaId {
-        *self.schemas.required.entry(id).or_insert_with(|| self.session.catalog.add(Schema::default()))
-    }
-
     pub fn finish_schemas(&mut self) {
         while let Some((id, ty)) = self.schemas.pending.pop() {
             let schema = self.content(&ty);
@@ -274,9 +267,6 @@ impl<'d> Lowerer<'d, '_> {
             for &id in self.schemas.records.get(&record).into_iter().flatten() {
                 catalog.define(id, Schema { derived: derived.clone(), ..Schema::clone(&catalog.schema(id)) });
             }
-        }
-        for (&id, &twin) in &self.schemas.required {
-            catalog.define(twin, Schema { required: true, ..Schema::clone(&catalog.schema(id)) });
         }
     }
 

@@ -58,7 +58,6 @@ impl<J: Judge> Walk<'_, J> {
                 None
             }
             Value::Unknown(unknown) => self.unknown(*unknown, id, &schema),
-            Value::Null if schema.required => Some(self.fail(null_for_required())),
             Value::Null if schema.conversion == Conversion::Tosca1 => None,
             Value::Null if schema.conversion == Conversion::HeatProperty => {
                 let advice = "Heat takes null for an empty value";
@@ -228,11 +227,6 @@ fn is_subject(operand: &Expr) -> bool {
         Op::Tosca(ToscaFn::Length) => call.args.iter().all(is_subject),
         _ => call.op == Op::Value,
     })
-}
-
-fn null_for_required() -> Problem {
-    Problem::new(Code::TypeMismatch, "a value is required, but this gives null")
-        .help("set what it reads, or declare the property with `required: false`")
 }
 
 fn broken(rule: &Rule, value: &Value) -> Problem {

@@ -40,10 +40,11 @@ impl Evaluator<'_, '_> {
             self.renumber(info.properties.values_mut().chain(info.attributes.values_mut()));
             kept.types.insert(name.clone(), Arc::new(info));
         }
+        let mut linked = 0;
         while let Some(id) = self.kept.schemas.get_index(kept.schemas.len()) {
             let mut schema = Schema::clone(&all.schema(*id));
             let fields = schema.fields.iter_mut().flat_map(|fields| fields.values_mut()).map(|field| &mut field.schema);
-            self.renumber(fields.chain(&mut schema.entry).chain(&mut schema.key).chain(&mut schema.derived));
+            self.renumber(fields.chain(&mut schema.entry).chain(&mut schema.key));
             if let Some(info) = all.types.get(&schema.name).filter(|_| !kept.types.contains_key(&schema.name)) {
                 let described = TypeInfo {
                     properties: Default::default(),
@@ -53,6 +54,13 @@ impl Evaluator<'_, '_> {
                 kept.types.insert(schema.name.clone(), Arc::new(described));
             }
             kept.add(schema);
+            // Those that are needed only as derived types come last.
+            if kept.schemas.len() == self.kept.schemas.len() {
+                for schema in &mut kept.schemas[linked..] {
+                    self.renumber(Arc::make_mut(schema).derived.iter_mut());
+                }
+                linked = kept.schemas.len();
+            }
         }
         self.session.catalog = all;
         kept

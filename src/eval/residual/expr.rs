@@ -106,7 +106,7 @@ impl Evaluator<'_, '_> {
         let settled = is_wanted.then(|| self.settle(scope, slot, subject).value).filter(|_| slot.schema.is_some());
         let expr = self.residual_as(scope, &slot.expr, settled.as_ref());
         let schema = slot.schema.filter(|_| expr.has_calls()).map(|schema| self.keep_schema(schema));
-        self.kept_slot(Slot { expr, schema, at: slot.at })
+        self.kept_slot(Slot { expr, schema, ..*slot })
     }
 
     /// Counts a slot against the size of the IR, in which shared values are spelt out each time.

@@ -21,10 +21,13 @@ use crate::source::Span;
 use crate::value::SchemaId;
 
 /// What the whole property, input or output around this call must fit once it is known.
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct OwedCheck {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub(super) struct OwedCheck {
     schema: SchemaId,
     at: Span,
+    /// Whether the call sets a required property, and so must not give null.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    required: bool,
 }
 
 /// An error that does not count yet.

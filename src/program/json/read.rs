@@ -7,9 +7,9 @@ use num_bigint::BigInt;
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::Fault;
 use super::operands::Operands;
 use super::sharing::Shared;
+use super::{Fault, OwedCheck};
 use crate::diag::{Code, Diagnostic};
 use crate::program::{Call, Expr, Op, Properties, Slot};
 use crate::source::{FileId, Span};
@@ -64,21 +64,23 @@ impl<'de> Deserialize<'de> for Slot {
 }
 
 fn slot(expr: Expr) -> Slot {
-    fn owed(expr: &Expr) -> Option<(Option<SchemaId>, Span)> {
+    fn owing(expr: &Expr) -> Option<&Call> {
         match expr {
             Expr::Const(_) | Expr::Secret(_) => None,
-            Expr::List(items) => items.iter().filter_map(owed).reduce(prefer_checked),
+            Expr::List(items) => items.iter().filter_map(owing).reduce(prefer_checked),
             Expr::Map(entries) => {
-                entries.iter().flat_map(|(key, value)| [key, value]).filter_map(owed).reduce(prefer_checked)
+                entries.iter().flat_map(|(key, value)| [key, value]).filter_map(owing).reduce(prefer_checked)
             }
-            Expr::Call(call) => Some(call.owed.map_or((None, call.at), |(schema, at)| (Some(schema), at))),
+            Expr::Call(call) => Some(call),
         }
     }
-    fn prefer_checked<T>(first: (Option<SchemaId>, T), later: (Option<SchemaId>, T)) -> (Option<SchemaId>, T) {
-        if later.0.is_some() { later } else { first }
+    fn prefer_checked<'e>(first: &'e Call, later: &'e Call) -> &'e Call {
+        if later.owed.is_some() { later } else { first }
     }
-    let (schema, at) = owed(&expr).unwrap_or_default();
-    Slot { expr, schema, at }
+    match owing(&expr).map(|call| (call.owed, call.at)).unwrap_or_default() {
+        (Some(OwedCheck { schema, at, required }), _) => Slot { expr, schema: Some(schema), at, required },
+        (None, at) => Slot::untyped(expr, at),
+    }
 }
 
 impl<'de> Deserialize<'de> for Properties {
@@ -189,7 +191,11 @@ impl Object {
         let op = Op::spelt(self.text("$call")?, self.text("variant").map_or("", Text::as_str))?;
         let kind: Result<Kind, serde::de::value::Error> = Kind::deserialize(self.text("type")?.into_deserializer());
         let owed = match self.constant("check") {
-            Some(check) => Some((SchemaId(count(check.field("schema")?)?), position(check.field("at")?)?)),
+            Some(check) => Some(OwedCheck {
+                schema: SchemaId(count(check.field("schema")?)?),
+                at: position(check.field("at")?)?,
+                required: check.field("required").map_or(Some(false), Value::as_bool)?,
+            }),
             None => None,
         };
         let (mut args, at) = (items(self.get("args")?)?, position(self.constant("at")?)?);

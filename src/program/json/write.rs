@@ -131,7 +131,7 @@ impl Serialize for Expr {
 
 impl Serialize for Slot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let check = Cell::new(self.schema.map(|schema| OwedCheck { schema, at: self.at }));
+        let check = Cell::new(self.schema.map(|schema| OwedCheck { schema, at: self.at, required: self.required }));
         Owing { expr: &self.expr, check: &check }.serialize(serializer)
     }
 }
