@@ -17,7 +17,12 @@ mod schemas;
 mod stack_name;
 pub mod version;
 
+use declarations::Declarations;
+use environment::Environment;
 pub use lower::{PARAMETER_TYPES, PSEUDO_PARAMETERS, is_pseudo_parameter};
+use nesting::Nesting;
+use providers::Providers;
+use resource_types::ResourceTypes;
 pub use resource_types::custom_constraints;
 pub use version::{CLOUDFORMATION_KEYS, Version};
 
@@ -26,11 +31,6 @@ use crate::request::Request;
 use crate::session::{Bindings, Lowered, Session};
 use crate::source::FileId;
 use crate::value::Text;
-use declarations::Declarations;
-use environment::Environment;
-use nesting::Nesting;
-use providers::Providers;
-use resource_types::ResourceTypes;
 
 /// Lowers the entry, which is parsed already, and reads the request's environments and resource types.
 pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Option<Lowered> {

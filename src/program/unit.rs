@@ -27,6 +27,9 @@ pub struct Unit {
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub conditions: Named<Slot>,
     pub nodes: Named<Node>,
+    /// The names of the nodes whose conditions are false.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<Text>,
     /// In a group that is empty or whose size is open: the member to copy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub member: Option<Box<Node>>,

@@ -8,11 +8,10 @@ mod shared;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 pub use handover::{Bindings, Expand, Given, Lowered, Place};
 pub use index::{Index, Symbol};
 pub use library::{Findings, Library, LibraryFile, Pending};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use shared::{Profiles, Shared, TreeId};
 
 use self::shared::TreeKey;

@@ -14,8 +14,8 @@ pub(super) fn may_hide_parameters(text: &str) -> bool {
     after_key(text, "hidden").is_some()
 }
 
-/// For each `default`: the rest of its line, and the lines that continue it.
-pub(super) fn defaults(text: &str, file: FileId) -> Vec<Span> {
+/// For each such key: the rest of its line, and the lines that continue it.
+pub(super) fn values_of(key: &str, text: &str, file: FileId) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut key_indentation = None;
     for (line, whole) in (1..).zip(text.lines()).filter(|(_, whole)| !whole.trim().is_empty()) {
@@ -25,7 +25,7 @@ pub(super) fn defaults(text: &str, file: FileId) -> Vec<Span> {
         let secret = if key_indentation.is_some_and(continues) {
             Some(content)
         } else {
-            let value = after_key(content, "default").map(str::trim_start);
+            let value = after_key(content, key).map(str::trim_start);
             key_indentation = value.map(|_| indentation);
             value
         };

@@ -188,12 +188,13 @@ impl<'l> Sources<'l> {
         }
     }
 
-    /// For a file that has no tree: conceals every default, if one of them may be a secret.
+    /// For a file that has no tree: conceals every credential, and every default if one of them may be a secret.
     pub fn conceal_defaults(&mut self, file: FileId) {
         let text = self.text(file);
         if self.names_secrets || secrets::may_hide_parameters(&text) {
-            secrets::defaults(&text, file).into_iter().for_each(|span| self.conceal(span));
+            secrets::values_of("default", &text, file).into_iter().for_each(|span| self.conceal(span));
         }
+        secrets::values_of("credential", &text, file).into_iter().for_each(|span| self.conceal(span));
     }
 
     pub fn concealed(&self, file: FileId) -> &[Span] {

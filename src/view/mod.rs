@@ -22,6 +22,8 @@ pub use comparable::Comparable;
 pub use fields::ADDED_FIELDS;
 pub use graph::Graph;
 pub use inputs::Inputs;
+use pointer::BadPointer;
+use tree::Tree;
 
 use crate::api::run::with_large_stack;
 use crate::diag::{Code, Diagnostic, Severity, Sink};
@@ -30,8 +32,6 @@ use crate::program::{Behaviour, Node, Program, Unit};
 use crate::session::Session;
 use crate::source::Span;
 use crate::value::Text;
-use pointer::BadPointer;
-use tree::Tree;
 
 /// The name of the member that stands for all that a group may come to have.
 const ANY_MEMBER: &str = "*";

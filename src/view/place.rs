@@ -39,7 +39,7 @@ impl Place {
             (Self::Unit, "types") => Self::Each(&Self::Type),
             (Self::Unit, "workflows") => Self::Each(&Self::Workflow),
             (Self::Unit, "inputs" | "outputs") => Self::Each(&Self::Declared),
-            (Self::Unit, "order" | "cycles" | "needs" | "sensitive") => Self::Derived,
+            (Self::Unit, "order" | "left_out" | "cycles" | "needs" | "sensitive") => Self::Derived,
             (Self::Unit | Self::Node, "faults") => Self::Set(&Self::Declared),
             (Self::Node, "nested") => Self::Unit,
             (Self::Node, "requirements") => Self::Each(&Self::Requirement),

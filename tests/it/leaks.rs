@@ -207,3 +207,10 @@ service_template:
         !compile_files(&[("main.yaml", template)], Options::new().secret("password")).clean().json().contains(MARK)
     );
 }
+
+#[test]
+fn a_file_that_does_not_parse_shows_no_credential() {
+    let template = "tosca_definitions_version: tosca_simple_yaml_1_3\nrepositories:\n  home:\n    credential:\n      token: quince7: x\n";
+    let said = Sandbox::with(&[("main.yaml", template)]).run("check main.yaml").stderr;
+    assert!(said.contains("***") && !said.contains(MARK), "{said}");
+}

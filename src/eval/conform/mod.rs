@@ -123,7 +123,7 @@ impl<J: Judge> Walk<'_, J> {
     fn amount(&mut self, written: &Value, schema: &Schema) -> Changed {
         let data_type = schema.entry.filter(|_| schema.kind == Kind::Scalar)?;
         let number = python::read_number(&written.as_str()?.split_whitespace().next()?.into())?;
-        self.value(&number.into(), data_type).filter(|checked| matches!(checked, Value::Invalid))
+        self.value(&number, data_type).filter(|checked| matches!(checked, Value::Invalid))
     }
 
     fn unknown(&mut self, unknown: Unknown, id: SchemaId, schema: &Schema) -> Changed {

@@ -42,6 +42,9 @@ impl Evaluator<'_, '_> {
     fn resource_named(&mut self, instance: InstanceId, name: &str) -> Result<NodeId, Problem> {
         let unit = self.unit(instance);
         let index = NodeIndex::named(&unit, name);
+        if index.is_none() && unit.left_out.iter().any(|other| other == name) {
+            return Err(left_out(name, Span::default()).into());
+        }
         let node =
             instance.node(index.ok_or_else(|| self.no_such(Code::UnknownNode, "resource", name, unit.nodes.keys()))?);
         match self.enabled(node) {
@@ -51,10 +54,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn disabled(&self, node: NodeId, at: Span) -> Diagnostic {
-        let message = format!("the resource `{}` is left out, as its condition is false", self.node_name(node));
-        let error =
-            Diagnostic::error(Code::DisabledNode, at, message).help("put this reference under the same condition");
-        error.label(
+        left_out(&self.node_name(node), at).label(
             self[node].condition.as_ref().map_or(self[node].at, |condition| condition.at),
             "this is the condition",
         )
@@ -211,4 +211,9 @@ impl Evaluator<'_, '_> {
             None => value,
         })
     }
+}
+
+fn left_out(name: &str, at: Span) -> Diagnostic {
+    Diagnostic::error(Code::DisabledNode, at, format!("the resource `{name}` is left out, as its condition is false"))
+        .help("put this reference under the same condition")
 }

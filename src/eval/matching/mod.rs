@@ -7,10 +7,9 @@ mod index;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 pub(super) use filter::tests_capabilities;
 pub(super) use host::Host;
+use rustc_hash::FxHashMap;
 
 use super::scope::{NodeId, NodeIndex, Owner, Target};
 use super::{Evaluator, work};

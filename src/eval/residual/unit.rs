@@ -25,13 +25,18 @@ impl Evaluator<'_, '_> {
             self.session.passed_checks.push(!self.exhausted && self.session.sink.pushed() == before);
         }
         let mut nodes = Named::with_capacity_and_hasher(unit.nodes.len(), Default::default());
+        let mut left_out = unit.left_out.clone();
         for index in NodeIndex::all(&unit) {
-            if self.enabled(instance.node(index)) != Some(false) {
+            if self.enabled(instance.node(index)) == Some(false) {
+                left_out.push(index.name(&unit));
+            } else {
                 nodes.insert(index.name(&unit), self.residual_node(instance.node(index)));
                 self.within(Limit::OutputSize, self.kept.size, index.of(&unit).at);
             }
         }
+        left_out.sort();
         let mut kept = Unit {
+            left_out,
             description: self.kept_text(&unit.description),
             metadata: unit.metadata.clone(),
             repositories: unit.repositories.clone(),

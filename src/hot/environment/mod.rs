@@ -5,6 +5,7 @@ mod registry;
 mod sinks;
 mod unused;
 
+use merge::Strategy;
 pub use registry::{Provider, Registry, Surroundings, TemplateFile, is_template_name};
 
 use super::keynames::ENVIRONMENT;
@@ -15,7 +16,6 @@ use crate::session::{Given, Session};
 use crate::source::{Location, Sources, Span};
 use crate::value::Text;
 use crate::yaml::{Dialect, Node};
-use merge::Strategy;
 
 #[derive(Default)]
 pub struct Environment {

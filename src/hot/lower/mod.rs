@@ -12,7 +12,9 @@ mod values;
 
 use std::sync::Arc;
 
+use conditions::Context;
 pub use parameters::{PSEUDO_PARAMETERS, TYPES as PARAMETER_TYPES, is_pseudo_parameter};
+use values::Guard;
 
 use super::environment::{Provider, Surroundings};
 use super::keynames::{OUTPUT, TEMPLATE};
@@ -25,8 +27,6 @@ use crate::session::Session;
 use crate::source::Span;
 use crate::value::{Kind, Text};
 use crate::yaml::{Document, Node};
-use conditions::Context;
-use values::Guard;
 
 /// A lowered file.
 pub struct Template {

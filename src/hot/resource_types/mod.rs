@@ -7,10 +7,9 @@ mod support;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
 pub use describe::ResourceType;
 use facts::TypeFacts;
+use rustc_hash::FxHashMap;
 
 use super::schemas::Schemas;
 use crate::diag::{Code, Diagnostic};

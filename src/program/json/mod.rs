@@ -10,10 +10,9 @@ mod sharing;
 mod top;
 mod write;
 
+pub(super) use read::{compact, present};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-pub(super) use read::{compact, present};
 pub use sharing::{from_json, reason};
 pub use write::has_plain_keys;
 

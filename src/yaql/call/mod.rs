@@ -4,6 +4,8 @@
 
 mod parameter;
 
+pub use parameter::{Collection, Lazy, Named, Pairs, SetLike, Take, Truth};
+
 use super::library;
 use super::machine::{Machine, Run, Stop, fail};
 use super::object::Object;
@@ -11,7 +13,6 @@ use super::scope::{Bindings, Lambda, Scope};
 use super::syntax::{Node, OPERATOR_WORDS, Operands};
 use crate::diag::did_you_mean;
 use crate::value::{Text, Value};
-pub use parameter::{Collection, Lazy, Named, Pairs, SetLike, Take, Truth};
 
 /// The steps that a call costs, beside its arguments. They cover a lazy sequence that it may make.
 const CALL_STEPS: usize = 6;

@@ -16,12 +16,12 @@ mod time_text;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::call::{Form, Function};
 pub use ordering::Ordered;
 pub use regex::Regex;
+use rustc_hash::FxBuildHasher;
 pub use time::{Moment, Timespan};
+
+use super::call::{Form, Function};
 
 const TABLES: &[&[Function]] = &[
     strings::FUNCTIONS,

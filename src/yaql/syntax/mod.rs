@@ -5,8 +5,9 @@ mod parser;
 
 use std::sync::Arc;
 
-use crate::value::{Text, Value};
 pub use parser::parse;
+
+use crate::value::{Text, Value};
 
 #[derive(Debug)]
 pub enum Node {

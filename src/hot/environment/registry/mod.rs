@@ -5,11 +5,12 @@ mod read;
 
 use std::collections::BTreeMap;
 
+use overrides::Overrides;
+
 use crate::diag::{Code, Diagnostic};
 use crate::program::Named;
 use crate::source::{Location, Span};
 use crate::value::Text;
-use overrides::Overrides;
 
 /// The aliases in the environment that Heat ships with.
 const DEFAULT_ALIASES: &[(&str, &str)] =
