@@ -28,31 +28,17 @@
 #![warn(missing_docs)]
 
 mod api;
-mod cli;
-mod csar;
-mod diag;
-mod driver;
+mod app;
+mod base;
 mod eval;
-mod grammar;
-#[cfg(test)]
-mod grammar_spec;
-mod graph;
+mod front;
 mod host;
-mod hot;
 mod ir;
-mod limits;
-mod lsp;
-mod program;
-mod project;
-mod request;
 mod session;
-mod source;
-mod tosca;
-mod value;
+mod syntax;
 mod view;
-mod yaml;
 mod yaql;
 
 pub use api::{Diagnostic, Error, Ir, Label, Options, Outcome, Place, Severity, Source, compile, resolve};
 #[doc(hidden)]
-pub use cli::command_line;
+pub use app::cli::command_line;

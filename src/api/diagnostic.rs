@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::excerpt::{Excerpt, Lines};
 use super::printable;
-use crate::diag;
-use crate::source::{FileId, Sources, Span, without_password};
+use crate::base::diag;
+use crate::base::source::{FileId, Sources, Span, without_password};
 
 /// A message may quote a value of any size. Past this many characters, its middle is left out.
 const LONGEST_MESSAGE: usize = 4000;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::diag::{Code, nearest};
+use crate::base::diag::{Code, nearest};
 
 /// A run that could not start. Faults in templates are no such error, but [diagnostics](super::Diagnostic).
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::is_unprintable;
-use crate::source::Span;
+use crate::base::source::Span;
 
 /// The most characters that are quoted on either side of a span, and of the span itself.
 const MARGIN: usize = 80;
@@ -144,7 +144,7 @@ fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::FileId;
+    use crate::base::source::FileId;
 
     fn span(line: u32, column: u32, len: u32) -> Span {
         Span { file: FileId::ENTRY, line, column, len }

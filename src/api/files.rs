@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::io;
 
 use super::{Error, Options, Source};
+use crate::base::limits::Limits;
+use crate::base::source::{Loader, Location, MemoryLoader};
 use crate::host::{Entry, Host};
-use crate::limits::Limits;
-use crate::request::Request;
-use crate::source::{Loader, Location, MemoryLoader};
+use crate::session::Request;
 
 pub enum Files {
     Host(Box<Host>),

@@ -6,6 +6,7 @@ mod excerpt;
 mod files;
 mod options;
 mod outcome;
+pub(crate) mod passes;
 mod printable;
 pub(crate) mod run;
 mod source;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Error, Source};
-use crate::diag::Policy;
-use crate::limits::{Limit, Limits};
+use crate::base::diag::Policy;
+use crate::base::limits::{Limit, Limits};
+use crate::base::source::MemoryLoader;
 use crate::session::Shared;
-use crate::source::MemoryLoader;
 
 /// The settings of a run. A method that takes a name or a file adds to what earlier calls gave.
 ///

@@ -1,14 +1,16 @@
 //! What a run gives back.
 
 use std::fmt;
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter, Serializer};
 
 use super::run::{Finished, with_large_stack};
 use super::{Diagnostic, printable_json};
-use crate::program::Program;
+use crate::ir::Program;
 use crate::session::Session;
 
 /// The diagnostics of a run and, if none of them is an error, its IR.

@@ -3,12 +3,12 @@
 use super::diagnostic::publish;
 use super::files::Files;
 use super::{Diagnostic, Error, Options, Source};
+use crate::api::passes;
+use crate::base::source::{Loader, Role, Span};
+use crate::front::tosca::csar;
 use crate::host::Entry;
-use crate::program::Program;
-use crate::request::Request;
-use crate::session::Session;
-use crate::source::{Loader, Role, Span};
-use crate::{csar, driver};
+use crate::ir::Program;
+use crate::session::{Request, Session};
 
 /// Far more than the limits on depth and nesting let a run use. Only the pages that are touched cost anything.
 const STACK_SIZE: usize = 256 << 20;
@@ -42,7 +42,7 @@ pub fn resolve<T>(
     inspect: impl FnOnce(&mut Session<'_>, Option<Program>) -> T,
 ) -> Result<Finished<T>, Error> {
     with_ir(ir, options, |session, program, request| {
-        let program = program.map(|program| driver::resolve(session, program, request));
+        let program = program.map(|program| passes::resolve(session, program, request));
         inspect(session, program)
     })
 }
@@ -66,7 +66,7 @@ fn with_ir<T>(
     let request = files.request(options, &limits)?;
     let bytes = files.bytes(ir, &limits)?;
     run(files.loader(), &ir.0.name(), options, |session| {
-        let program = crate::ir::read(session, &ir.0.name(), &bytes);
+        let program = passes::read(session, &ir.0.name(), &bytes);
         drop(bytes);
         work(session, program, &request)
     })
@@ -102,12 +102,12 @@ fn run<T>(
 fn compile_entry(session: &mut Session<'_>, entry: Entry, name: &str, request: Request) -> Option<Program> {
     let mut whole = || Span::start_of(session.sources.add(name, "", Role::Data));
     match entry {
-        Entry::Template(at) => driver::compile(session, &at, &request),
+        Entry::Template(at) => passes::compile(session, &at, &request),
         Entry::Package(oddities) => {
             let whole = whole();
             session.sink.extend(oddities.iter().map(|oddity| oddity.diagnostic(whole)));
             let definitions = csar::open(session, whole)?;
-            driver::compile(session, &definitions.entry, &Request { other_definitions: definitions.others, ..request })
+            passes::compile(session, &definitions.entry, &Request { other_definitions: definitions.others, ..request })
         }
         Entry::Broken(fault) => {
             let diagnostic = fault.diagnostic(whole());

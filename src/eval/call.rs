@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::problem::Problem;
 use super::scope::{Owner, Scope};
 use super::{Evaluator, Outcome, work};
-use crate::diag::{Code, Diagnostic};
-use crate::limits::Limit;
-use crate::program::{Call, Expr, Family, NeededFact, Op, ToscaFn};
-use crate::value::{Entries, Kind, Text, Value};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::limits::Limit;
+use crate::base::value::{Entries, Kind, Text, Value};
+use crate::ir::{Call, Expr, Language, NeededFact, Op, ToscaFn};
 
 /// A chain of references may be of any length, so the stack grows by this much whenever the red zone is all that is left.
 const STACK_SEGMENT: usize = 16 << 20;
@@ -175,7 +175,7 @@ impl Evaluator<'_, '_> {
             Op::If => return self.choose(scope, &call.args),
             Op::And => return self.connect(scope, &call.args, false),
             Op::Or => return self.connect(scope, &call.args, true),
-            Op::Tosca(ToscaFn::Not) if self.setting.family == Family::Hot && call.args.len() == 1 => {
+            Op::Tosca(ToscaFn::Not) if self.setting.language == Language::Hot && call.args.len() == 1 => {
                 return self.negate(scope, &call.args[0]);
             }
             _ => {}

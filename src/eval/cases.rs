@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::Scope;
-use crate::program::{Expr, HeatFn, Op};
-use crate::value::{Cases, CasesId, Entries, Value};
+use crate::base::value::{Cases, CasesId, Entries, Value};
+use crate::ir::{Expr, HeatFn, Op};
 
 /// With more cases than this, a value is shown as one unknown.
 const MOST_CASES: usize = 16;

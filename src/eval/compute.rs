@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::problem::Problem;
 use super::{Evaluator, functions, work};
-use crate::diag::Code;
-use crate::program::{Call, Op};
-use crate::value::{Entries, Value};
+use crate::base::diag::Code;
+use crate::base::value::{Entries, Value};
+use crate::ir::{Call, Op};
 use crate::yaql;
 
 impl Evaluator<'_, '_> {

@@ -6,9 +6,9 @@
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
-use crate::diag::{Code, Diagnostic};
-use crate::program::{Expr, Family, Op, Slot, ToscaFn};
-use crate::value::{Kind, Value};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::value::{Kind, Value};
+use crate::ir::{Expr, Language, Op, Slot, ToscaFn};
 
 impl Evaluator<'_, '_> {
     pub(super) fn choose(&mut self, scope: Scope, args: &[Expr]) -> Result<Value, Problem> {
@@ -43,7 +43,7 @@ impl Evaluator<'_, '_> {
     /// `and` and `or`: the first argument that is `decisive` settles it. One behind an undecided argument may be spared,
     /// so it runs under a guard.
     pub(super) fn connect(&mut self, scope: Scope, args: &[Expr], decisive: bool) -> Result<Value, Problem> {
-        let is_hot = self.setting.family == Family::Hot;
+        let is_hot = self.setting.language == Language::Hot;
         // Heat evaluates every argument, and spares only the conditions that they name.
         let is_eager = |arg: &&Expr| is_hot && arg.as_call().is_some_and(|call| call.op != Op::Condition);
         args.iter().filter(is_eager).for_each(|arg| drop(self.eval_untainted(scope, arg)));
@@ -118,7 +118,7 @@ impl Evaluator<'_, '_> {
             Value::Invalid if matches!(scope.owner, Owner::Candidate(..)) => Ok(Some(false)),
             value if value.is_opaque() && matches!(value.kind(), Kind::Any | Kind::Boolean) => Ok(None),
             Value::Null if self.uses_condition(scope.instance, condition) => Ok(Some(true)),
-            Value::Str(text) if text.is_empty() && self.setting.family == Family::Hot => {
+            Value::Str(text) if text.is_empty() && self.setting.language == Language::Hot => {
                 Err(Problem::new(Code::TypeMismatch, "a condition must be true or false, but this is empty text")
                     .help("`get_param` gives that for a path that leads nowhere; compare it with `equals`"))
             }
@@ -138,7 +138,7 @@ impl Evaluator<'_, '_> {
     /// Whether HOT uses a condition here, and does not define one. A string then names one, and null is true.
     fn uses_condition(&self, instance: InstanceId, expr: &Expr) -> bool {
         let mut definitions = self[instance].unit.conditions.values();
-        self.setting.family == Family::Hot && !definitions.any(|definition| std::ptr::eq(&definition.expr, expr))
+        self.setting.language == Language::Hot && !definitions.any(|definition| std::ptr::eq(&definition.expr, expr))
     }
 
     /// Whether an entry stays in its list or map, which a two-argument `if` decides. Nothing while that is open.

@@ -3,8 +3,8 @@
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::Scope;
-use crate::program::Signature;
-use crate::value::{Text, Value};
+use crate::base::value::{Text, Value};
+use crate::ir::Signature;
 
 impl Evaluator<'_, '_> {
     pub(super) fn custom(&mut self, scope: Scope, name: &Text, args: &[Value]) -> Result<Value, Problem> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
-use crate::program::{Dropped, Expr, HeatFn, Op, ToscaFn};
+use crate::ir::{Dropped, Expr, HeatFn, Op, ToscaFn};
 
 /// A call that is not known, as evaluation has met it.
 pub(super) struct Loose {

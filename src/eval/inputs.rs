@@ -9,10 +9,10 @@ use super::problem::Problem;
 use super::scope::{InstanceId, NodeId, Owner, Scope};
 use super::slot::Subject;
 use super::{Evaluator, Outcome};
-use crate::diag::{Code, Diagnostic, Severity};
-use crate::program::{Binding, Expr, Family, Input, Op, Slot};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::value::{Text, Value};
+use crate::ir::{Binding, Expr, Input, Language, Op, Slot};
 use crate::session::Given;
-use crate::value::{Text, Value};
 
 /// The one pseudo parameter that a nested stack shares with its parent.
 const PROJECT_ID: &str = "OS::project_id";
@@ -104,7 +104,7 @@ impl Evaluator<'_, '_> {
         let scope = instance.scope(Owner::Unit);
         let nested = self[instance].parent.is_some();
         // To Heat, null is no value.
-        let counts = |given: &&Given| !(nested || (self.setting.family == Family::Hot && given.value.is_null()));
+        let counts = |given: &&Given| !(nested || (self.setting.language == Language::Hot && given.value.is_null()));
         let given = self.setting.bindings.given.get(name).filter(counts).cloned();
         let new_default = self.setting.bindings.defaults.get(name).cloned();
         if let (Binding::Given | Binding::Default, Some(value)) = (input.binding, &input.value) {
@@ -196,17 +196,17 @@ impl Evaluator<'_, '_> {
         mut raw: Outcome,
     ) -> Outcome {
         let subject = Subject(if binding == Binding::Default { "the default of input" } else { "input" }, name);
-        match (self.setting.family, input.schema) {
+        match (self.setting.language, input.schema) {
             // Its type is none of Heat's, which has been reported.
-            (Family::Hot, None) if input.type_name.is_some() && !self.resolving => raw.value = Value::Invalid,
-            (Family::Hot, Some(schema)) if binding == Binding::Passed => {
+            (Language::Hot, None) if input.type_name.is_some() && !self.resolving => raw.value = Value::Invalid,
+            (Language::Hot, Some(schema)) if binding == Binding::Passed => {
                 let passed = heat::passed(&raw.value, &self.session.catalog.schema(schema)).unwrap_or_else(|problem| {
                     self.report_in_value(scope, slot, &subject.to_string(), problem, raw.is_secret());
                     Value::Invalid
                 });
                 raw = raw.converted(self.converted_from(&raw.value, passed));
             }
-            (Family::Tosca, _) if raw.value.is_null() && input.optional => return raw,
+            (Language::Tosca, _) if raw.value.is_null() && input.optional => return raw,
             _ => {}
         }
         self.check(scope, raw, input.schema, slot, subject)

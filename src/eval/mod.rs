@@ -14,6 +14,7 @@ mod custom;
 mod dropped;
 mod facts;
 pub mod functions;
+pub mod graph;
 mod inputs;
 mod lookup;
 mod matching;
@@ -43,11 +44,10 @@ use waits::Viewing;
 
 use self::secrets::Secrets;
 use self::trace::{Outcome, Reads};
-use crate::program::{Call, Expr, Family, Named, Program, Unit};
-use crate::request::Request;
-use crate::session::{Bindings, Expand, Given, Session};
-use crate::source::Span;
-use crate::value::{SchemaId, Text};
+use crate::base::source::Span;
+use crate::base::value::{SchemaId, Text};
+use crate::ir::{Call, Expr, Language, Named, Program, Unit};
+use crate::session::{Bindings, Expand, Given, Request, Session};
 use crate::yaql;
 
 /// What a view says of a value that a fault has left behind in an undecided part.
@@ -56,7 +56,7 @@ pub const FAULT: &str = "a fault";
 /// What is known from outside the program.
 pub struct Setting<'r> {
     pub request: &'r Request,
-    pub family: Family,
+    pub language: Language,
     pub bindings: Bindings,
     /// What environments give for the inputs that flags give too.
     pub overridden: Named<Given>,

@@ -1,9 +1,9 @@
 //! Faults in values, found by code that sees no source.
 
-use crate::diag::{Code, Diagnostic, Severity};
-use crate::limits::Exceeded;
-use crate::source::Span;
-use crate::value::Value;
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::limits::Exceeded;
+use crate::base::source::Span;
+use crate::base::value::Value;
 
 /// A diagnostic that has no place yet, only a path into the value or the arguments at fault.
 ///

@@ -3,11 +3,13 @@
 use super::Evaluator;
 use super::problem::Problem;
 use super::scope::{InstanceId, Owner, Scope};
-use crate::diag::{Code, Diagnostic, Severity, nested_in};
-use crate::program::{Behaviour, Call, Expr, Node, Op, Slot};
-use crate::source::Span;
-use crate::value::Value;
-use crate::yaml::{self, Shape};
+use crate::base::diag::{Code, Diagnostic, Severity, nested_in};
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::ir::{Behaviour, Call, Expr, Node, Op, Slot};
+use crate::syntax::yaml::{
+    Shape, {self},
+};
 
 impl Evaluator<'_, '_> {
     pub(super) fn report(&mut self, scope: Scope, mut diagnostic: Diagnostic) {

@@ -11,9 +11,9 @@ use super::inputs::Bound;
 use super::lookup::{Gathered, Readings};
 use super::matching::Matcher;
 use super::nested::Expansion;
-use crate::program::{Assertion, Edge, Node, Unit};
-use crate::source::FileId;
-use crate::value::{Text, Value};
+use crate::base::source::FileId;
+use crate::base::value::{Text, Value};
+use crate::ir::{Assertion, Edge, Node, Unit};
 
 /// One use of a unit. A template is lowered once, however often it is nested.
 pub(super) struct Instance {

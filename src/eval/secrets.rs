@@ -11,11 +11,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Evaluator;
 use super::nested::properties_path;
 use super::scope::{InstanceId, NodeId, Owner};
-use crate::diag::{Code, Diagnostic};
-use crate::program::{Call, Expr, HeatFn, Input, Op, Properties, Slot, ToscaFn, Unit};
-use crate::source::Span;
-use crate::value::{Text, Value, python};
-use crate::yaml;
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::source::Span;
+use crate::base::value::{Text, Value, python};
+use crate::ir::{Call, Expr, HeatFn, Input, Op, Properties, Slot, ToscaFn, Unit};
+use crate::syntax::yaml;
 
 #[derive(Default)]
 pub(super) struct Secrets {

@@ -7,10 +7,10 @@ use super::conform::{Judge, conform};
 use super::problem::Problem;
 use super::scope::{Owner, Scope};
 use super::{Evaluator, Outcome, work};
-use crate::diag::{Code, Diagnostic, Severity};
-use crate::program::{Assertion, Expr, Family, Rule, Schema, Slot};
-use crate::source::Span;
-use crate::value::{SchemaId, Unknown, Value};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::source::Span;
+use crate::base::value::{SchemaId, Unknown, Value};
+use crate::ir::{Assertion, Expr, Language, Rule, Schema, Slot};
 
 /// Names a value in a message, as in "property `port`". It is put into words only if there is one.
 #[derive(Clone, Copy)]
@@ -150,7 +150,7 @@ impl Judge for Bench<'_, '_, '_> {
         let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;
         // The assertion would hold the value.
         let is_withheld = tainted && !this.setting.request.reveal && !this.resolving;
-        if let (true, Family::Tosca, Some((at, subject))) = (waits && !is_withheld, this.setting.family, place) {
+        if let (true, Language::Tosca, Some((at, subject))) = (waits && !is_withheld, this.setting.language, place) {
             let error = Diagnostic::error(Code::ConstraintViolated, at, format!("{subject} must {}", rule.demand));
             let test = this.residual(scope, &rule.test);
             this[scope.instance].assertions.push(Assertion { test, error });

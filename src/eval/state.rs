@@ -3,10 +3,10 @@
 use super::Evaluator;
 use super::facts::{Mention, NODE, NODES};
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
-use crate::diag::{Code, Diagnostic, did_you_mean};
-use crate::program::{Behaviour, NeededFact};
-use crate::source::Span;
-use crate::value::{Entries, Kind, Text, Value};
+use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::source::Span;
+use crate::base::value::{Entries, Kind, Text, Value};
+use crate::ir::{Behaviour, NeededFact};
 
 impl Evaluator<'_, '_> {
     fn reported(&self, node: NodeId) -> Option<&Value> {

@@ -5,9 +5,9 @@
 
 use super::scope::{NodeId, Owner, Scope, Target};
 use super::{Evaluator, functions};
-use crate::diag::{Code, Diagnostic};
-use crate::program::{Expr, Requirement, Slot, ToscaFn};
-use crate::value::{Text, Value};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::value::{Text, Value};
+use crate::ir::{Expr, Requirement, Slot, ToscaFn};
 
 impl Evaluator<'_, '_> {
     /// What remains of the filter of a requirement that names its target: its verdict, once there is one.

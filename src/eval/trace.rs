@@ -6,9 +6,9 @@
 use std::rc::Rc;
 
 use super::Evaluator;
-use crate::program::Expr;
-use crate::source::Span;
-use crate::value::Value;
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::ir::Expr;
 
 #[derive(Clone, Debug)]
 pub(super) struct Outcome {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use super::scope::{InstanceId, NodeId, Owner, qualified};
-use crate::program::{Call, Edge, Expr, Input, NeededFact, Op, Program, Slot, Unit};
-use crate::value::{Text, Value, Waits};
+use crate::base::value::{Text, Value, Waits};
+use crate::ir::{Call, Edge, Expr, Input, NeededFact, Op, Program, Slot, Unit};
 
 /// A program in which each slot that holds more than a known scalar is a call of [`Shown::STAND_IN`].
 pub struct Shown {

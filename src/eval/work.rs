@@ -4,11 +4,11 @@
 //! bounds both, and bounds them alike on every machine. `benches/runaways.py` checks the prices.
 
 use super::Evaluator;
-use crate::diag::Diagnostic;
-use crate::limits::Limit;
-use crate::program::{HeatFn, Op, ToscaFn};
-use crate::source::Span;
-use crate::value::Value;
+use crate::base::diag::Diagnostic;
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::ir::{HeatFn, Op, ToscaFn};
 
 /// Running any call.
 pub const CALL: u64 = 64;

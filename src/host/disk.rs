@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::paths::{in_real_folder, real_folder, relative, tidy};
 use super::{Given, Store};
-use crate::source::{Consumer, Depth, LoadError, Location, Root};
+use crate::base::source::{Consumer, Depth, LoadError, Location, Root};
 
 /// Why a folder is known.
 #[derive(Clone, Copy, PartialEq, Eq)]

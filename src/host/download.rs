@@ -12,8 +12,8 @@ use url::Url;
 
 use super::network::Download;
 use super::proxy;
-use crate::limits::{Exceeded, Limit, Limits};
-use crate::source::{Credential, LoadError, Location};
+use crate::base::limits::{Exceeded, Limit, Limits};
+use crate::base::source::{Credential, LoadError, Location};
 
 const MOST_REDIRECTS: usize = 5;
 

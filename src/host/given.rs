@@ -1,13 +1,17 @@
 //! Files that the user names. Unlike those that a template names, they may lie anywhere and may be pipes.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufReader, Cursor, Read, Seek, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::paths::followed;
-use crate::limits::{Limit, Limits};
+use crate::base::limits::{Limit, Limits};
 
 /// A file by the name that the user gave it.
 #[derive(Clone)]

@@ -22,8 +22,8 @@ pub use given::Given;
 use self::archive::Archive;
 use self::disk::{Disk, Use};
 use self::network::Network;
-use crate::limits::Limits;
-use crate::source::{Consumer, Credential, Depth, LoadError, Loader, Location, Root, UrlMap};
+use crate::base::limits::Limits;
+use crate::base::source::{Consumer, Credential, Depth, LoadError, Loader, Location, Root, UrlMap};
 
 /// What an entry turned out to be.
 pub enum Entry {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Store;
-use crate::limits::Limits;
-use crate::source::{Consumer, Credential, Depth, LoadError, Location};
+use crate::base::limits::Limits;
+use crate::base::source::{Consumer, Credential, Depth, LoadError, Location};
 
 #[derive(Clone)]
 pub struct Download {

@@ -3,11 +3,10 @@
 use serde::Deserialize;
 
 use super::sensitive::mark_secrets;
-use crate::diag::{Code, Diagnostic};
-use crate::limits::{Exceeded, Limit, Limits};
-use crate::program::{IR_VERSION, Program, from_json, reason};
-use crate::session::Session;
-use crate::source::{Role, Span};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::limits::{Exceeded, Limit, Limits};
+use crate::base::source::Span;
+use crate::ir::{IR_VERSION, Program, from_json, reason};
 
 /// All that an IR of any version surely has.
 #[derive(Deserialize)]
@@ -15,18 +14,13 @@ struct Versioned {
     ir_version: u32,
 }
 
-/// Also gives the session the names of the files that the IR's positions refer to.
-pub fn read(session: &mut Session<'_>, name: &str, bytes: &[u8]) -> Option<Program> {
-    // The text is left out, as an IR may hold secrets.
-    let start = Span::start_of(session.sources.add(name, "", Role::Data));
-    let mut program = parse(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
-    for file in &program.source.files {
-        session.sources.add_recorded(file.as_str());
-    }
+/// `start` is the place for a fault of the whole file.
+pub fn read(bytes: &[u8], start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
+    let mut program = parse(bytes, start, limits)?;
     if !program.sensitive.is_empty() {
         mark_secrets(&mut program.unit, &program.sensitive);
     }
-    Some(program)
+    Ok(program)
 }
 
 fn parse(bytes: &[u8], start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {

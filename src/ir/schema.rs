@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
-use crate::program::{IR_VERSION, Program};
+use crate::ir::{IR_VERSION, Program};
 
 /// Derived from the program's types, whose doc comments are its descriptions.
 pub fn schema() -> Value {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::Pointer;
 use super::walk::Walk;
-use crate::program::{Expr, Unit, has_plain_keys, is_secret_in_credential};
+use crate::ir::{Expr, Unit, has_plain_keys, is_secret_in_credential};
 
 /// The pointers to a unit's secrets, in the order of the walk.
 pub fn locate_secrets(unit: &mut Unit) -> Vec<String> {

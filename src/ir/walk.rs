@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Pointer;
-use crate::program::{
+use crate::ir::{
     Activity, Artifact, Assertion, Capability, Dropped, Edge, Expr, Group, Implementation, Input, Interface, Named,
     Node, Operation, Output, Policy, Precondition, Properties, Relationship, Requirement, Slot, Step, Substitution,
     Trigger, Unit, Workflow,

@@ -6,12 +6,12 @@
 use std::sync::Arc;
 
 use super::Session;
-use crate::program::{Named, Node, Unit};
-use crate::source::Span;
-use crate::value::{Text, Value};
+use crate::base::source::Span;
+use crate::base::value::{Text, Value};
+use crate::ir::{Named, Node, Unit};
 
 pub struct Lowered {
-    /// See [`Source::dialect`](crate::program::Source::dialect).
+    /// See [`Source::dialect`](crate::ir::Source::dialect).
     pub dialect: Text,
     pub unit: Unit,
     /// What HOT's environments say.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::program::Catalog;
-use crate::source::{FileId, Span};
-use crate::value::{SchemaId, Text, Value};
+use crate::base::source::{FileId, Span};
+use crate::base::value::{SchemaId, Text, Value};
+use crate::ir::Catalog;
 
 #[derive(Default)]
 pub struct Index {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::TreeId;
-use crate::source::FileId;
-use crate::value::Text;
+use crate::base::source::FileId;
+use crate::base::value::Text;
 
 /// All that an entry imports, and how. Runs with equal libraries number their imported declarations alike.
 #[derive(PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 mod handover;
 mod index;
 mod library;
+mod request;
 mod shared;
 
 use std::cell::OnceCell;
@@ -11,15 +12,18 @@ use std::sync::Arc;
 pub use handover::{Bindings, Expand, Given, Lowered, Place};
 pub use index::{Index, Symbol};
 pub use library::{Findings, Library, LibraryFile, Pending};
+pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use shared::{Profiles, Shared, TreeId};
 
 use self::shared::TreeKey;
-use crate::diag::{Diagnostic, Policy, Sink};
-use crate::limits::{Limit, Limits};
-use crate::program::Catalog;
-use crate::source::{FileId, Loader, Location, Role, Sources, Span};
-use crate::yaml::{self, Document};
+use crate::base::diag::{Diagnostic, Policy, Sink};
+use crate::base::limits::{Limit, Limits};
+use crate::base::source::{FileId, Loader, Location, Role, Sources, Span};
+use crate::ir::Catalog;
+use crate::syntax::yaml::{
+    Document, {self},
+};
 
 /// Stands for the file in which a flag is written.
 pub const COMMAND_LINE: &str = "<command line>";
@@ -96,7 +100,7 @@ impl<'l> Session<'l> {
             None => self.sources.conceal_defaults(file),
             // A secret that starts with `!` reads as a tag, and then is bound to no name that would mark it.
             Some(data) if file.is_data() => {
-                data.faults(yaml::Dialect::Heat).iter().for_each(|fault| self.sources.conceal(fault.span));
+                data.faults(yaml::Typing::Heat).iter().for_each(|fault| self.sources.conceal(fault.span));
             }
             Some(_) => {}
         }

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::{Findings, Library, Syntax};
-use crate::diag::Diagnostic;
-use crate::limits::{Limit, Limits};
-use crate::source::FileId;
-use crate::value::Text;
-use crate::yaml::Document;
+use crate::base::diag::Diagnostic;
+use crate::base::limits::{Limit, Limits};
+use crate::base::source::FileId;
+use crate::base::value::Text;
+use crate::syntax::yaml::Document;
 
 /// The bytes of YAML whose trees are kept. A tree takes six times its text.
 const MOST_TEXT: usize = 8 << 20;

@@ -6,16 +6,16 @@ use serde_json::Value as Json;
 
 use super::place::Place;
 use super::tree::{Tree, UNKNOWN};
+use crate::base::limits::Limits;
+use crate::base::value::{CasesId, Text, Value, Waits, json};
 use crate::eval::{FAULT, Shown};
-use crate::limits::Limits;
-use crate::program::Expr;
-use crate::value::{CasesId, Text, Value, Waits, json};
+use crate::ir::Expr;
 
 pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Result<Tree> {
     program.catalog.schemas.clear();
     program.catalog.functions.clear();
     // Through text, as serde_json would round a long integer.
-    let outline = crate::program::from_json(&serde_json::to_string(&program)?)?;
+    let outline = crate::ir::from_json(&serde_json::to_string(&program)?)?;
     drop(program);
     let mut builder = Builder { waits, ..Builder::default() };
     builder.set_aside = values.iter().map(|expr| builder.expr(expr)).collect();
@@ -24,7 +24,7 @@ pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Re
 
 pub fn from_json(text: &str) -> serde_json::Result<Tree> {
     crate::ir::check_depth(text, &Limits::default()).map_err(serde::de::Error::custom)?;
-    Ok(Builder::default().json(crate::program::from_json(text)?, Place::Data))
+    Ok(Builder::default().json(crate::ir::from_json(text)?, Place::Data))
 }
 
 #[derive(Default)]

@@ -1,12 +1,14 @@
 //! The unresolved calls of a program, for comparing. Two unknowns look alike in a view if they wait for the same, though
 //! an edit to the text around an open input changes what they will be.
 
-use super::build::{self, Builder};
+use super::build::{
+    Builder, {self},
+};
 use super::place::Place;
 use super::tree::Tree;
+use crate::base::value::Value;
 use crate::ir;
-use crate::program::{Expr, Unit};
-use crate::value::Value;
+use crate::ir::{Expr, Unit};
 
 /// Each slot that holds calls, by its JSON Pointer. What is known in it outside those calls is left out.
 pub fn collect(unit: &mut Unit) -> Tree {

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::tree::Tree;
 use super::{View, build, calls, constraints, fields};
 use crate::api::run::with_large_stack;
-use crate::program::Program;
+use crate::ir::Program;
 use crate::session::Session;
 
 #[derive(Clone)]

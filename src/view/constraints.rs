@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::Tree;
-use crate::ir::Pointer;
-use crate::program::{Catalog, Expr, Program, Schema, Unit};
-use crate::value::{Kind, SchemaId, Text};
+use crate::base::value::{Kind, SchemaId, Text};
+use crate::ir::{Catalog, Expr, Pointer, Program, Schema, Unit};
 
 /// The constraints that an author wrote on each input, and on each property and attribute of a type; and the
 /// definitions of entries, keys and the properties of data types, which no value shows.

@@ -10,8 +10,8 @@ use super::place::Place;
 use super::tree::Tree;
 use super::write::brief;
 use crate::api::printable;
+use crate::base::value::Text;
 use crate::ir::Pointer;
-use crate::value::Text;
 
 /// About the most bytes of a value that a line shows.
 const ROOM: usize = 200;

@@ -1,15 +1,19 @@
 //! The tree of a program's inputs, with where each gets its value. No secret is shown, even if it was revealed.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use super::build::{self, Builder};
+use super::build::{
+    Builder, {self},
+};
 use super::tree::Tree;
 use super::write::{brief, indented};
 use crate::api::printable;
-use crate::program::{Binding, Expr, Input, Program, Slot, Unit};
+use crate::base::source::Span;
+use crate::base::value::{Text, Value};
+use crate::ir::{Binding, Expr, Input, Program, Slot, Unit};
 use crate::session::Session;
-use crate::source::Span;
-use crate::value::{Text, Value};
 
 const HEADINGS: [&str; 5] = ["INPUT", "TYPE", "BINDING", "FROM", "VALUE"];
 /// A longer cell does not widen its column.

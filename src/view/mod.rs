@@ -16,7 +16,9 @@ mod pointer;
 mod tree;
 mod write;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 pub use comparable::Comparable;
 pub use fields::ADDED_FIELDS;
@@ -25,13 +27,13 @@ pub use inputs::Inputs;
 use pointer::BadPointer;
 use tree::Tree;
 
+use crate::api::passes;
 use crate::api::run::with_large_stack;
-use crate::diag::{Code, Diagnostic, Severity, Sink};
-use crate::driver;
-use crate::program::{Behaviour, Node, Program, Unit};
+use crate::base::diag::{Code, Diagnostic, Severity, Sink};
+use crate::base::source::Span;
+use crate::base::value::Text;
+use crate::ir::{Behaviour, Node, Program, Unit};
 use crate::session::Session;
-use crate::source::Span;
-use crate::value::Text;
 
 /// The name of the member that stands for all that a group may come to have.
 const ANY_MEMBER: &str = "*";
@@ -46,7 +48,7 @@ impl View {
     /// Evaluates a program that has no errors once more. Reports only errors, which a damaged IR or a limit may cause.
     pub fn of(session: &mut Session<'_>, program: Program) -> Option<Self> {
         let outer = std::mem::replace(&mut session.sink, Sink::new(Default::default(), &session.limits));
-        let shown = driver::show(session, program);
+        let shown = passes::show(session, program);
         let mut errors = std::mem::replace(&mut session.sink, outer).finish();
         errors.retain(|found| found.severity == Severity::Error);
         if !errors.is_empty() {

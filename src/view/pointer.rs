@@ -1,7 +1,7 @@
 //! Follows a JSON Pointer that the user wrote, and tells what is wrong with one that leads nowhere.
 
 use super::tree::Tree;
-use crate::diag::{did_you_mean, listed};
+use crate::base::diag::{did_you_mean, listed};
 use crate::ir::Pointer;
 
 /// Why a pointer leads nowhere, and what to write instead.

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use crate::value::{Text, Value};
+use crate::base::value::{Text, Value};
 
 pub const UNKNOWN: &str = "$unknown";
 

@@ -1,11 +1,13 @@
 //! Streams a tree as JSON. Strings escape all that a terminal would obey, which is more than JSON asks for.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use super::tree::{Tree, UNKNOWN};
 use crate::api::{is_unprintable, printable, printable_json};
+use crate::base::value::Value;
 use crate::ir::Pointer;
-use crate::value::Value;
 
 /// It ends without a line break.
 pub fn indented(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {

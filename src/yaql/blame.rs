@@ -4,7 +4,7 @@
 
 use super::machine::{Machine, Run};
 use super::object::{Known, Object};
-use crate::value::{WaitId, Waits};
+use crate::base::value::{WaitId, Waits};
 
 pub struct Blame<'a> {
     waits: &'a mut Waits,

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::blame::Blame;
 use super::library::Regex;
 use super::object::{Object, SharedStream};
-use crate::limits::{Exceeded, Limit, Limits};
-use crate::value::{Text, Value, Waits};
+use crate::base::limits::{Exceeded, Limit, Limits};
+use crate::base::value::{Text, Value, Waits};
 
 const BYTES_PER_STEP: u64 = 32;
 /// Enough to compare, hash or drop the deepest value.

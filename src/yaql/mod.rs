@@ -23,8 +23,8 @@ use std::sync::Arc;
 use machine::{Machine, Stop};
 use scope::Scope;
 
-use crate::limits::{Exceeded, Limits};
-use crate::value::{Value, Waits};
+use crate::base::limits::{Exceeded, Limits};
+use crate::base::value::{Value, Waits};
 
 /// A parsed expression. It clones in constant time and may be evaluated any number of times.
 #[derive(Clone, Debug)]

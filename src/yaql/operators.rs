@@ -6,8 +6,8 @@ use super::library::{dicts, math, regex, sets, time};
 use super::machine::{Machine, Run, Stop, fail};
 use super::object::{Dict, Key, Known, List, Object, Part, Stream};
 use super::syntax::Operator;
-use crate::diag::nearest;
-use crate::value::{Text, Value, integer, python};
+use crate::base::diag::nearest;
+use crate::base::value::{Text, Value, integer, python};
 
 pub fn binary(machine: &mut Machine, operator: Operator, left: &Object, right: &Object) -> Run<Object> {
     let truth = match operator {

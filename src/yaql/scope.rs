@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::machine::{Machine, Run};
 use super::object::{Object, release};
 use super::syntax::Node;
-use crate::value::Text;
+use crate::base::value::Text;
 
 /// The bindings that a search passes in one step.
 const BINDINGS_PER_STEP: usize = 16;

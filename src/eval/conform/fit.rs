@@ -7,10 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Judge, described};
-use crate::diag::{Code, Severity};
+use crate::base::diag::{Code, Severity};
+use crate::base::value::{Kind, SchemaId, Unknown};
 use crate::eval::problem::Problem;
-use crate::program::{Conversion, Field, Schema};
-use crate::value::{Kind, SchemaId, Unknown};
+use crate::ir::{Conversion, Field, Schema};
 
 /// An error, a leniency or nothing.
 pub fn check(judge: &mut impl Judge, unknown: Unknown, expected: SchemaId) -> Option<Problem> {

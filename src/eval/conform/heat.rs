@@ -4,10 +4,10 @@
 //! at fault here, as Heat converts so much that only its value can tell.
 
 use super::mismatch;
-use crate::diag::Code;
+use crate::base::diag::Code;
+use crate::base::value::{Entries, Kind, Unknown, Value, python};
 use crate::eval::problem::Problem;
-use crate::program::{Conversion, HeatFn, Op, Rule, Schema};
-use crate::value::{Entries, Kind, Unknown, Value, python};
+use crate::ir::{Conversion, HeatFn, Op, Rule, Schema};
 
 /// Converts a value whose outer shape is known. Null stands for no value, and stays.
 ///

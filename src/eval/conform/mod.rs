@@ -15,10 +15,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::problem::Problem;
-use crate::diag::{Code, Diagnostic, Severity};
-use crate::program::{Conversion, Expr, Op, Rule, Schema, ToscaFn};
-use crate::source::Span;
-use crate::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::source::Span;
+use crate::base::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
+use crate::ir::{Conversion, Expr, Op, Rule, Schema, ToscaFn};
 
 /// What conversion needs from the evaluator.
 pub trait Judge {

@@ -1,10 +1,10 @@
 //! Maps with fixed keys: TOSCA's data types with properties, and the nested properties of Heat's resource types.
 
 use super::{Changed, Judge, Walk};
-use crate::diag::{Code, Severity, listed, nearest};
+use crate::base::diag::{Code, Severity, listed, nearest};
+use crate::base::value::{Entries, Map, SchemaId, Text, Value, python};
 use crate::eval::problem::Problem;
-use crate::program::{Conversion, Field, Named, Schema};
-use crate::value::{Entries, Map, SchemaId, Text, Value, python};
+use crate::ir::{Conversion, Field, Named, Schema};
 
 impl<J: Judge> Walk<'_, J> {
     pub(super) fn record(&mut self, map: &Map, id: SchemaId, schema: &Schema, fields: &Named<Field>) -> Changed {

@@ -1,8 +1,8 @@
 use super::*;
-use crate::limits::Limits;
-use crate::program::{Catalog, Field};
-use crate::value::{Number, Units};
-use crate::yaml::Dialect;
+use crate::base::limits::Limits;
+use crate::base::value::{Number, Units};
+use crate::ir::{Catalog, Field};
+use crate::syntax::yaml::Typing;
 
 /// A rule's test is the one value that it refuses.
 impl Judge for Catalog {
@@ -24,8 +24,8 @@ impl Judge for Catalog {
 }
 
 fn yaml(text: &str) -> Value {
-    let document = crate::yaml::parse(text, Span::default().file, &Limits::default(), &mut Vec::new());
-    document.unwrap().root().to_value(Dialect::Tosca)
+    let document = crate::syntax::yaml::parse(text, Span::default().file, &Limits::default(), &mut Vec::new());
+    document.unwrap().root().to_value(Typing::Tosca)
 }
 
 fn field(schema: SchemaId, required: bool, default: Option<&str>) -> Field {
@@ -45,7 +45,7 @@ fn catalog(conversion: Conversion) -> Catalog {
     let factors = [("bps", 1), ("Gbps", 1_000_000_000), ("GBps", 8_000_000_000)];
     let factors = factors.into_iter().map(|(unit, factor)| (unit.into(), Number::Int(factor))).collect();
     let is_v1 = conversion == Conversion::Tosca1;
-    let units = Units { canonical: "bps".into(), factors, whole: !is_v1, any_case: is_v1, family: None };
+    let units = Units { canonical: "bps".into(), factors, whole: !is_v1, any_case: is_v1, language: None };
     catalog.add(Schema { units: Some(units.into()), ..plain("Rate", Kind::Scalar) });
     catalog.add(Schema { entry: Some(integer), ..plain("Ports", Kind::List) });
     catalog.add(Schema { entry: Some(string), ..plain("Names", Kind::List) });

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::{Changed, described, mismatch};
-use crate::diag::{Code, Severity, did_you_mean, listed};
+use crate::base::diag::{Code, Severity, did_you_mean, listed};
+use crate::base::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, integer, timestamp};
 use crate::eval::problem::Problem;
-use crate::program::{Conversion, Schema};
-use crate::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, integer, timestamp};
+use crate::ir::{Conversion, Schema};
 
 /// The value itself is neither unknown nor invalid, though its parts may be. The caller converts those parts.
 pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) -> Result<Changed, Problem> {

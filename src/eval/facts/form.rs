@@ -1,8 +1,10 @@
 //! The layout of run-time state, by which a file of it is both checked and merged.
 
-use crate::diag::{Code, Diagnostic, Sink, did_you_mean, joined};
-use crate::value::{Entries, Text, Value};
-use crate::yaml::{self, Dialect, Shape};
+use crate::base::diag::{Code, Diagnostic, Sink, did_you_mean, joined};
+use crate::base::value::{Entries, Text, Value};
+use crate::syntax::yaml::{
+    Shape, Typing, {self},
+};
 
 pub const NODES: &str = "nodes";
 
@@ -61,7 +63,7 @@ impl Form {
     /// Reports and leaves out what does not fit.
     pub fn read(&self, node: yaml::Node<'_>, sink: &mut Sink) -> Value {
         match (self, node.shape()) {
-            (Self::Fact, _) => node.to_value(Dialect::Tosca),
+            (Self::Fact, _) => node.to_value(Typing::Tosca),
             (Self::ByIndex(form), Shape::List) => {
                 Value::map(node.items().enumerate().map(|(index, item)| (index.to_string(), form.read(item, sink))))
             }

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::report::descend;
 use super::scope::qualified;
-use crate::diag::{Code, Diagnostic, Sink};
-use crate::program::Unit;
-use crate::source::Span;
-use crate::value::{Text, Value};
-use crate::yaml;
+use crate::base::diag::{Code, Diagnostic, Sink};
+use crate::base::source::Span;
+use crate::base::value::{Text, Value};
+use crate::ir::Unit;
+use crate::syntax::yaml;
 
 #[derive(Default)]
 pub struct State {

@@ -1,8 +1,8 @@
 //! Sets the attributes to which the reported outputs of operations are mapped, so that no deployer has to.
 
 use super::form::{NODE, NODES};
-use crate::program::{Interface, Named, Node, Unit};
-use crate::value::{Entries, Text, Value};
+use crate::base::value::{Entries, Text, Value};
+use crate::ir::{Interface, Named, Node, Unit};
 
 /// The state of a unit's nodes, with those attributes added. An attribute that is itself reported wins.
 pub fn with_mapped_attributes(unit: &Unit, reported: &Value) -> Value {

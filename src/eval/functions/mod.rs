@@ -13,10 +13,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::problem::Problem;
-use crate::diag::{Code, Severity};
-use crate::limits::Limits;
-use crate::value::pattern::Syntax;
-use crate::value::{Metered, Text, Value};
+use crate::base::diag::{Code, Severity};
+use crate::base::limits::Limits;
+use crate::base::value::pattern::Syntax;
+use crate::base::value::{Metered, Text, Value};
 
 /// What functions share within a run.
 pub struct Context {

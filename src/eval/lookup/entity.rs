@@ -1,9 +1,9 @@
 //! TOSCA's modelable entities seen alike: each has a type, properties, and a place in the state.
 
+use crate::base::value::{SchemaId, Text};
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::program::{Named, Slot, Unit};
-use crate::value::{SchemaId, Text};
+use crate::ir::{Named, Slot, Unit};
 
 /// What a call reads of an entity.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::resource::{BY_MEMBER, MEMBER_PREFIX};
 use super::select_attribute;
-use crate::diag::{Code, Severity};
+use crate::base::diag::{Code, Severity};
+use crate::base::value::{Text, Value, python};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId, NodeIndex};
 use crate::eval::trace::Outcome;
-use crate::program::{Behaviour, NeededFact};
-use crate::value::{Text, Value, python};
+use crate::ir::{Behaviour, NeededFact};
 
 const REFS: &str = "refs";
 

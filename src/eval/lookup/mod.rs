@@ -17,10 +17,10 @@ pub(super) use select::{select_attribute, select_parameter};
 use super::problem::Problem;
 use super::scope::{NodeId, Owner, Scope};
 use super::{Evaluator, work};
-use crate::diag::{Code, Diagnostic, choices, did_you_mean};
-use crate::program::{Call, Edge, EdgeKind, Expr, Op};
-use crate::source::Span;
-use crate::value::{Kind, Text, Value};
+use crate::base::diag::{Code, Diagnostic, choices, did_you_mean};
+use crate::base::source::Span;
+use crate::base::value::{Kind, Text, Value};
+use crate::ir::{Call, Edge, EdgeKind, Expr, Op};
 
 impl Evaluator<'_, '_> {
     pub(super) fn look_up(&mut self, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {

@@ -3,13 +3,13 @@
 use super::entity::requirements_named;
 use super::name_at;
 use super::relationship::Relationships;
-use crate::diag::{Code, did_you_mean};
+use crate::base::diag::{Code, did_you_mean};
+use crate::base::limits::Limit;
+use crate::base::value::{Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::limits::Limit;
-use crate::program::Directive;
-use crate::value::{Text, Value};
+use crate::ir::Directive;
 
 pub(super) const SELF: &str = "SELF";
 pub(super) const HOST: &str = "HOST";

@@ -5,10 +5,10 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::base::value::Value;
 use crate::eval::scope::{NodeId, Owner, Scope};
 use crate::eval::{Evaluator, work};
-use crate::program::{Call, Expr};
-use crate::value::Value;
+use crate::ir::{Call, Expr};
 
 /// By the scope and the address of each call that has read an attribute in its own unit.
 #[derive(Default)]

@@ -6,11 +6,11 @@
 use rustc_hash::FxHashMap;
 
 use super::entity::requirements_named;
+use crate::base::limits::Limit;
+use crate::base::value::Text;
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::limits::Limit;
-use crate::program::{Directive, Requirement, Unit};
-use crate::value::Text;
+use crate::ir::{Directive, Requirement, Unit};
 
 /// The far end of a relationship.
 #[derive(Clone, Copy)]

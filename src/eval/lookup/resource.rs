@@ -1,15 +1,15 @@
 //! HOT's `get_attr` and `get_resource`, which see through nested templates, groups and `OS::Heat::Value`.
 
 use super::{name_at, select_attribute};
-use crate::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::source::Span;
+use crate::base::value::{Entries, Kind, Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::control::negation;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{Assertion, Behaviour, Call, Expr, Op};
-use crate::source::Span;
-use crate::value::{Entries, Kind, Text, Value};
+use crate::ir::{Assertion, Behaviour, Call, Expr, Op};
 
 /// The output by which a nested template says what `get_resource` gives for it.
 const STACK_ID: &str = "OS::stack_id";

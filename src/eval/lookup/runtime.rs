@@ -1,12 +1,12 @@
 //! What TOSCA's lookups read that only a deployment tells: attributes, the outputs of operations, and artifacts.
 
 use super::name_at;
-use crate::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
 use crate::eval::scope::Scope;
-use crate::program::{Call, Op, Slot};
-use crate::value::{Kind, SchemaId, Text, Value};
+use crate::ir::{Call, Op, Slot};
 
 impl Evaluator<'_, '_> {
     pub(super) fn read_attribute(

@@ -1,9 +1,9 @@
 //! Follows steps into a value. TOSCA faults where a path leads nowhere, and Heat gives an empty value.
 
-use crate::diag::Code;
+use crate::base::diag::Code;
+use crate::base::value::{Kind, SchemaId, Value, python};
 use crate::eval::Evaluator;
 use crate::eval::problem::Problem;
-use crate::value::{Kind, SchemaId, Value, python};
 
 impl Evaluator<'_, '_> {
     /// Follows `args` from `first` on. Through an unknown, the steps are checked against its type.

@@ -4,14 +4,14 @@ use super::entity::{Facet, parts_of, requirements_named};
 use super::name_at;
 use super::path::{HOST, Reached, SELF};
 use super::reference::literal_part;
-use crate::diag::Code;
+use crate::base::diag::Code;
+use crate::base::value::{Kind, SchemaId, Value};
 use crate::eval::matching::Host;
 use crate::eval::problem::Problem;
 use crate::eval::scope::{NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, work};
-use crate::program::{Call, Directive, Node, Op, Slot};
-use crate::value::{Kind, SchemaId, Value};
+use crate::ir::{Call, Directive, Node, Op, Slot};
 
 /// Where a name was found.
 enum Found {

@@ -3,10 +3,10 @@
 //! A filter is an expression like any other, but for what TOSCA 1.x tests of a capability: a type stands for any
 //! capability of that type (1.3 §3.6.5.2), and an operating system is named in any letter case (§5.5.12.3).
 
+use crate::base::value::{Kind, Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, Scope};
-use crate::program::{Call, Expr, Op, ToscaFn};
-use crate::value::{Kind, Text, Value};
+use crate::ir::{Call, Expr, Op, ToscaFn};
 
 const OPERATING_SYSTEM: &str = "tosca.capabilities.OperatingSystem";
 const CASELESS: [&str; 3] = ["architecture", "type", "distribution"];

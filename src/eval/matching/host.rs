@@ -2,7 +2,7 @@
 
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, NodeIndex, Owner};
-use crate::program::Requirement;
+use crate::ir::Requirement;
 
 const HOSTED_ON: &str = "tosca.relationships.HostedOn";
 

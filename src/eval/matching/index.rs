@@ -8,10 +8,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::filter::{Comparison, comparisons};
+use crate::base::value::{Kind, Text, Units, Value, timestamp};
 use crate::eval::scope::{InstanceId, NodeId, NodeIndex, Owner, Target};
 use crate::eval::{Evaluator, work};
-use crate::program::{Call, Catalog, Expr, Op, Requirement, ToscaFn, Unit};
-use crate::value::{Kind, Text, Units, Value, timestamp};
+use crate::ir::{Call, Catalog, Expr, Op, Requirement, ToscaFn, Unit};
 
 /// Through how many other properties a value may be read and still be indexed.
 const MOST_HOPS: u32 = 3;

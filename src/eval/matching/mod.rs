@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::scope::{NodeId, NodeIndex, Owner, Target};
 use super::{Evaluator, work};
-use crate::program::{Capability, Node, Requirement, Slot};
-use crate::value::{Text, Value};
+use crate::base::value::{Text, Value};
+use crate::ir::{Capability, Node, Requirement, Slot};
 
 /// How many of the nodes that may fit are looked for, and listed.
 const MOST_CANDIDATES: usize = 20;

@@ -9,15 +9,15 @@ use std::sync::Arc;
 use super::Expansion;
 use super::index::DEFAULT_INDEX_VAR;
 use super::properties::is_misspelt;
-use crate::diag::Diagnostic;
+use crate::base::diag::Diagnostic;
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::value::{Text, Value, python};
 use crate::eval::lookup::select_attribute;
 use crate::eval::scope::{NodeId, NodeIndex};
 use crate::eval::{Evaluator, work};
-use crate::limits::Limit;
-use crate::program::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
+use crate::ir::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
 use crate::session::Place;
-use crate::source::Span;
-use crate::value::{Text, Value, python};
 
 const INDEX_VAR: &str = "index_var";
 

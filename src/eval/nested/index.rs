@@ -1,8 +1,8 @@
 //! Puts the name of a `ResourceGroup`'s member in the place of the group's `index_var`.
 
+use crate::base::value::{Kind, Text, Unknown, Value, python};
 use crate::eval::scope::{NodeIndex, Scope};
 use crate::eval::{Evaluator, work};
-use crate::value::{Kind, Text, Unknown, Value, python};
 
 pub(super) const DEFAULT_INDEX_VAR: &str = "%index%";
 

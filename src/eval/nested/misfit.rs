@@ -1,13 +1,13 @@
 //! What the resource types that are folded or expanded ask of their properties, beyond their schemas.
 
 use super::group::properties_path;
-use crate::diag::{Code, Severity, listed};
+use crate::base::diag::{Code, Severity, listed};
+use crate::base::value::{Kind, Value, python};
 use crate::eval::conform::heat;
 use crate::eval::problem::Problem;
-use crate::hot::Version;
-use crate::hot::functions::{Standing, standing};
-use crate::program::{Behaviour, Conversion, Schema};
-use crate::value::{Kind, Value, python};
+use crate::front::hot::Version;
+use crate::front::hot::functions::{Standing, standing};
+use crate::ir::{Behaviour, Conversion, Schema};
 
 /// The sections of an environment.
 const SECTIONS: [&str; 6] = [

@@ -16,11 +16,11 @@ pub(super) use group::properties_path;
 
 use super::Evaluator;
 use super::scope::{Instance, InstanceId, NodeId, NodeIndex};
-use crate::diag::{Code, Diagnostic};
-use crate::limits::Limit;
-use crate::program::{Behaviour, Unit};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::limits::Limit;
+use crate::base::value::Text;
+use crate::ir::{Behaviour, Unit};
 use crate::session::Place;
-use crate::value::Text;
 
 #[derive(Clone, Default)]
 pub(super) struct Expansion {

@@ -2,15 +2,15 @@
 
 use super::group::properties_path;
 use super::misfit::misfit;
-use crate::diag::{Code, Severity, nearest};
+use crate::base::diag::{Code, Severity, nearest};
+use crate::base::value::{Entries, Kind, Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::lookup::select_attribute;
 use crate::eval::problem::Problem;
 use crate::eval::report::part_at;
 use crate::eval::scope::{InstanceId, NodeId};
 use crate::eval::slot::Subject;
-use crate::program::{Behaviour, Expr, Family, HeatFn, Properties, Slot, Unit};
-use crate::value::{Entries, Kind, Text, Value};
+use crate::ir::{Behaviour, Expr, HeatFn, Language, Properties, Slot, Unit};
 
 impl Evaluator<'_, '_> {
     /// Null if it is not set, and invalid if its name is misspelt.
@@ -60,7 +60,8 @@ impl Evaluator<'_, '_> {
             Properties::Named(slots) => {
                 let slot = slots.get(name).filter(|slot| self.presence(node.scope(), &slot.expr) != Some(false))?;
                 // In TOSCA, what reads an optional value that is unset is unset too.
-                let is_unset = self.setting.family == Family::Tosca && self.eval(node.scope(), &slot.expr).is_null();
+                let is_unset =
+                    self.setting.language == Language::Tosca && self.eval(node.scope(), &slot.expr).is_null();
                 (!is_unset).then(|| slot.clone())
             }
             Properties::Whole(slot) => {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::value::Text;
 use crate::eval::Evaluator;
 use crate::eval::scope::NodeId;
-use crate::program::{Behaviour, Unit};
-use crate::value::Text;
+use crate::ir::{Behaviour, Unit};
 
 /// How often a template may stand in itself. By default, Heat nests no more than 5 stacks of any kind.
 const MOST_ROUNDS: usize = 10;

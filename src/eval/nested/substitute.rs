@@ -1,11 +1,11 @@
 //! Picks the service that stands in for a TOSCA node.
 
 use super::Expansion;
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, Owner, Scope};
-use crate::program::{Conversion, Directive, Substitution};
-use crate::value::{SchemaId, Text, Value};
+use crate::ir::{Conversion, Directive, Substitution};
 
 impl Evaluator<'_, '_> {
     pub(super) fn substitute(&mut self, node: NodeId) -> Expansion {

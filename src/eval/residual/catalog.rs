@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::base::value::{SchemaId, Text};
 use crate::eval::Evaluator;
-use crate::program::{Catalog, Schema, TypeInfo};
-use crate::value::{SchemaId, Text};
+use crate::ir::{Catalog, Schema, TypeInfo};
 
 impl Evaluator<'_, '_> {
     pub(super) fn keep_type(&mut self, name: &Text) {

@@ -2,7 +2,7 @@
 
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, Owner};
-use crate::program::{Edge, EdgeKind, Unit};
+use crate::ir::{Edge, EdgeKind, Unit};
 
 impl Evaluator<'_, '_> {
     /// `kept` holds the nodes that remain.

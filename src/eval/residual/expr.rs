@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::value::{Kind, Text, Value};
 use crate::eval::scope::Scope;
 use crate::eval::slot::Subject;
 use crate::eval::{Evaluator, Outcome, work};
-use crate::limits::Limit;
-use crate::program::{Call, Expr, Named, Op, Slot};
-use crate::source::Span;
-use crate::value::{Kind, Text, Value};
+use crate::ir::{Call, Expr, Named, Op, Slot};
 
 /// About what a call's name, type and position take in the IR.
 const CALL_SIZE: u64 = 64;

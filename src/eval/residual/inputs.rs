@@ -1,11 +1,11 @@
 //! The entries of a unit's `inputs`.
 
-use crate::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::value::{SchemaId, Text};
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{Binding, Family, Input, Named, NeededFact, NeededInput, Slot};
-use crate::value::{SchemaId, Text};
+use crate::ir::{Binding, Input, Language, Named, NeededFact, NeededInput, Slot};
 
 const DEFAULT: &str = "the default of input";
 
@@ -99,9 +99,9 @@ impl Evaluator<'_, '_> {
             Binding::Passed if replaced => self.unused_default_schema(input, &default),
             Binding::Passed | Binding::Given if replaced || self.resolving => None,
             // Heat asks less of a default that it does not take, and the front end says what.
-            Binding::Passed | Binding::Given if self.setting.family == Family::Hot => default.schema,
+            Binding::Passed | Binding::Given if self.setting.language == Language::Hot => default.schema,
             // A secret stays open even where its default is taken.
-            Binding::Open if self.setting.family == Family::Hot && !nested && !self.setting.request.defaults => {
+            Binding::Open if self.setting.language == Language::Hot && !nested && !self.setting.request.defaults => {
                 self.warn_of_default(scope, name, input, &default);
                 default.schema
             }

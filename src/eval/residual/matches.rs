@@ -1,11 +1,11 @@
 //! What remains of the choices that filters make: a requirement's target, and the service that substitutes a node.
 
-use crate::diag::{Code, Diagnostic, joined, listed};
+use crate::base::diag::{Code, Diagnostic, joined, listed};
 use crate::eval::Evaluator;
 use crate::eval::matching::{Match, tests_capabilities};
 use crate::eval::nested::Expansion;
 use crate::eval::scope::{NodeId, Owner, Target};
-use crate::program::{Expr, Requirement, Slot, Substitution};
+use crate::ir::{Expr, Requirement, Slot, Substitution};
 
 impl Evaluator<'_, '_> {
     pub(super) fn residual_requirement(&mut self, id: NodeId, index: u32, requirement: &Requirement) -> Requirement {

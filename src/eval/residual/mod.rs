@@ -16,10 +16,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Evaluator;
 use super::scope::qualified;
-use crate::diag::{Code, Diagnostic};
-use crate::program::{Family, IR_VERSION, NeededFact, NeededInput, Needs, Program, Source, Unit};
-use crate::source::Span;
-use crate::value::{SchemaId, Text};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::source::Span;
+use crate::base::value::{SchemaId, Text};
+use crate::ir::{IR_VERSION, Language, NeededFact, NeededInput, Needs, Program, Source, Unit};
 
 /// What the walk has come across, each in the order of its first use.
 #[derive(Default)]
@@ -69,7 +69,7 @@ impl Evaluator<'_, '_> {
         let names = Vec::from_iter(open.iter().map(|(input, _)| format!("`{}`", qualified(&input.unit, &input.name))));
         let message = format!("required inputs are still open: {}", names.join(", "));
         let any = |test: fn(&NeededInput) -> bool| open.iter().any(|(input, _)| test(input));
-        let is_hot = self.setting.family == Family::Hot;
+        let is_hot = self.setting.language == Language::Hot;
         let advice = [
             (any(|input| input.unit.is_empty()), "give them with `--input` or `--inputs`"),
             (is_hot && any(|input| !input.unit.is_empty()), "`-e` sets a nested one through `parameter_defaults`"),

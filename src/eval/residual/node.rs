@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::unit::each;
+use crate::base::value::Value;
 use crate::eval::Evaluator;
 use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{Capability, Expr, Node, Op, Properties, Relationship, Slot};
-use crate::value::Value;
+use crate::ir::{Capability, Expr, Node, Op, Properties, Relationship, Slot};
 
 impl Evaluator<'_, '_> {
     pub(super) fn residual_node(&mut self, id: NodeId) -> Node {

@@ -1,15 +1,15 @@
 //! What remains of operations, groups, policies and workflows.
 
 use super::unit::each;
-use crate::diag::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::source::Span;
+use crate::base::value::{Text, Value};
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::program::{
+use crate::ir::{
     Activity, Artifact, Catalog, Group, Implementation, Interface, Named, Operation, Policy, Slot, Unit, Workflow,
 };
-use crate::source::Span;
-use crate::value::{Text, Value};
 
 impl Evaluator<'_, '_> {
     pub(super) fn residual_interfaces(&mut self, scope: Scope, interfaces: &Named<Interface>) -> Named<Interface> {

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::diag::{Diagnostic, Severity};
+use crate::base::diag::{Diagnostic, Severity};
+use crate::base::limits::Limit;
+use crate::base::value::Value;
 use crate::eval::Evaluator;
 use crate::eval::scope::{InstanceId, NodeIndex, Owner, Scope};
 use crate::eval::slot::Subject;
-use crate::limits::Limit;
-use crate::program::{Assertion, Expr, Named, Output, Slot, Unit};
-use crate::value::Value;
+use crate::ir::{Assertion, Expr, Named, Output, Slot, Unit};
 
 /// Maps each of the things in a name map, given its position and its name.
 pub(super) fn each<T>(things: &Named<T>, mut map: impl FnMut(u32, &str, &T) -> T) -> Named<T> {

@@ -7,7 +7,9 @@ mod zipped;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{self, Read, SeekFrom};
+use std::io::{
+    Read, SeekFrom, {self},
+};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -15,9 +17,9 @@ use rustc_hash::FxHashSet;
 use self::tarball::Tarball;
 use self::zipped::Zipped;
 use super::{Given, Store};
-use crate::diag::{Code, Diagnostic};
-use crate::limits::{Exceeded, Limit, Limits};
-use crate::source::{Consumer, Depth, LoadError, Location, Root, Span};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::limits::{Exceeded, Limit, Limits};
+use crate::base::source::{Consumer, Depth, LoadError, Location, Root, Span};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;

@@ -1,7 +1,9 @@
 //! Files with holes in the pax format, as GNU tar and bsdtar write them. The `tar` crate fills in only GNU's own format.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{
+    BufRead, BufReader, Read, {self},
+};
 
 use tar::Entry;
 

@@ -1,14 +1,16 @@
 //! Tarballs, which have no table of contents. One pass lists the members and keeps the small ones.
 
-use std::io::{self, BufReader, Read};
+use std::io::{
+    BufReader, Read, {self},
+};
 
 use tar::EntryType;
 
 use super::gzip::Gunzipped;
 use super::sparse::Sparse;
 use super::{Allowance, Contents, Member, Packing, Unpackable, member_location};
+use crate::base::source::Consumer;
 use crate::host::given::Seekable;
-use crate::source::Consumer;
 
 /// A larger member, such as a disk image, costs another pass if it is asked for.
 const LARGEST_HELD: u64 = 16 << 20;

@@ -6,8 +6,8 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::{Allowance, Contents, Member, Oddity, Packing, Unpackable};
+use crate::base::source::Consumer;
 use crate::host::given::Seekable;
-use crate::source::Consumer;
 
 const LONGEST_LINK: u64 = 4096;
 

@@ -1,9 +1,11 @@
 //! Graphviz's DOT.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use super::{Arrow, Graph, Shape, colour};
-use crate::program::EdgeKind;
+use crate::ir::EdgeKind;
 
 const PREAMBLE: &str = r##"digraph service {
   graph [fontname="Helvetica", fontsize=10, fontcolor="#555555", labeljust=l, style=rounded, color="#999999"]

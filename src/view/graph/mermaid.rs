@@ -1,9 +1,11 @@
 //! Mermaid's flowcharts.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use super::{Arrow, Graph, Shape, colour};
-use crate::program::EdgeKind;
+use crate::ir::EdgeKind;
 
 pub fn write(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "flowchart TD\n  classDef undecided stroke-dasharray: 5 4")?;

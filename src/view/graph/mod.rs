@@ -3,12 +3,14 @@
 mod dot;
 mod mermaid;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::{clipped, printable};
-use crate::program::{Edge, EdgeKind, Node, Unit};
+use crate::ir::{Edge, EdgeKind, Node, Unit};
 
 /// A longer line of a label is cut short.
 const LONGEST_LINE: usize = 120;

@@ -11,8 +11,8 @@ use super::machine::{Machine, Run, Stop, fail};
 use super::object::Object;
 use super::scope::{Bindings, Lambda, Scope};
 use super::syntax::{Node, OPERATOR_WORDS, Operands};
-use crate::diag::did_you_mean;
-use crate::value::{Text, Value};
+use crate::base::diag::did_you_mean;
+use crate::base::value::{Text, Value};
 
 /// The steps that a call costs, beside its arguments. They cover a lazy sequence that it may make.
 const CALL_STEPS: usize = 6;

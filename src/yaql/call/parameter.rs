@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Argument, Arguments, Refusal, Role, word};
-use crate::value::{Number, Text};
+use crate::base::value::{Number, Text};
 use crate::yaql::library::{Moment, Ordered, Regex, Timespan};
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Dict, Known, List, Object, Set, Stream};

@@ -1,7 +1,7 @@
 //! Truth, branches and contexts. A branch under an undecided condition is not run, so it cannot fail.
 
 use super::lists::memorized;
-use crate::value::{Text, Value};
+use crate::base::value::{Text, Value};
 use crate::yaql::call::{Arguments, Collection, Named, Pairs, Truth, camel_case, functions};
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Dict, Known, List, Object, Stream};

@@ -1,6 +1,6 @@
 //! Python's `str.format`, which yaql offered until version 3. Fields may index, but not read attributes.
 
-use crate::value::{Number, Text, Value, python};
+use crate::base::value::{Number, Text, Value, python};
 use crate::yaql::call::{Named, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Known, Object};

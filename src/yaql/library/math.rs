@@ -4,8 +4,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Signed;
 
-use crate::value::integer::{self, MOST_DIGITS};
-use crate::value::{Number, Value, python};
+use crate::base::value::integer::{
+    MOST_DIGITS, {self},
+};
+use crate::base::value::{Number, Value, python};
 use crate::yaql::call::functions;
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Known, Object};

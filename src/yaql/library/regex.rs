@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::at_most;
-use crate::value::pattern::{Groups, Syntax, control_character};
-use crate::value::{Metered, Text, Value};
+use crate::base::value::pattern::{Groups, Syntax, control_character};
+use crate::base::value::{Metered, Text, Value};
 use crate::yaql::call::{Truth, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Entries, Key, Known, Mutable, Object, Stream};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::{at_most, bound};
-use crate::value::{Number, Text, Value, python};
+use crate::base::value::{Number, Text, Value, python};
 use crate::yaql::call::{Named, Truth, functions};
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Dict, Known, Mutable, Object, Stream};

@@ -6,9 +6,11 @@ use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time};
 use jiff::tz::Offset;
 
-use super::math::{self, fitting, truncated};
+use super::math::{
+    fitting, truncated, {self},
+};
 use super::time_text;
-use crate::value::{Number, Text, Value};
+use crate::base::value::{Number, Text, Value};
 use crate::yaql::call::functions;
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Known, Object};

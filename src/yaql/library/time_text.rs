@@ -4,7 +4,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime::{BrokenDownTime, Config, PosixCustom};
 use jiff::tz::Offset;
 
-use crate::value::Value;
+use crate::base::value::Value;
 use crate::yaql::machine::{Run, fail};
 
 /// What is read without a format. yaql guesses at more, and takes a missing year, month or day from the clock.

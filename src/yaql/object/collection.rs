@@ -7,8 +7,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::{Known, Object};
-use crate::limits::Limit;
-use crate::value::{self, Text, Value, python};
+use crate::base::limits::Limit;
+use crate::base::value::{
+    Text, Value, python, {self},
+};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 
 pub type Entries = IndexMap<Key, Object, FxBuildHasher>;

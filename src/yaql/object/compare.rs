@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::{Dict, Key, Known, List, Object, Part};
-use crate::value::{Value, python};
+use crate::base::value::{Value, python};
 use crate::yaql::machine::{Machine, Run, Stop};
 
 impl Machine<'_> {

@@ -1,8 +1,8 @@
 //! Turns the result into a [`Value`], reading its lazy sequences to their ends.
 
 use super::{Dict, Known, List, Object, State, Stream};
-use crate::limits::Limit;
-use crate::value::{Text, Value, python};
+use crate::base::limits::Limit;
+use crate::base::value::{Text, Value, python};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 
 impl Object {

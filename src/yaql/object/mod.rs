@@ -19,7 +19,7 @@ pub use stream::{Memo, SharedStream, Stream};
 use super::library::{Moment, Ordered, Regex, Timespan};
 use super::machine::{Run, Stop};
 use super::scope::Scope;
-use crate::value::{Number, Text, Value, WaitId, python};
+use crate::base::value::{Number, Text, Value, WaitId, python};
 
 /// A value that may be unknown. It can be moved freely, and seen only through [`Object::look`].
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! Values as text, in Python's spelling.
 
 use super::{Key, Known, Object};
-use crate::value::{Text, python};
+use crate::base::value::{Text, python};
 use crate::yaql::machine::{Machine, Run, fail};
 
 impl Object {

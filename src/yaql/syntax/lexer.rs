@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Node, OPERATOR_WORDS};
-use crate::value::pattern::control_character;
-use crate::value::{Text, Value, integer};
+use crate::base::value::pattern::control_character;
+use crate::base::value::{Text, Value, integer};
 use crate::yaql::SyntaxError;
 
 /// The longer of two that start alike comes first.

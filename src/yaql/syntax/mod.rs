@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub use parser::parse;
 
-use crate::value::{Text, Value};
+use crate::base::value::{Text, Value};
 
 #[derive(Debug)]
 pub enum Node {

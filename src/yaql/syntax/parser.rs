@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lexer::{Lexer, Token};
 use super::{Binding, Call, Link, Node, OPERATOR_WORDS, OPERATORS, Operands, Operator};
-use crate::value::Value;
+use crate::base::value::Value;
 use crate::yaql::SyntaxError;
 
 /// More than Python's own stack lets yaql evaluate.

@@ -1,7 +1,7 @@
 //! Wrong expressions, and those that would never end.
 
 use super::{check, outcome};
-use crate::limits::{Limit, Limits};
+use crate::base::limits::{Limit, Limits};
 
 #[test]
 fn a_syntax_error_points_at_characters() {

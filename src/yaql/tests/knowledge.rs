@@ -4,8 +4,8 @@
 
 use fastrand::Rng;
 
-use crate::limits::Limits;
-use crate::value::Value;
+use crate::base::limits::Limits;
+use crate::base::value::Value;
 use crate::yaql::parse;
 
 /// Each form has holes for the others: `@L` a collection, `@M` a map, `@V` any value, `@F` a value computed from `$`.

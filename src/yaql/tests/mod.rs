@@ -6,8 +6,8 @@ mod library;
 mod unknowns;
 
 use super::parse;
-use crate::limits::Limits;
-use crate::value::{Value, python};
+use crate::base::limits::Limits;
+use crate::base::value::{Value, python};
 
 /// What `$.data` is in the tables. It is itself written in yaql, where `$.data` is an unknown.
 const DATA: &str = "{

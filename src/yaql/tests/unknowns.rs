@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{check, value};
-use crate::value::{Kind, Value};
+use crate::base::value::{Kind, Value};
 
 #[test]
 fn what_only_moves_an_unknown_goes_on() {

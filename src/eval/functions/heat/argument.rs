@@ -2,9 +2,9 @@
 //!
 //! The typed accessors fail on what cannot fit, and give `None` for an unknown that can.
 
-use crate::diag::{did_you_mean, listed};
+use crate::base::diag::{did_you_mean, listed};
+use crate::base::value::{Kind, Map, Text, Value, python};
 use crate::eval::problem::Problem;
-use crate::value::{Kind, Map, Text, Value, python};
 
 static ABSENT: Value = Value::Null;
 

@@ -8,7 +8,7 @@ use num_traits::Zero;
 
 use super::list::{all, is_among};
 use super::{Argument, Context, Outcome, SOME_BOOLEAN, verdict};
-use crate::value::{Value, integer, python};
+use crate::base::value::{Value, integer, python};
 
 /// Runs a test on `[value, setting]`, once the value's outer shape and the whole setting are known.
 pub fn test(args: &Argument, meets: fn(&Value, &Value) -> Option<bool>) -> Outcome {

@@ -3,7 +3,7 @@
 use sha2::Digest;
 
 use super::{Argument, Outcome, SOME_STRING};
-use crate::diag::{choices, did_you_mean};
+use crate::base::diag::{choices, did_you_mean};
 
 type Hash = fn(&[u8]) -> String;
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use fancy_regex::Regex;
 
 use super::cron;
-use crate::value::{Value, python};
+use crate::base::value::{Value, python};
 
 const LONGEST_NAME: usize = 255;
 const LONGEST_LABEL: usize = 63;

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Argument, Outcome, SOME_LIST, verdict};
-use crate::limits::{Limit, Limits};
-use crate::value::{Kind, Value, python};
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::{Kind, Value, python};
 
 pub fn concat(lists: &Argument, limits: &Limits) -> Outcome {
     let listed = lists.list("its argument")?;

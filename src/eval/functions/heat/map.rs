@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Argument, Outcome, SOME_MAP};
+use crate::base::value::{Entries, Kind, Value, python};
 use crate::eval::problem::Problem;
-use crate::value::{Entries, Kind, Value, python};
 
 const MAP_OR_NULL: &[Kind] = &[Kind::Map, Kind::Null];
 

@@ -21,9 +21,9 @@ use repeat::Loops;
 use replace::Style;
 
 use super::Context;
+use crate::base::value::{Kind, Value};
 use crate::eval::problem::Problem;
-use crate::program::HeatFn;
-use crate::value::{Kind, Value};
+use crate::ir::HeatFn;
 
 type Outcome = Result<Value, Problem>;
 

@@ -1,9 +1,9 @@
 //! `repeat`. Placeholders are replaced in the order of `for_each`, each in the result of the one before.
 
 use super::{Argument, Outcome, SOME_LIST};
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::{Entries, Kind, Text, Unknown, Value};
 use crate::eval::problem::Problem;
-use crate::limits::{Limit, Limits};
-use crate::value::{Entries, Kind, Text, Unknown, Value};
 
 /// What a version of `repeat` can loop over.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::text::spelt;
 use super::{Argument, Outcome, SOME_STRING};
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::{Kind, Value, python};
 use crate::eval::problem::Problem;
-use crate::limits::{Limit, Limits};
-use crate::value::{Kind, Value, python};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use expect_test::{Expect, expect};
 
 use super::*;
-use crate::limits::{Limit, Limits};
-use crate::value::python;
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::python;
 
 /// Reads JSON with single quotes, in which `'?'`, `'?string'` and `'?number'` are unknowns.
 fn value(text: &str) -> Value {

@@ -1,9 +1,9 @@
 //! Joining and splitting text.
 
 use super::{Argument, Outcome, SOME_LIST, SOME_STRING};
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::{Kind, Text, Value, python};
 use crate::eval::problem::Problem;
-use crate::limits::{Limit, Limits};
-use crate::value::{Kind, Text, Value, python};
 
 /// `list_join` from 2015-10-15.
 pub fn join_any(args: &Argument, limits: &Limits) -> Outcome {

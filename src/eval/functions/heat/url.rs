@@ -3,8 +3,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Argument, Outcome, SOME_STRING};
+use crate::base::value::{Value, python};
 use crate::eval::problem::Problem;
-use crate::value::{Value, python};
 
 const PARTS: &[&str] = &["scheme", "username", "password", "host", "port", "path", "query", "fragment"];
 

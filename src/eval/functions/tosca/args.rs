@@ -1,8 +1,8 @@
 //! Checks of the number and the kinds of arguments, which treat a typed unknown like a value of its type.
 
 use super::Truth;
+use crate::base::value::{Kind, Value};
 use crate::eval::problem::Problem;
-use crate::value::{Kind, Value};
 
 /// The kinds that an argument may have, and the words for them.
 #[derive(Clone, Copy)]

@@ -3,9 +3,11 @@
 use super::Outcome;
 use super::args::{Args, INTEGER, NUMBERS, Wanted, found};
 use super::compare::{magnitude, units};
+use crate::base::value::integer::{
+    MOST_DIGITS, {self},
+};
+use crate::base::value::{Kind, Number, Operator, Quantity, Value};
 use crate::eval::problem::Problem;
-use crate::value::integer::{self, MOST_DIGITS};
-use crate::value::{Kind, Number, Operator, Quantity, Value};
 
 const NUMBER: Wanted = Wanted("a number", &[NUMBERS]);
 const AMOUNT: Wanted = Wanted("a number or a scalar", &[NUMBERS, &[Kind::Scalar]]);

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::args::{Args, LIST, LISTS, TEXT, TEXT_OR_LIST, TEXTS, Wanted};
 use super::compare::same;
 use super::{Outcome, Truth, all, any, truth};
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::{Kind, Value};
 use crate::eval::problem::Problem;
-use crate::limits::{Limit, Limits};
-use crate::program::ToscaFn;
-use crate::value::{Kind, Value};
+use crate::ir::ToscaFn;
 
 const MAPS: &[Kind] = &[Kind::Map];
 /// What comparing two values counts for, beside their size, towards [`Limit::Work`].

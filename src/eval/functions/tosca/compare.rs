@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::args::{Args, LIST, LISTS, NULL, NUMBERS, TEXTS, Wanted, found};
 use super::{Outcome, Truth, all, any, truth};
-use crate::diag::listed;
+use crate::base::diag::listed;
+use crate::base::value::{Kind, Number, Quantity, Units, Value, Version, integer, timestamp};
 use crate::eval::problem::Problem;
-use crate::value::{Kind, Number, Quantity, Units, Value, Version, integer, timestamp};
 
 const ORDERED: Wanted =
     Wanted("a number, a string, a timestamp, a version or a scalar", &[NUMBERS, TEXTS, NULL, &[Kind::Scalar]]);
@@ -96,7 +96,7 @@ fn goes_with(a: Kind, b: Kind) -> bool {
         Kind::Any | Kind::Null => true,
         Kind::Scalar | Kind::Version if NUMBERS.contains(&b) => true,
         Kind::Scalar if b == Kind::String => true,
-        _ => a == b || [NUMBERS, TEXTS, LISTS].iter().any(|family| family.contains(&a) && family.contains(&b)),
+        _ => a == b || [NUMBERS, TEXTS, LISTS].iter().any(|language| language.contains(&a) && language.contains(&b)),
     }
 }
 

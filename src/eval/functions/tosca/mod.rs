@@ -15,9 +15,9 @@ use std::cmp::Ordering;
 use args::Args;
 
 use super::Context;
+use crate::base::value::{Kind, Operator, Value};
 use crate::eval::problem::Problem;
-use crate::program::ToscaFn;
-use crate::value::{Kind, Operator, Value};
+use crate::ir::ToscaFn;
 
 type Outcome = Result<Value, Problem>;
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::limits::{Limit, Limits};
-use crate::program::Op;
-use crate::source::Span;
-use crate::value::{Number, Units};
-use crate::yaml::Dialect;
+use crate::base::limits::{Limit, Limits};
+use crate::base::source::Span;
+use crate::base::value::{Number, Units};
+use crate::ir::Op;
+use crate::syntax::yaml::Typing;
 
 /// `?kind` is an unknown, `v=…` a version, `t=…` a timestamp and `q=…` a quantity.
 fn typed(value: &Value) -> Value {
@@ -20,7 +20,7 @@ fn typed(value: &Value) -> Value {
         Some(("t", text)) => Value::Timestamp(text.into()),
         Some(("q", text)) => {
             let factors = [("s".into(), Number::Int(1)), ("ms".into(), Number::Float(1e-3))].into();
-            Arc::new(Units { canonical: "s".into(), factors, whole: false, any_case: false, family: None })
+            Arc::new(Units { canonical: "s".into(), factors, whole: false, any_case: false, language: None })
                 .read(text)
                 .unwrap()
                 .0
@@ -34,8 +34,8 @@ fn outcome(call: &str, limits: Limits) -> String {
     let (function, args) = call.split_once(' ').unwrap();
     let (name, variant) = function.split_once('/').unwrap_or((function, ""));
     let Some(Op::Tosca(function)) = Op::spelt(name, variant) else { panic!("no function is named {function}") };
-    let document = crate::yaml::parse(args, Span::default().file, &Limits::default(), &mut Vec::new()).unwrap();
-    let args = typed(&document.root().to_value(Dialect::Tosca));
+    let document = crate::syntax::yaml::parse(args, Span::default().file, &Limits::default(), &mut Vec::new()).unwrap();
+    let args = typed(&document.root().to_value(Typing::Tosca));
     match apply(&function, args.as_list().unwrap(), &mut Context::new(limits)) {
         Ok(Value::Unknown(unknown)) => format!("?{:?}", unknown.kind),
         Ok(value) => value.to_string(),

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::args::{Args, INTEGER, LIST, LISTS, NULL, NUMBERS, TEXT, TEXT_OR_LIST, TEXTS, Wanted};
 use super::{Context, Outcome, truth};
+use crate::base::limits::{Limit, Limits};
+use crate::base::value::{Kind, Value};
 use crate::eval::problem::Problem;
-use crate::limits::{Limit, Limits};
-use crate::value::{Kind, Value};
 
 /// The examples of 1.3 §4.3 put numbers among the strings.
 const PIECE: Wanted = Wanted("a string", &[TEXTS, NUMBERS, NULL, &[Kind::Boolean, Kind::Scalar]]);

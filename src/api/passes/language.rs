@@ -1,0 +1,55 @@
+//! Tells TOSCA from HOT by the entry's content, and reports a file or a flag that is meant for something else.
+
+use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::source::{FileId, Span};
+use crate::front::hot::CLOUDFORMATION_KEYS;
+use crate::ir::Language;
+use crate::session::{Request, Session};
+use crate::syntax::yaml::{Node, Shape};
+
+pub const VERSION_KEYS: [(&str, Language); 2] =
+    [("tosca_definitions_version", Language::Tosca), ("heat_template_version", Language::Hot)];
+
+/// Files that are mistaken for templates: the keys that give one away, what it is, and advice.
+const OTHER_FILES: [(&[&str], &str, &str); 3] = [
+    (&["ir_version"], "an IR", "`toscac resolve` and `toscac show` read it"),
+    (CLOUDFORMATION_KEYS, "a template in CloudFormation's format", "toscac reads only TOSCA and HOT"),
+    (&["parameter_defaults", "resource_registry"], "a Heat environment", "name a template, and pass this with `-e`"),
+];
+
+pub(super) fn of(root: Node<'_>) -> Result<Language, Box<Diagnostic>> {
+    let has = |key: &str| root.get(key).is_some();
+    if let Some((_, language)) = VERSION_KEYS.iter().find(|(key, _)| has(key)) {
+        return Ok(*language);
+    }
+    let start = Span::start_of(FileId::ENTRY);
+    if let Some((_, what, advice)) = OTHER_FILES.iter().find(|(keys, ..)| keys.iter().copied().any(has)) {
+        return Err(Diagnostic::error(Code::UnknownVersion, start, format!("this is {what}")).help(*advice).into());
+    }
+    let message = match root.shape() {
+        _ if root.is_null() => "the file is empty".to_owned(),
+        Shape::Map => "the file does not say whether it is TOSCA or HOT".to_owned(),
+        _ => format!("a template must be a map, but this is {}", root.described()),
+    };
+    let slip = |key: Node<'_>| Some((key.span(), did_you_mean(key.text()?, VERSION_KEYS.map(|(key, _)| key))?));
+    let (at, suggestion) = root.entries().find_map(|(key, _)| slip(key)).unzip();
+    let error = Diagnostic::error(Code::UnknownVersion, at.unwrap_or(start), message)
+        .help("a template starts with `tosca_definitions_version` or `heat_template_version`");
+    Err(error.help_if(suggestion).into())
+}
+
+/// Warns of the flags that only the other language heeds.
+pub(super) fn report_unused_flags(session: &mut Session<'_>, language: Language, request: &Request) {
+    let flags = [
+        ("-e", !request.environments.is_empty(), Language::Hot, "give TOSCA's inputs with `--inputs`"),
+        ("--resource-types", !request.resource_types.is_empty(), Language::Hot, "import TOSCA's types in the template"),
+        ("--substitute", !request.substitutes.is_empty(), Language::Tosca, "map a type to a template with `-e`"),
+    ];
+    let dialect = if language == Language::Hot { "HOT" } else { "TOSCA" };
+    for (flag, .., advice) in flags.into_iter().filter(|&(_, is_given, heeded_by, _)| is_given && heeded_by != language)
+    {
+        let at = session.flag_span(flag);
+        let warning = Diagnostic::warning(Code::UnusedFlag, at, format!("`{flag}` has no effect on {dialect}"));
+        session.sink.push(warning.help(advice));
+    }
+}

@@ -1,0 +1,100 @@
+//! Runs the passes in their order. Each gives a result beside its diagnostics, so one run finds every error.
+
+mod bind;
+mod language;
+mod unused;
+
+pub use language::VERSION_KEYS;
+pub use unused::check_unused_services;
+
+use crate::base::source::{Location, Role, Span};
+use crate::base::value::Text;
+use crate::eval::{
+    Setting, Shown, State, graph, {self},
+};
+use crate::front::{hot, tosca};
+use crate::ir;
+use crate::ir::{Language, Program, Unit};
+use crate::session::{Bindings, Expand, Lowered, Request, Session};
+use crate::syntax::yaml::Typing;
+
+/// The result may be an IR only if the session's sink has no errors.
+pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -> Option<Program> {
+    session.sources.names_secrets = !request.secrets.is_empty();
+    let (file, document) = session.open(entry, Role::Template, Span::default())?;
+    let Lowered { dialect, unit, bindings, expand } = match language::of(document.root()) {
+        Ok(Language::Tosca) => tosca::lower(session, file, request)?,
+        Ok(Language::Hot) => hot::lower(session, file, request)?,
+        Err(error) => {
+            session.sink.push(*error);
+            return None;
+        }
+    };
+    drop(document);
+    session.release_large_trees();
+    Some(evaluate(session, dialect, unit, bindings, Some(expand), request))
+}
+
+/// Reads an IR, and gives the session the names of the files that its positions refer to.
+pub fn read(session: &mut Session<'_>, name: &str, bytes: &[u8]) -> Option<Program> {
+    // The text is left out, as an IR may hold secrets.
+    let start = Span::start_of(session.sources.add(name, "", Role::Data));
+    let program = ir::read(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
+    for file in &program.source.files {
+        session.sources.add_recorded(file.as_str());
+    }
+    Some(program)
+}
+
+/// Reads no source: positions lead to the files that the IR names.
+pub fn resolve(session: &mut Session<'_>, program: Program, request: &Request) -> Program {
+    let Program { source, unit, catalog, sensitive, .. } = program;
+    session.catalog = catalog;
+    let bindings = match source.language() {
+        Language::Hot => hot::bindings(session, &unit, request),
+        Language::Tosca => Bindings::default(),
+    };
+    let mut program = evaluate(session, source.dialect, unit, bindings, None, request);
+    // What an earlier run revealed stays so, without the flag.
+    if !request.reveal && !sensitive.is_empty() {
+        program.sensitive = ir::locate_secrets(&mut program.unit);
+    }
+    program
+}
+
+/// Evaluates a program again with nothing new, for a view of it.
+pub fn show(session: &mut Session<'_>, program: Program) -> Shown {
+    let Program { source, unit, catalog, sensitive, .. } = program;
+    session.catalog = catalog;
+    let (request, bindings, overridden, state) = Default::default();
+    let setting = Setting { request: &request, language: source.language(), bindings, overridden, state, expand: None };
+    let mut shown = eval::show(session, source.dialect, unit, setting);
+    shown.program.sensitive = sensitive;
+    shown
+}
+
+fn evaluate(
+    session: &mut Session<'_>,
+    dialect: Text,
+    unit: Unit,
+    mut bindings: Bindings,
+    expand: Option<Box<dyn Expand>>,
+    request: &Request,
+) -> Program {
+    let language = Language::of(&dialect);
+    language::report_unused_flags(session, language, request);
+    let overridden = bind::add_given(session, language, &unit, request, &mut bindings);
+    let mut state = State::default();
+    for at in &request.state {
+        if let Some(document) = bind::open_data(session, at, Typing::Tosca) {
+            state.add(document.root(), &unit, &mut session.sink);
+        }
+    }
+    let mut program =
+        eval::evaluate(session, dialect, unit, Setting { request, language, bindings, overridden, state, expand });
+    graph::arrange(&mut program.unit, language, &program.catalog, &session.limits, &mut session.sink);
+    if request.reveal {
+        program.sensitive = ir::locate_secrets(&mut program.unit);
+    }
+    program
+}

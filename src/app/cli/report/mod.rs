@@ -1,0 +1,158 @@
+//! Shows diagnostics in the format that was asked for, and works the exit status out from them.
+
+mod human;
+mod json;
+mod sarif;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{
+    IsTerminal, Write, {self},
+};
+
+use rustc_hash::FxHashSet;
+
+use super::failure::Failure;
+use super::{Status, output};
+use crate::api::{Diagnostic, Severity, printable};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// With the source quoted
+    #[default]
+    Human,
+    /// One `file:line:column: …` a line
+    Short,
+    /// One JSON object a line
+    Json,
+    /// One SARIF 2.1.0 log, on standard output
+    Sarif,
+}
+
+#[derive(clap::Args, Default)]
+pub struct ReportFlags {
+    /// How diagnostics are written
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl ReportFlags {
+    pub fn json() -> Self {
+        Self { format: Format::Json }
+    }
+
+    pub fn uses_stdout(&self) -> bool {
+        self.format == Format::Sarif
+    }
+
+    /// Runs a command, and gives the worst status that it reported.
+    pub fn run(&self, command: impl FnOnce(&mut Reporter) -> Result<(), Failure>) -> Status {
+        let is_coloured = io::stderr().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let mut reporter = Reporter { format: self.format, is_coloured, ..Reporter::default() };
+        if let Err(failure) = command(&mut reporter) {
+            reporter.fail(&failure);
+        }
+        if self.uses_stdout()
+            && let Err(failure) = output::print(|out| reporter.log.write(out))
+        {
+            reporter.format = Format::Human;
+            reporter.fail(&failure);
+        }
+        if let (Format::Human, Some((_, code))) = (self.format, reporter.gravest) {
+            say(&format!("`toscac explain {code}` tells more, with an example.\n"));
+        }
+        reporter.status
+    }
+}
+
+#[derive(Default)]
+pub struct Reporter {
+    format: Format,
+    is_coloured: bool,
+    status: Status,
+    /// The hash of each fault, whatever the way to it. So one in a file that several entries share is shown once.
+    shown: FxHashSet<u64>,
+    /// What SARIF writes at the end.
+    log: sarif::Log,
+    errors: usize,
+    warnings: usize,
+    /// The first error that was shown, or else the first warning.
+    gravest: Option<(Severity, &'static str)>,
+}
+
+impl Reporter {
+    pub fn report(&mut self, diagnostics: &[Diagnostic]) {
+        self.show(diagnostics, |log| &mut log.results);
+    }
+
+    fn show(&mut self, diagnostics: &[Diagnostic], part: fn(&mut sarif::Log) -> &mut Vec<Diagnostic>) {
+        for diagnostic @ Diagnostic { severity, code, message, place, .. } in diagnostics {
+            let fault = (severity, code, message, &place.file, place.line, place.column);
+            if !self.shown.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(fault)) {
+                continue;
+            }
+            if *severity == Severity::Error {
+                self.status = self.status.max(Status::Rejected);
+                self.errors += 1;
+            } else {
+                self.warnings += 1;
+            }
+            if self.gravest.is_none_or(|(first, _)| (first, *severity) == (Severity::Warning, Severity::Error)) {
+                self.gravest = Some((*severity, code));
+            }
+            part(&mut self.log).extend((self.format == Format::Sarif).then(|| diagnostic.clone()));
+            say(&self.render(diagnostic));
+        }
+    }
+
+    pub fn fail(&mut self, failure: &Failure) {
+        if self.format == Format::Human && !matches!(failure, Failure::Config(_)) {
+            self.status = Status::Failed;
+            self.errors += 1;
+            say(&human::failure(&failure.to_string(), self.is_coloured));
+        } else {
+            self.fail_with(&failure.diagnostics());
+        }
+    }
+
+    /// Reports errors that kept work from being done, if there are any.
+    pub fn fail_with(&mut self, errors: &[Diagnostic]) {
+        self.status = if errors.is_empty() { self.status } else { Status::Failed };
+        self.show(errors, |log| &mut log.failures);
+    }
+
+    /// Whether more than diagnostics may be written to standard error.
+    pub fn is_for_people(&self) -> bool {
+        matches!(self.format, Format::Human | Format::Short)
+    }
+
+    /// Tells people what came of checking that many `entries`.
+    pub fn summarize(&self, entries: usize) {
+        if self.is_for_people() {
+            let errors = counted(self.errors, "error", "errors");
+            let warnings = counted(self.warnings, "warning", "warnings");
+            say(&format!("checked {}: {errors}, {warnings}\n", counted(entries, "entry", "entries")));
+        }
+    }
+
+    fn render(&self, diagnostic: &Diagnostic) -> String {
+        match (self.format, &diagnostic.help) {
+            (Format::Human, _) => human::render(diagnostic, self.is_coloured),
+            (Format::Short, Some(help)) => format!("{diagnostic} ({})\n", printable(help)),
+            (Format::Short, None) => format!("{diagnostic}\n"),
+            (Format::Json, _) => json::line(diagnostic),
+            (Format::Sarif, _) => String::new(),
+        }
+    }
+}
+
+/// A number with its noun.
+pub fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
+}
+
+/// If standard error cannot be written, there is nowhere left to say so; the exit status still tells the outcome.
+fn say(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

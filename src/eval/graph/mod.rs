@@ -1,0 +1,80 @@
+//! What follows from an evaluated unit's nodes and edges: Heat's implicit edges, the order, and TOSCA's workflows.
+//!
+//! Evaluates nothing, and works all of it out anew on each run. An edge to a node that is absent orders nothing.
+
+mod cycles;
+mod implicit;
+#[cfg(test)]
+mod tests;
+mod topology;
+mod workflow;
+
+use std::sync::Arc;
+
+use self::topology::Topology;
+use crate::base::diag::{Diagnostic, Sink, nested_in};
+use crate::base::limits::{Limit, Limits};
+use crate::base::source::Span;
+use crate::base::value::Text;
+use crate::ir::{Catalog, EdgeKind, Language, Node, Unit};
+
+/// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
+pub fn arrange(unit: &mut Unit, language: Language, catalog: &Catalog, limits: &Limits, sink: &mut Sink) {
+    Walk { language, catalog, limits, sink, implicit: 0, parents: Vec::new() }.unit(unit, true);
+}
+
+struct Walk<'s> {
+    language: Language,
+    catalog: &'s Catalog,
+    limits: &'s Limits,
+    sink: &'s mut Sink,
+    /// How many implicit edges were found so far.
+    implicit: u64,
+    /// The nodes around the current unit, outermost first.
+    parents: Vec<(Span, Text)>,
+}
+
+impl Walk<'_> {
+    /// `is_taken` says that no undecided node and no member to copy lies around the unit.
+    fn unit(&mut self, unit: &mut Unit, is_taken: bool) {
+        unit.edges.retain(|edge| edge.kind != EdgeKind::Implicit);
+        if self.language == Language::Hot {
+            self.add_implicit_edges(unit);
+        }
+        let topology = Topology::of(unit, |_| true);
+        for diagnostic in cycles::diagnostics(unit, &topology, self.language, is_taken) {
+            let trail = self.parents.iter().rev().map(|(at, name)| nested_in(*at, name)).collect();
+            self.sink.push(Diagnostic { trail, ..diagnostic });
+        }
+        let names = |nodes: &[usize]| nodes.iter().map(|&node| topology::name(unit, node).clone()).collect();
+        let order = topology.waves().iter().map(|wave| names(wave)).collect();
+        let cycles = topology.cycles().iter().map(|cycle| names(&cycle.nodes)).collect();
+        (unit.order, unit.cycles) = (order, cycles);
+        if self.language == Language::Tosca {
+            workflow::generate(unit, &topology, self.catalog);
+        }
+        for (name, node) in &mut unit.nodes {
+            self.nested(name, node, is_taken && node.condition.is_none());
+        }
+        if let Some(member) = &mut unit.member {
+            self.nested(&"member".into(), member, false);
+        }
+    }
+
+    fn add_implicit_edges(&mut self, unit: &mut Unit) {
+        let Some(room) = self.limits.get(Limit::ImplicitEdges).checked_sub(self.implicit) else { return };
+        let edges = implicit::edges(unit, room);
+        self.implicit += edges.len() as u64;
+        match (self.limits.check(Limit::ImplicitEdges, self.implicit), edges.last()) {
+            (Err(exceeded), Some(last)) => self.sink.push(Diagnostic::exceeded(exceeded, last.at)),
+            _ => unit.edges.extend(edges),
+        }
+    }
+
+    fn nested(&mut self, name: &Text, node: &mut Node, is_taken: bool) {
+        let Some(nested) = &mut node.nested else { return };
+        self.parents.push((node.at, name.clone()));
+        self.unit(Arc::make_mut(nested), is_taken);
+        self.parents.pop();
+    }
+}

@@ -1,0 +1,161 @@
+//! Writes the pages of `grammar-spec/` that list keynames and functions, from the tables that the front ends read by.
+//!
+//! Only tests use it. They fail when a page is stale, and rewrite it under `UPDATE_EXPECT=1`.
+
+use expect_test::expect_file;
+
+use crate::eval;
+use crate::front::{hot, tosca};
+use crate::ir::Op;
+use crate::syntax::grammar::{Keyname, Presence, Table, Version};
+use crate::syntax::yaml;
+
+const LEGEND: &str = "\
+Generated from the compiler's tables; see the [README](README.md). A keyname or a function that changed has a row for
+each span of versions.
+";
+
+/// The versions of a dialect, oldest first, each with its short name.
+struct Versions<V>(Vec<(V, &'static str)>);
+
+impl<V: Version> Versions<V> {
+    fn name(&self, version: V) -> &'static str {
+        self.0.iter().find(|(other, _)| *other == version).unwrap().1
+    }
+
+    fn span(&self, since: Option<V>, until: Option<V>) -> String {
+        if since.zip(until).is_some_and(|(first, last)| first > last) {
+            return "none".to_owned();
+        }
+        let since = since.filter(|since| *since != self.0[0].0);
+        let until = until.filter(|until| self.0.iter().any(|(version, _)| version > until));
+        match (since.map(|it| self.name(it)), until.map(|it| self.name(it))) {
+            (None, None) => "all".to_owned(),
+            (Some(first), None) => format!("from {first}"),
+            (first, Some(last)) if first.unwrap_or(self.0[0].1) == last => last.to_owned(),
+            (first, Some(last)) => format!("{} to {last}", first.unwrap_or(self.0[0].1)),
+        }
+    }
+
+    /// A section for each table that can be reached from `roots`, breadth first.
+    fn keynames(&self, roots: &[&'static Table<V>]) -> String {
+        let mut tables = roots.to_vec();
+        let mut page = "\n## Keynames\n".to_owned();
+        for next in 0.. {
+            let Some(table) = tables.get(next).copied() else { break };
+            for child in table.rows.iter().filter_map(|row| row.children) {
+                if !tables.iter().any(|seen| std::ptr::eq(*seen, child)) {
+                    tables.push(child);
+                }
+            }
+            page += &format!("\n### {}\n\n", heading(table));
+            let header = ["Keyname", "Versions", "Value", "Required", "In other versions"];
+            page += &markdown(header, table.rows.iter().map(|row| self.keyname(row)));
+        }
+        page
+    }
+
+    fn keyname(&self, row: &Keyname<V>) -> [String; 5] {
+        let children = row.children.map_or_else(String::new, |table| {
+            let anchor = heading(table).to_lowercase().replace(' ', "-").replace('`', "");
+            format!("{} [{}](#{anchor})", if row.is_collection { "; each is" } else { ":" }, table.entity)
+        });
+        let required = match row.presence {
+            Presence::Optional => String::new(),
+            Presence::Required => "yes".to_owned(),
+            Presence::RequiredUnless(other) => format!("unless `{other}` is there"),
+        };
+        let is_tolerated = |(version, _): &&(V, _)| !row.holds_in(*version) && Some(*version) <= row.tolerated_until;
+        let tolerated: Vec<_> = self.0.iter().filter(is_tolerated).map(|(_, name)| *name).collect();
+        let tolerated = (!tolerated.is_empty()).then(|| format!("tolerated in {}", tolerated.join(", ")));
+        let notes: Vec<_> =
+            row.elsewhere.map(|other| format!("write `{other}`")).into_iter().chain(tolerated).collect();
+        let value = format!("{}{children}", row.shape.described());
+        [format!("`{}`", row.name), self.span(row.since, row.until), value, required, notes.join("; ")]
+    }
+}
+
+/// The entity without its article.
+fn heading<V>(table: &Table<V>) -> String {
+    let mut heading = table.entity.split_once(' ').unwrap().1.to_owned();
+    heading[..1].make_ascii_uppercase();
+    heading
+}
+
+fn markdown<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let top = [header, ["---"; N]].map(|row| row.map(str::to_owned));
+    top.into_iter().chain(rows).map(|row| format!("| {} |\n", row.join(" | ")).replace("  ", " ")).collect()
+}
+
+fn tosca_functions() -> String {
+    let simple = tosca::call::LOOKUPS.iter().chain(tosca::call::WORDS).map(|(name, op, shapes)| {
+        let shapes: Vec<_> =
+            shapes.iter().map(|it| if *it == yaml::Shape::List { "a list" } else { "a name" }).collect();
+        [
+            format!("`{name}`"),
+            if matches!(op, Op::Tosca(_)) { "word" } else { "lookup" }.to_owned(),
+            shapes.join(" or "),
+        ]
+    });
+    let marked = tosca::function::BUILT_IN.iter().map(|op| {
+        let count = match op {
+            Op::Tosca(function) => match eval::functions::tosca::arity(function) {
+                (least, usize::MAX) => format!("{least} or more"),
+                (least, most) if least == most => least.to_string(),
+                (least, most) => format!("{least} or {most}"),
+            },
+            _ => String::new(),
+        };
+        [format!("`${}`", op.name()), count]
+    });
+    format!(
+        "\n## Functions of 1.0 to 1.3\n\n\
+         [Call or literal](call-or-literal.md) says when such a map is a call. `join` came with 1.2.\n\n{}\
+         \n## Functions of 2.0\n\nThe number of arguments is given for those functions that compute from their \
+         arguments alone.\n\n{}",
+        markdown(["Function", "Class", "Argument"], simple),
+        markdown(["Function", "Arguments"], marked),
+    )
+}
+
+fn hot_functions(versions: &Versions<hot::Version>) -> String {
+    let rows = hot::functions::FUNCTIONS.iter().map(|function| {
+        let span =
+            |since: Option<_>| since.map_or_else(String::new, |it| versions.span(Some(it), Some(function.until)));
+        [
+            format!("`{}: {}`", function.name, function.usage),
+            span(function.in_values.then_some(function.since)),
+            span(function.in_conditions),
+            function.successor.unwrap_or_default().to_owned(),
+        ]
+    });
+    format!("\n## Functions\n\n{}", markdown(["Call", "In values", "In conditions", "Replaced by"], rows))
+}
+
+#[test]
+fn the_tosca_page_is_current() {
+    let versions = Versions(tosca::Version::ALL.map(|version| (version, version.number())).into());
+    let names = tosca::Version::ALL.map(|version| [version.number().to_owned(), format!("`{}`", version.name())]);
+    let page = format!(
+        "# TOSCA\n\n{LEGEND}\nA *tolerated* keyname is read with a warning, and refused under `--strict`. \
+         Where a refinement may leave `type` out,\nit is not marked as required.\n\n## Versions\n\n{}{}{}",
+        markdown(["Version", "`tosca_definitions_version`"], names.into_iter()),
+        versions.keynames(&[&tosca::tables::FILE]),
+        tosca_functions(),
+    );
+    expect_file!["../../grammar-spec/tosca.md"].assert_eq(&page);
+}
+
+#[test]
+fn the_hot_page_is_current() {
+    let spellings = hot::version::SPELLINGS;
+    let versions = Versions(spellings.map(|(version, _)| (version, version.date())).into());
+    let names = spellings.map(|(version, names)| [format!("{version:?}"), format!("`{}`", names.join("`, `"))]);
+    let page = format!(
+        "# HOT\n\n{LEGEND}\n## Versions\n\n{}{}{}",
+        markdown(["Release", "`heat_template_version`"], names.into_iter()),
+        versions.keynames(&[&hot::keynames::TEMPLATE, &hot::keynames::ENVIRONMENT]),
+        hot_functions(&versions),
+    );
+    expect_file!["../../grammar-spec/hot.md"].assert_eq(&page);
+}

@@ -1,0 +1,47 @@
+//! Warns of the types and properties that Heat has deprecated or retired.
+
+use super::ResourceType;
+use super::facts::{PropertyFacts, Status};
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::source::Span;
+use crate::ir::Named;
+use crate::syntax::yaml::Node;
+
+impl ResourceType {
+    /// The warning for a use of this type, if it is outdated.
+    pub fn outdated(&self, at: Span) -> Option<Diagnostic> {
+        let warning = outdated(self.facts.support_status.status, "type", &self.name, at)?;
+        let successor = self.facts.successor.as_ref().map(|successor| format!("use `{successor}`"));
+        let emptied = self.facts.placeholder.then(|| "Heat creates nothing for it, as for `OS::Heat::None`".to_owned());
+        Some(warning.help_if(successor.or(emptied)))
+    }
+
+    /// Warns of each outdated key, at any depth, that is written out in a resource's properties.
+    pub fn outdated_properties(&self, properties: Node<'_>, out: &mut Vec<Diagnostic>) {
+        outdated_parts(&self.facts.properties, properties, out);
+    }
+}
+
+fn outdated_parts(declared: &Named<PropertyFacts>, written: Node<'_>, out: &mut Vec<Diagnostic>) {
+    if let Some(keys) = declared.get("*").and_then(|item| item.schema.as_ref()) {
+        written.items().for_each(|item| outdated_parts(keys, item, out));
+    }
+    for (key, value) in written.entries() {
+        let Some((name, facts)) = key.text().and_then(|name| declared.get_key_value(name)) else { continue };
+        if let Some(warning) = outdated(facts.support_status.status, "property", name, key.span()) {
+            let successor = declared.iter().find(|(_, other)| other.formerly.as_ref() == Some(name));
+            out.push(warning.help_if(successor.map(|(successor, _)| format!("write `{successor}`"))));
+        } else if let Some(parts) = &facts.schema {
+            outdated_parts(parts, value, out);
+        }
+    }
+}
+
+fn outdated(status: Status, what: &str, name: &str, at: Span) -> Option<Diagnostic> {
+    let state = match status {
+        Status::Current => return None,
+        Status::Deprecated => "deprecated",
+        Status::Hidden => "retired",
+    };
+    Some(Diagnostic::warning(Code::Deprecated, at, format!("Heat has {state} the {what} `{name}`")))
+}

@@ -1,0 +1,40 @@
+//! The JSON form of what serde cannot derive: values, expressions, slots and positions.
+//!
+//! A slot is written as its bare value. If that holds calls and must still be checked, the first of them carries the
+//! `check`, so that known values stay plain JSON.
+
+mod operands;
+mod read;
+mod schema;
+mod sharing;
+mod top;
+mod write;
+
+pub(super) use read::{compact, present};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use sharing::{from_json, reason};
+pub use write::has_plain_keys;
+
+use crate::base::source::Span;
+use crate::base::value::SchemaId;
+
+/// What the whole property, input or output around this call must fit once it is known.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub(super) struct OwedCheck {
+    schema: SchemaId,
+    at: Span,
+    /// Whether the call sets a required property, and so must not give null.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    required: bool,
+}
+
+/// An error that does not count yet.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Fault {
+    code: String,
+    message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+    at: Span,
+}

@@ -1,0 +1,3 @@
+//! The Rust library.
+
+pub mod library;

@@ -1,0 +1,14 @@
+//! The commands, projects and the language server.
+
+pub mod cli;
+pub mod corpus;
+pub mod explain;
+pub mod folders;
+pub mod lsp;
+pub mod lsp_client;
+pub mod lsp_queries;
+pub mod manual;
+pub mod output;
+pub mod projects;
+pub mod sarif;
+pub mod search;

@@ -1,0 +1,6 @@
+//! Values, limits and diagnostics.
+
+pub mod diagnostics;
+pub mod integers;
+pub mod limits;
+pub mod patterns;

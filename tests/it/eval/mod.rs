@@ -1,0 +1,7 @@
+//! What evaluation does in both languages.
+
+pub mod deploying;
+pub mod law;
+pub mod leaks;
+pub mod secrets;
+pub mod typed_values;

@@ -1,0 +1,4 @@
+//! The disk, archives and the network.
+
+pub mod archives;
+pub mod network;

@@ -1,0 +1,3 @@
+//! The IR as a file.
+
+pub mod format;

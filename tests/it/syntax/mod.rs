@@ -1,0 +1,4 @@
+//! Reading YAML.
+
+pub mod saved;
+pub mod yaml;
