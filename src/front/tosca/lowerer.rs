@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::artifact_file::ArtifactFiles;
-use super::definition::Definition;
 use super::files::Files;
+use super::grammar::tables::Table;
 use super::names::Names;
-use super::schema::Schemas;
-use super::tables::Table;
+use super::types::artifact_file::ArtifactFiles;
+use super::types::definition::Definition;
+use super::types::schema::Schemas;
 use super::{Version, text, written};
 use crate::base::diag::{Code, Diagnostic, Severity, choices};
 use crate::base::limits::Limit;

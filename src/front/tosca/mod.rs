@@ -3,60 +3,22 @@
 //! It checks grammar, names and refinements, and attaches a schema to each value. Whether a value fits its schema, and
 //! all else that depends on values, is left to the evaluator. Each file is read by the rules of its own version.
 
-mod activity;
-mod artifact;
-mod artifact_file;
-mod assignment;
-pub mod call;
-mod category;
-mod count;
 pub mod csar;
-mod declarations;
-mod definition;
-mod details;
-mod directive;
+mod dialects;
 mod files;
-mod filter;
-pub mod function;
-mod import;
-mod interface;
-mod lineage;
+mod grammar;
 mod lowerer;
-mod mappings;
-mod member;
 mod names;
-mod node;
-mod normative;
-mod operation;
-mod output_mapping;
-mod overlay;
-mod policy;
-mod profile;
-mod publish;
-mod relationship;
-mod repository;
-mod requirement;
-mod requirement_definition;
-mod requirement_mapping;
-mod restriction;
-mod rule;
-mod scalar;
-mod schema;
 mod service;
 mod substitution;
-mod sweep;
-mod symbols;
-pub mod tables;
-mod target;
-mod template;
 mod types;
-mod value;
-mod version;
-mod workflow;
 
-pub use profile::declared_profile;
-pub use symbols::function_names;
-pub use version::Version;
+pub use files::profile::declared_profile;
+pub use grammar::tables;
+pub use grammar::version::Version;
+pub use types::symbols::function_names;
+#[cfg(test)]
+pub use types::{function, values::call};
 
 use crate::base::source::FileId;
 use crate::base::value::{Text, Value};

@@ -13,7 +13,7 @@ const V1_3: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
 
 #[test]
 fn every_normative_type_can_be_derived_from_without_a_word() {
-    let normative = include_str!("../../../src/front/tosca/normative/types.yaml");
+    let normative = include_str!("../../../src/front/tosca/dialects/normative/types.yaml");
     for minor in 0..=3 {
         let mut text = format!("tosca_definitions_version: tosca_simple_yaml_1_{minor}\n");
         for line in normative.lines() {

@@ -1,0 +1,3 @@
+//! The types that are built in.
+
+pub mod normative;

@@ -1,0 +1,275 @@
+//! Loads a file and all that it imports, each once, and tells each one's version. It reads no type and no template.
+
+pub mod import;
+pub mod profile;
+pub mod repository;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::base::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::base::source::{FileId, Location, Role, Span};
+use crate::base::value::Text;
+use crate::front::tosca::dialects::normative;
+use crate::front::tosca::files::import::{Origin, Wish};
+use crate::front::tosca::files::profile::Shelves;
+use crate::front::tosca::files::repository::{Member, Repository};
+use crate::front::tosca::grammar::tables::FILE;
+use crate::front::tosca::{Version, text};
+use crate::ir::{Named, TypeKind};
+use crate::session::Session;
+use crate::syntax::grammar;
+use crate::syntax::yaml::{Document, Node, Shape, Typing};
+
+pub const VERSION_KEY: &str = "tosca_definitions_version";
+/// Stands for the namespace of the normative types (1.3 §3.1.1).
+const RESERVED_PREFIX: &str = "tosca";
+
+pub struct File {
+    pub document: Arc<Document>,
+    pub version: Version,
+    /// In the order in which they are written.
+    pub imports: Vec<Import>,
+    /// The Simple Profiles that it imports by their namespaces, each with its prefix.
+    pub standards: Vec<(Option<Text>, Version)>,
+    /// The URIs of its namespace in 1.x: the one that it declares, or those that imports give it.
+    pub uris: Vec<Text>,
+    pub repositories: Named<Rc<Repository>>,
+    /// The file through which it was first reached.
+    pub importer: Option<FileId>,
+    member: Option<Member>,
+}
+
+impl File {
+    fn new(document: Arc<Document>, version: Version) -> Self {
+        let uris = if version < Version::V2_0 { document.root().get("namespace").map(text) } else { None };
+        let (imports, standards, repositories, importer, member) = Default::default();
+        Self { document, version, imports, standards, uris: Vec::from_iter(uris), repositories, importer, member }
+    }
+}
+
+pub struct Import {
+    pub prefix: Option<Text>,
+    pub file: FileId,
+    /// Its place in the list.
+    position: usize,
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// In the order in which they were reached.
+    pub all: IndexMap<FileId, File, FxBuildHasher>,
+    /// The normative types of each Simple Profile in use, the first file's first.
+    pub normative: Vec<(Version, FileId)>,
+    /// Their other names, each with the full name it stands for.
+    pub short_names: Vec<(TypeKind, Text, &'static str)>,
+    /// The files that some import gives a prefix.
+    pub prefixed: FxHashSet<FileId>,
+    /// The files whose declarations the entry, or a file that a flag names, reaches without a prefix.
+    pub root_namespace: FxHashSet<FileId>,
+    /// Whether an import failed, so that an unknown name may be no mistake of its own.
+    pub has_gaps: bool,
+    /// Once a profile is asked for.
+    shelves: Option<Shelves>,
+    /// The imports from repositories that no file in reach has declared so far.
+    waiting: Vec<Wish>,
+}
+
+impl Files {
+    /// Adds a parsed file with its imports. False if its version cannot be told.
+    pub fn add(&mut self, session: &mut Session<'_>, file: FileId, document: Arc<Document>) -> bool {
+        let mut next = self.all.len();
+        if !self.admit(session, file, document, None) {
+            return false;
+        }
+        loop {
+            while next < self.all.len() {
+                self.read_imports(session, next);
+                next += 1;
+            }
+            if !self.retry(session, repository::in_scope) && !self.retry(session, repository::of_importers) {
+                break;
+            }
+        }
+        self.report_waiting(session);
+        self.add_to_root_namespace(file);
+        true
+    }
+
+    pub fn add_normative(&mut self, session: &mut Session<'_>) {
+        let imported = self.all.values().flat_map(|file| &file.standards).map(|(_, version)| *version);
+        for version in self.all.values().map(|file| file.version).chain(imported).collect::<Vec<_>>() {
+            let is_new = self.normative.iter().all(|(other, _)| *other != version);
+            let Some(minor) = version.minor().filter(|_| is_new) else { continue };
+            let file = session.sources.add(format!("<{}>", version.name()), normative::text(minor), Role::Data);
+            let mut found = Vec::new();
+            if let Some(document) = session.parse(file, &mut found) {
+                self.all.insert(file, File::new(document, version));
+                self.normative.push((version, file));
+                self.short_names.extend(normative::short_names(minor));
+            }
+            session.sink.extend(found);
+        }
+    }
+
+    /// Whether a normative type has this full name.
+    pub fn is_normative_name(&self, name: &str) -> bool {
+        name.starts_with("tosca.") && self.short_names.iter().any(|(.., full)| *full == name)
+    }
+
+    fn admit(&mut self, session: &mut Session<'_>, id: FileId, document: Arc<Document>, by: Option<FileId>) -> bool {
+        if self.all.contains_key(&id) {
+            return true;
+        }
+        let repositories = repository::declared(session, document.root());
+        session.sink.extend(document.faults(Typing::Tosca));
+        session.sink.extend(document.repeated_keys(Severity::Lenient));
+        let Some(version) = version_of(session, document.root(), by.map(|by| self.all[&by].version)) else {
+            return false;
+        };
+        self.all.insert(id, File { repositories, importer: by, ..File::new(document, version) });
+        true
+    }
+
+    fn add_to_root_namespace(&mut self, top: FileId) {
+        let mut pending = vec![top];
+        while let Some(file) = pending.pop() {
+            if self.root_namespace.insert(file) {
+                let joins = |import: &&Import| import.prefix.as_ref().is_none_or(|prefix| prefix == RESERVED_PREFIX);
+                pending.extend(self.all[&file].imports.iter().filter(joins).map(|import| import.file));
+            }
+        }
+    }
+
+    fn read_imports(&mut self, session: &mut Session<'_>, index: usize) {
+        let (document, version) = (self.all[index].document.clone(), self.all[index].version);
+        let start = Span::start_of(document.root().span().file);
+        let fields = grammar::read(&FILE, version, start, document.root(), &mut session.sink);
+        self.has_gaps |= fields.is_broken("imports");
+        for (position, item) in fields.items("imports").enumerate() {
+            match Wish::read(session, item, position, version) {
+                Some(wish) => self.import(session, wish),
+                None => self.has_gaps = true,
+            }
+        }
+    }
+
+    fn import(&mut self, session: &mut Session<'_>, wish: Wish) {
+        let importer = &mut self.all[&wish.at.file];
+        match &wish.origin {
+            Origin::Reference => {
+                // TOSCA 1.3 §3.6.8.2.4.
+                let standard = Version::named(wish.name.trim_end_matches('/'));
+                if let Some(standard) = standard.filter(|&it| it.max(importer.version) < Version::V2_0) {
+                    return importer.standards.push((wish.prefix, standard));
+                }
+                let member = importer.member.as_ref().and_then(|member| member.neighbour(&wish.name));
+                let found = match &member {
+                    Some(member) if wish.name.starts_with('/') => member.find(&session.sources),
+                    _ => session.sources.find_rooted(wish.at.file, &wish.name),
+                };
+                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).into());
+                self.open(session, wish, found, member);
+            }
+            Origin::Profile => {
+                let shelves = self.shelves.get_or_insert_with(|| Shelves::search(session));
+                let found = shelves.find(session, &wish.name, wish.at);
+                self.open(session, wish, found, None);
+            }
+            Origin::Repository(..) => self.import_or_wait(session, wish, repository::in_scope),
+        }
+    }
+
+    fn import_or_wait(&mut self, session: &mut Session<'_>, wish: Wish, search: RepositorySearch) {
+        let Origin::Repository(name, _) = &wish.origin else { return };
+        match search(self, wish.at.file, name) {
+            None => self.waiting.push(wish),
+            Some(repository) if repository.url.is_empty() => self.has_gaps = true,
+            Some(repository) => {
+                let member = Member::new(repository, wish.name.clone());
+                let found = member.find(&session.sources);
+                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).into());
+                self.open(session, wish, found, Some(member));
+            }
+        }
+    }
+
+    /// Whether any of the imports that wait has found its repository.
+    fn retry(&mut self, session: &mut Session<'_>, search: RepositorySearch) -> bool {
+        let waiting = std::mem::take(&mut self.waiting);
+        let count = waiting.len();
+        waiting.into_iter().for_each(|wish| self.import_or_wait(session, wish, search));
+        self.waiting.len() < count
+    }
+
+    fn report_waiting(&mut self, session: &mut Session<'_>) {
+        for wish in std::mem::take(&mut self.waiting) {
+            let Origin::Repository(name, at) = wish.origin else { continue };
+            self.has_gaps = true;
+            let known = Vec::from_iter(self.all.values().flat_map(|file| file.repositories.keys()));
+            let advice = if known.contains(&&name) {
+                Some("it is declared in another namespace: import the file that declares it".to_owned())
+            } else {
+                session.sink.suggest(&name, known.into_iter())
+            };
+            let unknown = Diagnostic::error(Code::UnknownRepository, at, format!("no repository is named `{name}`"));
+            session.sink.push(unknown.help("declare it under `repositories`").help_if(advice));
+        }
+    }
+
+    fn open(
+        &mut self,
+        session: &mut Session<'_>,
+        Wish { position, at, prefix, uri, .. }: Wish,
+        found: Result<Location, Box<Diagnostic>>,
+        member: Option<Member>,
+    ) {
+        let location = found.map_err(|fault| session.sink.push(*fault)).ok();
+        let Some((file, document)) = location.and_then(|it| session.open(&it, Role::Template, at)) else {
+            self.has_gaps = true;
+            return;
+        };
+        session.link(at, Span::start_of(file));
+        if !self.admit(session, file, document, Some(at.file)) {
+            self.has_gaps = true;
+            return;
+        }
+        let imported = &mut self.all[&file];
+        imported.member = imported.member.take().or(member);
+        imported.uris.extend(uri.filter(|uri| !imported.uris.contains(uri)));
+        if prefix.is_some() {
+            self.prefixed.insert(file);
+        }
+        let imports = &mut self.all[&at.file].imports;
+        imports.insert(imports.partition_point(|other| other.position < position), Import { prefix, file, position });
+    }
+}
+
+type RepositorySearch = fn(&Files, FileId, &str) -> Option<Rc<Repository>>;
+
+/// An import without a version takes that of the file `by` which it is imported.
+fn version_of(session: &mut Session<'_>, root: Node<'_>, by: Option<Version>) -> Option<Version> {
+    let is_misspelt = |(key, _): &(Node<'_>, Node<'_>)| nearest(&text(*key), [VERSION_KEY]).is_some();
+    let Some((key, value)) = root.entry(VERSION_KEY).or_else(|| root.entries().find(is_misspelt)) else {
+        let by = by.filter(|_| root.shape() == Shape::Map);
+        let report = if by.is_some() { Diagnostic::lenient } else { Diagnostic::error };
+        let message = format!("the file has no `{VERSION_KEY}`");
+        let help = format!("start it with `{VERSION_KEY}: {}`", by.unwrap_or(Version::V1_3).name());
+        session.sink.push(report(Code::MissingKeyname, Span::start_of(root.span().file), message).help(help));
+        return by;
+    };
+    if root.entries().next().is_some_and(|(first, _)| first.id() != key.id()) {
+        let late = Diagnostic::lenient(Code::MisplacedKeyname, key.span(), format!("`{VERSION_KEY}` must come first"));
+        session.sink.push(late.help("move it to the top of the file"));
+    }
+    let version = Version::named(&text(value));
+    if version.is_none() {
+        let message = format!("no version of TOSCA is named `{}`", text(value));
+        let help = format!("the versions are {}", listed(Version::ALL.map(Version::name)));
+        session.sink.push(Diagnostic::error(Code::UnknownVersion, value.span(), message).help(help));
+    }
+    version
+}

@@ -1,0 +1,99 @@
+//! Finds a profile by its name among the files under `-I` (TOSCA 2.0 §6.7).
+
+use std::sync::Arc;
+
+use super::VERSION_KEY;
+use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::limits::Limits;
+use crate::base::source::{Depth, FileId, Location, Span};
+use crate::base::value::Text;
+use crate::session::{Profiles, Session};
+use crate::syntax::yaml::{
+    Document, {self},
+};
+
+/// The `-I` folders in their order, each with its profiles.
+pub struct Shelves(Vec<(Location, Arc<Profiles>)>);
+
+impl Shelves {
+    /// A batch searches each folder once.
+    pub fn search(session: &Session<'_>) -> Self {
+        let shelves = session.loader.include_folders().into_iter().map(|folder| {
+            let name = session.sources.display_name_of(&folder);
+            let profiles = match session.shared.as_ref().map(|shared| &shared.profiles) {
+                Some(known) => known.get(&name).unwrap_or_else(|| known.insert(name, profiles_in(session, &folder))),
+                None => Arc::new(profiles_in(session, &folder)),
+            };
+            (folder, profiles)
+        });
+        Self(shelves.collect())
+    }
+
+    /// The first file wins, unless it is broken or no TOSCA and a later one is sound.
+    pub fn find(&self, session: &Session<'_>, name: &Text, at: Span) -> Result<Location, Box<Diagnostic>> {
+        let declares = |file: &Location| {
+            content(session, file).and_then(|text| declared_profile(&text, &session.limits)).as_ref() == Some(name)
+        };
+        let mut files = Vec::new();
+        for (folder, profiles) in &self.0 {
+            let mut paths = Vec::from_iter(profiles.by_name.get(name).into_iter().flatten().chain(&profiles.unread));
+            paths.sort();
+            files.extend(paths.into_iter().map(|path| folder.join(path)).filter(declares));
+        }
+        let is_sound = |file: &&Location| {
+            let document = content(session, file).and_then(|text| parsed(&text, &session.limits));
+            document.is_some_and(|it| it.root().get(VERSION_KEY).is_some())
+        };
+        let sound = if files.len() > 1 { files.iter().find(is_sound) } else { None };
+        sound.or(files.first()).cloned().ok_or_else(|| {
+            let known = self.0.iter().flat_map(|(_, profiles)| profiles.by_name.keys());
+            Diagnostic::error(Code::UnknownProfile, at, format!("no file declares the profile `{name}`"))
+                .help("name the folder that holds it with `-I DIR`")
+                .help_if(did_you_mean(name, known))
+                .into()
+        })
+    }
+}
+
+fn profiles_in(session: &Session<'_>, folder: &Location) -> Profiles {
+    let mut profiles = Profiles::default();
+    for file in session.loader.list(folder, Depth::Descendants).into_iter().filter(Location::is_yaml) {
+        let path = file.below(folder).unwrap_or_default().to_owned();
+        match content(session, &file).map(|text| declared_profile(&text, &session.limits)) {
+            Some(Some(name)) => profiles.by_name.entry(name).or_default().push(path),
+            Some(None) => {}
+            None => profiles.unread.push(path),
+        }
+    }
+    profiles
+}
+
+fn content(session: &Session<'_>, file: &Location) -> Option<String> {
+    Some(encoding_rs::UTF_8.decode(&session.sources.bytes(file).ok()?).0.into_owned())
+}
+
+fn parsed(text: &str, limits: &Limits) -> Option<Document> {
+    yaml::parse(text, FileId::ENTRY, limits, &mut Vec::new())
+}
+
+/// The value of a file's `profile`. If its layout allows, only that entry is parsed, so that a large file costs little.
+pub fn declared_profile(content: &str, limits: &Limits) -> Option<Text> {
+    let name_in = |text: &str| parsed(text, limits)?.root().get("profile")?.text().cloned();
+    let mut lines = content.lines().skip_while(|line| !starts_with_key(line, "profile"));
+    if let Some(first) = lines.next() {
+        let rest = lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '#']));
+        let entry = Vec::from_iter(std::iter::once(first).chain(rest)).join("\n");
+        // An alias needs the rest of the file.
+        return name_in(&entry).or_else(|| name_in(content));
+    }
+    let is_laid_out_plainly = content.lines().any(|line| starts_with_key(line, VERSION_KEY));
+    if is_laid_out_plainly || !content.contains("profile") || !content.contains(VERSION_KEY) {
+        return None;
+    }
+    name_in(content)
+}
+
+fn starts_with_key(line: &str, key: &str) -> bool {
+    let rest = line.trim_start_matches(['"', '\'']).strip_prefix(key);
+    rest.is_some_and(|rest| rest.trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+}

@@ -1,0 +1,6 @@
+//! What TOSCA is: its versions, keynames and functions.
+
+pub mod category;
+pub mod details;
+pub mod tables;
+pub mod version;

@@ -1,0 +1,263 @@
+//! Written workflows and their steps (TOSCA 1.3 §3.8.7, 2.0 §13.2).
+
+pub mod condition;
+pub mod cycles;
+mod inputs;
+
+use rustc_hash::FxHashSet;
+
+use self::condition::guard;
+use self::cycles::{Inlinings, Mention};
+use super::Service;
+use super::activity::Target;
+use super::template::Template;
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::value::Text;
+use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::details::{COMMON, details};
+use crate::front::tosca::grammar::tables::orchestration::{PRECONDITION, STEP, WORKFLOW};
+use crate::front::tosca::lowerer::Lowerer;
+use crate::front::tosca::types::artifact::misplaced_host;
+use crate::front::tosca::types::definition::{Definitions, Role};
+use crate::front::tosca::types::member::Member;
+use crate::front::tosca::{text, texts, written};
+use crate::ir::{Named, Precondition, Step, Unit, Workflow};
+use crate::syntax::grammar::Fields;
+use crate::syntax::yaml::{Node, Shape};
+
+/// The workflows that every service has, written or not.
+const GENERATED: [&str; 2] = ["deploy", "undeploy"];
+
+/// As much of a workflow as a call of it needs.
+pub struct WorkflowDefinition<'d> {
+    key: Node<'d>,
+    fields: Fields<'d>,
+    pub inputs: Definitions<'d>,
+}
+
+impl<'d> Lowerer<'d, '_> {
+    pub fn define_workflow(&mut self, key: Node<'d>, body: Node<'d>) -> WorkflowDefinition<'d> {
+        let fields = self.read(&WORKFLOW, key, body);
+        self.check_exclusive(&fields, ["steps", "implementation"]);
+        let mut inputs = Named::default();
+        self.define_all(&mut inputs, fields.get("inputs"), Role::Signature, false);
+        self.check_defaults();
+        WorkflowDefinition { key, fields, inputs }
+    }
+
+    /// The written workflow that a scalar names.
+    pub fn workflow_named<'a>(
+        &mut self,
+        service: &'a Service<'d>,
+        name: Node<'d>,
+    ) -> Option<&'a WorkflowDefinition<'d>> {
+        let found = service.workflows.get(&text(name));
+        match found {
+            Some(workflow) => self.link(name, workflow.key),
+            None if GENERATED.contains(&text(name).as_str()) || service.fields.is_broken("workflows") => {}
+            None => {
+                let known = service.workflows.keys().map(Text::as_str).chain(GENERATED);
+                let message = format!("no workflow is named `{}`", text(name));
+                self.report(self.unknown(Code::UnknownWorkflow, name, message, known));
+            }
+        }
+        found
+    }
+
+    /// Adds the written workflows to a unit that has its nodes, relationships and groups.
+    pub fn add_workflows(&mut self, service: &Service<'d>, unit: &mut Unit) {
+        unit.workflows =
+            service.workflows.iter().map(|(name, it)| (name.clone(), self.workflow(service, it))).collect();
+        let Some(section) = service.fields.get("workflows") else { return };
+        // The OASIS suite for 2.0 has a workflow that inlines itself.
+        let endless = if self.is_2_0(section) { Severity::Warning } else { Severity::Error };
+        self.extend(cycles::of_workflows(&service.workflows, &inlinings(&service.workflows), endless));
+        if !self.is_2_0(section) {
+            inputs::leave_open(unit);
+        }
+    }
+
+    fn workflow(&mut self, service: &Service<'d>, definition: &WorkflowDefinition<'d>) -> Workflow {
+        let fields = &definition.fields;
+        self.workflow_inputs = definition.inputs.clone();
+        let mut preconditions: Vec<_> =
+            fields.items("preconditions").map(|it| self.precondition(service, it)).collect();
+        if let Some(condition) = fields.get("precondition") {
+            let guard = guard(self, Some(condition), &Target::Unknown);
+            preconditions.push(Precondition { condition: guard.written, test: guard.test, ..Precondition::default() });
+        }
+        let keys: Named<_> = fields.entries("steps").map(|(key, _)| (self.name(key), key)).collect();
+        let steps =
+            fields.entries("steps").map(|(key, body)| (text(key), self.step(service, &keys, key, body))).collect();
+        let successes = fields.entries("steps").flat_map(|(key, body)| {
+            let from = keys.get_index_of(&text(key)).unwrap_or_default();
+            names(body.get("on_success")).map(move |name| Mention { from, name })
+        });
+        self.extend(cycles::of_steps(&keys, &successes.collect::<Vec<_>>()));
+        let as_written = |section| fields.entries(section).map(|(key, body)| (text(key), written(body))).collect();
+        // An output may also be a definition, which need not map it.
+        for (_, body) in fields.entries("outputs") {
+            if let Some(path) = body.get("mapping").or(Some(body).filter(|body| body.shape() == Shape::List)) {
+                self.check_workflow_output(service, path);
+            }
+        }
+        let implementation = fields.get("implementation").map(|body| self.implementation_definition(body));
+        let workflow = Workflow {
+            description: fields.text("description"),
+            metadata: self.metadata(fields.get("metadata")),
+            generated: false,
+            inputs: as_written("inputs"),
+            parameters: self.inputs(&definition.inputs),
+            preconditions,
+            steps,
+            implementation: implementation.map(|definition| self.implementation(&definition, &Named::default())),
+            outputs: as_written("outputs"),
+        };
+        self.workflow_inputs.clear();
+        workflow
+    }
+
+    fn precondition(&mut self, service: &Service<'d>, body: Node<'d>) -> Precondition {
+        let fields = self.read(&PRECONDITION, body, body);
+        let target = self.step_target(service, &fields);
+        let guard = guard(self, fields.get("condition"), &target);
+        Precondition {
+            target: fields.text("target"),
+            target_relationship: fields.text("target_relationship"),
+            condition: guard.written,
+            test: guard.test,
+        }
+    }
+
+    fn step(&mut self, service: &Service<'d>, steps: &Named<Node<'d>>, key: Node<'d>, body: Node<'d>) -> Step {
+        let fields = self.read(&STEP, key, body);
+        let target = self.step_target(service, &fields);
+        if let Some(host) = fields.get("operation_host") {
+            self.check_step_host(service, &fields, host);
+        }
+        let guard = guard(self, fields.get("filter"), &target);
+        Step {
+            target: fields.text("target").unwrap_or_default(),
+            target_relationship: fields.text("target_relationship"),
+            requirement_index: None,
+            operation_host: fields.text("operation_host"),
+            filter: guard.written,
+            test: guard.test,
+            activities: self.activities(fields.get("activities"), Some(service), &target),
+            on_success: self.next_steps(steps, fields.get("on_success")),
+            on_failure: self.next_steps(steps, fields.get("on_failure")),
+            details: details(None, &fields, COMMON),
+        }
+    }
+
+    /// TOSCA 1.3 §3.6.27.1. That of a group may also name a node template or a node type.
+    fn check_step_host(&mut self, service: &Service<'d>, step: &Fields<'d>, host: Node<'d>) {
+        if step.text("target").is_some_and(|target| service.nodes.contains_key(&target)) {
+            let owner = if step.get("target_relationship").is_some() { Category::Relationship } else { Category::Node };
+            self.extend(misplaced_host(host, owner));
+        } else if service.nodes.contains_key(&text(host)) || self.find_type(Category::Node, host).is_some() {
+            return;
+        }
+        self.check_operation_host(host);
+    }
+
+    fn step_target<'a>(&mut self, service: &'a Service<'d>, fields: &Fields<'d>) -> Target<'a, 'd> {
+        let Some(name) = fields.get("target") else { return Target::Unknown };
+        let Some(target) = self.template_named(service, name, true) else { return Target::Unknown };
+        match (service.nodes.contains_key(&text(name)), fields.get("target_relationship")) {
+            (true, None) => Target::Node(target),
+            (true, Some(requirement)) => {
+                self.check_member(&target.ty, Member::Requirement, requirement, Severity::Error);
+                self.relationships_of(service, target, requirement)
+                    .map_or(Target::Unknown, |all| Target::AnyOf(requirement, all))
+            }
+            (false, None) => self.with_members(service, target).map_or(Target::Unknown, |all| Target::AnyOf(name, all)),
+            (false, Some(requirement)) => {
+                let message = format!("`{}` is a group, so it has no relationships", text(name));
+                let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, requirement.span(), message);
+                self.report(misplaced.help("name a node as the `target`"));
+                Target::Unknown
+            }
+        }
+    }
+
+    /// A group and its members; nothing unless all those are nodes.
+    pub fn with_members(&mut self, service: &Service<'d>, group: &Template<'d>) -> Option<Vec<Template<'d>>> {
+        let names = group.get("members")?.items();
+        self.made += names.len();
+        self.is_affordable(group.key).then_some(())?;
+        names.map(|name| service.nodes.get(&text(name))).chain([Some(group)]).map(|it| it.cloned()).collect()
+    }
+
+    /// The relationships that a requirement of a node is defined with or assigned; nothing if one cannot be told.
+    fn relationships_of(
+        &mut self,
+        service: &Service<'d>,
+        node: &Template<'d>,
+        name: Node<'d>,
+    ) -> Option<Vec<Template<'d>>> {
+        let plain = |ty| Template { key: name, ty, layers: Vec::new() };
+        let mut all = Vec::from_iter(node.ty.requirements.get(&text(name))?.relationship.clone().map(plain));
+        self.made += node.assignments().count();
+        self.is_affordable(name).then_some(())?;
+        for assigned in node.assignments_of(name).filter_map(|body| body.get("relationship")) {
+            let named = assigned.get("type").unwrap_or(assigned);
+            if let Some(template) = service.relationships.get(&text(named)) {
+                all.push(template.clone());
+            } else if named.text().is_some() {
+                let id = self.find_type(Category::Relationship, named)?;
+                all.push(plain(self.flatten(id)));
+            }
+        }
+        Some(all).filter(|all| !all.is_empty())
+    }
+
+    fn next_steps(&mut self, steps: &Named<Node<'d>>, named: Option<Node<'d>>) -> Vec<Text> {
+        let names = names(named);
+        for name in names.clone() {
+            match steps.get(&text(name)) {
+                Some(&step) => self.link(name, step),
+                None => {
+                    let message = format!("this workflow has no step `{}`", text(name));
+                    self.report(self.unknown(Code::UnknownStep, name, message, steps.keys()));
+                }
+            }
+        }
+        texts(names)
+    }
+}
+
+/// One name, or a list of them.
+fn names(named: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> + Clone {
+    named.into_iter().flat_map(|named| named.items().chain(named.text().map(|_| named)))
+}
+
+fn inlinings<'d>(workflows: &Named<WorkflowDefinition<'d>>) -> Inlinings<'d> {
+    let mut found = Inlinings::default();
+    for (from, WorkflowDefinition { fields, .. }) in workflows.values().enumerate() {
+        let steps: Named<_> = fields.entries("steps").map(|(key, body)| (text(key), body)).collect();
+        let doubtful = doubtful_steps(&steps);
+        for (name, step) in &steps {
+            let calls = step.get("activities").into_iter().flat_map(Node::items).filter_map(|it| it.get("inline"));
+            for mention in calls.map(|call| Mention { from, name: call.get("workflow").unwrap_or(call) }) {
+                found.all.push(mention);
+                if step.get("filter").is_none() && !doubtful.contains(name) {
+                    found.certain.push(mention);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// The steps that come after a failure.
+fn doubtful_steps(steps: &Named<Node<'_>>) -> FxHashSet<Text> {
+    let mut pending: Vec<_> = steps.values().flat_map(|step| names(step.get("on_failure"))).map(text).collect();
+    let mut found = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        if found.insert(name.clone()) {
+            pending.extend(names(steps.get(&name).and_then(|step| step.get("on_success"))).map(text));
+        }
+    }
+    found
+}

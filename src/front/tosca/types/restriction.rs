@@ -1,0 +1,90 @@
+//! The lists of valid types: what may stand at the other end of a capability, a relationship, a group or a policy.
+
+use std::rc::Rc;
+
+use super::Type;
+use crate::base::diag::{Code, Diagnostic, listed};
+use crate::base::value::Text;
+use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::lowerer::Lowerer;
+use crate::front::tosca::names::Id;
+use crate::front::tosca::text;
+use crate::syntax::grammar::Fields;
+use crate::syntax::yaml::Node;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Restriction {
+    Sources,
+    Capabilities,
+    Targets,
+    Relationships,
+    /// A group's members, or a policy's targets.
+    Members,
+}
+
+/// In the field, `valid_target_types` also holds node types.
+const RESTRICTIONS: &[(&str, Restriction, &[Category])] = &[
+    ("valid_source_types", Restriction::Sources, &[Category::Node]),
+    ("valid_source_node_types", Restriction::Sources, &[Category::Node]),
+    ("valid_target_types", Restriction::Capabilities, &[Category::Capability, Category::Node]),
+    ("valid_capability_types", Restriction::Capabilities, &[Category::Capability]),
+    ("valid_target_node_types", Restriction::Targets, &[Category::Node]),
+    ("valid_relationship_types", Restriction::Relationships, &[Category::Relationship]),
+    ("members", Restriction::Members, &[Category::Node]),
+    ("targets", Restriction::Members, &[Category::Node, Category::Group]),
+];
+
+/// A type's list for each [`Restriction`].
+#[derive(Clone, Default)]
+pub struct Restrictions([Option<Rc<[Id]>>; 5]);
+
+impl Restrictions {
+    /// Nothing if any type will do.
+    fn get(&self, which: Restriction) -> Option<&[Id]> {
+        self.0[which as usize].as_deref().filter(|allowed| !allowed.is_empty())
+    }
+}
+
+impl<'d> Lowerer<'d, '_> {
+    /// The lists among `fields`, which must narrow those of `outer`, and else the `inherited` ones.
+    pub fn restrictions(&mut self, inherited: &Restrictions, outer: &Type<'d>, fields: &Fields<'d>) -> Restrictions {
+        let mut all = inherited.clone();
+        for &(keyname, which, categories) in RESTRICTIONS {
+            if let Some(list) = fields.get(keyname) {
+                all.0[which as usize] = self.restrict(outer, which, list, categories);
+            }
+        }
+        all
+    }
+
+    /// Nothing if a name in the list is unknown, as then nothing can be ruled out.
+    fn restrict(&mut self, ty: &Type<'d>, which: Restriction, list: Node<'d>, of: &[Category]) -> Option<Rc<[Id]>> {
+        let allowed = list.items().map(|name| {
+            let found = of.iter().find_map(|&category| self.find_type(category, name));
+            let id = found.or_else(|| self.resolve_type(of[0], name))?;
+            if self.is_2_0(name) && !self.allows(ty, which, Some(id)) {
+                let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
+                let widened = Diagnostic::lenient(Code::BadRefinement, name.span(), message);
+                self.report(widened.help(self.allowed(ty, which)));
+            }
+            Some(id)
+        });
+        allowed.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// An unknown type is allowed everywhere.
+    pub fn allows(&self, ty: &Type<'_>, which: Restriction, other: Option<Id>) -> bool {
+        let both = ty.restrictions.get(which).zip(other);
+        both.is_none_or(|(allowed, other)| allowed.iter().any(|&ancestor| self.derives(other, ancestor)))
+    }
+
+    pub fn restriction_names(&self, ty: &Type<'_>, which: Restriction) -> Vec<Text> {
+        ty.restrictions.get(which).unwrap_or_default().iter().map(|&id| self.names[id].name.clone()).collect()
+    }
+
+    /// The advice for what a restriction does not allow.
+    pub fn allowed(&self, ty: &Type<'_>, which: Restriction) -> String {
+        let names = self.restriction_names(ty, which);
+        format!("the types that are allowed are {}, and those derived from them", listed(names))
+    }
+}
