@@ -1,8 +1,6 @@
 //! The keynames of templates and environments, by the HOT specification and as Heat 27 checks them.
 
-use super::Version::{
-    Newton, Ocata, Queens, {self},
-};
+use super::Version::{self, Newton, Ocata, Queens};
 use crate::syntax::grammar::{Shape, Table, key};
 
 pub static TEMPLATE: Table<Version> = Table {

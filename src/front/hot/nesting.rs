@@ -6,9 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::declarations::Declarations;
 use super::environment::{Provider, Surroundings, TemplateFile, is_template_name};
-use super::lower::{
-    Template, {self},
-};
+use super::lower::{self, Template};
 use super::providers::Providers;
 use super::{reading, stack_name};
 use crate::base::diag::Diagnostic;
@@ -89,9 +87,10 @@ impl Nesting {
 
 impl Expand for Nesting {
     fn unit(&mut self, session: &mut Session<'_>, file: &Text, place: Place<'_>) -> Arc<Unit> {
-        let Some((name, path)) = place.path.split_last().filter(|_| self.providers.templates.contains_key(file)) else {
+        let Some((name, path)) = place.path.split_last() else { return Arc::new(lower::broken()) };
+        if !self.providers.templates.contains_key(file) {
             return Arc::new(lower::broken());
-        };
+        }
         let mut used_entries = self.used_entries(place.path);
         let (mut entry, mut facade) = (None, None);
         if let Some(type_name) = self.registered_type(place.path) {
@@ -114,7 +113,9 @@ impl Expand for Nesting {
                 faults.extend(stack_name::fault(place.path, place.at));
             }
         }
-        if let Some(facade) = facade.filter(|_| !unit.broken) {
+        if !unit.broken
+            && let Some(facade) = facade
+        {
             faults.extend(facade.differences(&unit, &self.providers.environment, place.at));
         }
         if !faults.is_empty() {
@@ -158,9 +159,10 @@ impl Expand for Nesting {
 /// A name that the template does not declare may be a slip for a hidden one, and its line will be quoted.
 fn conceal_passed(session: &mut Session<'_>, node: &Node, template: &Unit) {
     let is_secret = |name: &str| template.inputs.get(name).is_none_or(|input| input.hidden);
-    let Some(properties) = node.properties.named().filter(|_| template.inputs.values().any(|it| it.hidden)) else {
+    if !template.inputs.values().any(|it| it.hidden) {
         return;
-    };
+    }
+    let Some(properties) = node.properties.named() else { return };
     if node.behaviour == Behaviour::Template {
         let literals = properties.iter().filter(|(name, slot)| is_secret(name) && !slot.expr.has_calls());
         literals.for_each(|(_, slot)| session.sources.conceal(slot.at));

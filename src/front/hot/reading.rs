@@ -4,9 +4,7 @@ use super::Version;
 use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Text, python};
-use crate::syntax::grammar::{
-    Fields, Keyname, Presence, Table, {self},
-};
+use crate::syntax::grammar::{self, Fields, Keyname, Presence, Table};
 use crate::syntax::yaml::{Document, Node, Typing};
 
 /// What Heat makes of a key: text, in which `yes` has become `true`.

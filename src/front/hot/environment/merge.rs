@@ -82,7 +82,7 @@ fn merge_settings(
     let (first, later) = settings.split_first()?;
     let mut merged = first.clone();
     for given in later {
-        let value = merge(&merged.value, &given.value, strategy == Strategy::DeepMerge, declared_type);
+        let value = merge(&merged.value, &given.value, strategy, declared_type);
         if value.is_none() {
             let message = format!("the values of `{name}` cannot be merged");
             let error = Diagnostic::error(Code::BadMerge, given.name_at, message)
@@ -94,16 +94,21 @@ fn merge_settings(
     Some(merged)
 }
 
-fn merge(old: &Value, new: &Value, deep: bool, declared_type: &mut dyn FnMut() -> Option<Text>) -> Option<Value> {
+fn merge(
+    old: &Value,
+    new: &Value,
+    strategy: Strategy,
+    declared_type: &mut dyn FnMut() -> Option<Text>,
+) -> Option<Value> {
     match (old, new) {
-        (Value::Map(old), Value::Map(new)) => return Some(merge_maps(old, new, deep)),
+        (Value::Map(old), Value::Map(new)) => return Some(merge_maps(old, new, strategy)),
         (Value::List(old), Value::List(new)) => return Some([&old[..], &new[..]].concat().into()),
         _ => {}
     }
     match (declared_type().as_deref(), old, new) {
         // No template declares it, so its value does not matter.
         (None, ..) => Some(new.clone()),
-        (Some("json"), ..) => Some(merge_maps(parsed(old)?.as_map()?, parsed(new)?.as_map()?, deep)),
+        (Some("json"), ..) => Some(merge_maps(parsed(old)?.as_map()?, parsed(new)?.as_map()?, strategy)),
         (Some("comma_delimited_list"), Value::Str(old), Value::Str(new)) if !old.is_empty() => {
             Some(format!("{old},{new}").into())
         }
@@ -114,11 +119,12 @@ fn merge(old: &Value, new: &Value, deep: bool, declared_type: &mut dyn FnMut() -
 }
 
 /// A null entry is passed over, unless there is nothing to merge it with.
-fn merge_maps(old: &Entries, new: &Entries, deep: bool) -> Value {
+fn merge_maps(old: &Entries, new: &Entries, strategy: Strategy) -> Value {
     let mut merged = old.clone();
     for (key, value) in new.iter().filter(|(_, value)| old.is_empty() || !value.is_null()) {
-        let value = match (old.get(key).filter(|_| deep), value) {
-            (Some(Value::Map(old)), Value::Map(new)) => merge_maps(old, new, deep),
+        let earlier = if strategy == Strategy::DeepMerge { old.get(key) } else { None };
+        let value = match (earlier, value) {
+            (Some(Value::Map(old)), Value::Map(new)) => merge_maps(old, new, strategy),
             (Some(Value::List(old)), Value::List(new)) => [&old[..], &new[..]].concat().into(),
             (Some(Value::Str(old)), Value::Str(new)) => format!("{old}{new}").into(),
             _ => value.clone(),

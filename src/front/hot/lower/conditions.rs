@@ -65,7 +65,9 @@ impl Lowering<'_, '_> {
     /// A later argument of `and` or `or`. Heat looks its name up only if those before it have not settled the call.
     pub(super) fn later_condition(&mut self, node: Node<'_>) -> Expr {
         let Value::Str(name) = node.scalar(Typing::Heat) else { return self.condition(node) };
-        if let Some(error) = self.unknown_condition(&name, node).filter(|_| self.guard < Guard::Unparsed) {
+        if let Some(error) = self.unknown_condition(&name, node)
+            && self.guard < Guard::Unparsed
+        {
             self.found.push(Diagnostic { severity: Severity::Warning, ..error });
         }
         self.named_condition(&name, node)

@@ -45,7 +45,8 @@ impl Lowering<'_, '_> {
             return self.refuse(key.span(), message, "change the type, or remove the constraint");
         }
         let value = match constraint {
-            HeatFn::Range | HeatFn::Length => self.numbers(&BOUNDS, key, argument, constraint == HeatFn::Length)?,
+            HeatFn::Range => self.numbers(&BOUNDS, key, argument, Kind::Number)?,
+            HeatFn::Length => self.numbers(&BOUNDS, key, argument, Kind::Integer)?,
             HeatFn::Modulo => self.modulo(key, argument)?,
             _ => argument.to_value(Typing::Heat),
         };
@@ -69,7 +70,8 @@ impl Lowering<'_, '_> {
     }
 
     /// A map of numbers, each of which may be written as text.
-    fn numbers(&mut self, table: &Table<Version>, key: Node<'_>, map: Node<'_>, whole: bool) -> Option<Value> {
+    fn numbers(&mut self, table: &Table<Version>, key: Node<'_>, map: Node<'_>, kind: Kind) -> Option<Value> {
+        let whole = kind == Kind::Integer;
         let reported = self.found.len();
         let fields = self.read(table, key.span(), map);
         let mut numbers = Entries::default();
@@ -86,7 +88,7 @@ impl Lowering<'_, '_> {
     }
 
     fn modulo(&mut self, key: Node<'_>, map: Node<'_>) -> Option<Value> {
-        let numbers = self.numbers(&MODULO, key, map, false)?;
+        let numbers = self.numbers(&MODULO, key, map, Kind::Number)?;
         let part = |name| Some(numbers.field(name)?.as_number()?.as_f64());
         let (step, offset) = (part("step")?, part("offset")?);
         if step.fract() != 0.0 || offset.fract() != 0.0 || offset.abs() >= step.abs() || step * offset < 0.0 {

@@ -25,9 +25,7 @@ use crate::base::source::Span;
 use crate::base::value::{Kind, Text};
 use crate::ir::{Expr, Named, Output, Slot, Unit};
 use crate::session::Session;
-use crate::syntax::grammar::{
-    Fields, Table, {self},
-};
+use crate::syntax::grammar::{self, Fields, Table};
 use crate::syntax::yaml::{Document, Node};
 
 /// A lowered file.
@@ -200,7 +198,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
         } else {
             self.read(&OUTPUT, key.span(), output)
         };
-        let condition = fields.get("condition").filter(|_| output.get("condition").is_some());
+        let condition = output.get("condition").and(fields.get("condition"));
         let condition = condition.map(|node| Slot::untyped(self.condition(node), node.span()));
         let guard = if condition.is_some() { Guard::Unparsed } else { Guard::Unguarded };
         let value = match fields.get("value") {

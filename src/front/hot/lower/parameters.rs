@@ -56,7 +56,7 @@ impl Lowering<'_, '_> {
             Some(self.providers.schemas.add(&mut self.session.catalog, lesser))
         });
         let hidden = fields.get("hidden").is_some_and(|hidden| python::truthy(&hidden.to_value(Typing::Heat)));
-        if let Some(default) = fields.get("default").filter(|_| hidden) {
+        if hidden && let Some(default) = fields.get("default") {
             self.session.sources.conceal(default.span());
         }
         // Without a type, nothing can be said of what the default is converted to.

@@ -15,12 +15,8 @@ use crate::front::hot::keynames::RESOURCE;
 use crate::front::hot::resource_types::ResourceType;
 use crate::front::hot::{Version, reading, schemas};
 use crate::ir::{Behaviour, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Rule, Schema, Slot, Unit};
-use crate::syntax::grammar::{
-    Fields, Shape, {self},
-};
-use crate::syntax::yaml::{
-    Typing, {self},
-};
+use crate::syntax::grammar::{self, Fields, Shape};
+use crate::syntax::yaml::{self, Typing};
 
 /// Only some types take the last.
 const DELETION_POLICIES: [&str; 3] = ["Delete", "Retain", "Snapshot"];
@@ -62,11 +58,12 @@ impl Lowering<'_, '_> {
         }
         let is_template = node.behaviour == Behaviour::Template;
         let may_snapshot = plugin.map_or(!is_template, |plugin| plugin.may_snapshot);
+        let policies = if may_snapshot { &DELETION_POLICIES[..] } else { &DELETION_POLICIES[..2] };
         let update_policy = match plugin {
             None if is_template && fields.get("update_policy").is_some() => Some(self.empty_update_policy()),
             _ => plugin.and_then(|plugin| plugin.update_policy),
         };
-        node.deletion_policy = fields.get("deletion_policy").and_then(|it| self.deletion_policy(it, may_snapshot));
+        node.deletion_policy = fields.get("deletion_policy").and_then(|it| self.deletion_policy(it, policies));
         let mut slot = |name, schema| fields.get(name).map(|value| Box::new(Slot { schema, ..self.slot(value) }));
         node.metadata = slot("metadata", None);
         node.external_id = slot("external_id", None);
@@ -126,12 +123,15 @@ impl Lowering<'_, '_> {
 
     /// The spellings of these policies in this version.
     fn spellings(&self, policies: &[&str]) -> Vec<String> {
-        let in_lower_case = policies.iter().filter(|_| self.version >= Version::Newton).map(|it| it.to_lowercase());
-        policies.iter().map(|it| it.to_string()).chain(in_lower_case).collect()
+        let mut spellings = Vec::from_iter(policies.iter().map(|it| it.to_string()));
+        if self.version >= Version::Newton {
+            spellings.extend(policies.iter().map(|it| it.to_lowercase()));
+        }
+        spellings
     }
 
     /// Heat refuses a policy that it does not have before it asks whether the resource is left out.
-    fn deletion_policy(&mut self, written: yaml::Node<'_>, may_snapshot: bool) -> Option<Box<Slot>> {
+    fn deletion_policy(&mut self, written: yaml::Node<'_>, allowed: &[&str]) -> Option<Box<Slot>> {
         let known = self.spellings(&DELETION_POLICIES);
         if !self.is_call(written) && !known.iter().any(|policy| policy == reading::word(written)) {
             let message = format!("`deletion_policy` must be one of {}", listed(&known));
@@ -139,7 +139,7 @@ impl Lowering<'_, '_> {
             self.found.push(error.help_if(did_you_mean(reading::word(written), &known)));
             return None;
         }
-        let allowed = if may_snapshot { known } else { self.spellings(&DELETION_POLICIES[..2]) };
+        let allowed = self.spellings(allowed);
         let rule = schemas::rule(HeatFn::AllowedValues, Value::list(allowed.into_iter().map(Value::from)), None);
         let schema = Schema { rules: vec![rule], ..schemas::of_property("deletion_policy", Kind::String) };
         Some(Box::new(Slot { schema: Some(self.session.catalog.add(schema)), ..self.slot(written) }))
@@ -147,8 +147,10 @@ impl Lowering<'_, '_> {
 
     fn dependencies(&mut self, from: &Text, depends_on: yaml::Node<'_>, node: &mut Node, edges: &mut Vec<Edge>) {
         for item in depends_on.items().chain(depends_on.text().map(|_| depends_on)) {
-            let is_name = grammar::expect(Shape::Text, Typing::Heat, "a resource's name", item, &mut self.found);
-            let Some(to) = item.text().filter(|_| is_name) else { continue };
+            if !grammar::expect(Shape::Text, Typing::Heat, "a resource's name", item, &mut self.found) {
+                continue;
+            }
+            let Some(to) = item.text() else { continue };
             let at = item.span();
             let Some(&declared_at) = self.declared.resources.get(to) else {
                 let others = self.declared.resources.keys().filter(|other| *other != from);

@@ -4,9 +4,7 @@
 
 use super::Lowering;
 use crate::base::diag::{Code, Diagnostic};
-use crate::front::hot::functions::{
-    FUNCTIONS, Form, Standing, {self},
-};
+use crate::front::hot::functions::{self, FUNCTIONS, Form, Standing};
 use crate::front::hot::reading;
 use crate::ir::{Expr, Named, Slot};
 use crate::syntax::grammar::Version as _;

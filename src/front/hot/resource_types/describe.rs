@@ -5,9 +5,7 @@ use std::sync::Arc;
 use super::facts::{PropertyFacts, TypeFacts};
 use crate::base::value::{Kind, SchemaId, Text};
 use crate::front::hot::facade::{Facade, Property};
-use crate::front::hot::schemas::{
-    Schemas, {self},
-};
+use crate::front::hot::schemas::{self, Schemas};
 use crate::ir::{Behaviour, Catalog, Expr, Field, Named, Rule, Schema, TypeInfo};
 use crate::session::Symbol;
 

@@ -1,19 +1,13 @@
 //! Reads one environment's `resource_registry` into what the earlier ones have said.
 
-use super::overrides::{
-    Overrides, {self},
-};
+use super::overrides::{self, Overrides};
 use super::{Mapping, Provider, Registry, TemplateFile, is_template_name};
 use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
 use crate::base::source::{FileId, Location, Sources};
 use crate::base::value::Text;
 use crate::front::hot::reading;
-use crate::syntax::grammar::{
-    Shape, {self},
-};
-use crate::syntax::yaml::{
-    Node, Typing, {self},
-};
+use crate::syntax::grammar::{self, Shape};
+use crate::syntax::yaml::{self, Node, Typing};
 
 const HOOKS: &[&str] = &["pre-create", "pre-update", "pre-delete", "post-create", "post-update", "post-delete"];
 const RESTRICTED_ACTIONS: &[&str] = &["update", "replace"];
@@ -107,8 +101,10 @@ impl Reader<'_, '_> {
     /// `depth` counts the names of resources that the entry stands under.
     fn mapping(&mut self, name: &Text, value: Node<'_>, base: Option<&Text>, depth: usize) -> Option<Mapping> {
         let subject = format_args!("what provides `{name}`");
-        let is_text = grammar::expect(Shape::Text, Typing::Heat, subject, value, self.out);
-        let (written, at) = (value.text().filter(|_| is_text)?, value.span());
+        if !grammar::expect(Shape::Text, Typing::Heat, subject, value, self.out) {
+            return None;
+        }
+        let (written, at) = (value.text()?, value.span());
         // Heat's client reads each value without `::` as a file, but does not look into nested resources.
         let is_read = depth <= 1 && !written.contains("::");
         let is_template = is_template_name(written);
