@@ -1,3 +1,4 @@
 //! The IR as a file.
 
 pub mod format;
+pub mod walk;

@@ -1,0 +1,3 @@
+nodes:
+  note:
+    operations: {Standard: {create: {written: /tmp/note.txt}}}
