@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Expr, HeatFn, Named, Op, is_default, present};
@@ -10,7 +9,8 @@ use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Text, Units, Value};
 
 // Front ends add to it freely; evaluation keeps only what the result uses.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Catalog {
     /// Each type in use, under a name that is unique in the program.
     pub types: Named<Arc<TypeInfo>>,
@@ -43,7 +43,8 @@ impl Catalog {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum TypeKind {
     Artifact,
@@ -60,7 +61,8 @@ pub enum TypeKind {
 
 /// A type, with all that it inherits.
 // An entity whose type has no entry is broken, and whatever is looked up in it is silently invalid.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TypeInfo {
     pub kind: TypeKind,
     /// The parent first.
@@ -96,7 +98,8 @@ pub struct TypeInfo {
 }
 
 /// Whose rules say what counts as a value of a schema's kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Conversion {
     #[default]
@@ -109,7 +112,8 @@ pub enum Conversion {
 }
 
 /// What a value must be.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Schema {
     /// The type's name, for messages.
     pub name: Text,
@@ -155,7 +159,8 @@ impl Schema {
 }
 
 /// One key of a map with fixed keys.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Field {
     pub schema: SchemaId,
     /// Whether it must be set if there is no default.
@@ -173,7 +178,8 @@ pub struct Field {
 }
 
 /// A constraint or a validation clause.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Rule {
     /// True for a value that fits. The call `value` stands for that value.
     pub test: Expr,
@@ -188,7 +194,8 @@ pub struct Rule {
 }
 
 /// One way to call a custom function.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Signature {
     pub arguments: Vec<SchemaId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -32,8 +32,7 @@ pub use orchestration::{Activity, Group, Policy, Precondition, Step, Trigger, Wo
 pub use pointer::Pointer;
 pub use read::{check_depth, read};
 use rustc_hash::FxBuildHasher;
-pub use schema::schema;
-use schemars::JsonSchema;
+pub use schema::{SCHEMA, schema};
 pub use sensitive::locate_secrets;
 use serde::{Deserialize, Serialize};
 pub use substitution::{Mappings, Substitution};
@@ -48,7 +47,8 @@ pub type Named<T> = IndexMap<Text, T, FxBuildHasher>;
 pub const IR_VERSION: u32 = 1;
 
 /// A compiled service: a unit, with all that is needed to evaluate it further.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Program {
     /// The version of this format.
     pub ir_version: u32,
@@ -64,7 +64,8 @@ pub struct Program {
 }
 
 /// Where a program came from.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Source {
     /// The entry's `tosca_definitions_version`, or `heat_template_version_` and the date of its HOT version.
     pub dialect: Text,
@@ -91,14 +92,16 @@ impl Language {
 }
 
 /// All that the unresolved calls wait for, at any depth.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Needs {
     pub inputs: Vec<NeededInput>,
     pub attributes: Vec<NeededFact>,
 }
 
 /// An input that has no value yet.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct NeededInput {
     /// The nodes that lead to the input's unit; empty at the top level.
     pub unit: Vec<Text>,
@@ -110,7 +113,8 @@ pub struct NeededInput {
 }
 
 /// A run-time fact that `--state` has not reported yet.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct NeededFact {
     /// The nodes that lead to the node's unit; empty at the top level.
     pub unit: Vec<Text>,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Artifact, Interface, Named, Slot, Substitution, Unit, compact, is_default, present};
@@ -11,7 +10,8 @@ use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text, Value};
 
 /// What the compiler itself knows of a node's attributes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Behaviour {
     /// Nothing: they wait for `--state`, unless a service substitutes the node.
@@ -32,7 +32,8 @@ pub enum Behaviour {
 }
 
 /// A TOSCA node template or a HOT resource.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Node {
     /// In TOSCA, the type's name in `types`. In HOT, the type as written.
     #[serde(rename = "type")]
@@ -156,7 +157,8 @@ impl Default for Properties {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Capability {
     #[serde(rename = "type")]
     pub type_name: Text,
@@ -180,7 +182,8 @@ pub struct Capability {
 }
 
 /// One assignment of a requirement, or a mandatory requirement that has none.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Requirement {
     pub name: Text,
     /// The target, or null while none is found.
@@ -237,7 +240,8 @@ pub struct Requirement {
     pub at: Span,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Relationship {
     /// Null where TOSCA 2.0 lets it go unsaid.
     #[serde(rename = "type")]

@@ -13,6 +13,7 @@ macro_rules! vocabulary {
         pub enum $set { $($(#[$note])* $op,)* $($other($inner),)* }
 
         impl $set {
+            #[cfg(test)]
             const SPELLINGS: &[(&str, &str)] = &[$(($name, concat!("" $(, $variant)?))),*];
 
             /// The name and the variant that the IR records.
@@ -198,6 +199,7 @@ vocabulary! {
 
 impl Op {
     /// The name and the variant of each built-in function.
+    #[cfg(test)]
     pub fn spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
         [Self::SPELLINGS, ToscaFn::SPELLINGS, HeatFn::SPELLINGS].into_iter().flatten().copied()
     }

@@ -1,12 +1,12 @@
 //! TOSCA's groups, policies and workflows.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Implementation, Input, Interface, Named, Slot, is_default, present};
 use crate::base::value::{Text, Value};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Group {
     #[serde(rename = "type")]
     pub type_name: Text,
@@ -22,7 +22,8 @@ pub struct Group {
     pub interfaces: Named<Interface>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Policy {
     #[serde(rename = "type")]
     pub type_name: Text,
@@ -37,7 +38,8 @@ pub struct Policy {
     pub triggers: Named<Trigger>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Trigger {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
@@ -55,7 +57,8 @@ pub struct Trigger {
     pub details: Option<Value>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Workflow {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
@@ -80,7 +83,8 @@ pub struct Workflow {
     pub outputs: Named<Value>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Precondition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Text>,
@@ -95,7 +99,8 @@ pub struct Precondition {
 }
 
 /// Runs once all steps that name it in `on_success` have succeeded.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Step {
     /// A node or a group.
     pub target: Text,
@@ -122,7 +127,8 @@ pub struct Step {
     pub details: Option<Value>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Activity {
     /// Leaves the target to a workflow that the orchestrator provides.

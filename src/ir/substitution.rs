@@ -1,6 +1,5 @@
 //! A service standing in for a node, seen from either side.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Named, Slot, is_default, present};
@@ -8,7 +7,8 @@ use crate::base::value::{Text, Value};
 
 /// The services that could stand in for a node.
 // Evaluation chooses if the node's `directives` hold `substitute`, so a front end adds that for `--substitute`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Substitution {
     /// Their files.
     pub candidates: Vec<Text>,
@@ -31,7 +31,8 @@ pub struct Substitution {
 }
 
 /// How a service shows itself as a node.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Mappings {
     pub node_type: Text,
     /// As written.

@@ -1,6 +1,5 @@
 //! One template: its inputs, nodes, edges and outputs.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -11,7 +10,8 @@ use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text, Value};
 
 /// A service, a nested template, or the members of a group.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Unit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Text>,
@@ -78,7 +78,8 @@ impl Unit {
 }
 
 /// A call whose result folding has dropped, such as an entry that `map_merge` overrides. It may still fail.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Dropped {
     pub call: Expr,
     /// The undecided conditions under which it runs.
@@ -93,7 +94,8 @@ pub struct Dropped {
 }
 
 /// What must hold but cannot be told yet, and has no unresolved call in the unit to carry it.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Assertion {
     pub test: Expr,
     /// What to report if `test` turns out false.
@@ -109,7 +111,8 @@ pub struct Check {
 }
 
 /// Where an input's value comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Binding {
     /// The deployer may still set it.
@@ -127,7 +130,8 @@ pub enum Binding {
 
 /// A TOSCA input or a HOT parameter.
 // A front end leaves it `Open` and without a value; TOSCA's fixed `value` is the exception, and is `Given`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Input {
     /// As declared.
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
@@ -158,7 +162,8 @@ pub struct Input {
     pub at: Span,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Output {
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     pub type_name: Option<Text>,
@@ -174,7 +179,8 @@ pub struct Output {
     pub at: Span,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum EdgeKind {
     /// A TOSCA requirement that names its target.
@@ -190,7 +196,8 @@ pub enum EdgeKind {
 }
 
 /// Runs from the node that waits to the node it waits for.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Edge {
     pub from: Text,
     pub to: Text,

@@ -9,5 +9,5 @@ use super::report::ReportFlags;
 pub struct Args {}
 
 pub fn run() -> Status {
-    ReportFlags::default().run(|_| print(|out| writeln!(out, "{:#}", crate::ir::schema())))
+    ReportFlags::default().run(|_| print(|out| out.write_all(crate::ir::SCHEMA.as_bytes())))
 }

@@ -4,7 +4,8 @@
 
 use std::cmp::Ordering;
 use std::fmt::Write;
-use std::sync::LazyLock;
+
+use unicode_general_category::{GeneralCategory, get_general_category};
 
 use super::json::{
     Floats, {self},
@@ -78,12 +79,12 @@ fn write_text_repr(out: &mut String, text: &str) {
 }
 
 fn is_printable(character: char) -> bool {
-    static HIDDEN: LazyLock<fancy_regex::Regex> =
-        LazyLock::new(|| fancy_regex::Regex::new(r"[\p{C}\p{Z}]").expect("the pattern is well formed"));
-    if character.is_ascii() {
-        return !character.is_ascii_control();
+    use GeneralCategory::*;
+    match get_general_category(character) {
+        Control | Format | Surrogate | PrivateUse | Unassigned | LineSeparator | ParagraphSeparator => false,
+        SpaceSeparator => character == ' ',
+        _ => true,
     }
-    !HIDDEN.is_match(&*character.encode_utf8(&mut [0; 4])).unwrap_or(false)
 }
 
 /// `repr(number)`: the shortest digits that read back, with an exponent below `1e-04` and from `1e+16`.

@@ -2,27 +2,24 @@
 
 use std::sync::LazyLock;
 
-use fancy_regex::Regex;
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
 
+use super::pattern::Fixed;
+
 /// The wider of the two notations.
-static YAML: LazyLock<Regex> = LazyLock::new(|| {
+static YAML: LazyLock<Fixed> = LazyLock::new(|| {
     let time = r"(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?(?:[ \t]*(?:[Zz]|([-+])(\d\d?)(?::(\d\d))?))?";
-    ascii(&format!(r"^(\d\d\d\d)-(\d\d?)-(\d\d?)(?:(?:[Tt]|[ \t]+){time})?$"))
+    Fixed::new(&format!(r"(?a)(\d\d\d\d)-(\d\d?)-(\d\d?)(?:(?:[Tt]|[ \t]+){time})?"))
 });
 
-static RFC_3339: LazyLock<Regex> =
-    LazyLock::new(|| ascii(r"^\d\d\d\d-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?$"));
-
-fn ascii(pattern: &str) -> Regex {
-    Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the pattern is well-formed")
-}
+static RFC_3339: LazyLock<Fixed> =
+    LazyLock::new(|| Fixed::new(r"(?a)\d\d\d\d-\d\d-\d\d([Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[-+]\d\d:\d\d))?"));
 
 /// The time since 1970 began, in UTC. No zone means UTC, and no time of day means midnight.
 pub fn instant(text: &str) -> Option<SignedDuration> {
-    let groups = YAML.captures(text).ok()??;
-    let part = |index| groups.get(index).map_or("", |group| group.as_str());
+    let groups = YAML.groups(text)?;
+    let part = |index: usize| groups[index];
     let number = |index, most: i64| Some(part(index).parse().unwrap_or(0)).filter(|number| *number <= most);
     let date = Date::new(part(1).parse().ok()?, part(2).parse().ok()?, part(3).parse().ok()?).ok()?;
     let time = number(4, 23)? * 3600 + number(5, 59)? * 60 + number(6, 60)?;
@@ -34,7 +31,7 @@ pub fn instant(text: &str) -> Option<SignedDuration> {
 
 /// Whether a timestamp is written as RFC 3339 writes a date, or a date with a time and a zone.
 pub fn is_rfc_3339(text: &str) -> bool {
-    RFC_3339.is_match(text).unwrap_or(false)
+    RFC_3339.groups(text).is_some()
 }
 
 #[cfg(test)]

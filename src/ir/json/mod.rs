@@ -5,13 +5,13 @@
 
 mod operands;
 mod read;
+#[cfg(test)]
 mod schema;
 mod sharing;
 mod top;
 mod write;
 
 pub(super) use read::{compact, present};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use sharing::{from_json, reason};
 pub use write::has_plain_keys;
@@ -20,7 +20,8 @@ use crate::base::source::Span;
 use crate::base::value::SchemaId;
 
 /// What the whole property, input or output around this call must fit once it is known.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct OwedCheck {
     schema: SchemaId,
     at: Span,
@@ -30,7 +31,8 @@ pub(super) struct OwedCheck {
 }
 
 /// An error that does not count yet.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Fault {
     code: String,
     message: String,

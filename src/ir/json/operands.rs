@@ -8,14 +8,14 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::value::{Quantity, Units, Value, Version, timestamp};
 use crate::ir::{Call, Expr, Op};
 
 /// What the strings among a call's arguments are read as.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Operands<'a> {
     Version,

@@ -1,6 +1,6 @@
 //! The IR as a stored format: its schema, the IRs of earlier releases, and damage.
 
-use expect_test::{expect, expect_file};
+use expect_test::expect;
 use serde_json::{Value, json};
 use toscac::{Options, Source};
 
@@ -19,8 +19,8 @@ fn frozen_hot_with(pointer: &str, value: Value) -> Value {
 }
 
 #[test]
-fn the_published_schema_is_current() {
-    expect_file!["../../../grammar-spec/ir.schema.json"].assert_eq(&Sandbox::with(&[]).run("schema").clean().stdout);
+fn the_command_prints_the_published_schema() {
+    assert_eq!(Sandbox::with(&[]).run("schema").clean().stdout, include_str!("../../../grammar-spec/ir.schema.json"));
 }
 
 #[test]

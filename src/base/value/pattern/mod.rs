@@ -6,6 +6,7 @@
 mod class;
 mod compile;
 mod escape;
+mod fixed;
 mod matcher;
 mod parse;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod tree;
 use std::ops::{Range, RangeInclusive};
 
 pub use escape::control_character;
+pub use fixed::Fixed;
 
 use self::compile::Program;
 use self::matcher::{Goal, Matcher};

@@ -11,7 +11,8 @@ pub use self::decimal::Operator;
 use super::{Kind, Text, Value};
 
 /// Integers stay exact for as long as they can.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Number {
     Int(i64),
@@ -43,7 +44,8 @@ impl PartialOrd for Number {
 }
 
 /// The units of one scalar type.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Units {
     /// The unit in which the IR writes quantities of this type.
     pub canonical: Text,

@@ -3,9 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::LazyLock;
 
-use fancy_regex::Regex;
-
 use super::cron;
+use crate::base::value::pattern::Fixed;
 use crate::base::value::{Value, python};
 
 const LONGEST_NAME: usize = 255;
@@ -81,18 +80,16 @@ fn is_dns_name(text: &str) -> bool {
 
 /// The part of ISO 8601 that Python's `iso8601` package reads: it takes `2024` and `2024-1-5`, but no week dates.
 fn is_moment(text: &str) -> bool {
-    static FORM: LazyLock<Regex> = LazyLock::new(|| {
+    static FORM: LazyLock<Fixed> = LazyLock::new(|| {
         let date = r"(?:-(\d\d?)|(\d\d)(?!$))";
         let time = r"[ T](\d\d)(?::?(\d\d))?(?::?(\d\d?)(?:[.,]\d+)?)?(?:Z|[-+](\d\d):?(\d\d)?)?";
-        Regex::new(&format!(r"^(\d{{4}})(?:{date}(?:(?:-(\d\d?)|(\d\d))(?:{time})?)?)?$"))
-            .expect("the pattern is well formed")
+        Fixed::new(&format!(r"(?a)(\d{{4}})(?:{date}(?:(?:-(\d\d?)|(\d\d))(?:{time})?)?)?"))
     });
-    let Ok(Some(found)) = FORM.captures(without_line_break(text)) else { return false };
-    let group = |index| found.get(index).and_then(|digits| digits.as_str().parse::<i16>().ok());
+    let Some(found) = FORM.groups(without_line_break(text)) else { return false };
+    let group = |index: usize| found[index].parse::<i16>().ok();
     let [month, day] = [2, 4].map(|index| group(index).or_else(|| group(index + 1)).unwrap_or(1) as i8);
     let [year, hour, minute, second, zone_hour, zone_minute] = [1, 6, 7, 8, 9, 10].map(|at| group(at).unwrap_or(0));
-    text.is_ascii()
-        && year > 0
+    year > 0
         && zone_hour * 60 + zone_minute < 24 * 60
         && jiff::civil::DateTime::new(year, month, day, hour as i8, minute as i8, second as i8, 0).is_ok()
 }

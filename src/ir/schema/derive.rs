@@ -1,4 +1,4 @@
-//! The IR's JSON Schema: what this release writes, and nothing else.
+//! Derives the IR's JSON Schema from the model. `UPDATE_EXPECT=1 cargo test --lib schema` publishes it.
 
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
@@ -7,8 +7,13 @@ use serde_json::{Value, json};
 
 use crate::ir::{IR_VERSION, Program};
 
-/// Derived from the program's types, whose doc comments are its descriptions.
-pub fn schema() -> Value {
+#[test]
+fn the_published_schema_is_current() {
+    expect_test::expect_file!["../../../grammar-spec/ir.schema.json"].assert_eq(&format!("{:#}\n", derived()));
+}
+
+/// The doc comments of the program's types are its descriptions.
+fn derived() -> Value {
     let settings = SchemaSettings::draft2020_12().for_serialize().with_transform(RecursiveTransform(tighten));
     let mut schema = settings.into_generator().into_root_schema_for::<Program>().to_value();
     schema["title"] = json!(format!("toscac IR, version {IR_VERSION}"));
