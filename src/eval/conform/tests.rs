@@ -45,7 +45,7 @@ fn catalog(conversion: Conversion) -> Catalog {
     let factors = [("bps", 1), ("Gbps", 1_000_000_000), ("GBps", 8_000_000_000)];
     let factors = factors.into_iter().map(|(unit, factor)| (unit.into(), Number::Int(factor))).collect();
     let is_v1 = conversion == Conversion::Tosca1;
-    let units = Units { canonical: "bps".into(), factors, whole: !is_v1, any_case: is_v1, language: None };
+    let units = Units { canonical: "bps".into(), factors, whole: !is_v1, any_case: is_v1, family: None };
     catalog.add(Schema { units: Some(units.into()), ..plain("Rate", Kind::Scalar) });
     catalog.add(Schema { entry: Some(integer), ..plain("Ports", Kind::List) });
     catalog.add(Schema { entry: Some(string), ..plain("Names", Kind::List) });

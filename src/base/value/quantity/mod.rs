@@ -59,14 +59,13 @@ pub struct Units {
     pub any_case: bool,
     /// The declared scalar type that this one is or derives from. Absent for the built-in types of TOSCA 1.x.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub language: Option<Text>,
+    pub family: Option<Text>,
 }
 
 impl Units {
     /// Whether both measure the same thing. Unrelated types may call their canonical units alike, as metres and minutes.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.canonical == other.canonical
-            && self.language.as_ref().zip(other.language.as_ref()).is_none_or(|(a, b)| a == b)
+        self.canonical == other.canonical && self.family.as_ref().zip(other.family.as_ref()).is_none_or(|(a, b)| a == b)
     }
 }
 
@@ -87,8 +86,8 @@ impl Quantity {
 
     /// What it is, with its article, for a message.
     pub fn described(&self) -> String {
-        match self.units.as_ref().and_then(|units| units.language.as_ref()) {
-            Some(language) => format!("a value of type `{language}`"),
+        match self.units.as_ref().and_then(|units| units.family.as_ref()) {
+            Some(family) => format!("a value of type `{family}`"),
             None => Kind::Scalar.described().to_owned(),
         }
     }

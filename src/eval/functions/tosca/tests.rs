@@ -20,7 +20,7 @@ fn typed(value: &Value) -> Value {
         Some(("t", text)) => Value::Timestamp(text.into()),
         Some(("q", text)) => {
             let factors = [("s".into(), Number::Int(1)), ("ms".into(), Number::Float(1e-3))].into();
-            Arc::new(Units { canonical: "s".into(), factors, whole: false, any_case: false, language: None })
+            Arc::new(Units { canonical: "s".into(), factors, whole: false, any_case: false, family: None })
                 .read(text)
                 .unwrap()
                 .0

@@ -87,8 +87,8 @@ impl<'d> Lowerer<'d, '_> {
         let factors = factors(&unprefixed, &prefixes, whole);
         let inherited = parent.map(|parent| &parent.units.canonical);
         let canonical = self.canonical_unit(&factors, inherited, name, fields)?;
-        let language = parent.map_or(Some(own.clone()), |parent| parent.units.language.clone());
-        let units = Arc::new(Units { canonical, factors, whole, any_case: false, language });
+        let family = parent.map_or(Some(own.clone()), |parent| parent.units.family.clone());
+        let units = Arc::new(Units { canonical, factors, whole, any_case: false, family });
         Some(Scalar { units, number, unprefixed, prefixes })
     }
 

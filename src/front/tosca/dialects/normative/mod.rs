@@ -19,7 +19,7 @@ const FAMILIES: [(TypeKind, &str); 8] = [
     (TypeKind::Relationship, "tosca.relationships."),
 ];
 
-/// What a shorthand may leave out besides the language, as in `Bash`, `PortSpec` and `Standard`.
+/// What a shorthand may leave out besides the family, as in `Bash`, `PortSpec` and `Standard`.
 const FOLDERS: [&str; 5] = ["Implementation.", "Storage.", "network.", "node.lifecycle.", "relationship."];
 
 /// Names that follow no rule, each with the full name it stands for. 1.1 moved two types, and files use both places.
@@ -55,8 +55,7 @@ fn lines(minor: u8) -> impl Iterator<Item = &'static str> {
 pub fn short_names(minor: u8) -> Vec<(TypeKind, Text, &'static str)> {
     let mut names = Vec::new();
     for full in lines(minor).filter_map(|line| Some(line.strip_prefix("  ")?.split_once(':')?.0)) {
-        let Some((kind, short)) =
-            FAMILIES.iter().find_map(|(kind, language)| Some((*kind, full.strip_prefix(language)?)))
+        let Some((kind, short)) = FAMILIES.iter().find_map(|(kind, family)| Some((*kind, full.strip_prefix(family)?)))
         else {
             continue;
         };
@@ -92,7 +91,7 @@ pub fn units(type_name: &str) -> Option<Units> {
         factors: factors.into_iter().collect(),
         whole: false,
         any_case: true,
-        language: None,
+        family: None,
     })
 }
 
