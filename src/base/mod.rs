@@ -1,5 +1,6 @@
 //! What every layer speaks of: limits, files and places, values and diagnostics. It knows no YAML and no template.
 
+pub mod address;
 pub mod diag;
 pub mod limits;
 pub mod source;

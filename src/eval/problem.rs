@@ -4,6 +4,7 @@ use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::limits::Exceeded;
 use crate::base::source::Span;
 use crate::base::value::Value;
+use crate::syntax::yaml;
 
 /// A diagnostic that has no place yet, only a path into the value or the arguments at fault.
 ///
@@ -80,4 +81,18 @@ impl From<Exceeded> for Problem {
     fn from(exceeded: Exceeded) -> Self {
         Diagnostic::exceeded(exceeded, Span::default()).into()
     }
+}
+
+/// Follows a path, innermost step first as in a [`Problem`], as far as the source spells it out.
+pub fn descend(mut node: yaml::Node<'_>, mut span: Span, path: &[Value], shows_key: bool) -> Span {
+    for (remaining, step) in path.iter().enumerate().rev() {
+        let index = step.as_int().and_then(|index| usize::try_from(index).ok());
+        let (key, part) = match (index.and_then(|index| node.items().nth(index)), node.entry(&step.to_string())) {
+            (Some(item), _) => (item, item),
+            (None, Some(entry)) => entry,
+            (None, None) => break,
+        };
+        (node, span) = (part, if remaining == 0 && shows_key { key.span() } else { part.span() });
+    }
+    span
 }

@@ -9,7 +9,7 @@ use crate::ir::{
     Trigger, Unit, Workflow,
 };
 
-pub fn each_expression(unit: &mut Unit, mut visit: impl FnMut(&Expr, &str)) {
+pub fn each_expression(unit: &mut Unit, mut visit: impl FnMut(&mut Expr, &str)) {
     unit.walk(&mut Pointer::default(), &mut |expr, at| visit(expr, at.as_str()));
 }
 

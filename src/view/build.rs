@@ -7,59 +7,70 @@ use serde_json::Value as Json;
 use super::place::Place;
 use super::tree::{Tree, UNKNOWN};
 use crate::base::limits::Limits;
-use crate::base::value::{CasesId, Text, Value, Waits, json};
-use crate::eval::{FAULT, Shown};
-use crate::ir::Expr;
+use crate::base::value::{CasesId, Text, Value, Wait, WaitId, Waits, json};
+use crate::eval::Shown;
+use crate::ir::{Expr, Pointer, each_expression};
 
-pub fn from_shown(Shown { mut program, values, waits }: Shown) -> serde_json::Result<Tree> {
+pub fn from_shown(Shown { mut program, waits }: Shown) -> serde_json::Result<Tree> {
     program.catalog.schemas.clear();
     program.catalog.functions.clear();
+    let mut builder = Builder { waits, ..Builder::default() };
+    // Written out, an unknown would have no form, and a shared value would be spelt out each time.
+    each_expression(&mut program.unit, |expr, pointer| {
+        if !expr.as_const().is_some_and(|value| value.is_known() && value.depth() == 0) {
+            let tree = builder.expr(&std::mem::replace(expr, Expr::Const(Value::Null)));
+            builder.values.insert(pointer.to_owned(), tree);
+        }
+    });
     // Through text, as serde_json would round a long integer.
     let outline = crate::ir::from_json(&serde_json::to_string(&program)?)?;
     drop(program);
-    let mut builder = Builder { waits, ..Builder::default() };
-    builder.set_aside = values.iter().map(|expr| builder.expr(expr)).collect();
-    Ok(builder.json(outline, Place::Unit))
+    Ok(builder.json(outline, Place::Unit, &mut Pointer::default()))
 }
 
 pub fn from_json(text: &str) -> serde_json::Result<Tree> {
     crate::ir::check_depth(text, &Limits::default()).map_err(serde::de::Error::custom)?;
-    Ok(Builder::default().json(crate::ir::from_json(text)?, Place::Data))
+    Ok(Builder::default().json(crate::ir::from_json(text)?, Place::Data, &mut Pointer::default()))
 }
 
 #[derive(Default)]
 pub struct Builder {
     waits: Waits,
-    set_aside: Vec<Tree>,
+    /// By the pointers at which they were taken out of the outline.
+    values: FxHashMap<String, Tree>,
+    names: FxHashMap<Option<WaitId>, Tree>,
     /// By the address of a list or map. Holding the value keeps that address from being used again.
     shared: FxHashMap<usize, (Value, Tree)>,
     agreed: FxHashMap<CasesId, Tree>,
 }
 
 impl Builder {
-    fn json(&mut self, json: Json, place: Place) -> Tree {
-        if let Some(tree) = self.tagged(&json) {
+    fn json(&mut self, json: Json, place: Place, at: &mut Pointer) -> Tree {
+        if let Some(tree) = tagged(&json) {
             return tree;
         }
         match json {
-            Json::Array(items) => Tree::list(items.into_iter().map(|item| self.json(item, place.of_items()))),
+            Json::Null => self.values.remove(at.as_str()).unwrap_or(Tree::Scalar(Value::Null)),
+            Json::Array(items) => Tree::list(
+                items
+                    .into_iter()
+                    .enumerate()
+                    .map(|(index, item)| at.under(index, |at| self.json(item, place.of_items(), at))),
+            ),
             Json::Object(entries) => Tree::map(entries.into_iter().filter_map(|(key, part)| {
-                let tree = self.json(part, place.under(&key)?);
+                let place = place.under(&key)?;
+                let tree = at.under(&key, |at| self.json(part, place, at));
                 Some((key, tree))
             })),
             scalar => Tree::Scalar(Value::deserialize(scalar).unwrap_or_default()),
         }
     }
 
-    /// An object that stands for one value.
-    fn tagged(&self, json: &Json) -> Option<Tree> {
-        let (tag, content) = json.as_object()?.iter().next()?;
-        match tag.as_str() {
-            "$call" if content == Shown::STAND_IN => self.set_aside.get(json["args"][0].as_u64()? as usize).cloned(),
-            "$scalar" | "$float" | json::TAG => Value::deserialize(json).ok().map(Tree::Scalar),
-            UNKNOWN => Vec::<Text>::deserialize(content).ok().map(|names| Tree::Unknown(names.into())),
-            _ => None,
-        }
+    fn unknown(&mut self, waits: Option<WaitId>) -> Tree {
+        let words = |wait: &Wait| Text::from(wait.to_string());
+        let names =
+            || waits.map_or_else(|| [words(&Wait::Fault)].into(), |id| self.waits.members(id).map(words).collect());
+        self.names.entry(waits).or_insert_with(|| Tree::Unknown(names())).clone()
     }
 
     fn expr(&mut self, expr: &Expr) -> Tree {
@@ -82,7 +93,7 @@ impl Builder {
             Value::List(items) => Tree::list(items.iter().map(|item| self.value(item))),
             Value::Map(entries) => map(entries.iter().map(|(key, part)| (self.value(key), self.value(part))).collect()),
             _ if value.is_known() => Tree::Scalar(value.clone()),
-            _ => Tree::Unknown(value.waits().map_or_else(|| [FAULT.into()].into(), |id| self.waits.names(id).clone())),
+            _ => self.unknown(value.waits()),
         };
         self.shared.extend(value.address().map(|address| (address, (value.clone(), tree.clone()))));
         tree
@@ -104,5 +115,15 @@ pub fn map(entries: Vec<(Tree, Tree)>) -> Tree {
         Tree::map(entries.into_iter().filter_map(|(key, part)| Some((Text::from(key.as_str()?), part))))
     } else {
         Tree::map([("$map", Tree::list(entries.into_iter().map(|(key, part)| Tree::list([key, part]))))])
+    }
+}
+
+/// An object that stands for one value.
+fn tagged(json: &Json) -> Option<Tree> {
+    let (tag, content) = json.as_object()?.iter().next()?;
+    match tag.as_str() {
+        "$scalar" | "$float" | json::TAG => Value::deserialize(json).ok().map(Tree::Scalar),
+        UNKNOWN => Vec::<Text>::deserialize(content).ok().map(|names| Tree::Unknown(names.into())),
+        _ => None,
     }
 }

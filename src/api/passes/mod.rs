@@ -10,7 +10,7 @@ pub use unused::check_unused_services;
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;
 use crate::eval::{
-    Setting, Shown, State, graph, {self},
+    Setting, Shown, State, {self},
 };
 use crate::front::{hot, tosca};
 use crate::ir;
@@ -66,9 +66,7 @@ pub fn resolve(session: &mut Session<'_>, program: Program, request: &Request) -
 pub fn show(session: &mut Session<'_>, program: Program) -> Shown {
     let Program { source, unit, catalog, sensitive, .. } = program;
     session.catalog = catalog;
-    let (request, bindings, overridden, state) = Default::default();
-    let setting = Setting { request: &request, language: source.language(), bindings, overridden, state, expand: None };
-    let mut shown = eval::show(session, source.dialect, unit, setting);
+    let mut shown = eval::show(session, source.dialect, unit);
     shown.program.sensitive = sensitive;
     shown
 }
@@ -90,9 +88,7 @@ fn evaluate(
             state.add(document.root(), &unit, &mut session.sink);
         }
     }
-    let mut program =
-        eval::evaluate(session, dialect, unit, Setting { request, language, bindings, overridden, state, expand });
-    graph::arrange(&mut program.unit, language, &program.catalog, &session.limits, &mut session.sink);
+    let mut program = eval::evaluate(session, dialect, unit, Setting { request, bindings, overridden, state, expand });
     if request.reveal {
         program.sensitive = ir::locate_secrets(&mut program.unit);
     }

@@ -10,6 +10,7 @@ mod quantity;
 pub mod timestamp;
 mod unknown;
 mod version;
+mod wait;
 mod waits;
 
 use std::fmt;
@@ -22,6 +23,7 @@ pub use pattern::Metered;
 pub use quantity::{Number, Operator, Quantity, Units};
 pub use unknown::{CasesId, Kind, SchemaId, Unknown, WaitId};
 pub use version::Version;
+pub use wait::{Fact, Wait};
 pub use waits::{Cases, Waits};
 
 /// Immutable text that clones in constant time.

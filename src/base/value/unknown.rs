@@ -53,8 +53,8 @@ impl Kind {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SchemaId(pub u32);
 
-/// A set of names in [`Waits`](super::Waits).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A set in [`Waits`](super::Waits).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WaitId(pub u32);
 
 /// An index into the cases in [`Waits`](super::Waits). It is small, so that it makes no value larger.

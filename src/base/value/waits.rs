@@ -1,18 +1,15 @@
-//! What unknowns wait for, as sets of names that are each stored once.
+//! What unknowns wait for, as sets that are each stored once.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{CasesId, Kind, Text, Unknown, Value, WaitId};
+use super::{CasesId, Kind, Text, Unknown, Value, Wait, WaitId};
 
 /// A set keeps the first so many names, so that a long chain of references takes no quadratic space.
 const MOST_NAMES: usize = 200;
-/// Ends a set that was cut short. It sorts after every name.
-const MORE: Text = Text::new_static("…");
-
 /// Every value that an unknown map may turn out to have.
 pub struct Cases {
     pub values: Vec<Value>,
@@ -23,24 +20,36 @@ pub struct Cases {
 #[derive(Default)]
 pub struct Waits {
     cases: Vec<Cases>,
-    sets: IndexSet<Arc<[Text]>, FxBuildHasher>,
+    /// Each with its words, by which a set is ordered.
+    waits: IndexMap<Wait, Text, FxBuildHasher>,
+    /// Positions in `waits`.
+    sets: IndexSet<Arc<[usize]>, FxBuildHasher>,
     /// By the address of a list or map. Holding the value keeps that address from being used again.
     within: FxHashMap<usize, (Value, Option<WaitId>)>,
     labelled: FxHashMap<usize, Value>,
 }
 
 impl Waits {
-    pub fn named(&mut self, name: impl Into<Text>) -> WaitId {
-        self.intern([name.into()].into())
+    /// The set of just this.
+    pub fn only(&mut self, wait: Wait) -> WaitId {
+        let position = self.position(wait);
+        self.intern([position].into())
     }
 
-    /// In alphabetical order.
-    pub fn names(&self, id: WaitId) -> &Arc<[Text]> {
-        &self.sets[id.0 as usize]
+    /// In the alphabetical order of their words.
+    pub fn members(&self, id: WaitId) -> impl Iterator<Item = &Wait> {
+        self.sets[id.0 as usize].iter().filter_map(|position| Some(self.waits.get_index(*position)?.0))
     }
 
-    fn intern(&mut self, names: Arc<[Text]>) -> WaitId {
-        WaitId(self.sets.insert_full(names).0 as u32)
+    fn position(&mut self, wait: Wait) -> usize {
+        self.waits.get_index_of(&wait).unwrap_or_else(|| {
+            let words = wait.to_string().into();
+            self.waits.insert_full(wait, words).0
+        })
+    }
+
+    fn intern(&mut self, positions: Arc<[usize]>) -> WaitId {
+        WaitId(self.sets.insert_full(positions).0 as u32)
     }
 
     pub fn union(&mut self, ids: impl IntoIterator<Item = WaitId>) -> Option<WaitId> {
@@ -48,9 +57,11 @@ impl Waits {
         if ids.len() < 2 {
             return ids.first().copied();
         }
-        let all: BTreeSet<_> = ids.iter().flat_map(|id| self.names(*id).iter()).collect();
-        let more = (all.len() > MOST_NAMES).then_some(MORE);
-        Some(self.intern(all.into_iter().take(MOST_NAMES).cloned().chain(more).collect()))
+        let more = self.position(Wait::More);
+        let positions = ids.iter().flat_map(|id| self.sets[id.0 as usize].iter());
+        let all = BTreeSet::from_iter(positions.map(|&position| (&self.waits[position], position)));
+        let more = (all.len() > MOST_NAMES).then_some(more);
+        Some(self.intern(all.into_iter().take(MOST_NAMES).map(|(_, position)| position).chain(more).collect()))
     }
 
     /// All that the unknowns anywhere in `values` wait for.
@@ -151,10 +162,11 @@ mod tests {
     #[test]
     fn a_set_that_is_cut_short_is_the_same_however_it_was_built() {
         let mut waits = Waits::default();
-        let ids: Vec<_> = (0..2 * MOST_NAMES).map(|number| waits.named(format!("input {number}"))).collect();
+        let ids: Vec<_> =
+            (0..2 * MOST_NAMES).map(|number| waits.only(Wait::Function(number.to_string().into()))).collect();
         let at_once = waits.union(ids.iter().copied()).unwrap();
         let one_by_one = ids.into_iter().rev().reduce(|sum, id| waits.union([sum, id]).unwrap());
         assert_eq!(one_by_one, Some(at_once));
-        assert_eq!(waits.names(at_once)[MOST_NAMES..], [MORE]);
+        assert_eq!(Vec::from_iter(waits.members(at_once).skip(MOST_NAMES)), [&Wait::More]);
     }
 }

@@ -34,6 +34,7 @@ static INSTANCE: Form = Form::Keys(&[
     ("capabilities", &CAPABILITIES),
     ("relationships", &RELATIONSHIPS),
     ("operations", &OPERATIONS),
+    (NODES, &Form::ByName(&NODE)),
 ]);
 static FACTS: Form = Form::ByName(&Form::Fact);
 static CAPABILITIES: Form = Form::ByName(&Form::Keys(&[("attributes", &FACTS)]));

@@ -7,8 +7,8 @@ use form::STATE;
 pub(super) use form::{NODE, NODES};
 use rustc_hash::FxHashMap;
 
-use super::report::descend;
-use super::scope::qualified;
+use super::problem::descend;
+use crate::base::address::Address;
 use crate::base::diag::{Code, Diagnostic, Sink};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
@@ -41,7 +41,7 @@ impl State {
         self.note_names(root, &mut Vec::new());
         if let Some(nodes) = STATE.read(root, sink).field(NODES) {
             let facts = Value::map([(NODES, outputs::with_mapped_attributes(unit, nodes))]);
-            refuse_changes(&facts, root, unit, &mut Vec::new(), sink);
+            refuse_changes(&facts, root, unit, &Address::default(), sink);
             self.merged = STATE.merge(&self.merged, &facts);
         }
     }
@@ -64,7 +64,7 @@ impl State {
 }
 
 /// What an earlier run has folded from a fact cannot be taken back. `written` is the place of `facts`, or one around it.
-fn refuse_changes(facts: &Value, written: yaml::Node<'_>, unit: &Unit, path: &mut Vec<Text>, sink: &mut Sink) {
+fn refuse_changes(facts: &Value, written: yaml::Node<'_>, unit: &Unit, at: &Address, sink: &mut Sink) {
     let places: FxHashMap<_, _> = (written.get(NODES).into_iter().flat_map(yaml::Node::entries))
         .filter_map(|(key, place)| Some((key.text()?, place)))
         .collect();
@@ -74,16 +74,14 @@ fn refuse_changes(facts: &Value, written: yaml::Node<'_>, unit: &Unit, path: &mu
         let recorded = node.state.as_ref().and_then(|slot| slot.expr.as_known()).unwrap_or(&Value::Null);
         for change in NODE.changes(facts, recorded) {
             let steps = Vec::from_iter(change.iter().rev().map(Value::to_string));
-            let fact = format!("{}.{}", qualified(path, name), steps.join("."));
+            let fact = format!("{}.{}", at.join(name), steps.join("."));
             let message = format!("the IR has another value for `{fact}`, and keeps what was folded from that");
-            let at = descend(written, written.span(), &change, false);
+            let place = descend(written, written.span(), &change, false);
             let help = "to compute it anew, resolve an IR that does not have this fact yet";
-            sink.push(Diagnostic::error(Code::BadState, at, message).help(help));
+            sink.push(Diagnostic::error(Code::BadState, place, message).help(help));
         }
         if let Some(nested) = &node.nested {
-            path.push(name.clone());
-            refuse_changes(facts, written, nested, path, sink);
-            path.pop();
+            refuse_changes(facts, written, nested, &at.join(name), sink);
         }
     }
 }

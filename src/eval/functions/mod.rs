@@ -17,6 +17,7 @@ use crate::base::diag::{Code, Severity};
 use crate::base::limits::Limits;
 use crate::base::value::pattern::Syntax;
 use crate::base::value::{Metered, Text, Value};
+use crate::yaql;
 
 /// What functions share within a run.
 pub struct Context {
@@ -24,12 +25,13 @@ pub struct Context {
     pub limits: Limits,
     /// The steps that patterns and yaql have taken, and that the run has yet to pay for.
     pub steps: u64,
+    pub queries: FxHashMap<Text, Rc<yaql::Expression>>,
     patterns: FxHashMap<(Text, Syntax), Result<Rc<Metered>, String>>,
 }
 
 impl Context {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, steps: 0, patterns: FxHashMap::default() }
+        Self { limits, steps: 0, queries: FxHashMap::default(), patterns: FxHashMap::default() }
     }
 
     /// A compiled TOSCA pattern. One that does not compile gives a warning, and the call's result is then unknown.

@@ -2,19 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Rules;
 use super::topology::{Component, Topology, name};
 use crate::base::diag::{Code, Diagnostic, Severity, joined};
-use crate::ir::{Edge, EdgeKind, Language, Unit};
+use crate::ir::{Edge, EdgeKind, Unit};
 
 const MOST_LABELS: usize = 8;
 
-/// One diagnostic a cycle. It is an error only in HOT, and only where no undecided condition can still break it.
-pub(super) fn diagnostics(unit: &Unit, topology: &Topology, language: Language, is_taken: bool) -> Vec<Diagnostic> {
+/// One diagnostic a cycle. Where cycles are not allowed, it is an error once no undecided condition can still break it.
+pub(super) fn diagnostics(unit: &Unit, topology: &Topology, rules: &dyn Rules, is_taken: bool) -> Vec<Diagnostic> {
     let cycles = topology.cycles();
     let warnings = |cycles: Vec<&Component>, help| {
         cycles.into_iter().map(|cycle| describe(unit, cycle, Severity::Warning).help(help)).collect::<Vec<_>>()
     };
-    if language == Language::Tosca {
+    if rules.allows_cycles() {
         return warnings(cycles, "no order satisfies every edge, so a cycle is deployed as one wave");
     }
     if cycles.is_empty() {

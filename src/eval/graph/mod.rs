@@ -1,13 +1,11 @@
-//! What follows from an evaluated unit's nodes and edges: Heat's implicit edges, the order, and TOSCA's workflows.
+//! What follows from an evaluated unit's nodes and edges: the order, and what a language adds by its [`Rules`].
 //!
 //! Evaluates nothing, and works all of it out anew on each run. An edge to a node that is absent orders nothing.
 
 mod cycles;
-mod implicit;
 #[cfg(test)]
-mod tests;
-mod topology;
-mod workflow;
+pub mod tests;
+pub mod topology;
 
 use std::sync::Arc;
 
@@ -16,15 +14,27 @@ use crate::base::diag::{Diagnostic, Sink, nested_in};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::Span;
 use crate::base::value::Text;
-use crate::ir::{Catalog, EdgeKind, Language, Node, Unit};
+use crate::ir::{Catalog, Edge, EdgeKind, Node, Unit};
+
+/// What a language makes of a graph.
+pub trait Rules {
+    fn allows_cycles(&self) -> bool;
+
+    /// Gives up soon after it has found more than `room`.
+    fn implicit_edges(&self, _unit: &Unit, _room: u64) -> Vec<Edge> {
+        Vec::new()
+    }
+
+    fn generate_workflows(&self, _unit: &mut Unit, _topology: &Topology, _catalog: &Catalog) {}
+}
 
 /// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
-pub fn arrange(unit: &mut Unit, language: Language, catalog: &Catalog, limits: &Limits, sink: &mut Sink) {
-    Walk { language, catalog, limits, sink, implicit: 0, parents: Vec::new() }.unit(unit, true);
+pub fn arrange(unit: &mut Unit, rules: &dyn Rules, catalog: &Catalog, limits: &Limits, sink: &mut Sink) {
+    Walk { rules, catalog, limits, sink, implicit: 0, parents: Vec::new() }.unit(unit, true);
 }
 
 struct Walk<'s> {
-    language: Language,
+    rules: &'s dyn Rules,
     catalog: &'s Catalog,
     limits: &'s Limits,
     sink: &'s mut Sink,
@@ -38,11 +48,9 @@ impl Walk<'_> {
     /// `is_taken` says that no undecided node and no member to copy lies around the unit.
     fn unit(&mut self, unit: &mut Unit, is_taken: bool) {
         unit.edges.retain(|edge| edge.kind != EdgeKind::Implicit);
-        if self.language == Language::Hot {
-            self.add_implicit_edges(unit);
-        }
+        self.add_implicit_edges(unit);
         let topology = Topology::of(unit, |_| true);
-        for diagnostic in cycles::diagnostics(unit, &topology, self.language, is_taken) {
+        for diagnostic in cycles::diagnostics(unit, &topology, self.rules, is_taken) {
             let trail = self.parents.iter().rev().map(|(at, name)| nested_in(*at, name)).collect();
             self.sink.push(Diagnostic { trail, ..diagnostic });
         }
@@ -50,9 +58,7 @@ impl Walk<'_> {
         let order = topology.waves().iter().map(|wave| names(wave)).collect();
         let cycles = topology.cycles().iter().map(|cycle| names(&cycle.nodes)).collect();
         (unit.order, unit.cycles) = (order, cycles);
-        if self.language == Language::Tosca {
-            workflow::generate(unit, &topology, self.catalog);
-        }
+        self.rules.generate_workflows(unit, &topology, self.catalog);
         for (name, node) in &mut unit.nodes {
             self.nested(name, node, is_taken && node.condition.is_none());
         }
@@ -63,7 +69,7 @@ impl Walk<'_> {
 
     fn add_implicit_edges(&mut self, unit: &mut Unit) {
         let Some(room) = self.limits.get(Limit::ImplicitEdges).checked_sub(self.implicit) else { return };
-        let edges = implicit::edges(unit, room);
+        let edges = self.rules.implicit_edges(unit, room);
         self.implicit += edges.len() as u64;
         match (self.limits.check(Limit::ImplicitEdges, self.implicit), edges.last()) {
             (Err(exceeded), Some(last)) => self.sink.push(Diagnostic::exceeded(exceeded, last.at)),

@@ -1,10 +1,10 @@
 use expect_test::{Expect, expect};
 
 use super::*;
-use crate::ir::{Edge, Expr, Op, Slot};
+use crate::ir::{Edge, Expr, Language, Op, Slot};
 
 /// Nodes by name, and edges as `from>to`, each on a line of its own. A `?` after either makes it undecided.
-pub(super) fn unit(nodes: &str, edges: &str) -> Unit {
+pub fn unit(nodes: &str, edges: &str) -> Unit {
     let condition = |word: &str| word.ends_with('?').then(|| Expr::call(Op::Condition, Vec::new(), Span::default()));
     let nodes = nodes.split_whitespace().map(|word| {
         let condition = condition(word).map(|expr| Box::new(Slot::untyped(expr, Span::default())));
@@ -18,14 +18,14 @@ pub(super) fn unit(nodes: &str, edges: &str) -> Unit {
     Unit { nodes: nodes.collect(), edges: edges.collect(), ..Unit::default() }
 }
 
-pub(super) fn arranged(mut unit: Unit, language: Language) -> Unit {
-    arrange(&mut unit, language, &Catalog::default(), &Limits::default(), &mut Sink::default());
+pub fn arranged(mut unit: Unit, language: Language) -> Unit {
+    arrange(&mut unit, crate::eval::semantics(language), &Catalog::default(), &Limits::default(), &mut Sink::default());
     unit
 }
 
 fn check(mut unit: Unit, language: Language, expected: Expect) {
     let mut sink = Sink::default();
-    arrange(&mut unit, language, &Catalog::default(), &Limits::default(), &mut sink);
+    arrange(&mut unit, crate::eval::semantics(language), &Catalog::default(), &Limits::default(), &mut sink);
     let mut report = format!("order {:?}\ncycles {:?}\n", unit.order, unit.cycles).replace('"', "");
     for Diagnostic { span, severity, message, labels, trail, .. } in sink.finish() {
         report += &format!("{}: {severity:?}: {message}\n", span.line);

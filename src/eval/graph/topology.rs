@@ -9,7 +9,7 @@ use crate::base::value::Text;
 use crate::ir::{Edge, Unit};
 
 /// Nodes that all wait for each other, or a single node.
-pub(super) struct Component {
+pub struct Component {
     /// In the order of their declarations.
     pub nodes: Vec<usize>,
     /// The edges among them, as indexes into the unit's. There are some exactly if this is a cycle.
@@ -19,12 +19,12 @@ pub(super) struct Component {
     wave: usize,
 }
 
-pub(super) struct Topology {
+pub struct Topology {
     /// By wave, and within a wave by first node.
     pub components: Vec<Component>,
 }
 
-pub(super) fn name(unit: &Unit, node: usize) -> &Text {
+pub fn name(unit: &Unit, node: usize) -> &Text {
     unit.nodes.get_index(node).expect("a node is an index into its unit").0
 }
 
@@ -82,7 +82,7 @@ fn in_waves(graph: &DiGraph<(), usize>) -> Vec<Component> {
 }
 
 /// In rising order, each once.
-pub(super) fn sorted(indexes: impl IntoIterator<Item = usize>) -> Vec<usize> {
+pub fn sorted(indexes: impl IntoIterator<Item = usize>) -> Vec<usize> {
     let mut indexes = Vec::from_iter(indexes);
     indexes.sort_unstable();
     indexes.dedup();

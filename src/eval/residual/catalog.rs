@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Residual;
 use crate::base::value::{SchemaId, Text};
-use crate::eval::Evaluator;
 use crate::ir::{Catalog, Schema, TypeInfo};
 
-impl Evaluator<'_, '_> {
+impl Residual<'_, '_, '_> {
     pub(super) fn keep_type(&mut self, name: &Text) {
         if !self.kept.types.contains(name) {
             self.kept.types.insert(name.clone());
@@ -18,10 +18,10 @@ impl Evaluator<'_, '_> {
         SchemaId(self.kept.schemas.insert_full(schema).0 as u32)
     }
 
-    pub(super) fn residual_catalog(&mut self) -> Catalog {
-        let all = std::mem::take(&mut self.session.catalog);
+    pub(super) fn catalog(&mut self) -> Catalog {
+        let all = std::mem::take(&mut self.ev.session.catalog);
         let mut kept = Catalog::default();
-        for name in std::mem::take(&mut self.kept.functions) {
+        for name in self.ev.awaited.functions() {
             let Some(mut signatures) = all.functions.get(&name).cloned() else { continue };
             for signature in &mut signatures {
                 self.renumber(
@@ -62,7 +62,7 @@ impl Evaluator<'_, '_> {
                 linked = kept.schemas.len();
             }
         }
-        self.session.catalog = all;
+        self.ev.session.catalog = all;
         kept
     }
 

@@ -1,16 +1,17 @@
 //! Works a unit's edges out anew: those that were declared or found earlier, and those that evaluation has found.
 
-use crate::eval::Evaluator;
-use crate::eval::scope::{InstanceId, Owner};
+use super::Residual;
+use crate::eval::engine::fold;
+use crate::eval::engine::scope::{InstanceId, Owner};
 use crate::ir::{Edge, EdgeKind, Unit};
 
-impl Evaluator<'_, '_> {
+impl Residual<'_, '_, '_> {
     /// `kept` holds the nodes that remain.
-    pub(super) fn residual_edges(&mut self, instance: InstanceId, kept: &Unit) -> Vec<Edge> {
-        let unit = self.unit(instance);
+    pub(super) fn edges(&mut self, instance: InstanceId, kept: &Unit) -> Vec<Edge> {
+        let unit = self.ev.unit(instance);
         let earlier = unit.edges.iter().filter(|edge| !matches!(edge.kind, EdgeKind::Matched | EdgeKind::Implicit));
         let mut edges: Vec<_> = earlier.filter_map(|edge| self.still_holding(instance, edge)).collect();
-        edges.append(&mut self[instance].references);
+        edges.append(&mut self.ev[instance].references);
         for (name, node) in &kept.nodes {
             let matched = node.requirements.iter().filter(|requirement| requirement.matching);
             edges.extend(
@@ -37,10 +38,10 @@ impl Evaluator<'_, '_> {
         let scope = instance.scope(Owner::Unit);
         let mut conditions = Vec::new();
         for condition in &edge.conditions {
-            match self.eval(scope, condition).as_bool() {
+            match self.ev.eval(scope, condition).as_bool() {
                 Some(true) => {}
                 Some(false) => return None,
-                None => conditions.push(self.residual(scope, condition)),
+                None => conditions.push(fold::remainder(self.ev, scope, condition)),
             }
         }
         Some(Edge { conditions, ..edge.clone() })

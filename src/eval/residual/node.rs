@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
+use super::Residual;
 use super::unit::each;
 use crate::base::value::Value;
-use crate::eval::Evaluator;
-use crate::eval::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::eval::slot::Subject;
+use crate::eval::check::faults;
+use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
+use crate::eval::engine::slot::Subject;
+use crate::eval::engine::{control, nested, state};
 use crate::ir::{Capability, Expr, Node, Op, Properties, Relationship, Slot};
 
-impl Evaluator<'_, '_> {
-    pub(super) fn residual_node(&mut self, id: NodeId) -> Node {
-        let unit = self.unit(id.instance);
+impl Residual<'_, '_, '_> {
+    pub(super) fn node(&mut self, id: NodeId) -> Node {
+        let unit = self.ev.unit(id.instance);
         let (node, scope) = (id.index.of(&unit), id.scope());
         self.keep_type(node.provider_or_type());
-        let expansion = self.expansion(id);
-        let owes_check = self.check_properties(id, expansion.instance);
-        let condition = node.condition.clone().filter(|_| self.enabled(id).is_none());
+        let expansion = nested::expand_once(self.ev, id);
+        let owes_check = self.ev.semantics.check_node(self.ev, id);
+        let condition = node.condition.clone().filter(|_| control::enabled(self.ev, id).is_none());
         let new_fault = expansion.fault.as_deref().filter(|_| node.faults.is_empty());
         Node {
             type_name: node.type_name.clone(),
@@ -25,43 +27,43 @@ impl Evaluator<'_, '_> {
             description: self.kept_text(&node.description),
             directives: node.directives.clone(),
             node_filter: node.node_filter.clone(),
-            filter: self.residual_setting(id.instance.scope(Owner::Trigger), &node.filter, "node_filter"),
+            filter: self.setting(id.instance.scope(Owner::Trigger), &node.filter, "node_filter"),
             at: node.at,
-            faults: self.report_faults(scope, node.faults.iter().chain(new_fault)),
-            metadata: self.residual_setting(scope, &node.metadata, "metadata"),
-            condition: self.residual_setting(id.instance.scope(Owner::Unit), &condition, "condition"),
-            count: self.residual_setting(scope, &node.count, "count"),
+            faults: faults::report_faults(self.ev, scope, node.faults.iter().chain(new_fault)),
+            metadata: self.setting(scope, &node.metadata, "metadata"),
+            condition: self.setting(id.instance.scope(Owner::Unit), &condition, "condition"),
+            count: self.setting(scope, &node.count, "count"),
             occurrences: node.occurrences.clone(),
-            properties: self.residual_properties(scope, &node.properties),
+            properties: self.properties(scope, &node.properties),
             schema: node
                 .schema
                 .filter(|_| owes_check || id.index == NodeIndex::PROTOTYPE)
                 .map(|schema| self.keep_schema(schema)),
-            attributes: self.residual_slots(scope, &node.attributes, "attribute"),
+            attributes: self.slots(scope, &node.attributes, "attribute"),
             capabilities: each(&node.capabilities, |index, _, capability| {
-                self.residual_capability(scope.with(Owner::Capability(id.index, index)), capability)
+                self.capability(scope.with(Owner::Capability(id.index, index)), capability)
             }),
-            requirements: (0..)
-                .zip(&node.requirements)
-                .map(|(index, it)| self.residual_requirement(id, index, it))
-                .collect(),
-            interfaces: self.residual_interfaces(scope, &node.interfaces),
-            artifacts: each(&node.artifacts, |_, _, artifact| self.residual_artifact(scope, artifact)),
-            external_id: self.residual_setting(scope, &node.external_id, "external_id"),
-            deletion_policy: self.residual_setting(scope, &node.deletion_policy, "deletion_policy"),
-            update_policy: self.residual_setting(scope, &node.update_policy, "update_policy"),
-            substitution: node.substitution.as_ref().map(|it| Box::new(self.residual_substitution(id, it, &expansion))),
+            requirements: (0..).zip(&node.requirements).map(|(index, it)| self.requirement(id, index, it)).collect(),
+            interfaces: self.interfaces(scope, &node.interfaces),
+            artifacts: each(&node.artifacts, |_, _, artifact| self.artifact(scope, artifact)),
+            external_id: self.setting(scope, &node.external_id, "external_id"),
+            deletion_policy: self.setting(scope, &node.deletion_policy, "deletion_policy"),
+            update_policy: self.setting(scope, &node.update_policy, "update_policy"),
+            substitution: node.substitution.as_ref().map(|it| Box::new(self.substitution(id, it, &expansion))),
             assumed_types: expansion.assumed.clone().filter(|_| node.substitution.is_none()),
-            state: self.facts_to_keep(id).map(|facts| Box::new(Slot::untyped(Expr::Const(facts), node.at))),
-            nested: expansion.instance.map(|nested| Arc::new(self.residual_unit(nested))),
+            state: state::facts_to_keep(self.ev, id).map(|facts| Box::new(Slot::untyped(Expr::Const(facts), node.at))),
+            nested: expansion.instance.map(|nested| Arc::new(self.unit(nested))),
         }
     }
 
-    fn residual_properties(&mut self, scope: Scope, properties: &Properties) -> Properties {
+    fn properties(&mut self, scope: Scope, properties: &Properties) -> Properties {
         let slot = match properties {
-            Properties::Named(slots) => return Properties::Named(self.residual_slots(scope, slots, "property")),
-            Properties::Whole(slot) => self.residual_slot(scope, slot, Subject("properties", "")),
+            Properties::Named(slots) => return Properties::Named(self.slots(scope, slots, "property")),
+            Properties::Whole(slot) => self.slot(scope, slot, Subject("properties", "")),
         };
+        if self.ev.is_viewing() {
+            return Properties::Whole(Box::new(slot));
+        }
         let named = |key: Option<&Value>, expr| Some((key?.as_text()?.clone(), Slot::untyped(expr, slot.at)));
         let entries = |map: &Value, wrap: fn(Value) -> Expr| {
             let entries = map.as_map().into_iter().flat_map(|map| map.iter());
@@ -82,12 +84,12 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn residual_capability(&mut self, scope: Scope, capability: &Capability) -> Capability {
+    fn capability(&mut self, scope: Scope, capability: &Capability) -> Capability {
         self.keep_type(&capability.type_name);
         Capability {
             type_name: capability.type_name.clone(),
-            properties: self.residual_slots(scope, &capability.properties, "property"),
-            attributes: self.residual_slots(scope, &capability.attributes, "attribute"),
+            properties: self.slots(scope, &capability.properties, "property"),
+            attributes: self.slots(scope, &capability.attributes, "attribute"),
             directives: capability.directives.clone(),
             valid_source_types: capability.valid_source_types.clone(),
             valid_relationship_types: capability.valid_relationship_types.clone(),
@@ -96,16 +98,16 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub(super) fn residual_relationship(&mut self, scope: Scope, relationship: &Relationship) -> Relationship {
+    pub(super) fn relationship(&mut self, scope: Scope, relationship: &Relationship) -> Relationship {
         relationship.type_name.iter().for_each(|name| self.keep_type(name));
         Relationship {
             type_name: relationship.type_name.clone(),
             template: relationship.template.clone(),
             description: self.kept_text(&relationship.description),
             metadata: relationship.metadata.clone(),
-            properties: self.residual_slots(scope, &relationship.properties, "property"),
-            attributes: self.residual_slots(scope, &relationship.attributes, "attribute"),
-            interfaces: self.residual_interfaces(scope, &relationship.interfaces),
+            properties: self.slots(scope, &relationship.properties, "property"),
+            attributes: self.slots(scope, &relationship.attributes, "attribute"),
+            interfaces: self.interfaces(scope, &relationship.interfaces),
         }
     }
 }

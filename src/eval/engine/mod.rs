@@ -1,0 +1,157 @@
+//! Answers what a slot comes to. Calls are forced on demand and remembered, and an unknown carries no expression.
+//!
+//! It knows no language: all that differs goes through [`Semantics`]. The methods of [`Evaluator`] are the question itself
+//! and what every answer needs. All else is a function that takes the evaluator.
+
+mod budget;
+pub mod call;
+mod cases;
+pub mod compute;
+pub mod control;
+pub mod dropped;
+pub mod fold;
+pub mod inputs;
+pub mod instances;
+mod memo;
+pub mod names;
+pub mod nested;
+pub mod references;
+pub mod report;
+pub mod scope;
+pub mod secrets;
+pub mod semantics;
+pub mod slot;
+pub mod state;
+pub mod trace;
+pub mod waits;
+pub mod work;
+
+use std::sync::Arc;
+
+use self::budget::Budget;
+use self::call::Note;
+use self::instances::Instances;
+use self::memo::Memo;
+use self::report::Reporter;
+use self::scope::InstanceId;
+use self::secrets::Secrets;
+use self::semantics::Semantics;
+use self::state::Awaited;
+use self::trace::{Answer, Trace};
+use self::waits::Viewing;
+use super::facts::State;
+use super::functions;
+use crate::base::diag::Sink;
+use crate::base::value::{SchemaId, Waits};
+use crate::ir::{Expr, Named, Unit};
+use crate::session::{Bindings, Expand, Given, Request, Session};
+
+/// What is known from outside the program.
+pub struct Setting<'r> {
+    pub request: &'r Request,
+    pub bindings: Bindings,
+    /// What environments give for the inputs that flags give too.
+    pub overridden: Named<Given>,
+    pub state: State,
+    /// Absent at `resolve`, which has only the units that the IR holds.
+    pub expand: Option<Box<dyn Expand>>,
+}
+
+pub struct Evaluator<'a, 'l> {
+    pub session: &'a mut Session<'l>,
+    pub setting: Setting<'a>,
+    pub semantics: &'static dyn Semantics,
+    pub instances: Instances,
+    pub budget: Budget,
+    pub context: functions::Context,
+    pub frame: Frame,
+    /// What the calls that stay unresolved wait for.
+    pub awaited: Awaited,
+    memo: Memo,
+    trace: Trace,
+    reporter: Reporter,
+    secrets: Secrets,
+    viewing: Option<Viewing>,
+}
+
+/// What holds within one slot, and not in those that it reads.
+#[derive(Default)]
+pub struct Frame {
+    /// The undecided conditions around the expression at hand.
+    pub guards: Vec<Expr>,
+    /// Whether this is a named condition that nothing uses. Heat does not evaluate one, so its faults only warn.
+    pub idle: bool,
+    /// The value that a rule is testing, and its schema.
+    pub subject: Option<(Answer, SchemaId)>,
+    /// What the innermost call has to tell the residual walk.
+    pub note: Note,
+    /// Whether secrets read as unknowns. See [`trace`].
+    is_veiled: bool,
+}
+
+impl<'a, 'l> Evaluator<'a, 'l> {
+    pub fn new(session: &'a mut Session<'l>, semantics: &'static dyn Semantics, setting: Setting<'a>) -> Self {
+        Self {
+            context: functions::Context::new(session.limits.clone()),
+            session,
+            setting,
+            semantics,
+            instances: Instances::default(),
+            budget: Budget::default(),
+            frame: Frame::default(),
+            awaited: Awaited::default(),
+            memo: Memo::default(),
+            trace: Trace::default(),
+            reporter: Reporter::default(),
+            secrets: Secrets::default(),
+            viewing: None,
+        }
+    }
+
+    /// Makes each unknown in its answers say what it waits for.
+    pub fn for_a_view(self) -> Self {
+        Self { viewing: Some(Viewing::default()), ..self }
+    }
+
+    /// Keeps only the secrets that it has found, and their faults. `sink` is the session's as it was at the start.
+    pub fn starting_over(self, mut sink: Sink) -> Self {
+        sink.extend(self.reporter.into_faults_of_secrets());
+        self.session.sink = sink;
+        self.session.passed_checks.clear();
+        self.session.index.iter_mut().for_each(|index| index.values.clear());
+        Self { secrets: self.secrets.learnt(), ..Self::new(self.session, self.semantics, self.setting) }
+    }
+
+    /// Gives what the unknowns of a view wait for.
+    pub fn finish(mut self) -> Waits {
+        if let Some(expand) = &mut self.setting.expand {
+            expand.finish(self.session);
+        }
+        let waits = self.viewing.take().map(|viewing| viewing.waits).unwrap_or_default();
+        if self.session.is_last {
+            std::mem::forget(self);
+        }
+        waits
+    }
+
+    /// Whether the program is an IR, whose sources are not at hand.
+    pub fn is_resolving(&self) -> bool {
+        self.setting.expand.is_none()
+    }
+
+    pub fn is_viewing(&self) -> bool {
+        self.viewing.is_some()
+    }
+
+    pub fn unit(&self, instance: InstanceId) -> Arc<Unit> {
+        self[instance].unit.clone()
+    }
+
+    /// Runs `work` outside the guards and the rule of the expression at hand.
+    pub fn afresh<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.frame);
+        let result = work(self);
+        self.frame = outer;
+        result
+    }
+}

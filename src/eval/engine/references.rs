@@ -1,0 +1,15 @@
+//! The edges that lookups make, which outlast the calls that folding erases.
+
+use super::scope::{NodeId, Owner, Scope};
+use super::{Evaluator, work};
+use crate::base::source::Span;
+use crate::ir::{Edge, EdgeKind};
+
+/// Records that the node around a call waits for another one.
+pub fn refer(ev: &mut Evaluator, scope: Scope, to: NodeId, at: Span) {
+    let Some(from) = scope.node().filter(|_| !matches!(scope.owner, Owner::Candidate(..))) else { return };
+    let edge = Edge::new(ev.instances.name(from), ev.instances.name(to), EdgeKind::Reference, at);
+    let conditions = ev.frame.guards.clone();
+    ev.budget.owe(work::SLOT + work::PART * conditions.len() as u64);
+    ev[scope.instance].references.push(Edge { conditions, ..edge });
+}

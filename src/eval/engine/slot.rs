@@ -1,0 +1,186 @@
+//! Brings the value of a slot to its schema.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::scope::{Owner, Scope};
+use super::trace::Answer;
+use super::{Evaluator, fold, report, waits, work};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::source::Span;
+use crate::base::value::{SchemaId, Unknown, Value};
+use crate::eval::conform::{Judge, conform};
+use crate::eval::problem::Problem;
+use crate::ir::{Assertion, Expr, Rule, Schema, Slot};
+
+/// Names a value in a message, as in "property `port`". It is put into words only if there is one.
+#[derive(Clone, Copy)]
+pub struct Subject<'a>(pub &'a str, pub &'a str);
+
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self(words, "") => f.write_str(words),
+            Self(role, name) => write!(f, "{role} `{name}`"),
+        }
+    }
+}
+
+impl Evaluator<'_, '_> {
+    /// The value of a slot in an instance's own unit, for a call that reads it.
+    pub fn force(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Value {
+        if let Some(outcome) = self.memo.slot(scope, slot) {
+            return self.read(outcome.clone());
+        }
+        let outcome = self.afresh(|ev| {
+            let raw = ev.answer(|ev| ev.eval(scope, &slot.expr));
+            // A call is remembered already. A list or map would be built anew for each reader of one of its parts.
+            if slot.schema.is_none() && !matches!(slot.expr, Expr::List(_) | Expr::Map(_)) {
+                return raw;
+            }
+            // A rule may read the value that it tests, or a sibling whose own rule reads this one.
+            ev.memo.keep_slot(scope, slot, raw.clone());
+            let checked = check_slot(ev, scope, slot, raw, subject);
+            ev.memo.keep_slot(scope, slot, checked.clone());
+            checked
+        });
+        self.read(outcome)
+    }
+
+    /// What any slot comes to in a scope. Its calls are remembered, but the check is made anew.
+    pub fn slot(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Answer {
+        let raw = self.answer(|ev| ev.eval(scope, &slot.expr));
+        let checked = check_slot(self, scope, slot, raw, subject);
+        index_value(self, scope, slot.at, &checked);
+        checked
+    }
+}
+
+fn check_slot(ev: &mut Evaluator, scope: Scope, slot: &Slot, raw: Answer, subject: Subject<'_>) -> Answer {
+    // A lookup of something optional and unset gives null, which leaves an optional reader unset too.
+    if raw.value.is_null() && slot.expr.as_call().is_some() {
+        if !slot.required {
+            return raw;
+        }
+        let problem = Problem::new(Code::TypeMismatch, "a value is required, but this gives null")
+            .help("set what it reads, or declare the property with `required: false`");
+        let subject = subject_in(ev, scope, slot, subject);
+        report::report_in_value(ev, scope, slot, &subject, problem, raw.is_secret());
+        return Answer::plain(Value::Invalid);
+    }
+    checked(ev, scope, raw, slot.schema, slot, subject)
+}
+
+/// Converts the value that `source` has given, and reports all that is wrong with it.
+pub fn checked(
+    ev: &mut Evaluator,
+    scope: Scope,
+    raw: Answer,
+    schema: Option<SchemaId>,
+    source: &Slot,
+    subject: Subject<'_>,
+) -> Answer {
+    let Some(schema) = schema else { return raw };
+    let mut problems = Vec::new();
+    let value = ev.choosing(|ev| {
+        let mut bench = Bench { evaluator: ev, scope, tainted: raw.is_secret(), place: Some((source.at, subject)) };
+        conform(&mut bench, &raw.value, schema, &mut problems)
+    });
+    for problem in problems {
+        let subject = subject_in(ev, scope, source, subject);
+        report::report_in_value(ev, scope, source, &subject, problem, raw.is_secret());
+    }
+    raw.converted(waits::converted_from(ev, &raw.value, value))
+}
+
+/// One expression in a type may be sound for one node and not for another, so a message must say which.
+fn subject_in(ev: &Evaluator, scope: Scope, source: &Slot, subject: Subject<'_>) -> String {
+    fn reads_self(expr: &Expr) -> bool {
+        let first = expr.as_call().and_then(|call| call.args.first()?.as_const()?.as_str());
+        first == Some("SELF") || expr.parts().any(reads_self)
+    }
+    match scope.node() {
+        Some(node) if reads_self(&source.expr) => format!("{subject} of `{}`", ev.instances.name(node)),
+        _ => subject.to_string(),
+    }
+}
+
+/// Converts a value and reports nothing.
+pub fn problems_of(ev: &mut Evaluator, scope: Scope, value: &Value, schema: SchemaId) -> (Value, Vec<Problem>) {
+    let mut problems = Vec::new();
+    let mut bench = Bench { tainted: ev.trace.has_read_secret(), evaluator: ev, scope, place: None };
+    (conform(&mut bench, value, schema, &mut problems), problems)
+}
+
+/// Converts a value, or gives its first error.
+pub fn convert(ev: &mut Evaluator, scope: Scope, value: &Value, schema: SchemaId) -> Result<Value, Problem> {
+    let (converted, problems) = problems_of(ev, scope, value, schema);
+    problems.into_iter().find(|problem| problem.diagnostic.severity == Severity::Error).map_or(Ok(converted), Err)
+}
+
+pub fn unknown_of(ev: &Evaluator, schema: Option<SchemaId>) -> Value {
+    let kind = schema.map(|schema| ev.session.catalog.schema(schema).kind).unwrap_or_default();
+    Value::Unknown(Unknown { schema, ..Unknown::of(kind) })
+}
+
+/// Lends the evaluator to [`conform`].
+struct Bench<'e, 'a, 'l> {
+    evaluator: &'e mut Evaluator<'a, 'l>,
+    scope: Scope,
+    tainted: bool,
+    /// Where the value stands, if a rule that cannot be decided yet is to be kept.
+    place: Option<(Span, Subject<'e>)>,
+}
+
+impl Judge for Bench<'_, '_, '_> {
+    /// Each part of a value asks once. When the work is used up, a schema that takes anything ends the walk.
+    fn schema(&mut self, id: SchemaId) -> Arc<Schema> {
+        let at = self.place.map(|(at, _)| at).unwrap_or_default();
+        if self.evaluator.spend(work::PART, at) { self.evaluator.session.catalog.schema(id) } else { Arc::default() }
+    }
+
+    fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool> {
+        let Self { scope, tainted, place, .. } = *self;
+        let ev = &mut *self.evaluator;
+        let tested = Answer::plain(value.clone());
+        let outer = ev.frame.subject.replace((if tainted { tested.into_secret() } else { tested }, schema));
+        let verdict = ev.eval(scope, &rule.test);
+        // A known value leaves no call to carry its check, so a rule that waits for something else is kept apart.
+        let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;
+        // The assertion would hold the value.
+        let is_withheld = tainted && !ev.setting.request.reveal && !ev.is_resolving();
+        // Heat's rules wait only for a cloud, which no later run asks.
+        let is_kept = waits && !is_withheld && ev.session.catalog.schema(schema).is_tosca();
+        if let (true, Some((at, subject))) = (is_kept, place) {
+            let error = Diagnostic::error(Code::ConstraintViolated, at, format!("{subject} must {}", rule.demand));
+            let test = fold::remainder(ev, scope, &rule.test);
+            ev[scope.instance].assertions.push(Assertion { test, error });
+        }
+        ev.frame.subject = outer;
+        verdict.as_bool()
+    }
+
+    fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value> {
+        let (scope, ev) = (self.scope, &mut *self.evaluator);
+        let tested = Answer::plain(value.clone());
+        let outer = ev.frame.subject.replace((if self.tainted { tested.into_secret() } else { tested }, schema));
+        let part = ev.answer(|ev| ev.eval(scope, expr));
+        ev.frame.subject = outer;
+        (part.value.is_known() && !part.is_secret()).then_some(part.value)
+    }
+
+    fn default(&mut self, expr: &Expr) -> Value {
+        let scope = self.scope;
+        self.evaluator.afresh(|ev| ev.eval(scope, expr))
+    }
+}
+
+/// Tells an editor what the source at `at` comes to, unless this evaluation is only a trial or has read a secret.
+pub fn index_value(ev: &mut Evaluator, scope: Scope, at: Span, outcome: &Answer) {
+    let is_trial = ev.frame.subject.is_some() || matches!(scope.owner, Owner::Candidate(..) | Owner::Definition);
+    if !(is_trial || outcome.is_secret() || ev[scope.instance].shadow)
+        && let Some(index) = &mut ev.session.index
+    {
+        index.values.push((at, outcome.value.clone()));
+    }
+}

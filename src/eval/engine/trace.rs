@@ -1,0 +1,172 @@
+//! What a value derives from: which of its parts are secret, and which value from outside the templates it has read.
+//!
+//! A computation that has read a secret runs a second time, *veiled*: with unknowns in the place of all secrets. Every
+//! function moves unknowns as they are, so what is known even then is public, and no function has to know of secrets.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Evaluator, waits};
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::ir::Expr;
+
+/// What an expression comes to. Its unknowns say what they wait for, if the evaluator is one for a view.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub value: Value,
+    /// If it holds a secret: the value with an unknown for each part that is one.
+    veiled: Option<Rc<Value>>,
+    pub origin: Origin,
+}
+
+/// The values from flags, environments and files of inputs that something has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    None,
+    /// An index into the `origins` of the [`Trace`].
+    One(u32),
+    Several,
+}
+
+impl Origin {
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, only) | (only, Self::None) => only,
+            _ if self == other => self,
+            _ => Self::Several,
+        }
+    }
+}
+
+impl Answer {
+    pub fn plain(value: Value) -> Self {
+        Self { value, veiled: None, origin: Origin::None }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.veiled.is_some()
+    }
+
+    /// The same value, all of which is a secret.
+    pub fn into_secret(self) -> Self {
+        Self { veiled: Some(Rc::new(Value::UNKNOWN)), ..self }
+    }
+
+    /// What conversion has made of this value.
+    pub fn converted(&self, value: Value) -> Self {
+        let veiled = self.veiled.as_ref().map(|veiled| Rc::new(aligned(&value, veiled)));
+        Self { value, veiled, origin: self.origin }
+    }
+
+    /// The constant for a known value, in which just the secret parts are marked.
+    pub fn into_constant(self) -> Expr {
+        match &self.veiled {
+            Some(veiled) => marked(&self.value, veiled),
+            None => Expr::Const(self.value),
+        }
+    }
+}
+
+/// `value` with an unknown wherever `veiled` has one, or has another shape.
+fn aligned(value: &Value, veiled: &Value) -> Value {
+    match (value, veiled) {
+        _ if veiled.is_known() => value.clone(),
+        (Value::List(items), Value::List(veils)) if items.len() == veils.len() => {
+            Value::list(items.iter().zip(veils.iter()).map(|(item, veil)| aligned(item, veil)))
+        }
+        // Conversion may change a key, and puts the defaults that it fills in last.
+        (Value::Map(map), Value::Map(veils)) => Value::map(map.iter().enumerate().map(|(index, (key, part))| {
+            let veil = veils.get(key).or_else(|| veils.get_index(index).map(|(_, veil)| veil));
+            (key.clone(), veil.map_or_else(|| part.clone(), |veil| aligned(part, veil)))
+        })),
+        _ => Value::UNKNOWN,
+    }
+}
+
+/// `veiled` is [`aligned`] with `value`.
+fn marked(value: &Value, veiled: &Value) -> Expr {
+    let parts = || value.parts().zip(veiled.parts()).map(|(part, veil)| marked(part, veil));
+    match value {
+        _ if veiled.is_known() => Expr::Const(value.clone()),
+        _ if veiled.is_opaque() => Expr::Secret(value.clone()),
+        Value::Map(map) => Expr::map(map.keys().cloned().map(Expr::Const).zip(parts()).collect()),
+        _ => Expr::list(parts().collect()),
+    }
+}
+
+/// Gathers what a computation reads, so that no lookup has to hand that on, or could forget to.
+#[derive(Default)]
+pub struct Trace {
+    /// Since the innermost answer was begun.
+    reads: Reads,
+    /// The places of the values from outside the templates.
+    origins: IndexSet<Span, FxBuildHasher>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Reads {
+    has_secret: bool,
+    origin: Origin,
+}
+
+impl Trace {
+    pub fn has_read_secret(&self) -> bool {
+        self.reads.has_secret
+    }
+
+    pub fn origin_at(&mut self, at: Span) -> Origin {
+        Origin::One(self.origins.insert_full(at).0 as u32)
+    }
+
+    pub fn place_of(&self, origin: Origin) -> Option<Span> {
+        if let Origin::One(index) = origin { self.origins.get_index(index as usize).copied() } else { None }
+    }
+}
+
+impl Evaluator<'_, '_> {
+    /// Runs `work`, and tells what its value derives from. That does not yet count as read.
+    pub fn answer(&mut self, mut work: impl FnMut(&mut Self) -> Value) -> Answer {
+        let before = std::mem::take(&mut self.trace.reads);
+        let value = work(self);
+        let Reads { has_secret, origin } = std::mem::take(&mut self.trace.reads);
+        let veiled = if has_secret { Some(aligned(&value, &veiled(self, work))) } else { None };
+        self.trace.reads = before;
+        Answer { value, veiled: veiled.filter(|veiled| !veiled.is_known()).map(Rc::new), origin }
+    }
+
+    /// The value, for a computation that goes on with it.
+    pub fn read(&mut self, outcome: Answer) -> Value {
+        self.trace.reads.origin = self.trace.reads.origin.and(outcome.origin);
+        waits::note_read(self, &outcome.value);
+        match outcome.veiled {
+            Some(veiled) if self.frame.is_veiled => return Value::clone(&veiled),
+            Some(_) => self.trace.reads.has_secret = true,
+            None => {}
+        }
+        outcome.value
+    }
+
+    /// Runs `work`, which only chooses among values. What is chosen derives from nothing that `work` reads.
+    pub fn choosing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (self.trace.reads, std::mem::take(&mut self.frame.is_veiled));
+        let result = work(self);
+        (self.trace.reads, self.frame.is_veiled) = before;
+        result
+    }
+}
+
+fn veiled<'a, 'l>(ev: &mut Evaluator<'a, 'l>, mut work: impl FnMut(&mut Evaluator<'a, 'l>) -> Value) -> Value {
+    // The calls of a rule are not remembered, so each level of them would double the work.
+    if ev.frame.is_veiled || ev.frame.subject.is_some() || ev.is_viewing() {
+        return Value::UNKNOWN;
+    }
+    let note = std::mem::take(&mut ev.frame.note);
+    ev.frame.is_veiled = true;
+    let value = work(ev);
+    (ev.frame.is_veiled, ev.frame.note) = (false, note);
+    if ev.trace.reads.has_secret { Value::UNKNOWN } else { value }
+}

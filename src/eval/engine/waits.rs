@@ -1,0 +1,76 @@
+//! The mode in which evaluation gives a view: each value as far as it is known, and what each unknown waits for.
+//!
+//! An unknown that is only moved keeps its label. A new one is labelled by the innermost computation around it, with
+//! all that this has read and found unknown. Outside this mode, each hook here costs one test.
+
+use super::scope::InstanceId;
+use super::{Evaluator, slot};
+use crate::base::value::{Fact, Text, Value, Wait, Waits};
+use crate::ir::{Call, Input, Op};
+
+#[derive(Default)]
+pub struct Viewing {
+    pub waits: Waits,
+    /// For each computation that is running, the values that it has read and that are not wholly known.
+    read: Vec<Vec<Value>>,
+}
+
+impl Viewing {
+    fn meet(&mut self, value: &Value) {
+        if let Some(read) = self.read.last_mut().filter(|_| !value.is_known()) {
+            read.push(value.clone());
+        }
+    }
+}
+
+pub fn note_read(ev: &mut Evaluator, value: &Value) {
+    if let Some(viewing) = &mut ev.viewing {
+        viewing.meet(value);
+    }
+}
+
+/// Runs `work`, and labels the unknowns that it makes. If it is a call that reads none, they wait for that call.
+pub fn labelled(ev: &mut Evaluator, call: Option<&Call>, work: impl FnOnce(&mut Evaluator) -> Value) -> Value {
+    if let Some(viewing) = &mut ev.viewing {
+        viewing.read.push(Vec::new());
+    }
+    let mut value = work(ev);
+    let Some(viewing) = &mut ev.viewing else { return value };
+    let read = viewing.read.pop().unwrap_or_default();
+    if viewing.waits.has_unlabelled(&value) {
+        let waits = &mut viewing.waits;
+        let cause = waits.of_all(&read);
+        let itself = call
+            .filter(|call| read.is_empty() || matches!(call.op, Op::Custom(_)))
+            .map(|call| waits.only(Wait::Function(call.op.name().into())));
+        let cause = waits.union(cause.into_iter().chain(itself)).unwrap_or_else(|| waits.only(Wait::Fault));
+        value = waits.label(&value, cause);
+    }
+    viewing.meet(&value);
+    value
+}
+
+/// Labels the unknowns that converting `source` has made.
+pub fn converted_from(ev: &mut Evaluator, source: &Value, converted: Value) -> Value {
+    labelled(ev, None, |ev| {
+        note_read(ev, source);
+        converted
+    })
+}
+
+/// The value of an input that has none.
+pub fn open_input(ev: &mut Evaluator, instance: InstanceId, name: &Text, input: &Input) -> Value {
+    let unknown = slot::unknown_of(ev, input.schema);
+    if ev.viewing.is_none() {
+        return unknown;
+    }
+    let (is_secret, unit, name) = (ev.is_hidden(name, input), ev.instances.address_of_unit(instance), name.clone());
+    let wait = if is_secret { Wait::Secret { unit, name } } else { Wait::Input { unit, name } };
+    unknown.waiting_for(ev.viewing.as_mut().map(|viewing| viewing.waits.only(wait)))
+}
+
+pub fn note_awaited(ev: &mut Evaluator, fact: &Fact) {
+    let Some(viewing) = &mut ev.viewing else { return };
+    let unknown = Value::UNKNOWN.waiting_for(Some(viewing.waits.only(Wait::Fact(fact.clone()))));
+    viewing.meet(&unknown);
+}

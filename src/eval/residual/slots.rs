@@ -1,0 +1,91 @@
+//! What remains of slots, and how much of the IR they take.
+
+use super::Residual;
+use crate::base::limits::Limit;
+use crate::base::source::Span;
+use crate::base::value::{Text, Value};
+use crate::eval::engine::scope::Scope;
+use crate::eval::engine::slot::Subject;
+use crate::eval::engine::trace::Answer;
+use crate::eval::engine::{control, fold, work};
+use crate::ir::{Expr, Named, Slot};
+
+/// About what a call's name, type and position take in the IR.
+const CALL_SIZE: u64 = 64;
+
+impl Residual<'_, '_, '_> {
+    pub(super) fn slot(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Slot {
+        // Without a schema, only an editor's index has a use for the value.
+        let is_wanted = slot.schema.is_some() || self.ev.session.index.is_some();
+        let settled = is_wanted.then(|| self.ev.slot(scope, slot, subject).value).filter(|_| slot.schema.is_some());
+        let expr = fold::remainder_as(self.ev, scope, &slot.expr, settled.as_ref());
+        let schema = slot.schema.filter(|_| expr.has_calls()).map(|schema| self.keep_schema(schema));
+        self.kept_slot(Slot { expr, schema, ..*slot })
+    }
+
+    /// Counts a slot against the size of the IR, in which shared values are spelt out each time.
+    fn kept_slot(&mut self, slot: Slot) -> Slot {
+        if self.ev.is_viewing() {
+            return slot;
+        }
+        self.keep_expr(&slot.expr, slot.at);
+        slot
+    }
+
+    pub(super) fn keep_expr(&mut self, expr: &Expr, at: Span) {
+        if self.ev.spend(work::SLOT, at) {
+            self.kept.size = self.kept.size.saturating_add(size(expr));
+            self.ev.within(Limit::OutputSize, self.kept.size, at);
+        }
+    }
+
+    /// Counts a description, which each use of its template or type spells out again. Its node checks the sum.
+    pub(super) fn kept_text(&mut self, text: &Option<Text>) -> Option<Text> {
+        self.kept.size = self.kept.size.saturating_add(text.as_ref().map_or(0, |text| text.len() as u64));
+        text.clone()
+    }
+
+    pub(super) fn kept_details(&mut self, details: &Option<Value>) -> Option<Value> {
+        self.kept.size = self.kept.size.saturating_add(details.as_ref().map_or(0, Value::size));
+        details.clone()
+    }
+
+    pub(super) fn slots(&mut self, scope: Scope, slots: &Named<Slot>, role: &str) -> Named<Slot> {
+        if self.ev.budget.is_exhausted() {
+            return Named::default();
+        }
+        let mut kept = Named::with_capacity_and_hasher(slots.len(), Default::default());
+        for (name, slot) in slots {
+            if control::presence(self.ev, scope, &slot.expr) != Some(false) {
+                kept.insert(name.clone(), self.slot(scope, slot, Subject(role, name)));
+            }
+        }
+        kept
+    }
+
+    pub(super) fn setting(&mut self, scope: Scope, slot: &Option<Box<Slot>>, keyname: &str) -> Option<Box<Slot>> {
+        let slot = slot.as_ref().filter(|slot| control::presence(self.ev, scope, &slot.expr) != Some(false))?;
+        Some(Box::new(self.slot(scope, slot, Subject("the value of", keyname))))
+    }
+
+    /// A value that was settled elsewhere if it is known, and otherwise what remains of its source.
+    pub(super) fn settled_slot(&mut self, scope: Scope, source: &Slot, settled: &Answer) -> Slot {
+        let expr = if settled.value.is_known() {
+            settled.clone().into_constant()
+        } else {
+            fold::remainder(self.ev, scope, &source.expr)
+        };
+        let is_shown = self.ev.is_viewing() && settled.value.depth() > 0;
+        self.kept_slot(Slot::untyped(if is_shown { Expr::Const(settled.value.clone()) } else { expr }, source.at))
+    }
+}
+
+pub fn size(expr: &Expr) -> u64 {
+    let sum = |parts: &mut dyn Iterator<Item = &Expr>| parts.map(size).fold(0, u64::saturating_add);
+    match expr {
+        Expr::Const(value) | Expr::Secret(value) => value.size(),
+        Expr::List(items) => sum(&mut items.iter()),
+        Expr::Map(entries) => sum(&mut entries.iter().flat_map(|(key, value)| [key, value])),
+        Expr::Call(call) => sum(&mut call.args.iter()).saturating_add(CALL_SIZE),
+    }
+}

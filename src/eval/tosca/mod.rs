@@ -1,0 +1,67 @@
+//! What a program means if it came from TOSCA. It knows nothing of Heat, and no version or dialect.
+
+mod count;
+mod custom;
+mod lookup;
+pub mod matching;
+pub mod operations;
+pub mod substitute;
+pub mod targets;
+mod workflow;
+
+use super::engine::inputs::Source;
+use super::engine::nested::Expansion;
+use super::engine::scope::{InstanceId, NodeId, Scope};
+use super::engine::semantics::{Offer, Semantics};
+use super::engine::trace::Answer;
+use super::engine::{Evaluator, slot};
+use super::graph;
+use super::graph::topology::Topology;
+use super::problem::Problem;
+use crate::base::value::{SchemaId, Text, Value};
+use crate::ir::{Binding, Call, Catalog, Unit};
+
+pub struct Tosca;
+
+impl Semantics for Tosca {
+    fn look_up(&self, ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
+        lookup::look_up(ev, scope, call, args)
+    }
+
+    fn expand(&self, ev: &mut Evaluator, node: NodeId) -> Expansion {
+        substitute::substitute(ev, node)
+    }
+
+    fn pass(&self, ev: &mut Evaluator, parent: NodeId, nested: InstanceId, name: &Text) -> Option<Source> {
+        let slot = substitute::passed_to_service(ev, parent, &ev.unit(nested), name)?;
+        Some((Binding::Passed, Some((parent.scope(), slot))))
+    }
+
+    fn admit(&self, ev: &mut Evaluator, scope: Scope, offer: Offer<'_>, raw: Answer) -> Answer {
+        if raw.value.is_null() && offer.input.optional {
+            return raw;
+        }
+        slot::checked(ev, scope, raw, offer.input.schema, offer.source, offer.subject())
+    }
+
+    fn schema_of_default(&self, ev: &mut Evaluator, _instance: InstanceId, default: Offer<'_>) -> Option<SchemaId> {
+        let is_checked_already = ev.is_resolving() && matches!(default.binding, Binding::Passed | Binding::Given);
+        if is_checked_already { None } else { default.input.schema }
+    }
+
+    fn check_node(&self, ev: &mut Evaluator, node: NodeId) -> bool {
+        targets::check_requirements(ev, node);
+        count::check_each_instance(ev, node);
+        false
+    }
+}
+
+impl graph::Rules for Tosca {
+    fn allows_cycles(&self) -> bool {
+        true
+    }
+
+    fn generate_workflows(&self, unit: &mut Unit, topology: &Topology, catalog: &Catalog) {
+        workflow::generate(unit, topology, catalog);
+    }
+}

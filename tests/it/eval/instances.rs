@@ -1,0 +1,85 @@
+//! Each instance of a counted node is evaluated at its own address.
+
+use expect_test::expect;
+use serde_json::json;
+use toscac::Options;
+
+use crate::support::{Run, compile_files, compile_with, state};
+
+const TYPES: &str = "\
+tosca_definitions_version: tosca_2_0
+node_types:
+  Cell: {properties: {slot: {type: integer}}, attributes: {label: {type: integer}, address: {type: string}}}
+  Machine: {attributes: {address: {type: string}}}
+";
+const SERVICE: &str = "\
+tosca_definitions_version: tosca_2_0
+imports: [types.yaml]
+service_template:
+  substitution_mappings: {node_type: Cell, properties: {slot: slot}, attributes: {label: label, address: address}}
+  inputs: {slot: {type: integer, validation: {$less_than: [$value, 3]}}}
+  node_templates: {machine: {type: Machine}}
+  outputs:
+    label: {type: integer, value: {$product: [{$get_input: slot}, 10]}}
+    address: {type: string, value: {$get_attribute: [machine, address]}}
+";
+const MAIN: &str = "\
+tosca_definitions_version: tosca_2_0
+imports: [types.yaml, service.yaml]
+service_template:
+  inputs: {cells: {type: integer}}
+  node_templates:
+    cell: {type: Cell, count: {$get_input: cells}, directives: [substitute], properties: {slot: $node_index}}
+  outputs:
+    labels: {value: {$get_attribute: [cell, ALL, label]}}
+    addresses: {value: {$get_attribute: [cell, ALL, address]}}
+";
+
+fn cells(options: Options) -> Run {
+    compile_files(&[("main.yaml", MAIN), ("types.yaml", TYPES), ("service.yaml", SERVICE)], options)
+}
+
+#[test]
+fn each_instance_has_its_own_service() {
+    let two = || Options::new().input("cells", "2");
+    for run in [cells(two()), cells(Options::new()).resolve(two())] {
+        assert_eq!(run.clean().at("/outputs/labels/value"), json!([0, 10]));
+    }
+}
+
+#[test]
+fn facts_inside_an_instance_are_asked_for_and_kept() {
+    let run = cells(Options::new().input("cells", "2"));
+    let path = json!(["instances", "1", "nodes", "machine", "attributes", "address"]);
+    assert!(
+        run.at("/needs/attributes").as_array().unwrap().contains(&json!({"unit": [], "node": "cell", "path": path}))
+    );
+    let address = |index, address| {
+        state(&format!(
+            "nodes: {{cell: {{instances: {{'{index}': {{nodes: {{machine: {{attributes: {{address: {address}}}}}}}}}}}}}}}"
+        ))
+    };
+    let resolved = run.resolve(address(1, "b")).resolve(address(0, "a"));
+    assert_eq!(resolved.clean().at("/outputs/addresses/value"), json!(["a", "b"]));
+}
+
+#[test]
+fn a_service_refuses_what_one_instance_passes() {
+    cells(Options::new().input("cells", "4")).check(expect![]);
+}
+
+#[test]
+fn an_index_past_the_end_of_a_list_is_found_whenever_the_list_is_given() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+node_types: {Rack: {properties: {room: {type: string}}}}
+service_template:
+  inputs: {rooms: {type: list, entry_schema: string}}
+  node_templates:
+    rack: {type: Rack, count: 2, properties: {room: {$get_input: [rooms, $node_index]}}}
+";
+    let rooms = |list| Options::new().input("rooms", list);
+    compile_with(template, rooms("[a, b]")).clean();
+    compile_with(template, rooms("[a]")).check(expect![]);
+    compile_with(template, Options::new()).resolve(rooms("[a]")).check(expect![]);
+}
