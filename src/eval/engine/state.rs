@@ -87,7 +87,12 @@ pub fn await_fact(ev: &mut Evaluator, node: NodeId, path: Vec<Text>) -> Option<V
     }
     let fact = Fact { node: ev.instances.address(node.template()), path };
     waits::note_awaited(ev, &fact);
-    if node.index != NodeIndex::PROTOTYPE {
+    if fact.node.steps().iter().any(|step| step.index.is_some()) {
+        // The IR holds no unit for one instance, so no walk will come to this call.
+        if !ev[node.instance].shadow {
+            ev.awaited.add_fact(fact);
+        }
+    } else if node.index != NodeIndex::PROTOTYPE {
         ev.frame.note.awaited.push(fact);
     }
     None

@@ -65,7 +65,10 @@ fn facts_inside_an_instance_are_asked_for_and_kept() {
 
 #[test]
 fn a_service_refuses_what_one_instance_passes() {
-    cells(Options::new().input("cells", "4")).check(expect![]);
+    cells(Options::new().input("cells", "4")).check(expect![[r#"
+        main.yaml:6:97: error[constraint-violated]: input `slot`: `3` must be less than `3`
+          note: service.yaml:5:46: the rule is here
+    "#]]);
 }
 
 #[test]
@@ -80,6 +83,12 @@ service_template:
 ";
     let rooms = |list| Options::new().input("rooms", list);
     compile_with(template, rooms("[a, b]")).clean();
-    compile_with(template, rooms("[a]")).check(expect![]);
-    compile_with(template, Options::new()).resolve(rooms("[a]")).check(expect![]);
+    compile_with(template, rooms("[a]")).check(expect![[r#"
+        main.yaml:6:74: error[bad-path]: the list has no item `1`
+          help: indexes count from 0, so its last is 0
+    "#]]);
+    compile_with(template, Options::new()).resolve(rooms("[a]")).check(expect![[r#"
+        main.yaml:6:66: error[bad-path]: the list has no item `1`
+          help: indexes count from 0, so its last is 0
+    "#]]);
 }

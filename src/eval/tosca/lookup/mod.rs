@@ -1,6 +1,7 @@
 //! TOSCA's calls that read the program: inputs, properties, attributes and the like.
 
 pub mod entity;
+mod find;
 pub mod host;
 pub mod path;
 pub mod read;

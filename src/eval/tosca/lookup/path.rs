@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use super::entity::requirements_named;
 use super::relationship::Relationships;
-use super::{entity, read, relationship};
+use super::{entity, find, relationship};
 use crate::base::diag::{Code, did_you_mean};
 use crate::base::limits::Limit;
 use crate::base::value::{Text, Value};
@@ -161,7 +161,7 @@ fn step(ev: &mut Evaluator, entity: Scope, keyword: &str, args: &[Value], reache
         }
         (RELATIONSHIP, Owner::Node(node)) => {
             let Some(name) = name_at(args, at, "a requirement")? else { return Ok(None) };
-            if requirements_named(&unit, node, name).next().is_none() && !read::declares_requirement(ev, entity, name) {
+            if requirements_named(&unit, node, name).next().is_none() && !find::declares_requirement(ev, entity, name) {
                 let names = node.of(&unit).requirements.iter().map(|requirement| &requirement.name);
                 return Err(names::no_such(ev, Code::UnknownRequirement, "requirement", name, names).at_index(at));
             }
