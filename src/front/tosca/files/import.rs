@@ -4,11 +4,11 @@ use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::{Span, is_url};
 use crate::base::value::Text;
 use crate::front::tosca::grammar::tables::IMPORT;
-use crate::front::tosca::{Version, text};
+use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::version::Version;
 use crate::session::Session;
-use crate::syntax::grammar::{
-    Fields, {self},
-};
+use crate::syntax::grammar;
+use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 
 /// An import as it is written.

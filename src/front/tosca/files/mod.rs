@@ -1,7 +1,8 @@
 //! Loads a file and all that it imports, each once, and tells each one's version. It reads no type and no template.
 
-pub mod import;
+mod import;
 pub mod profile;
+pub mod reader;
 pub mod repository;
 
 use std::rc::Rc;
@@ -10,21 +11,23 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use self::import::{Origin, Wish};
+use self::profile::Shelves;
+use self::repository::{Member, Repository};
 use crate::base::diag::{Code, Diagnostic, Severity, listed, nearest};
 use crate::base::source::{FileId, Location, Role, Span};
 use crate::base::value::Text;
 use crate::front::tosca::dialects::normative;
-use crate::front::tosca::files::import::{Origin, Wish};
-use crate::front::tosca::files::profile::Shelves;
-use crate::front::tosca::files::repository::{Member, Repository};
 use crate::front::tosca::grammar::tables::FILE;
-use crate::front::tosca::{Version, text};
+use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::version::Version;
 use crate::ir::{Named, TypeKind};
 use crate::session::Session;
 use crate::syntax::grammar;
 use crate::syntax::yaml::{Document, Node, Shape, Typing};
 
 pub const VERSION_KEY: &str = "tosca_definitions_version";
+
 /// Stands for the namespace of the normative types (1.3 §3.1.1).
 const RESERVED_PREFIX: &str = "tosca";
 
@@ -79,6 +82,13 @@ pub struct Files {
 }
 
 impl Files {
+    /// The entry and all that it imports; nothing if the entry's version cannot be told.
+    pub fn load(session: &mut Session<'_>, entry: FileId) -> Option<Self> {
+        let document = session.document(entry)?.clone();
+        let mut files = Self::default();
+        files.add(session, entry, document).then_some(files)
+    }
+
     /// Adds a parsed file with its imports. False if its version cannot be told.
     pub fn add(&mut self, session: &mut Session<'_>, file: FileId, document: Arc<Document>) -> bool {
         let mut next = self.all.len();

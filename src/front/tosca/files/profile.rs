@@ -8,9 +8,8 @@ use crate::base::limits::Limits;
 use crate::base::source::{Depth, FileId, Location, Span};
 use crate::base::value::Text;
 use crate::session::{Profiles, Session};
-use crate::syntax::yaml::{
-    Document, {self},
-};
+use crate::syntax::yaml;
+use crate::syntax::yaml::Document;
 
 /// The `-I` folders in their order, each with its profiles.
 pub struct Shelves(Vec<(Location, Arc<Profiles>)>);

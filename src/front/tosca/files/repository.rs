@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Files;
 use crate::base::source::{Credential, FileId, LoadError, Location, Root, Sources, is_url};
 use crate::base::value::{Text, Value};
-use crate::front::tosca::{text, written};
+use crate::front::tosca::grammar::{text, written};
 use crate::ir::{Named, is_secret_in_credential};
 use crate::session::Session;
 use crate::syntax::yaml::Node;
@@ -54,7 +54,7 @@ impl Member {
 }
 
 /// Those that a file declares. Their credentials are masked from now on, wherever a line is quoted.
-pub fn declared(session: &mut Session<'_>, root: Node<'_>) -> Named<Rc<Repository>> {
+pub(super) fn declared(session: &mut Session<'_>, root: Node<'_>) -> Named<Rc<Repository>> {
     let mut all = Named::default();
     for (name, body) in root.get("repositories").into_iter().flat_map(Node::entries) {
         let credential = body.get("credential");
@@ -87,7 +87,7 @@ pub fn without_secrets(credential: Node<'_>) -> Value {
 }
 
 /// The nearest repository that `name` means in `file`, through any imports and their prefixes (2.0 §6.8.4).
-pub fn in_scope(files: &Files, file: FileId, name: &str) -> Option<Rc<Repository>> {
+pub(super) fn in_scope(files: &Files, file: FileId, name: &str) -> Option<Rc<Repository>> {
     let (mut queue, mut seen) = (VecDeque::from([(file, name)]), FxHashSet::default());
     while let Some((file, name)) = queue.pop_front() {
         let file = &files.all[&file];
@@ -106,7 +106,7 @@ pub fn in_scope(files: &Files, file: FileId, name: &str) -> Option<Rc<Repository
 }
 
 /// Files lean on the repositories of those through which they were reached. The nearest of these counts.
-pub fn of_importers(files: &Files, file: FileId, name: &str) -> Option<Rc<Repository>> {
+pub(super) fn of_importers(files: &Files, file: FileId, name: &str) -> Option<Rc<Repository>> {
     let importers = std::iter::successors(files.all[&file].importer, |file| files.all[file].importer);
     importers.chain([FileId::ENTRY]).find_map(|importer| in_scope(files, importer, name))
 }

@@ -1,7 +1,8 @@
 //! The kinds of thing that a file declares at its top level. Each kind has names of its own.
 
-use super::tables;
-use super::tables::{Table, types};
+use super::tables::Table;
+use crate::front::tosca::grammar::tables;
+use crate::front::tosca::grammar::tables::types;
 use crate::ir::TypeKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! What an entity says that bears on no value and no check. The IR keeps it as written, under `details`.
 
+use super::written;
 use crate::base::value::Value;
-use crate::front::tosca::written;
 use crate::syntax::grammar::Fields;
 
 /// TOSCA 2.0 §5.3 allows these in every entity.

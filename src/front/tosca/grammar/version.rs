@@ -1,7 +1,7 @@
 //! The versions of TOSCA, which are the columns of its tables.
 
+use super::{flag, text, written};
 use crate::base::diag::{Code, Diagnostic, Severity};
-use crate::front::tosca::{flag, text, written};
 use crate::ir::Conversion;
 use crate::syntax::grammar;
 use crate::syntax::yaml::{Node, Typing};

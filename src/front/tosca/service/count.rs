@@ -2,30 +2,34 @@
 
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::Span;
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::types::requirement::CountRange;
+use crate::front::tosca::types::count_range::CountRange;
 use crate::front::tosca::types::schema::Ty;
+use crate::front::tosca::types::values::scope::Scope;
+use crate::front::tosca::types::{Types, values};
 use crate::ir::{Expr, Op, Rule, Slot, ToscaFn};
 use crate::syntax::yaml::Node;
 
-impl<'d> Lowerer<'d, '_> {
-    /// A computed count must come out within `range`. Whether a constant one does is the caller's to say.
-    pub fn count(&mut self, node: Node<'d>, range: CountRange) -> Box<Slot> {
-        let integer = Ty::primitive("integer", self.version(node));
-        let mut slot = self.slot(node, &integer);
-        match slot.expr.as_const() {
-            None => {
-                slot.schema = Some(self.schema(&integer.with_rules(rules(range, node.span()))));
-            }
-            Some(count) if count.is_null() || count.as_int().is_some_and(i64::is_negative) => {
-                let message = "an integer of at least 0 is expected here";
-                self.report(Diagnostic::error(Code::TypeMismatch, node.span(), message));
-                slot.expr = Expr::INVALID;
-            }
-            Some(_) => {}
+/// A computed count must come out within `range`. Whether a constant one does is the caller's to say.
+pub(super) fn lower<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    node: Node<'d>,
+    range: CountRange,
+) -> Box<Slot> {
+    let integer = Ty::primitive("integer", types.reader.version(node));
+    let mut slot = values::slot(types, scope, node, &integer);
+    match slot.expr.as_const() {
+        None => {
+            slot.schema = Some(types.schema(&integer.with_rules(rules(range, node.span()))));
         }
-        Box::new(slot)
+        Some(count) if count.is_null() || count.as_int().is_some_and(i64::is_negative) => {
+            let message = "an integer of at least 0 is expected here";
+            types.reader.report(Diagnostic::error(Code::TypeMismatch, node.span(), message));
+            slot.expr = Expr::INVALID;
+        }
+        Some(_) => {}
     }
+    Box::new(slot)
 }
 
 fn rules(range: CountRange, at: Span) -> Vec<Rule> {

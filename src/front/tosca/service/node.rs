@@ -2,105 +2,126 @@
 
 use super::operation::Owner;
 use super::template::Template;
-use super::{Service, directive};
+use super::{Service, count, directive, operation, requirement};
 use crate::base::diag::{Severity, nearest};
 use crate::base::value::Text;
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::tables::templates::CAPABILITY_ASSIGNMENT;
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::types::Type;
+use crate::front::tosca::grammar::{last, text, written};
+use crate::front::tosca::types::count_range::CountRange;
+use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::member::Member;
-use crate::front::tosca::types::requirement::CountRange;
 use crate::front::tosca::types::restriction::Restriction;
-use crate::front::tosca::{last, text, written};
-use crate::ir::{
-    Capability, Directive, Expr, Named, Properties, Slot, {self},
-};
+use crate::front::tosca::types::values::scope::Scope;
+use crate::front::tosca::types::values::{assignment, filter};
+use crate::front::tosca::types::{Types, artifact, count_range, member, restriction};
+use crate::ir;
+use crate::ir::{Capability, Directive, Expr, Named, Properties, Slot};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 
-impl<'d> Lowerer<'d, '_> {
-    /// `is_demanded` tells whether `--substitute` names it.
-    pub fn node(&mut self, service: &Service<'d>, template: &Template<'d>, is_demanded: bool) -> ir::Node {
-        let Template { key, ty, layers } = template;
-        let mut directives = self.directives(template.get("directives"), directive::OF_NODES);
-        if is_demanded && !template.has_directive(Directive::Substitute) {
-            directives.push("substitute".into());
-        }
-        // What stands in for an abstract node brings the values that it lacks.
-        let is_abstract =
-            template.get("node_filter").is_some() || directives.iter().any(|word| Directive::named(word).is_some());
-        let mut artifacts = ty.artifacts.clone();
-        for (key, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
-            self.apply_artifact(&mut artifacts, key, body);
-        }
-        let artifacts = artifacts.iter().map(|(name, definition)| (name.clone(), self.artifact(definition))).collect();
-        let filter =
-            template.get("node_filter").map(|it| Slot::untyped(self.filter(it, "SELF", Some(ty)).expr, it.span()));
-        let metadata = template.get("metadata").and_then(|node| Some((self.metadata(Some(node))?, node.span())));
-        let range = template.get("occurrences").and_then(|range| self.count_range(range)).unwrap_or(CountRange::ANY);
-        ir::Node {
-            type_name: self.publish(ty),
-            description: template.get("description").map(text),
-            metadata: metadata.map(|(value, at)| Box::new(Slot::untyped(Expr::Const(value), at))),
-            directives,
-            count: template.get("count").or(template.get("instance_count")).map(|count| self.count(count, range)),
-            occurrences: template.get("occurrences").map(written),
-            properties: Properties::Named(self.properties(
-                ty,
-                layers,
-                (!is_abstract).then_some((Severity::Error, *key)),
-            )),
-            attributes: self.attributes(ty, layers),
-            capabilities: self.capabilities(template, is_abstract),
-            requirements: self.requirements(service, template),
-            interfaces: self.interfaces(&Owner { ty, artifacts: &artifacts }, layers),
-            artifacts,
-            node_filter: template.get("node_filter").map(written),
-            filter: filter.map(Box::new),
-            at: key.span(),
-            ..ir::Node::default()
-        }
+/// `is_demanded` tells whether `--substitute` names it.
+pub(super) fn lower<'d>(
+    types: &mut Types<'d, '_>,
+    service: &Service<'d>,
+    template: &Template<'d>,
+    is_demanded: bool,
+) -> ir::Node {
+    let Template { key, ty, layers } = template;
+    let mut directives = directive::lower(&mut types.reader, template.get("directives"), directive::OF_NODES);
+    if is_demanded && !template.has_directive(Directive::Substitute) {
+        directives.push("substitute".into());
     }
+    // What stands in for an abstract node brings the values that it lacks.
+    let is_abstract =
+        template.get("node_filter").is_some() || directives.iter().any(|word| Directive::named(word).is_some());
+    let mut artifacts = ty.artifacts.clone();
+    for (key, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
+        artifact::apply(&mut types.reader, &mut artifacts, key, body);
+    }
+    let artifacts = artifacts
+        .iter()
+        .map(|(name, definition)| (name.clone(), artifact::lower(types, service.scope(), definition)))
+        .collect();
+    let filter = template
+        .get("node_filter")
+        .map(|it| Slot::untyped(filter::lower(types, service.scope(), it, "SELF", Some(ty)).expr, it.span()));
+    let metadata = template.get("metadata").and_then(|node| Some((types.reader.metadata(Some(node))?, node.span())));
+    let range = template
+        .get("occurrences")
+        .and_then(|range| count_range::read(&mut types.reader, range))
+        .unwrap_or(CountRange::ANY);
+    ir::Node {
+        type_name: types.publish(ty),
+        description: template.get("description").map(text),
+        metadata: metadata.map(|(value, at)| Box::new(Slot::untyped(Expr::Const(value), at))),
+        directives,
+        count: template
+            .get("count")
+            .or(template.get("instance_count"))
+            .map(|count| count::lower(types, service.scope(), count, range)),
+        occurrences: template.get("occurrences").map(written),
+        properties: Properties::Named(assignment::properties(
+            types,
+            service.scope(),
+            ty,
+            layers,
+            (!is_abstract).then_some((Severity::Error, *key)),
+        )),
+        attributes: assignment::attributes(types, service.scope(), ty, layers),
+        capabilities: capabilities(types, service.scope(), template, is_abstract),
+        requirements: requirement::lower_all(types, service, template),
+        interfaces: operation::interfaces(types, service.scope(), &Owner { ty, artifacts: &artifacts }, layers),
+        artifacts,
+        node_filter: template.get("node_filter").map(written),
+        filter: filter.map(Box::new),
+        at: key.span(),
+        ..ir::Node::default()
+    }
+}
 
-    fn capabilities(&mut self, template: &Template<'d>, is_abstract: bool) -> Named<Capability> {
-        let Template { key: node, ty, layers } = template;
-        let mut assignments: Vec<(Text, Node<'d>, Fields<'d>)> = Vec::new();
-        for (key, body) in layers.iter().flat_map(|layer| layer.entries("capabilities")) {
-            let name = self.capability_meant(ty, key);
-            let fields = self.read(&CAPABILITY_ASSIGNMENT, key, body);
-            assignments.extend(name.map(|name| (name, key, fields)));
-        }
-        let is_whole = !is_abstract && !layers.iter().any(|layer| layer.is_broken("capabilities"));
-        let mut all = Named::default();
-        all.reserve_exact(ty.capabilities.len());
-        for (name, definition) in &ty.capabilities {
-            let own = assignments.iter().filter(|(other, ..)| other == name);
-            let demand =
-                own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
-            let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
-            let occurrences = last(&layers, "occurrences").map(written);
-            let capability = Capability {
-                type_name: self.publish(definition),
-                properties: self.properties(definition, &layers, Some(demand).filter(|_| is_whole)),
-                attributes: self.attributes(definition, &layers),
-                directives: self.directives(last(&layers, "directives"), directive::SCOPES),
-                valid_source_types: self.restriction_names(definition, Restriction::Sources),
-                valid_relationship_types: self.restriction_names(definition, Restriction::Relationships),
-                occurrences: occurrences.or_else(|| definition.occurrences.clone()),
-                details: layers.iter().fold(None, |copied, own| details(copied.as_ref(), own, COMMON)),
-            };
-            all.insert(name.clone(), capability);
-        }
-        all
+fn capabilities<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    template: &Template<'d>,
+    is_abstract: bool,
+) -> Named<Capability> {
+    let Template { key: node, ty, layers } = template;
+    let mut assignments: Vec<(Text, Node<'d>, Fields<'d>)> = Vec::new();
+    for (key, body) in layers.iter().flat_map(|layer| layer.entries("capabilities")) {
+        let name = capability_meant(&mut types.reader, ty, key);
+        let fields = types.reader.read(&CAPABILITY_ASSIGNMENT, key, body);
+        assignments.extend(name.map(|name| (name, key, fields)));
     }
+    let is_whole = !is_abstract && !layers.iter().any(|layer| layer.is_broken("capabilities"));
+    let mut all = Named::default();
+    all.reserve_exact(ty.capabilities.len());
+    for (name, definition) in &ty.capabilities {
+        let own = assignments.iter().filter(|(other, ..)| other == name);
+        let demand = own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
+        let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
+        let occurrences = last(&layers, "occurrences").map(written);
+        let capability = Capability {
+            type_name: types.publish(definition),
+            properties: assignment::properties(types, scope, definition, &layers, Some(demand).filter(|_| is_whole)),
+            attributes: assignment::attributes(types, scope, definition, &layers),
+            directives: directive::lower(&mut types.reader, last(&layers, "directives"), directive::SCOPES),
+            valid_source_types: restriction::names(types, definition, Restriction::Sources),
+            valid_relationship_types: restriction::names(types, definition, Restriction::Relationships),
+            occurrences: occurrences.or_else(|| definition.occurrences.clone()),
+            details: layers.iter().fold(None, |copied, own| details(copied.as_ref(), own, COMMON)),
+        };
+        all.insert(name.clone(), capability);
+    }
+    all
+}
 
-    /// The capability that `name` is or, after an error, was probably meant for.
-    pub fn capability_meant(&mut self, ty: &Type<'d>, name: Node<'d>) -> Option<Text> {
-        if ty.capabilities.contains_key(&text(name)) {
-            return Some(text(name));
-        }
-        self.check_member(ty, Member::Capability, name, Severity::Error);
-        nearest(&text(name), ty.capabilities.keys()).cloned()
+/// The capability that `name` is or, after an error, was probably meant for.
+pub(super) fn capability_meant<'d>(reader: &mut Reader<'d, '_>, ty: &Type<'d>, name: Node<'d>) -> Option<Text> {
+    if ty.capabilities.contains_key(&text(name)) {
+        return Some(text(name));
     }
+    member::check(reader, ty, Member::Capability, name, Severity::Error);
+    nearest(&text(name), ty.capabilities.keys()).cloned()
 }

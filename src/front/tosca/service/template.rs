@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::limits::Limit;
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::Table;
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::types::Type;
-use crate::front::tosca::{last, text};
+use crate::front::tosca::grammar::{last, text};
+use crate::front::tosca::types::Types;
+use crate::front::tosca::types::flat::Type;
 use crate::ir::{Directive, Named};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
@@ -41,61 +42,67 @@ impl<'d> Template<'d> {
     }
 }
 
-impl<'d> Lowerer<'d, '_> {
-    pub fn templates(&mut self, section: Option<Node<'d>>, table: &Table, category: Category) -> Named<Template<'d>> {
-        let unknown = Type::broken("".into());
-        let read = |(key, body)| {
-            (self.name(key), Template { key, ty: unknown.clone(), layers: vec![self.read(table, key, body)] })
+pub(super) fn read_all<'d>(
+    types: &mut Types<'d, '_>,
+    section: Option<Node<'d>>,
+    table: &Table,
+    category: Category,
+) -> Named<Template<'d>> {
+    let unknown = Type::broken("".into());
+    let read = |(key, body)| {
+        (
+            types.reader.name(key),
+            Template { key, ty: unknown.clone(), layers: vec![types.reader.read(table, key, body)] },
+        )
+    };
+    let mut all: Named<_> = section.iter().flat_map(|section| section.entries()).map(read).collect();
+    for index in 0..all.len() {
+        let copied = copied_layers(&mut types.reader, &all, index);
+        let template = &mut all[index];
+        template.layers.splice(..0, copied.clone().unwrap_or_default());
+        template.ty = types.named(category, template.get("type"));
+        if copied.is_none() {
+            template.ty = Type::broken(template.ty.name.clone());
+        }
+    }
+    all
+}
+
+/// The layers that a template copies, the farthest first; nothing after a fault.
+fn copied_layers<'d>(reader: &mut Reader<'d, '_>, all: &Named<Template<'d>>, index: usize) -> Option<Vec<Fields<'d>>> {
+    let own = |index: usize| all[index].layers.last();
+    let mut path = vec![index];
+    while let Some(name) = own(*path.last()?)?.get("copy") {
+        let Some(source) = all.get_index_of(&text(name)) else {
+            let message = format!("no template is named `{}`", text(name));
+            reader.report(reader.unknown(Code::UnknownNode, name, message, all.keys()));
+            return None;
         };
-        let mut all: Named<_> = section.iter().flat_map(|section| section.entries()).map(read).collect();
-        for index in 0..all.len() {
-            let copied = self.copied(&all, index);
-            let template = &mut all[index];
-            template.layers.splice(..0, copied.clone().unwrap_or_default());
-            template.ty = self.type_named(category, template.get("type"));
-            if copied.is_none() {
-                template.ty = Type::broken(template.ty.name.clone());
+        if path.contains(&source) {
+            // The first template in the cycle speaks for all.
+            if source == index && path.iter().all(|&other| other >= index) {
+                let cycle =
+                    Diagnostic::error(Code::BadCopy, name.span(), format!("`{}` is a copy of itself", text(name)));
+                reader.report(cycle.help("copy a template that is no copy"));
             }
+            return None;
         }
-        all
+        if let Err(exceeded) = reader.session.limits.check(Limit::Depth, path.len() as u64 - 1) {
+            reader.report(Diagnostic::exceeded(exceeded, all[index].key.span()));
+            return None;
+        }
+        path.push(source);
     }
-
-    /// The layers that a template copies, the farthest first; nothing after a fault.
-    fn copied(&mut self, all: &Named<Template<'d>>, index: usize) -> Option<Vec<Fields<'d>>> {
-        let own = |index: usize| all[index].layers.last();
-        let mut path = vec![index];
-        while let Some(name) = own(*path.last()?)?.get("copy") {
-            let Some(source) = all.get_index_of(&text(name)) else {
-                let message = format!("no template is named `{}`", text(name));
-                self.report(self.unknown(Code::UnknownNode, name, message, all.keys()));
-                return None;
-            };
-            if path.contains(&source) {
-                // The first template in the cycle speaks for all.
-                if source == index && path.iter().all(|&other| other >= index) {
-                    let cycle =
-                        Diagnostic::error(Code::BadCopy, name.span(), format!("`{}` is a copy of itself", text(name)));
-                    self.report(cycle.help("copy a template that is no copy"));
-                }
-                return None;
-            }
-            if let Err(exceeded) = self.session.limits.check(Limit::Depth, path.len() as u64 - 1) {
-                self.report(Diagnostic::exceeded(exceeded, all[index].key.span()));
-                return None;
-            }
-            path.push(source);
-        }
-        if let Some(name) = own(index)?.get("copy") {
-            self.note_copy(name, &all[path[1]]);
-        }
-        path[1..].iter().rev().map(|&source| own(source).cloned()).collect()
+    if let Some(name) = own(index)?.get("copy") {
+        note_copy(reader, name, &all[path[1]]);
     }
+    path[1..].iter().rev().map(|&source| own(source).cloned()).collect()
+}
 
-    fn note_copy(&mut self, name: Node<'d>, source: &Template<'d>) {
-        self.link(name, source.key);
-        if source.get("copy").is_some() {
-            let message = format!("`{}` is itself a copy, so it cannot be copied", text(name));
-            self.report(Diagnostic::lenient(Code::BadCopy, name.span(), message).help("copy the original"));
-        }
+fn note_copy<'d>(reader: &mut Reader<'d, '_>, name: Node<'d>, source: &Template<'d>) {
+    reader.link(name, source.key);
+    if source.get("copy").is_some() {
+        let message = format!("`{}` is itself a copy, so it cannot be copied", text(name));
+        reader.report(Diagnostic::lenient(Code::BadCopy, name.span(), message).help("copy the original"));
     }
 }

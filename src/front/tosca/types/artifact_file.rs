@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Types;
 use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::source::{Algorithm, FileId, LoadError, Location, Root, is_url};
 use crate::base::value::Text;
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
-use crate::front::tosca::lowerer::Lowerer;
+use crate::front::tosca::grammar::text;
 use crate::front::tosca::names::Id;
-use crate::front::tosca::text;
 use crate::syntax::yaml::Node;
 
 /// What is known of the files that artifacts name, so that each is read once.
@@ -28,59 +29,55 @@ pub struct Found {
     pub sha256: Option<Text>,
 }
 
-impl<'d> Lowerer<'d, '_> {
-    /// The first artifact type that lists the file's extension.
-    pub fn type_by_extension(&mut self, file: Node<'d>) -> Option<Id> {
-        let extension = Text::from(file.text()?.rsplit_once('.')?.1);
-        let has_normative = !self.is_2_0(file);
-        let lists_it = |&id: &Id| {
-            let declared = &self.names[id];
-            let extensions =
-                declared.source.filter(|_| declared.category == Category::Artifact).and_then(|it| it.1.get("file_ext"));
-            (has_normative || declared.is_authored())
-                && extensions.is_some_and(|all| all.items().any(|it| text(it) == extension))
-        };
-        let key = (file.span().file, extension.clone());
-        *self.artifact_files.types_by_extension.entry(key).or_insert_with(|| self.names.ids().find(lists_it))
-    }
+/// The first artifact type that lists the file's extension.
+pub(super) fn type_by_extension<'d>(types: &mut Types<'d, '_>, file: Node<'d>) -> Option<Id> {
+    let extension = Text::from(file.text()?.rsplit_once('.')?.1);
+    let has_normative = !types.reader.is_2_0(file);
+    let lists_it = |&id: &Id| {
+        let declared = &types.names[id];
+        let extensions =
+            declared.source.filter(|_| declared.category == Category::Artifact).and_then(|it| it.1.get("file_ext"));
+        (has_normative || declared.is_authored())
+            && extensions.is_some_and(|all| all.items().any(|it| text(it) == extension))
+    };
+    let key = (file.span().file, extension.clone());
+    *types.artifact_files.types_by_extension.entry(key).or_insert_with(|| types.names.ids().find(lists_it))
+}
 
-    /// Text that is no path of a local file, such as a URL, a command or an image's name, is not missed.
-    pub fn find_file(&mut self, file: Node<'d>) -> Option<Found> {
-        self.artifact_files.asked += 1;
-        let key = (file.span().file, text(file));
-        if key.1.is_empty() || is_url(&key.1) && !key.1.starts_with("file:") {
-            return None;
-        }
-        if !self.artifact_files.by_name.contains_key(&key) {
-            let found = self.read_file(key.0, &key.1);
-            self.artifact_files.by_name.insert(key.clone(), found);
-        }
-        let error = match &self.artifact_files.by_name[&key] {
-            Ok(found) => return Some(found.clone()),
-            Err(error) => error,
-        };
-        if key.1.contains(['.', '/']) && !key.1.contains([' ', '\n', ':']) {
-            let unloadable = Diagnostic::unloadable(error, file.span());
-            self.report(Diagnostic { severity: Severity::Warning, code: Code::MissingArtifact, ..unloadable });
-        }
-        None
+/// Text that is no path of a local file, such as a URL, a command or an image's name, is not missed.
+pub(super) fn find<'d>(types: &mut Types<'d, '_>, file: Node<'d>) -> Option<Found> {
+    types.artifact_files.asked += 1;
+    let key = (file.span().file, text(file));
+    if key.1.is_empty() || is_url(&key.1) && !key.1.starts_with("file:") {
+        return None;
     }
+    if !types.artifact_files.by_name.contains_key(&key) {
+        let found = read_file(&mut types.reader, key.0, &key.1);
+        types.artifact_files.by_name.insert(key.clone(), found);
+    }
+    let error = match &types.artifact_files.by_name[&key] {
+        Ok(found) => return Some(found.clone()),
+        Err(error) => error,
+    };
+    if key.1.contains(['.', '/']) && !key.1.contains([' ', '\n', ':']) {
+        let unloadable = Diagnostic::unloadable(error, file.span());
+        types.reader.report(Diagnostic { severity: Severity::Warning, code: Code::MissingArtifact, ..unloadable });
+    }
+    None
+}
 
-    /// A path counts from the file that names it. Packages also count from their top, and from the entry.
-    fn read_file(&mut self, from: FileId, name: &str) -> Result<Found, LoadError> {
-        let sources = &mut self.session.sources;
-        let at = sources.find_rooted(from, name).or_else(|error| {
-            let from_top = sources
-                .find_rooted(FileId::ENTRY, &format!("/{name}"))
-                .ok()
-                .filter(|at| at.root() == Some(Root::ENTRY));
-            sources.find_rooted(FileId::ENTRY, name).ok().or(from_top).ok_or(error)
-        })?;
-        let sha256 = sources.digest(&at, Algorithm::Sha256).ok().map(Text::from);
-        let entry = sources.location(FileId::ENTRY).filter(|entry| entry.root() == at.root());
-        let path = entry.map_or_else(|| sources.ir_name_of(&at), |entry| relative(&entry.folder(), &at));
-        Ok(Found { at, path: path.into(), sha256 })
-    }
+/// A path counts from the file that names it. Packages also count from their top, and from the entry.
+fn read_file(reader: &mut Reader<'_, '_>, from: FileId, name: &str) -> Result<Found, LoadError> {
+    let sources = &mut reader.session.sources;
+    let at = sources.find_rooted(from, name).or_else(|error| {
+        let from_top =
+            sources.find_rooted(FileId::ENTRY, &format!("/{name}")).ok().filter(|at| at.root() == Some(Root::ENTRY));
+        sources.find_rooted(FileId::ENTRY, name).ok().or(from_top).ok_or(error)
+    })?;
+    let sha256 = sources.digest(&at, Algorithm::Sha256).ok().map(Text::from);
+    let entry = sources.location(FileId::ENTRY).filter(|entry| entry.root() == at.root());
+    let path = entry.map_or_else(|| sources.ir_name_of(&at), |entry| relative(&entry.folder(), &at));
+    Ok(Found { at, path: path.into(), sha256 })
 }
 
 /// The path from a folder to a file under the same root.

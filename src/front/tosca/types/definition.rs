@@ -4,20 +4,25 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::schema::{Base, Ty};
+use super::values::call;
+use super::values::scope::Scope;
+use super::{Types, schema, values};
 use crate::base::diag::{Code, Diagnostic, Severity, nearest};
 use crate::base::value::{Kind, Text, Value};
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{details, with_external_schema};
 use crate::front::tosca::grammar::tables::Table;
 use crate::front::tosca::grammar::tables::definitions::{ATTRIBUTE, PARAMETER, PROPERTY};
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::{Version, flag, text, written};
+use crate::front::tosca::grammar::version::Version;
+use crate::front::tosca::grammar::{flag, text, written};
 use crate::ir::{Check, Named, Slot};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::{Node, Shape};
 
 /// A default may hold values whose types have defaults in turn, to any depth.
 const STACK_RESERVE: usize = 256 << 10;
+
 const STACK_STEP: usize = 4 << 20;
 
 /// TOSCA 1.3 §3.6.10.3.
@@ -112,171 +117,186 @@ enum Lowered {
     Done(Slot),
 }
 
-impl<'d> Lowerer<'d, '_> {
-    /// Adds the definitions in a map to those that are inherited, of which some are lost if `has_gaps`.
-    pub fn define_all(&mut self, all: &mut Definitions<'d>, map: Option<Node<'d>>, role: Role, has_gaps: bool) {
-        for (key, body) in map.into_iter().flat_map(Node::entries) {
-            let name = self.name(key);
-            let definition = self.define(all.get(&name).map(Rc::as_ref), key, body, role, has_gaps);
-            all.insert(name, definition);
-        }
+/// Adds the definitions in a map to those that are inherited, of which some are lost if `has_gaps`.
+pub fn define_all<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    all: &mut Definitions<'d>,
+    map: Option<Node<'d>>,
+    role: Role,
+    has_gaps: bool,
+) {
+    for (key, body) in map.into_iter().flat_map(Node::entries) {
+        let name = types.reader.name(key);
+        let definition = define(types, scope, all.get(&name).map(Rc::as_ref), key, body, role, has_gaps);
+        all.insert(name, definition);
     }
+}
 
-    fn define(
-        &mut self,
-        inherited: Option<&Definition<'d>>,
-        key: Node<'d>,
-        body: Node<'d>,
-        role: Role,
-        has_gaps: bool,
-    ) -> Rc<Definition<'d>> {
-        let is_short = self.is_short(inherited, body, role, has_gaps);
-        let fields = match role {
-            _ if !is_short => self.read(role.table(), key, body),
-            Role::Result => Fields::short("mapping", body),
-            // Only a property that 1.3 or later refines in one line is final (1.3 §3.6.10.6, 2.0 §9.4 and §9.8).
-            Role::Property if self.version(body) >= Version::V1_3 => Fields::short("value", body),
-            Role::Parameter if self.is_2_0(body) => Fields::short("value", body),
-            _ => Fields::short("default", body),
-        };
-        self.check_exclusive(&fields, ["value", "mapping"]);
-        let mut ty = self.ty(inherited.map(|it| &it.ty), &fields, body);
-        if ty.base == Base::Untyped && matches!(role, Role::Property | Role::Attribute) && inherited.is_none() {
-            if !has_gaps {
-                self.report_missing(role.table(), "type", key, Severity::Error);
-            }
-            ty = Ty::plain(Base::Broken, self.version(body));
+fn define<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    inherited: Option<&Definition<'d>>,
+    key: Node<'d>,
+    body: Node<'d>,
+    role: Role,
+    has_gaps: bool,
+) -> Rc<Definition<'d>> {
+    let is_short = is_short(types, inherited, body, role, has_gaps);
+    let fields = match role {
+        _ if !is_short => types.reader.read(role.table(), key, body),
+        Role::Result => Fields::short("mapping", body),
+        // Only a property that 1.3 or later refines in one line is final (1.3 §3.6.10.6, 2.0 §9.4 and §9.8).
+        Role::Property if types.reader.version(body) >= Version::V1_3 => Fields::short("value", body),
+        Role::Parameter if types.reader.is_2_0(body) => Fields::short("value", body),
+        _ => Fields::short("default", body),
+    };
+    types.reader.check_exclusive(&fields, ["value", "mapping"]);
+    let mut ty = schema::read(types, scope, inherited.map(|it| &it.ty), &fields, body);
+    if ty.base == Base::Untyped && matches!(role, Role::Property | Role::Attribute) && inherited.is_none() {
+        if !has_gaps {
+            types.reader.report_missing(role.table(), "type", key, Severity::Error);
         }
-        let given = self.given_value(&fields, &ty, role);
-        let stated = fields.get("required").and_then(flag);
-        let is_lost = ["default", "value", "required"].into_iter().any(|keyname| fields.is_broken(keyname));
-        let definition = Rc::new(Definition {
-            key,
-            is_required: stated.or(inherited.map(|it| it.is_required)).unwrap_or(role != Role::Attribute) && !is_lost,
-            ty,
-            type_name: fields.text("type").or_else(|| inherited?.type_name.clone()),
-            value: given.or(inherited.and_then(|it| it.value)),
-            is_fixed: fields.get("value").is_some() || inherited.is_some_and(|it| it.is_fixed),
-            is_assigned: role == Role::Argument,
-            mapping: fields.get("mapping").or(inherited.and_then(|it| it.mapping)),
-            details: with_external_schema(
-                details(inherited.and_then(|it| it.details.as_ref()), &fields, role.detail_keynames()),
-                &fields,
-            ),
-            fields,
-            lowered: RefCell::default(),
-        });
-        self.metadata(definition.fields.get("metadata"));
-        self.check_status(definition.fields.get("status"));
-        if let Some(inherited) = inherited {
-            self.check_refinement(inherited, &definition, given);
-        }
-        if given.is_some() && role.is_of_type() && !key.span().file.is_data() {
-            self.unchecked.push((format!("{} `{}`", role.noun(), text(key)).into(), definition.clone()));
-        }
-        definition
+        ty = Ty::plain(Base::Broken, types.reader.version(body));
     }
-
-    /// The fixed value or the default. A null says that there is none, unless the type has that value.
-    fn given_value(&mut self, fields: &Fields<'d>, ty: &Ty, role: Role) -> Option<Node<'d>> {
-        let (given, kind) = (fields.get("value").or(fields.get("default"))?, self.kind(ty));
-        if !given.is_null() || role == Role::Argument || kind == Kind::Null {
-            return Some(given);
-        }
-        // TOSCA 2.0 §9.1.1.6. The OASIS suite writes `default: null`, so this is no error under `--strict`.
-        if self.is_2_0(given) && kind != Kind::Any {
-            let message = format!("{} cannot be null", kind.described());
-            let null = Diagnostic::warning(Code::TypeMismatch, given.span(), message);
-            self.report(null.help("give a value, or leave the keyname out"));
-        }
-        None
+    let given = given_value(types, &fields, &ty, role);
+    let stated = fields.get("required").and_then(flag);
+    let is_lost = ["default", "value", "required"].into_iter().any(|keyname| fields.is_broken(keyname));
+    let definition = Rc::new(Definition {
+        key,
+        is_required: stated.or(inherited.map(|it| it.is_required)).unwrap_or(role != Role::Attribute) && !is_lost,
+        ty,
+        type_name: fields.text("type").or_else(|| inherited?.type_name.clone()),
+        value: given.or(inherited.and_then(|it| it.value)),
+        is_fixed: fields.get("value").is_some() || inherited.is_some_and(|it| it.is_fixed),
+        is_assigned: role == Role::Argument,
+        mapping: fields.get("mapping").or(inherited.and_then(|it| it.mapping)),
+        details: with_external_schema(
+            details(inherited.and_then(|it| it.details.as_ref()), &fields, role.detail_keynames()),
+            &fields,
+        ),
+        fields,
+        lowered: RefCell::default(),
+    });
+    types.reader.metadata(definition.fields.get("metadata"));
+    check_status(&mut types.reader, definition.fields.get("status"));
+    if let Some(inherited) = inherited {
+        check_refinement(&mut types.reader, inherited, &definition, given);
     }
-
-    fn check_status(&mut self, status: Option<Node<'d>>) {
-        if let Some(status) = status.filter(|&it| !self.is_2_0(it) && !STATUSES.contains(&text(it).as_str())) {
-            let unknown =
-                self.unknown(Code::UnknownKeyname, status, format!("`{}` is no status", text(status)), STATUSES);
-            self.report(Diagnostic { severity: Severity::Lenient, ..unknown });
-        }
+    if given.is_some() && role.is_of_type() && !key.span().file.is_data() {
+        types.unchecked.push((format!("{} `{}`", role.noun(), text(key)).into(), definition.clone()));
     }
+    definition
+}
 
-    /// Whether a value stands in place of the definition's keynames.
-    fn is_short(&mut self, inherited: Option<&Definition<'d>>, body: Node<'d>, role: Role, has_gaps: bool) -> bool {
-        let is_keyname = |(key, _): (Node<'_>, _)| role.table().rows.iter().any(|row| row.name == text(key));
-        let may_be_map = inherited.is_none_or(|it| matches!(self.kind(&it.ty), Kind::Map | Kind::Any));
-        match role {
-            Role::Result => body.shape() == Shape::List,
-            Role::Argument => {
-                let has_value = body.get("value").or(body.get("default")).is_some();
-                let is_definition = has_value && body.entries().all(is_keyname) && !self.is_2_0(body);
-                let names_type = |name| is_definition && self.find_type(Category::Data, name).is_some();
-                !(body.get("type").is_some_and(names_type) || is_definition && !may_be_map)
-            }
-            _ if body.is_null() => false,
-            Role::Property | Role::Attribute | Role::Input | Role::Signature if inherited.is_none() && !has_gaps => {
-                false
-            }
-            _ if body.shape() != Shape::Map || self.looks_like_call(body) => true,
-            _ if inherited.is_some() => may_be_map && !body.entries().all(is_keyname) && body.get("type").is_none(),
-            _ => !body.entries().any(is_keyname) && !body.entries().all(|(key, _)| is_slip(role.table(), key)),
-        }
+/// The fixed value or the default. A null says that there is none, unless the type has that value.
+fn given_value<'d>(types: &mut Types<'d, '_>, fields: &Fields<'d>, ty: &Ty, role: Role) -> Option<Node<'d>> {
+    let (given, kind) = (fields.get("value").or(fields.get("default"))?, types.kind(ty));
+    if !given.is_null() || role == Role::Argument || kind == Kind::Null {
+        return Some(given);
     }
-
-    fn check_refinement(&mut self, inherited: &Definition<'d>, refined: &Definition<'d>, given: Option<Node<'d>>) {
-        if let Some(value) = given {
-            self.check_not_fixed(inherited, value);
-        }
-        if let Some((old, new)) = inherited.mapping.zip(refined.mapping)
-            && self.is_2_0(new)
-            && written(old) != written(new)
-        {
-            let message = format!("`{}` is already mapped to an attribute", text(refined.key));
-            self.report(
-                Diagnostic::lenient(Code::FixedValue, new.span(), message).label(old.span(), "it is mapped here"),
-            );
-        }
-        let relaxed = refined.fields.get("required").filter(|_| inherited.is_required && !refined.is_required);
-        if let Some(stated) =
-            relaxed.filter(|&stated| self.version(stated) >= Version::V1_3 && inherited.value.is_none())
-        {
-            let message = format!("`{}` is inherited as required, and cannot become optional", text(refined.key));
-            let relaxed = Diagnostic::lenient(Code::BadRefinement, stated.span(), message);
-            self.report(relaxed.help("give it a default instead"));
-        }
+    // TOSCA 2.0 §9.1.1.6. The OASIS suite writes `default: null`, so this is no error under `--strict`.
+    if types.reader.is_2_0(given) && kind != Kind::Any {
+        let message = format!("{} cannot be null", kind.described());
+        let null = Diagnostic::warning(Code::TypeMismatch, given.span(), message);
+        types.reader.report(null.help("give a value, or leave the keyname out"));
     }
+    None
+}
 
-    /// Saying a fixed value again changes nothing, and is let pass.
-    pub fn check_not_fixed(&mut self, definition: &Definition<'d>, value: Node<'d>) {
-        let differs = |&fixed: &Node<'_>| written(fixed) != written(value);
-        let Some(fixed) = definition.value.filter(|_| definition.is_fixed).filter(differs) else { return };
-        let message = format!("the value of `{}` is fixed by its definition", text(definition.key));
-        self.report(
-            Diagnostic::new(self.lenient_in_1_x(value), Code::FixedValue, value.span(), message)
-                .label(fixed.span(), "it is fixed here")
-                .help("leave it unset, or define it with `default` in place of a fixed value"),
-        );
+fn check_status<'d>(reader: &mut Reader<'d, '_>, status: Option<Node<'d>>) {
+    if let Some(status) = status.filter(|&it| !reader.is_2_0(it) && !STATUSES.contains(&text(it).as_str())) {
+        let unknown =
+            reader.unknown(Code::UnknownKeyname, status, format!("`{}` is no status", text(status)), STATUSES);
+        reader.report(Diagnostic { severity: Severity::Lenient, ..unknown });
     }
+}
 
-    /// The value that a definition gives, lowered once for all who share it.
-    pub fn default_of(&mut self, definition: &Definition<'d>) -> Option<Slot> {
-        let node = definition.value?;
-        let slot = match definition.lowered.replace(Lowered::Active) {
-            Lowered::Done(slot) => slot,
-            Lowered::Pending => stacker::maybe_grow(STACK_RESERVE, STACK_STEP, || self.slot(node, &definition.ty)),
-            // The evaluator reports a default that holds itself.
-            Lowered::Active => return None,
-        };
-        definition.lowered.replace(Lowered::Done(slot.clone()));
-        Some(slot)
-    }
-
-    /// A default with calls has a meaning only in a template, and is checked there.
-    pub fn check_defaults(&mut self) {
-        while let Some((subject, definition)) = self.unchecked.pop() {
-            let slot =
-                self.default_of(&definition).filter(|slot| slot.expr.as_const().is_some() && slot.schema.is_some());
-            self.checks.extend(slot.map(|slot| Check { subject, slot }));
+/// Whether a value stands in place of the definition's keynames.
+fn is_short<'d>(
+    types: &mut Types<'d, '_>,
+    inherited: Option<&Definition<'d>>,
+    body: Node<'d>,
+    role: Role,
+    has_gaps: bool,
+) -> bool {
+    let is_keyname = |(key, _): (Node<'_>, _)| role.table().rows.iter().any(|row| row.name == text(key));
+    let may_be_map = inherited.is_none_or(|it| matches!(types.kind(&it.ty), Kind::Map | Kind::Any));
+    match role {
+        Role::Result => body.shape() == Shape::List,
+        Role::Argument => {
+            let has_value = body.get("value").or(body.get("default")).is_some();
+            let is_definition = has_value && body.entries().all(is_keyname) && !types.reader.is_2_0(body);
+            let names_type = |name| is_definition && types.find(Category::Data, name).is_some();
+            !(body.get("type").is_some_and(names_type) || is_definition && !may_be_map)
         }
+        _ if body.is_null() => false,
+        Role::Property | Role::Attribute | Role::Input | Role::Signature if inherited.is_none() && !has_gaps => false,
+        _ if body.shape() != Shape::Map || call::looks_like_call(&types.reader, body) => true,
+        _ if inherited.is_some() => may_be_map && !body.entries().all(is_keyname) && body.get("type").is_none(),
+        _ => !body.entries().any(is_keyname) && !body.entries().all(|(key, _)| is_slip(role.table(), key)),
+    }
+}
+
+fn check_refinement<'d>(
+    reader: &mut Reader<'d, '_>,
+    inherited: &Definition<'d>,
+    refined: &Definition<'d>,
+    given: Option<Node<'d>>,
+) {
+    if let Some(value) = given {
+        check_not_fixed(reader, inherited, value);
+    }
+    if let Some((old, new)) = inherited.mapping.zip(refined.mapping)
+        && reader.is_2_0(new)
+        && written(old) != written(new)
+    {
+        let message = format!("`{}` is already mapped to an attribute", text(refined.key));
+        reader
+            .report(Diagnostic::lenient(Code::FixedValue, new.span(), message).label(old.span(), "it is mapped here"));
+    }
+    let relaxed = refined.fields.get("required").filter(|_| inherited.is_required && !refined.is_required);
+    if let Some(stated) = relaxed.filter(|&stated| reader.version(stated) >= Version::V1_3 && inherited.value.is_none())
+    {
+        let message = format!("`{}` is inherited as required, and cannot become optional", text(refined.key));
+        let relaxed = Diagnostic::lenient(Code::BadRefinement, stated.span(), message);
+        reader.report(relaxed.help("give it a default instead"));
+    }
+}
+
+/// Saying a fixed value again changes nothing, and is let pass.
+pub fn check_not_fixed<'d>(reader: &mut Reader<'d, '_>, definition: &Definition<'d>, value: Node<'d>) {
+    let differs = |&fixed: &Node<'_>| written(fixed) != written(value);
+    let Some(fixed) = definition.value.filter(|_| definition.is_fixed).filter(differs) else { return };
+    let message = format!("the value of `{}` is fixed by its definition", text(definition.key));
+    reader.report(
+        Diagnostic::new(reader.lenient_in_1_x(value), Code::FixedValue, value.span(), message)
+            .label(fixed.span(), "it is fixed here")
+            .help("leave it unset, or define it with `default` in place of a fixed value"),
+    );
+}
+
+/// The value that a definition gives, lowered once for all who share it.
+pub fn default_of<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, definition: &Definition<'d>) -> Option<Slot> {
+    let node = definition.value?;
+    let slot = match definition.lowered.replace(Lowered::Active) {
+        Lowered::Done(slot) => slot,
+        Lowered::Pending => {
+            stacker::maybe_grow(STACK_RESERVE, STACK_STEP, || values::slot(types, scope, node, &definition.ty))
+        }
+        // The evaluator reports a default that holds itself.
+        Lowered::Active => return None,
+    };
+    definition.lowered.replace(Lowered::Done(slot.clone()));
+    Some(slot)
+}
+
+/// A default with calls has a meaning only in a template, and is checked there.
+pub fn check_defaults<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>) {
+    while let Some((subject, definition)) = types.unchecked.pop() {
+        let slot = default_of(types, scope, &definition)
+            .filter(|slot| slot.expr.as_const().is_some() && slot.schema.is_some());
+        types.checks.extend(slot.map(|slot| Check { subject, slot }));
     }
 }
 

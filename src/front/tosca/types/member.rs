@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::Type;
 use super::definition::Definition;
+use super::flat::Type;
 use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::value::Text;
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::text;
+use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::grammar::text;
 use crate::ir::Named;
 use crate::syntax::yaml::Node;
 
@@ -70,19 +70,17 @@ impl<'d> Type<'d> {
     }
 }
 
-impl Lowerer<'_, '_> {
-    /// The error for a name that a type lacks. A broken type may have any.
-    pub fn lacking(&self, ty: &Type<'_>, member: Member, name: Node<'_>) -> Option<Diagnostic> {
-        (!ty.is_broken && !ty.has(member, &text(name))).then(|| {
-            let message = format!("`{}` has no {} `{}`", ty.name, member.noun(), text(name));
-            self.unknown(member.code(), name, message, ty.names(member))
-        })
-    }
+/// The error for a name that a type lacks. A broken type may have any.
+pub(super) fn lacking(reader: &Reader<'_, '_>, ty: &Type<'_>, member: Member, name: Node<'_>) -> Option<Diagnostic> {
+    (!ty.is_broken && !ty.has(member, &text(name))).then(|| {
+        let message = format!("`{}` has no {} `{}`", ty.name, member.noun(), text(name));
+        reader.unknown(member.code(), name, message, ty.names(member))
+    })
+}
 
-    /// Reports a name that a type lacks, and tells whether it did not.
-    pub fn check_member(&mut self, ty: &Type<'_>, member: Member, name: Node<'_>, severity: Severity) -> bool {
-        let Some(unknown) = self.lacking(ty, member, name) else { return true };
-        self.report(Diagnostic { severity, ..unknown });
-        false
-    }
+/// Reports a name that a type lacks, and tells whether it did not.
+pub fn check(reader: &mut Reader<'_, '_>, ty: &Type<'_>, member: Member, name: Node<'_>, severity: Severity) -> bool {
+    let Some(unknown) = lacking(reader, ty, member, name) else { return true };
+    reader.report(Diagnostic { severity, ..unknown });
+    false
 }

@@ -5,35 +5,33 @@
 
 use std::rc::Rc;
 
-use super::Type;
+use super::Types;
 use super::definition::{Definition, Definitions};
+use super::flat::Type;
 use super::interface::{InterfaceDefinition, OperationDefinition};
-use crate::front::tosca::lowerer::Lowerer;
 use crate::ir::Named;
 use crate::syntax::yaml::Node;
 
-impl<'d> Lowerer<'d, '_> {
-    /// A type with what `refined` adds to its own type, if it derives from that.
-    pub fn with_refinements(&mut self, ty: Rc<Type<'d>>, refined: &Rc<Type<'d>>) -> Rc<Type<'d>> {
-        let Some((id, base)) = ty.id.zip(refined.id).filter(|&(id, base)| self.derives(id, base)) else { return ty };
-        if id == base {
-            return refined.clone();
-        }
-        let former = self.flatten(base);
-        let with_default = |own: &_, former: Option<&_>, narrower: &_| {
-            interface(own, former.unwrap_or(&InterfaceDefinition::default()), narrower)
-        };
-        Rc::new(Type {
-            properties: definitions(&refined.properties, &former.properties, &ty.properties),
-            attributes: definitions(&refined.attributes, &former.attributes, &ty.attributes),
-            interfaces: each(&refined.interfaces, &former.interfaces, &ty.interfaces, with_default),
-            occurrences: refined.occurrences.clone(),
-            ..Type::clone(&ty)
-        })
+/// A type with what `refined` adds to its own type, if it derives from that.
+pub fn with_refinements<'d>(types: &mut Types<'d, '_>, ty: Rc<Type<'d>>, refined: &Rc<Type<'d>>) -> Rc<Type<'d>> {
+    let Some((id, base)) = ty.id.zip(refined.id).filter(|&(id, base)| types.names.derives(id, base)) else { return ty };
+    if id == base {
+        return refined.clone();
     }
+    let former = types.flatten(base);
+    let with_default = |own: &_, former: Option<&_>, narrower: &_| {
+        interface(own, former.unwrap_or(&InterfaceDefinition::default()), narrower)
+    };
+    Rc::new(Type {
+        properties: definitions(&refined.properties, &former.properties, &ty.properties),
+        attributes: definitions(&refined.attributes, &former.attributes, &ty.attributes),
+        interfaces: each(&refined.interfaces, &former.interfaces, &ty.interfaces, with_default),
+        occurrences: refined.occurrences.clone(),
+        ..Type::clone(&ty)
+    })
 }
 
-pub fn interface<'d>(
+pub(super) fn interface<'d>(
     own: &InterfaceDefinition<'d>,
     former: &InterfaceDefinition<'d>,
     narrower: &InterfaceDefinition<'d>,

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::Type;
+use super::Types;
+use super::flat::Type;
 use crate::base::diag::{Code, Diagnostic, listed};
 use crate::base::value::Text;
 use crate::front::tosca::grammar::category::Category;
-use crate::front::tosca::lowerer::Lowerer;
+use crate::front::tosca::grammar::text;
 use crate::front::tosca::names::Id;
-use crate::front::tosca::text;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 
@@ -45,46 +45,55 @@ impl Restrictions {
     }
 }
 
-impl<'d> Lowerer<'d, '_> {
-    /// The lists among `fields`, which must narrow those of `outer`, and else the `inherited` ones.
-    pub fn restrictions(&mut self, inherited: &Restrictions, outer: &Type<'d>, fields: &Fields<'d>) -> Restrictions {
-        let mut all = inherited.clone();
-        for &(keyname, which, categories) in RESTRICTIONS {
-            if let Some(list) = fields.get(keyname) {
-                all.0[which as usize] = self.restrict(outer, which, list, categories);
-            }
+/// The lists among `fields`, which must narrow those of `outer`, and else the `inherited` ones.
+pub(super) fn read_all<'d>(
+    types: &mut Types<'d, '_>,
+    inherited: &Restrictions,
+    outer: &Type<'d>,
+    fields: &Fields<'d>,
+) -> Restrictions {
+    let mut all = inherited.clone();
+    for &(keyname, which, categories) in RESTRICTIONS {
+        if let Some(list) = fields.get(keyname) {
+            all.0[which as usize] = restrict(types, outer, which, list, categories);
         }
-        all
     }
+    all
+}
 
-    /// Nothing if a name in the list is unknown, as then nothing can be ruled out.
-    fn restrict(&mut self, ty: &Type<'d>, which: Restriction, list: Node<'d>, of: &[Category]) -> Option<Rc<[Id]>> {
-        let allowed = list.items().map(|name| {
-            let found = of.iter().find_map(|&category| self.find_type(category, name));
-            let id = found.or_else(|| self.resolve_type(of[0], name))?;
-            if self.is_2_0(name) && !self.allows(ty, which, Some(id)) {
-                let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
-                let widened = Diagnostic::lenient(Code::BadRefinement, name.span(), message);
-                self.report(widened.help(self.allowed(ty, which)));
-            }
-            Some(id)
-        });
-        allowed.collect::<Vec<_>>().into_iter().collect()
-    }
+/// Nothing if a name in the list is unknown, as then nothing can be ruled out.
+fn restrict<'d>(
+    types: &mut Types<'d, '_>,
+    ty: &Type<'d>,
+    which: Restriction,
+    list: Node<'d>,
+    of: &[Category],
+) -> Option<Rc<[Id]>> {
+    let allowed = list.items().map(|name| {
+        let found = of.iter().find_map(|&category| types.find(category, name));
+        let id = found.or_else(|| types.resolve(of[0], name))?;
+        if types.reader.is_2_0(name) && !allows(types, ty, which, Some(id)) {
+            let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
+            let widened = Diagnostic::lenient(Code::BadRefinement, name.span(), message);
+            types.reader.report(widened.help(allowed(types, ty, which)));
+        }
+        Some(id)
+    });
+    allowed.collect::<Vec<_>>().into_iter().collect()
+}
 
-    /// An unknown type is allowed everywhere.
-    pub fn allows(&self, ty: &Type<'_>, which: Restriction, other: Option<Id>) -> bool {
-        let both = ty.restrictions.get(which).zip(other);
-        both.is_none_or(|(allowed, other)| allowed.iter().any(|&ancestor| self.derives(other, ancestor)))
-    }
+/// An unknown type is allowed everywhere.
+pub fn allows(types: &Types<'_, '_>, ty: &Type<'_>, which: Restriction, other: Option<Id>) -> bool {
+    let both = ty.restrictions.get(which).zip(other);
+    both.is_none_or(|(allowed, other)| allowed.iter().any(|&ancestor| types.names.derives(other, ancestor)))
+}
 
-    pub fn restriction_names(&self, ty: &Type<'_>, which: Restriction) -> Vec<Text> {
-        ty.restrictions.get(which).unwrap_or_default().iter().map(|&id| self.names[id].name.clone()).collect()
-    }
+pub fn names(types: &Types<'_, '_>, ty: &Type<'_>, which: Restriction) -> Vec<Text> {
+    ty.restrictions.get(which).unwrap_or_default().iter().map(|&id| types.names[id].name.clone()).collect()
+}
 
-    /// The advice for what a restriction does not allow.
-    pub fn allowed(&self, ty: &Type<'_>, which: Restriction) -> String {
-        let names = self.restriction_names(ty, which);
-        format!("the types that are allowed are {}, and those derived from them", listed(names))
-    }
+/// The advice for what a restriction does not allow.
+pub fn allowed(types: &Types<'_, '_>, ty: &Type<'_>, which: Restriction) -> String {
+    let names = names(types, ty, which);
+    format!("the types that are allowed are {}, and those derived from them", listed(names))
 }

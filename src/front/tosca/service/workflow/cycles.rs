@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::base::diag::{Code, Diagnostic, Severity, joined};
 use crate::base::source::Span;
 use crate::base::value::Text;
-use crate::front::tosca::text;
+use crate::front::tosca::grammar::text;
 use crate::ir::Named;
 use crate::syntax::yaml::Node;
 
@@ -54,7 +54,7 @@ fn cycles<'a, T>(all: &'a Named<T>, mentions: &[Mention<'_>]) -> Vec<Cycle<'a>> 
 }
 
 /// `successes` are the names under `on_success`. One under `on_failure` may well lead back, to try again.
-pub fn of_steps<T>(steps: &Named<T>, successes: &[Mention<'_>]) -> Vec<Diagnostic> {
+pub(super) fn of_steps<T>(steps: &Named<T>, successes: &[Mention<'_>]) -> Vec<Diagnostic> {
     let report = |cycle: &Cycle<'_>| {
         let help = "a step starts once all that name it under `on_success` have succeeded, so this never does";
         cycle.report(Severity::Warning, ["waits for itself", "wait for each other"]).help(help)
@@ -78,7 +78,7 @@ pub struct Inlinings<'d> {
 }
 
 /// `endless` is how grave a cycle is that nothing can end.
-pub fn of_workflows<T>(workflows: &Named<T>, inlinings: &Inlinings<'_>, endless: Severity) -> Vec<Diagnostic> {
+pub(super) fn of_workflows<T>(workflows: &Named<T>, inlinings: &Inlinings<'_>, endless: Severity) -> Vec<Diagnostic> {
     const VERBS: [&str; 2] = ["inlines itself", "inline each other"];
     let (certain, mut possible) = (cycles(workflows, &inlinings.certain), cycles(workflows, &inlinings.all));
     let reported: FxHashSet<_> = certain.iter().flat_map(|cycle| &cycle.names).collect();

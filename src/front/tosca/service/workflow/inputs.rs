@@ -11,7 +11,7 @@ use crate::ir::{Activity, Expr, Interface, Named, Op, Step, Unit, Workflow};
 /// The names of the inputs that are in force in a workflow.
 type Names<'w> = FxHashSet<&'w Text>;
 
-pub fn leave_open(unit: &mut Unit) {
+pub(super) fn leave_open(unit: &mut Unit) {
     let workflows = std::mem::take(&mut unit.workflows);
     for (name, names) in in_force(&workflows) {
         for step in workflows[name].steps.values() {

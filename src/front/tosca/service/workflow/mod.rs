@@ -6,21 +6,23 @@ mod inputs;
 
 use rustc_hash::FxHashSet;
 
-use self::condition::guard;
 use self::cycles::{Inlinings, Mention};
-use super::Service;
 use super::activity::Target;
 use super::template::Template;
+use super::{Service, activity, group, output_mapping, parameter};
 use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::value::Text;
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::tables::orchestration::{PRECONDITION, STEP, WORKFLOW};
-use crate::front::tosca::lowerer::Lowerer;
+use crate::front::tosca::grammar::{text, texts, written};
+use crate::front::tosca::service;
 use crate::front::tosca::types::artifact::misplaced_host;
 use crate::front::tosca::types::definition::{Definitions, Role};
 use crate::front::tosca::types::member::Member;
-use crate::front::tosca::{text, texts, written};
+use crate::front::tosca::types::values::scope::Scope;
+use crate::front::tosca::types::{Types, artifact, definition, member};
 use crate::ir::{Named, Precondition, Step, Unit, Workflow};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::{Node, Shape};
@@ -35,196 +37,205 @@ pub struct WorkflowDefinition<'d> {
     pub inputs: Definitions<'d>,
 }
 
-impl<'d> Lowerer<'d, '_> {
-    pub fn define_workflow(&mut self, key: Node<'d>, body: Node<'d>) -> WorkflowDefinition<'d> {
-        let fields = self.read(&WORKFLOW, key, body);
-        self.check_exclusive(&fields, ["steps", "implementation"]);
-        let mut inputs = Named::default();
-        self.define_all(&mut inputs, fields.get("inputs"), Role::Signature, false);
-        self.check_defaults();
-        WorkflowDefinition { key, fields, inputs }
-    }
+pub(super) fn define<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    key: Node<'d>,
+    body: Node<'d>,
+) -> WorkflowDefinition<'d> {
+    let fields = types.reader.read(&WORKFLOW, key, body);
+    types.reader.check_exclusive(&fields, ["steps", "implementation"]);
+    let mut inputs = Named::default();
+    definition::define_all(types, scope, &mut inputs, fields.get("inputs"), Role::Signature, false);
+    definition::check_defaults(types, scope);
+    WorkflowDefinition { key, fields, inputs }
+}
 
-    /// The written workflow that a scalar names.
-    pub fn workflow_named<'a>(
-        &mut self,
-        service: &'a Service<'d>,
-        name: Node<'d>,
-    ) -> Option<&'a WorkflowDefinition<'d>> {
-        let found = service.workflows.get(&text(name));
-        match found {
-            Some(workflow) => self.link(name, workflow.key),
-            None if GENERATED.contains(&text(name).as_str()) || service.fields.is_broken("workflows") => {}
+/// The written workflow that a scalar names.
+pub fn named<'a, 'd>(
+    reader: &mut Reader<'d, '_>,
+    service: &'a Service<'d>,
+    name: Node<'d>,
+) -> Option<&'a WorkflowDefinition<'d>> {
+    let found = service.workflows.get(&text(name));
+    match found {
+        Some(workflow) => reader.link(name, workflow.key),
+        None if GENERATED.contains(&text(name).as_str()) || service.fields.is_broken("workflows") => {}
+        None => {
+            let known = service.workflows.keys().map(Text::as_str).chain(GENERATED);
+            let message = format!("no workflow is named `{}`", text(name));
+            reader.report(reader.unknown(Code::UnknownWorkflow, name, message, known));
+        }
+    }
+    found
+}
+
+/// Adds the written workflows to a unit that has its nodes, relationships and groups.
+pub(super) fn add_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, unit: &mut Unit) {
+    unit.workflows = service.workflows.iter().map(|(name, it)| (name.clone(), lower(types, service, it))).collect();
+    let Some(section) = service.fields.get("workflows") else { return };
+    // The OASIS suite for 2.0 has a workflow that inlines itself.
+    let endless = if types.reader.is_2_0(section) { Severity::Warning } else { Severity::Error };
+    types.reader.extend(cycles::of_workflows(&service.workflows, &inlinings(&service.workflows), endless));
+    if !types.reader.is_2_0(section) {
+        inputs::leave_open(unit);
+    }
+}
+
+fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, definition: &WorkflowDefinition<'d>) -> Workflow {
+    let fields = &definition.fields;
+    let scope = service.scope().in_workflow(&definition.inputs);
+    let mut preconditions: Vec<_> =
+        fields.items("preconditions").map(|it| lower_precondition(types, scope, service, it)).collect();
+    if let Some(condition) = fields.get("precondition") {
+        let guard = condition::guard(types, scope, Some(condition), &Target::Unknown);
+        preconditions.push(Precondition { condition: guard.written, test: guard.test, ..Precondition::default() });
+    }
+    let keys: Named<_> = fields.entries("steps").map(|(key, _)| (types.reader.name(key), key)).collect();
+    let steps = fields
+        .entries("steps")
+        .map(|(key, body)| (text(key), lower_step(types, scope, service, &keys, key, body)))
+        .collect();
+    let successes = fields.entries("steps").flat_map(|(key, body)| {
+        let from = keys.get_index_of(&text(key)).unwrap_or_default();
+        names(body.get("on_success")).map(move |name| Mention { from, name })
+    });
+    types.reader.extend(cycles::of_steps(&keys, &successes.collect::<Vec<_>>()));
+    let as_written = |section| fields.entries(section).map(|(key, body)| (text(key), written(body))).collect();
+    // An output may also be a definition, which need not map it.
+    for (_, body) in fields.entries("outputs") {
+        if let Some(path) = body.get("mapping").or(Some(body).filter(|body| body.shape() == Shape::List)) {
+            output_mapping::check_of_workflow(types, service, path);
+        }
+    }
+    let implementation =
+        fields.get("implementation").map(|body| artifact::implementation_definition(types, scope, body));
+    Workflow {
+        description: fields.text("description"),
+        metadata: types.reader.metadata(fields.get("metadata")),
+        generated: false,
+        inputs: as_written("inputs"),
+        parameters: parameter::inputs(types, scope, &definition.inputs),
+        preconditions,
+        steps,
+        implementation: implementation
+            .map(|definition| artifact::implementation(types, scope, &definition, &Named::default())),
+        outputs: as_written("outputs"),
+    }
+}
+
+fn lower_precondition<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    service: &Service<'d>,
+    body: Node<'d>,
+) -> Precondition {
+    let fields = types.reader.read(&PRECONDITION, body, body);
+    let target = step_target(types, service, &fields);
+    let guard = condition::guard(types, scope, fields.get("condition"), &target);
+    Precondition {
+        target: fields.text("target"),
+        target_relationship: fields.text("target_relationship"),
+        condition: guard.written,
+        test: guard.test,
+    }
+}
+
+fn lower_step<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    service: &Service<'d>,
+    steps: &Named<Node<'d>>,
+    key: Node<'d>,
+    body: Node<'d>,
+) -> Step {
+    let fields = types.reader.read(&STEP, key, body);
+    let target = step_target(types, service, &fields);
+    if let Some(host) = fields.get("operation_host") {
+        check_step_host(types, service, &fields, host);
+    }
+    let guard = condition::guard(types, scope, fields.get("filter"), &target);
+    Step {
+        target: fields.text("target").unwrap_or_default(),
+        target_relationship: fields.text("target_relationship"),
+        requirement_index: None,
+        operation_host: fields.text("operation_host"),
+        filter: guard.written,
+        test: guard.test,
+        activities: activity::lower_all(types, scope, fields.get("activities"), Some(service), &target),
+        on_success: next_steps(&mut types.reader, steps, fields.get("on_success")),
+        on_failure: next_steps(&mut types.reader, steps, fields.get("on_failure")),
+        details: details(None, &fields, COMMON),
+    }
+}
+
+/// TOSCA 1.3 §3.6.27.1. That of a group may also name a node template or a node type.
+fn check_step_host<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, step: &Fields<'d>, host: Node<'d>) {
+    if step.text("target").is_some_and(|target| service.nodes.contains_key(&target)) {
+        let owner = if step.get("target_relationship").is_some() { Category::Relationship } else { Category::Node };
+        types.reader.extend(misplaced_host(host, owner));
+    } else if service.nodes.contains_key(&text(host)) || types.find(Category::Node, host).is_some() {
+        return;
+    }
+    artifact::check_operation_host(&mut types.reader, host);
+}
+
+fn step_target<'a, 'd>(types: &mut Types<'d, '_>, service: &'a Service<'d>, fields: &Fields<'d>) -> Target<'a, 'd> {
+    let Some(name) = fields.get("target") else { return Target::Unknown };
+    let Some(target) = service::template_named(&mut types.reader, service, name, true) else { return Target::Unknown };
+    match (service.nodes.contains_key(&text(name)), fields.get("target_relationship")) {
+        (true, None) => Target::Node(target),
+        (true, Some(requirement)) => {
+            member::check(&mut types.reader, &target.ty, Member::Requirement, requirement, Severity::Error);
+            relationships_of(types, service, target, requirement)
+                .map_or(Target::Unknown, |all| Target::AnyOf(requirement, all))
+        }
+        (false, None) => group::with_members(&mut types.reader, service, target)
+            .map_or(Target::Unknown, |all| Target::AnyOf(name, all)),
+        (false, Some(requirement)) => {
+            let message = format!("`{}` is a group, so it has no relationships", text(name));
+            let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, requirement.span(), message);
+            types.reader.report(misplaced.help("name a node as the `target`"));
+            Target::Unknown
+        }
+    }
+}
+
+/// The relationships that a requirement of a node is defined with or assigned; nothing if one cannot be told.
+fn relationships_of<'d>(
+    types: &mut Types<'d, '_>,
+    service: &Service<'d>,
+    node: &Template<'d>,
+    name: Node<'d>,
+) -> Option<Vec<Template<'d>>> {
+    let plain = |ty| Template { key: name, ty, layers: Vec::new() };
+    let mut all = Vec::from_iter(node.ty.requirements.get(&text(name))?.relationship.clone().map(plain));
+    types.reader.spend(node.assignments().count());
+    types.reader.is_affordable(name).then_some(())?;
+    for assigned in node.assignments_of(name).filter_map(|body| body.get("relationship")) {
+        let named = assigned.get("type").unwrap_or(assigned);
+        if let Some(template) = service.relationships.get(&text(named)) {
+            all.push(template.clone());
+        } else if named.text().is_some() {
+            let id = types.find(Category::Relationship, named)?;
+            all.push(plain(types.flatten(id)));
+        }
+    }
+    Some(all).filter(|all| !all.is_empty())
+}
+
+fn next_steps<'d>(reader: &mut Reader<'d, '_>, steps: &Named<Node<'d>>, named: Option<Node<'d>>) -> Vec<Text> {
+    let names = names(named);
+    for name in names.clone() {
+        match steps.get(&text(name)) {
+            Some(&step) => reader.link(name, step),
             None => {
-                let known = service.workflows.keys().map(Text::as_str).chain(GENERATED);
-                let message = format!("no workflow is named `{}`", text(name));
-                self.report(self.unknown(Code::UnknownWorkflow, name, message, known));
-            }
-        }
-        found
-    }
-
-    /// Adds the written workflows to a unit that has its nodes, relationships and groups.
-    pub fn add_workflows(&mut self, service: &Service<'d>, unit: &mut Unit) {
-        unit.workflows =
-            service.workflows.iter().map(|(name, it)| (name.clone(), self.workflow(service, it))).collect();
-        let Some(section) = service.fields.get("workflows") else { return };
-        // The OASIS suite for 2.0 has a workflow that inlines itself.
-        let endless = if self.is_2_0(section) { Severity::Warning } else { Severity::Error };
-        self.extend(cycles::of_workflows(&service.workflows, &inlinings(&service.workflows), endless));
-        if !self.is_2_0(section) {
-            inputs::leave_open(unit);
-        }
-    }
-
-    fn workflow(&mut self, service: &Service<'d>, definition: &WorkflowDefinition<'d>) -> Workflow {
-        let fields = &definition.fields;
-        self.workflow_inputs = definition.inputs.clone();
-        let mut preconditions: Vec<_> =
-            fields.items("preconditions").map(|it| self.precondition(service, it)).collect();
-        if let Some(condition) = fields.get("precondition") {
-            let guard = guard(self, Some(condition), &Target::Unknown);
-            preconditions.push(Precondition { condition: guard.written, test: guard.test, ..Precondition::default() });
-        }
-        let keys: Named<_> = fields.entries("steps").map(|(key, _)| (self.name(key), key)).collect();
-        let steps =
-            fields.entries("steps").map(|(key, body)| (text(key), self.step(service, &keys, key, body))).collect();
-        let successes = fields.entries("steps").flat_map(|(key, body)| {
-            let from = keys.get_index_of(&text(key)).unwrap_or_default();
-            names(body.get("on_success")).map(move |name| Mention { from, name })
-        });
-        self.extend(cycles::of_steps(&keys, &successes.collect::<Vec<_>>()));
-        let as_written = |section| fields.entries(section).map(|(key, body)| (text(key), written(body))).collect();
-        // An output may also be a definition, which need not map it.
-        for (_, body) in fields.entries("outputs") {
-            if let Some(path) = body.get("mapping").or(Some(body).filter(|body| body.shape() == Shape::List)) {
-                self.check_workflow_output(service, path);
-            }
-        }
-        let implementation = fields.get("implementation").map(|body| self.implementation_definition(body));
-        let workflow = Workflow {
-            description: fields.text("description"),
-            metadata: self.metadata(fields.get("metadata")),
-            generated: false,
-            inputs: as_written("inputs"),
-            parameters: self.inputs(&definition.inputs),
-            preconditions,
-            steps,
-            implementation: implementation.map(|definition| self.implementation(&definition, &Named::default())),
-            outputs: as_written("outputs"),
-        };
-        self.workflow_inputs.clear();
-        workflow
-    }
-
-    fn precondition(&mut self, service: &Service<'d>, body: Node<'d>) -> Precondition {
-        let fields = self.read(&PRECONDITION, body, body);
-        let target = self.step_target(service, &fields);
-        let guard = guard(self, fields.get("condition"), &target);
-        Precondition {
-            target: fields.text("target"),
-            target_relationship: fields.text("target_relationship"),
-            condition: guard.written,
-            test: guard.test,
-        }
-    }
-
-    fn step(&mut self, service: &Service<'d>, steps: &Named<Node<'d>>, key: Node<'d>, body: Node<'d>) -> Step {
-        let fields = self.read(&STEP, key, body);
-        let target = self.step_target(service, &fields);
-        if let Some(host) = fields.get("operation_host") {
-            self.check_step_host(service, &fields, host);
-        }
-        let guard = guard(self, fields.get("filter"), &target);
-        Step {
-            target: fields.text("target").unwrap_or_default(),
-            target_relationship: fields.text("target_relationship"),
-            requirement_index: None,
-            operation_host: fields.text("operation_host"),
-            filter: guard.written,
-            test: guard.test,
-            activities: self.activities(fields.get("activities"), Some(service), &target),
-            on_success: self.next_steps(steps, fields.get("on_success")),
-            on_failure: self.next_steps(steps, fields.get("on_failure")),
-            details: details(None, &fields, COMMON),
-        }
-    }
-
-    /// TOSCA 1.3 §3.6.27.1. That of a group may also name a node template or a node type.
-    fn check_step_host(&mut self, service: &Service<'d>, step: &Fields<'d>, host: Node<'d>) {
-        if step.text("target").is_some_and(|target| service.nodes.contains_key(&target)) {
-            let owner = if step.get("target_relationship").is_some() { Category::Relationship } else { Category::Node };
-            self.extend(misplaced_host(host, owner));
-        } else if service.nodes.contains_key(&text(host)) || self.find_type(Category::Node, host).is_some() {
-            return;
-        }
-        self.check_operation_host(host);
-    }
-
-    fn step_target<'a>(&mut self, service: &'a Service<'d>, fields: &Fields<'d>) -> Target<'a, 'd> {
-        let Some(name) = fields.get("target") else { return Target::Unknown };
-        let Some(target) = self.template_named(service, name, true) else { return Target::Unknown };
-        match (service.nodes.contains_key(&text(name)), fields.get("target_relationship")) {
-            (true, None) => Target::Node(target),
-            (true, Some(requirement)) => {
-                self.check_member(&target.ty, Member::Requirement, requirement, Severity::Error);
-                self.relationships_of(service, target, requirement)
-                    .map_or(Target::Unknown, |all| Target::AnyOf(requirement, all))
-            }
-            (false, None) => self.with_members(service, target).map_or(Target::Unknown, |all| Target::AnyOf(name, all)),
-            (false, Some(requirement)) => {
-                let message = format!("`{}` is a group, so it has no relationships", text(name));
-                let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, requirement.span(), message);
-                self.report(misplaced.help("name a node as the `target`"));
-                Target::Unknown
+                let message = format!("this workflow has no step `{}`", text(name));
+                reader.report(reader.unknown(Code::UnknownStep, name, message, steps.keys()));
             }
         }
     }
-
-    /// A group and its members; nothing unless all those are nodes.
-    pub fn with_members(&mut self, service: &Service<'d>, group: &Template<'d>) -> Option<Vec<Template<'d>>> {
-        let names = group.get("members")?.items();
-        self.made += names.len();
-        self.is_affordable(group.key).then_some(())?;
-        names.map(|name| service.nodes.get(&text(name))).chain([Some(group)]).map(|it| it.cloned()).collect()
-    }
-
-    /// The relationships that a requirement of a node is defined with or assigned; nothing if one cannot be told.
-    fn relationships_of(
-        &mut self,
-        service: &Service<'d>,
-        node: &Template<'d>,
-        name: Node<'d>,
-    ) -> Option<Vec<Template<'d>>> {
-        let plain = |ty| Template { key: name, ty, layers: Vec::new() };
-        let mut all = Vec::from_iter(node.ty.requirements.get(&text(name))?.relationship.clone().map(plain));
-        self.made += node.assignments().count();
-        self.is_affordable(name).then_some(())?;
-        for assigned in node.assignments_of(name).filter_map(|body| body.get("relationship")) {
-            let named = assigned.get("type").unwrap_or(assigned);
-            if let Some(template) = service.relationships.get(&text(named)) {
-                all.push(template.clone());
-            } else if named.text().is_some() {
-                let id = self.find_type(Category::Relationship, named)?;
-                all.push(plain(self.flatten(id)));
-            }
-        }
-        Some(all).filter(|all| !all.is_empty())
-    }
-
-    fn next_steps(&mut self, steps: &Named<Node<'d>>, named: Option<Node<'d>>) -> Vec<Text> {
-        let names = names(named);
-        for name in names.clone() {
-            match steps.get(&text(name)) {
-                Some(&step) => self.link(name, step),
-                None => {
-                    let message = format!("this workflow has no step `{}`", text(name));
-                    self.report(self.unknown(Code::UnknownStep, name, message, steps.keys()));
-                }
-            }
-        }
-        texts(names)
-    }
+    texts(names)
 }
 
 /// One name, or a list of them.

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::Expected;
+use super::scope::Scope;
 use crate::base::diag::{Code, Diagnostic, Severity, listed, nearest};
 use crate::base::value::{Kind, Text, Value};
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::text;
-use crate::front::tosca::types::Type;
+use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::grammar::text;
 use crate::front::tosca::types::definition::Definition;
+use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::member::Member;
+use crate::front::tosca::types::{Types, definition, member, values};
 use crate::ir::{Expr, Named, Slot};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
@@ -17,122 +19,146 @@ use crate::syntax::yaml::Node;
 /// How grave an unset required property is and whose name to report it at; nothing if none need be set.
 pub type Demand<'d> = Option<(Severity, Node<'d>)>;
 
-impl<'d> Lowerer<'d, '_> {
-    /// `layers` are a template's keynames, after those of the templates that it copies.
-    pub fn properties(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], demand: Demand<'d>) -> Named<Slot> {
-        let mut slots = self.assigned(ty, layers, Member::Property);
-        for (name, slot) in slots.iter_mut().filter(|(_, slot)| slot.expr.as_call().is_some()) {
-            slot.required = ty.properties.get(name).is_some_and(|it| it.is_required && self.kind(&it.ty) != Kind::Null);
-        }
-        let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
-        let mut unset =
-            ty.properties.iter().filter(|(name, it)| it.is_required && !slots.contains_key(*name)).peekable();
-        if let Some((severity, owner)) = demand.filter(|_| is_whole && unset.peek().is_some()) {
-            let unset: Vec<_> = unset.collect();
-            let (noun, names) =
-                (if unset.len() == 1 { "property" } else { "properties" }, listed(unset.iter().map(|it| it.0)));
-            let message = format!("`{}` requires the {noun} {names}", ty.name);
-            let mut missing = Diagnostic::new(severity, Code::MissingProperty, owner.span(), message);
-            if let [(_, definition)] = unset[..]
-                && !definition.key.span().file.is_data()
-            {
-                missing = missing.label(definition.key.span(), "it has no default, and no `required: false`");
-            }
-            self.report(missing.help(format!("set {names} under `properties`")));
-        }
-        slots
+/// `layers` are a template's keynames, after those of the templates that it copies.
+pub fn properties<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    ty: &Type<'d>,
+    layers: &[Fields<'d>],
+    demand: Demand<'d>,
+) -> Named<Slot> {
+    let mut slots = assigned(types, scope, ty, layers, Member::Property);
+    for (name, slot) in slots.iter_mut().filter(|(_, slot)| slot.expr.as_call().is_some()) {
+        slot.required = ty.properties.get(name).is_some_and(|it| it.is_required && types.kind(&it.ty) != Kind::Null);
     }
-
-    pub fn attributes(&mut self, ty: &Type<'d>, layers: &[Fields<'d>]) -> Named<Slot> {
-        self.assigned(ty, layers, Member::Attribute)
-    }
-
-    fn assigned(&mut self, ty: &Type<'d>, layers: &[Fields<'d>], member: Member) -> Named<Slot> {
-        let (section, own) =
-            if member == Member::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
-        let mut slots = Named::<Slot>::default();
-        if self.is_exhausted {
-            return slots;
-        }
-        let entries = layers.iter().flat_map(|layer| layer.entries(section));
-        slots.reserve_exact(entries.clone().count() + own.values().filter(|it| it.value.is_some()).count());
-        for (key, value) in entries {
-            let name = text(key);
-            let slot = match ty.definition(member, &name) {
-                Some(definition) => self.assign(definition, key, value, member),
-                None if ty.is_broken => Some(Slot::untyped(self.value(value, &Expected::Unknown), value.span())),
-                None => {
-                    let meant = self.report_unknown_member(ty, member, key);
-                    if let Some(meant) = meant {
-                        slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span()));
-                    }
-                    None
-                }
-            };
-            if let Some(mut slot) = slot {
-                if let Some(copied) = slots.get(&name) {
-                    slot.expr = merged(&copied.expr, slot.expr, Some(value));
-                }
-                slots.insert(name, slot);
-            }
-        }
-        // A slot takes twice the memory of a definition, which is shared.
-        self.made += own.len() + slots.capacity();
-        for (name, definition) in own {
-            if definition.value.is_some() && !slots.contains_key(name) {
-                slots.extend(self.default_of(definition).map(|slot| (name.clone(), slot)));
-            }
-        }
-        slots
-    }
-
-    /// Nothing for a null that leaves the default in place.
-    fn assign(
-        &mut self,
-        definition: &Definition<'d>,
-        key: Node<'d>,
-        mut value: Node<'d>,
-        member: Member,
-    ) -> Option<Slot> {
-        self.link(key, definition.key);
-        if member == Member::Attribute && !self.is_2_0(value) {
-            value = self.without_description(value, definition);
-        }
-        self.check_not_fixed(definition, value);
-        if value.is_null()
-            && definition.is_required
-            && member == Member::Property
-            && self.kind(&definition.ty) != Kind::Null
+    let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
+    let mut unset = ty.properties.iter().filter(|(name, it)| it.is_required && !slots.contains_key(*name)).peekable();
+    if let Some((severity, owner)) = demand.filter(|_| is_whole && unset.peek().is_some()) {
+        let unset: Vec<_> = unset.collect();
+        let (noun, names) =
+            (if unset.len() == 1 { "property" } else { "properties" }, listed(unset.iter().map(|it| it.0)));
+        let message = format!("`{}` requires the {noun} {names}", ty.name);
+        let mut missing = Diagnostic::new(severity, Code::MissingProperty, owner.span(), message);
+        if let [(_, definition)] = unset[..]
+            && !definition.key.span().file.is_data()
         {
-            let severity = if definition.value.is_some() { self.lenient_in_1_x(value) } else { Severity::Error };
-            let message = format!("the property `{}` is required, so it cannot be null", text(key));
-            self.report(Diagnostic::new(severity, Code::TypeMismatch, value.span(), message).help("give it a value"));
-            return definition.value.is_none().then(|| Slot::untyped(Expr::INVALID, value.span()));
+            missing = missing.label(definition.key.span(), "it has no default, and no `required: false`");
         }
-        Some(self.slot(value, &definition.ty))
+        types.reader.report(missing.help(format!("set {names} under `properties`")));
     }
+    slots
+}
 
-    /// TOSCA 1.3 §3.6.13.2.2 lets an attribute's value stand under `value`, beside an optional `description`.
-    fn without_description(&self, body: Node<'d>, definition: &Definition<'d>) -> Node<'d> {
-        let is_extended = match body.len() {
-            1 => !matches!(self.kind(&definition.ty), Kind::Map | Kind::Any),
-            len => len == 2 && body.get("description").is_some(),
-        };
-        body.get("value").filter(|_| is_extended).unwrap_or(body)
+pub fn attributes<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    ty: &Type<'d>,
+    layers: &[Fields<'d>],
+) -> Named<Slot> {
+    assigned(types, scope, ty, layers, Member::Attribute)
+}
+
+fn assigned<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    ty: &Type<'d>,
+    layers: &[Fields<'d>],
+    member: Member,
+) -> Named<Slot> {
+    let (section, own) =
+        if member == Member::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
+    let mut slots = Named::<Slot>::default();
+    if types.reader.is_exhausted() {
+        return slots;
     }
-
-    /// Gives the name that was probably meant.
-    fn report_unknown_member(&mut self, ty: &Type<'d>, member: Member, key: Node<'d>) -> Option<Text> {
+    let entries = layers.iter().flat_map(|layer| layer.entries(section));
+    slots.reserve_exact(entries.clone().count() + own.values().filter(|it| it.value.is_some()).count());
+    for (key, value) in entries {
         let name = text(key);
-        let is_attribute =
-            ty.attributes.contains_key(&name).then(|| "it is an attribute: set it under `attributes`".to_owned());
-        let holder = ty.capabilities.iter().find(|(_, capability)| capability.properties.contains_key(&name));
-        let elsewhere = holder
-            .map(|(holder, _)| format!("it is a property of the capability `{holder}`: set it under `capabilities`"));
-        self.extend(self.lacking(ty, member, key).map(|unknown| unknown.help_if(is_attribute.or(elsewhere))));
-        let may_search = self.session.sink.may_search(ty.properties.len() + ty.attributes.len());
-        if may_search { nearest(&name, ty.names(member)).cloned() } else { None }
+        let slot = match ty.definition(member, &name) {
+            Some(definition) => assign(types, scope, definition, key, value, member),
+            None if ty.is_broken => {
+                Some(Slot::untyped(values::lower(types, scope, value, &Expected::Unknown), value.span()))
+            }
+            None => {
+                let meant = report_unknown_member(&mut types.reader, ty, member, key);
+                if let Some(meant) = meant {
+                    slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span()));
+                }
+                None
+            }
+        };
+        if let Some(mut slot) = slot {
+            if let Some(copied) = slots.get(&name) {
+                slot.expr = merged(&copied.expr, slot.expr, Some(value));
+            }
+            slots.insert(name, slot);
+        }
     }
+    // A slot takes twice the memory of a definition, which is shared.
+    types.reader.spend(own.len() + slots.capacity());
+    for (name, definition) in own {
+        if definition.value.is_some() && !slots.contains_key(name) {
+            slots.extend(definition::default_of(types, scope, definition).map(|slot| (name.clone(), slot)));
+        }
+    }
+    slots
+}
+
+/// Nothing for a null that leaves the default in place.
+fn assign<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    definition: &Definition<'d>,
+    key: Node<'d>,
+    mut value: Node<'d>,
+    member: Member,
+) -> Option<Slot> {
+    types.reader.link(key, definition.key);
+    if member == Member::Attribute && !types.reader.is_2_0(value) {
+        value = without_description(types, value, definition);
+    }
+    definition::check_not_fixed(&mut types.reader, definition, value);
+    if value.is_null()
+        && definition.is_required
+        && member == Member::Property
+        && types.kind(&definition.ty) != Kind::Null
+    {
+        let severity = if definition.value.is_some() { types.reader.lenient_in_1_x(value) } else { Severity::Error };
+        let message = format!("the property `{}` is required, so it cannot be null", text(key));
+        types
+            .reader
+            .report(Diagnostic::new(severity, Code::TypeMismatch, value.span(), message).help("give it a value"));
+        return definition.value.is_none().then(|| Slot::untyped(Expr::INVALID, value.span()));
+    }
+    Some(values::slot(types, scope, value, &definition.ty))
+}
+
+/// TOSCA 1.3 §3.6.13.2.2 lets an attribute's value stand under `value`, beside an optional `description`.
+fn without_description<'d>(types: &Types<'d, '_>, body: Node<'d>, definition: &Definition<'d>) -> Node<'d> {
+    let is_extended = match body.len() {
+        1 => !matches!(types.kind(&definition.ty), Kind::Map | Kind::Any),
+        len => len == 2 && body.get("description").is_some(),
+    };
+    body.get("value").filter(|_| is_extended).unwrap_or(body)
+}
+
+/// Gives the name that was probably meant.
+fn report_unknown_member<'d>(
+    reader: &mut Reader<'d, '_>,
+    ty: &Type<'d>,
+    member: Member,
+    key: Node<'d>,
+) -> Option<Text> {
+    let name = text(key);
+    let is_attribute =
+        ty.attributes.contains_key(&name).then(|| "it is an attribute: set it under `attributes`".to_owned());
+    let holder = ty.capabilities.iter().find(|(_, capability)| capability.properties.contains_key(&name));
+    let elsewhere =
+        holder.map(|(holder, _)| format!("it is a property of the capability `{holder}`: set it under `capabilities`"));
+    reader.extend(member::lacking(reader, ty, member, key).map(|unknown| unknown.help_if(is_attribute.or(elsewhere))));
+    let may_search = reader.session.sink.may_search(ty.properties.len() + ty.attributes.len());
+    if may_search { nearest(&name, ty.names(member)).cloned() } else { None }
 }
 
 /// What a template says of a value on top of the one it copies: literal maps merge at any depth.

@@ -3,18 +3,22 @@
 pub mod assignment;
 pub mod call;
 pub mod filter;
+pub mod marked;
 pub mod rule;
+pub mod scope;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Type;
+use self::scope::Scope;
+use super::flat::Type;
 use super::schema::{Base, Ty};
+use super::{Types, definition};
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::value::{Kind, Units, Value};
 use crate::front::tosca::grammar::category::Category;
-use crate::front::tosca::lowerer::Lowerer;
-use crate::front::tosca::{flag, text};
+use crate::front::tosca::grammar::{flag, text};
+use crate::front::tosca::names::lineage;
 use crate::ir::{Expr, Op, Slot, ToscaFn};
 use crate::syntax::grammar::Version as _;
 use crate::syntax::yaml::{Node, Shape, Typing};
@@ -37,186 +41,183 @@ pub enum Expected<'d> {
     Record(Rc<Type<'d>>),
 }
 
-impl<'d> Lowerer<'d, '_> {
-    pub fn slot(&mut self, node: Node<'d>, ty: &Rc<Ty>) -> Slot {
-        let expected = self.expected(Some(ty));
-        Slot::new(self.value(node, &expected), self.schema_if_any(ty), node.span())
-    }
+pub fn slot<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, ty: &Rc<Ty>) -> Slot {
+    let expected = expected_of(types, Some(ty));
+    Slot::new(lower(types, scope, node, &expected), types.schema_if_any(ty), node.span())
+}
 
-    pub fn untyped_slot(&mut self, node: Node<'d>) -> Slot {
-        Slot::untyped(self.value(node, &Expected::Untyped), node.span())
-    }
+pub fn untyped_slot<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>) -> Slot {
+    Slot::untyped(lower(types, scope, node, &Expected::Untyped), node.span())
+}
 
-    pub fn expected(&mut self, ty: Option<&Rc<Ty>>) -> Expected<'d> {
-        let Some(ty) = ty.filter(|ty| ty.base != Base::Untyped) else { return Expected::Untyped };
-        let Some(named) = ty.id().map(|id| self.flatten(id)).filter(|it| !it.is_broken) else {
-            return Expected::Unknown;
-        };
-        let entry = || ty.entry.clone().or_else(|| named.data.as_ref()?.entry.clone());
-        match self.kind(ty) {
-            Kind::List => Expected::List(entry()),
-            Kind::Map => {
-                Expected::Map { key: ty.key.clone().or_else(|| named.data.as_ref()?.key.clone()), entry: entry() }
-            }
-            Kind::Any if named.properties.is_empty() => Expected::Untyped,
-            Kind::Any => Expected::Record(named),
-            kind => named.scalar.as_ref().map_or(Expected::Scalar(kind), |it| Expected::Quantity(it.units.clone())),
+fn expected_of<'d>(types: &mut Types<'d, '_>, ty: Option<&Rc<Ty>>) -> Expected<'d> {
+    let Some(ty) = ty.filter(|ty| ty.base != Base::Untyped) else { return Expected::Untyped };
+    let Some(named) = ty.id().map(|id| types.flatten(id)).filter(|it| !it.is_broken) else {
+        return Expected::Unknown;
+    };
+    let entry = || ty.entry.clone().or_else(|| named.data.as_ref()?.entry.clone());
+    match types.kind(ty) {
+        Kind::List => Expected::List(entry()),
+        Kind::Map => Expected::Map { key: ty.key.clone().or_else(|| named.data.as_ref()?.key.clone()), entry: entry() },
+        Kind::Any if named.properties.is_empty() => Expected::Untyped,
+        Kind::Any => Expected::Record(named),
+        kind => named.scalar.as_ref().map_or(Expected::Scalar(kind), |it| Expected::Quantity(it.units.clone())),
+    }
+}
+
+fn lower<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, expected: &Expected<'d>) -> Expr {
+    types.reader.spend(1);
+    match node.shape() {
+        Shape::Scalar => lower_scalar(types, node, expected),
+        Shape::List => {
+            let expected = match expected {
+                Expected::List(entry) => expected_of(types, entry.as_ref()),
+                other => inside(other),
+            };
+            Expr::list(node.items().map(|item| lower(types, scope, item, &expected)).collect())
         }
-    }
-
-    pub fn value(&mut self, node: Node<'d>, expected: &Expected<'d>) -> Expr {
-        self.made += 1;
-        match node.shape() {
-            Shape::Scalar => self.scalar(node, expected),
-            Shape::List => {
-                let expected = match expected {
-                    Expected::List(entry) => self.expected(entry.as_ref()),
-                    other => inside(other),
-                };
-                Expr::list(node.items().map(|item| self.value(item, &expected)).collect())
-            }
-            Shape::Map => {
-                let call = if self.is_2_0(node) {
-                    self.marked_call(node, expected)
-                } else {
-                    self.inferred_call(node, expected)
-                };
-                match (call, expected) {
-                    (Some(call), Expected::Quantity(units)) => with_units(&call, units),
-                    (call, _) => call.unwrap_or_else(|| self.literal_map(node, expected)),
-                }
+        Shape::Map => {
+            let call = if types.reader.is_2_0(node) {
+                marked::from_map(types, scope, node, expected)
+            } else {
+                call::inferred(types, scope, node, expected)
+            };
+            match (call, expected) {
+                (Some(call), Expected::Quantity(units)) => with_units(&call, units),
+                (call, _) => call.unwrap_or_else(|| literal_map(types, scope, node, expected)),
             }
         }
     }
+}
 
-    fn scalar(&mut self, node: Node<'d>, expected: &Expected<'d>) -> Expr {
-        let value = node.scalar(Typing::Tosca);
-        // TOSCA 2.0 §9.1.1.5 and §9.1.2.1.
-        if let Some(tag) =
-            node.tag().filter(|tag| matches!(tag.as_str(), "!!binary" | "!!timestamp") && self.is_2_0(node))
+fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expected<'d>) -> Expr {
+    let value = node.scalar(Typing::Tosca);
+    // TOSCA 2.0 §9.1.1.5 and §9.1.2.1.
+    if let Some(tag) =
+        node.tag().filter(|tag| matches!(tag.as_str(), "!!binary" | "!!timestamp") && types.reader.is_2_0(node))
+    {
+        let tagged = Diagnostic::lenient(Code::TypeMismatch, node.span(), format!("TOSCA 2.0 does not take `{tag}`"));
+        types.reader.report(tagged.help("write the value as a string"));
+    }
+    match (&value, expected) {
+        (Value::Str(spelt), _) if spelt.starts_with('$') && types.reader.is_2_0(node) => {
+            return marked::from_text(types, node, spelt);
+        }
+        // TOSCA 2.0 §9.1.2.3.
+        (Value::Float(_), Expected::Scalar(Kind::Version)) if types.reader.is_2_0(node) => {
+            let number =
+                Diagnostic::lenient(Code::TypeMismatch, node.span(), "a version is a string, but this is a float");
+            types.reader.report(number.help("put it in quotes"));
+            return Expr::constant(text(node));
+        }
+        (Value::Int(_) | Value::BigInt(_) | Value::Float(_), Expected::Scalar(Kind::Version))
+        | (Value::Float(_), Expected::Argument(Kind::Version)) => return Expr::constant(text(node)),
+        (Value::Int(_) | Value::BigInt(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
+            if !types.reader.is_2_0(node) =>
         {
-            let tagged =
-                Diagnostic::lenient(Code::TypeMismatch, node.span(), format!("TOSCA 2.0 does not take `{tag}`"));
-            self.report(tagged.help("write the value as a string"));
+            let message = format!("a string is expected, but this is {}", node.described());
+            let report = if value.as_number().is_some() { Diagnostic::lenient } else { Diagnostic::error };
+            types.reader.report(report(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
+            return Expr::constant(text(node));
         }
-        match (&value, expected) {
-            (Value::Str(spelt), _) if spelt.starts_with('$') && self.is_2_0(node) => {
-                return self.marked_text(node, spelt);
+        (Value::Str(_), Expected::Scalar(Kind::Boolean)) => {
+            if let Some((leniency, truth)) = types.reader.version(node).loose_boolean(node).zip(flag(node)) {
+                types.reader.report(leniency);
+                return Expr::constant(truth);
             }
-            // TOSCA 2.0 §9.1.2.3.
-            (Value::Float(_), Expected::Scalar(Kind::Version)) if self.is_2_0(node) => {
-                let number =
-                    Diagnostic::lenient(Code::TypeMismatch, node.span(), "a version is a string, but this is a float");
-                self.report(number.help("put it in quotes"));
-                return Expr::constant(text(node));
-            }
-            (Value::Int(_) | Value::BigInt(_) | Value::Float(_), Expected::Scalar(Kind::Version))
-            | (Value::Float(_), Expected::Argument(Kind::Version)) => return Expr::constant(text(node)),
-            (Value::Int(_) | Value::BigInt(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
-                if !self.is_2_0(node) =>
-            {
-                let message = format!("a string is expected, but this is {}", node.described());
-                let report = if value.as_number().is_some() { Diagnostic::lenient } else { Diagnostic::error };
-                self.report(report(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
-                return Expr::constant(text(node));
-            }
-            (Value::Str(_), Expected::Scalar(Kind::Boolean)) => {
-                if let Some((leniency, truth)) = self.version(node).loose_boolean(node).zip(flag(node)) {
-                    self.report(leniency);
-                    return Expr::constant(truth);
-                }
-            }
-            // TOSCA 2.0 §9.1.1.4.
-            (Value::Bool(truth), Expected::Scalar(Kind::Boolean))
-                if self.is_2_0(node) && text(node) != truth.to_string() =>
-            {
-                let capitals =
-                    Diagnostic::lenient(Code::TypeMismatch, node.span(), "a boolean is written in lower case");
-                self.report(capitals.help(format!("write `{truth}`")));
-            }
-            _ => {}
         }
-        Expr::Const(value)
+        // TOSCA 2.0 §9.1.1.4.
+        (Value::Bool(truth), Expected::Scalar(Kind::Boolean))
+            if types.reader.is_2_0(node) && text(node) != truth.to_string() =>
+        {
+            let capitals = Diagnostic::lenient(Code::TypeMismatch, node.span(), "a boolean is written in lower case");
+            types.reader.report(capitals.help(format!("write `{truth}`")));
+        }
+        _ => {}
     }
+    Expr::Const(value)
+}
 
-    fn literal_map(&mut self, node: Node<'d>, expected: &Expected<'d>) -> Expr {
-        let (keys, values) = match expected {
-            Expected::Record(record) => return self.record(node, record),
-            Expected::Map { key: Some(key), entry } => (self.expected(Some(key)), self.expected(entry.as_ref())),
-            Expected::Map { key: None, entry } => (Expected::Argument(Kind::Any), self.expected(entry.as_ref())),
-            Expected::Argument(_) => (Expected::Argument(Kind::Any), Expected::Untyped),
-            other => (Expected::Argument(Kind::Any), inside(other)),
-        };
-        Expr::map(node.entries().map(|(key, value)| (self.key(key, &keys), self.value(value, &values))).collect())
-    }
+fn literal_map<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, expected: &Expected<'d>) -> Expr {
+    let (keys, values) = match expected {
+        Expected::Record(record) => return lower_record(types, scope, node, record),
+        Expected::Map { key: Some(key), entry } => (expected_of(types, Some(key)), expected_of(types, entry.as_ref())),
+        Expected::Map { key: None, entry } => (Expected::Argument(Kind::Any), expected_of(types, entry.as_ref())),
+        Expected::Argument(_) => (Expected::Argument(Kind::Any), Expected::Untyped),
+        other => (Expected::Argument(Kind::Any), inside(other)),
+    };
+    Expr::map(
+        node.entries()
+            .map(|(key, value)| (map_key(types, scope, key, &keys), lower(types, scope, value, &values)))
+            .collect(),
+    )
+}
 
-    /// A key that is text is never a call by itself: a map with such a key is one, or is at fault.
-    fn key(&mut self, key: Node<'d>, expected: &Expected<'d>) -> Expr {
-        match key.text().filter(|name| name.starts_with('$') && self.is_2_0(key)) {
-            Some(name) => Expr::constant(if name.starts_with("$$") { &name[1..] } else { name }),
-            None => self.value(key, expected),
+/// A key that is text is never a call by itself: a map with such a key is one, or is at fault.
+fn map_key<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, key: Node<'d>, expected: &Expected<'d>) -> Expr {
+    match key.text().filter(|name| name.starts_with('$') && types.reader.is_2_0(key)) {
+        Some(name) => Expr::constant(if name.starts_with("$$") { &name[1..] } else { name }),
+        None => lower(types, scope, key, expected),
+    }
+}
+
+fn lower_record<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, record: &Type<'d>) -> Expr {
+    let mut entries = Vec::with_capacity(node.len());
+    for (key, value) in node.entries() {
+        let name = field_name(types, scope, key);
+        let property = name.as_str().and_then(|name| record.properties.get(name));
+        let expected = property.map_or(Expected::Unknown, |property| expected_of(types, Some(&property.ty)));
+        if let Some(property) = property {
+            types.reader.link(key, property.key);
+        } else if let Some(misplaced) = of_derived_type(types, key, record) {
+            types.reader.report(misplaced);
+            entries.push((Expr::Const(name), Expr::INVALID));
+            continue;
+        }
+        entries.push((Expr::Const(name), lower(types, scope, value, &expected)));
+    }
+    // The evaluator fills in constant defaults, but a call needs the scope of the value that it lands in.
+    for (name, property) in &record.properties {
+        let is_set = || entries.iter().any(|(key, _)| key.as_const().and_then(Value::as_str) == Some(name));
+        if property.value.is_some_and(|default| may_hold_calls(default)) && !is_set() {
+            let default = definition::default_of(types, scope, property).filter(|slot| slot.expr.as_const().is_none());
+            entries.extend(default.map(|slot| (Expr::constant(name), slot.expr)));
         }
     }
+    Expr::map(entries)
+}
 
-    fn record(&mut self, node: Node<'d>, record: &Type<'d>) -> Expr {
-        let mut entries = Vec::with_capacity(node.len());
-        for (key, value) in node.entries() {
-            let name = self.field_name(key);
-            let property = name.as_str().and_then(|name| record.properties.get(name));
-            let expected = property.map_or(Expected::Unknown, |property| self.expected(Some(&property.ty)));
-            if let Some(property) = property {
-                self.link(key, property.key);
-            } else if let Some(misplaced) = self.of_derived_type(key, record) {
-                self.report(misplaced);
-                entries.push((Expr::Const(name), Expr::INVALID));
-                continue;
-            }
-            entries.push((Expr::Const(name), self.value(value, &expected)));
-        }
-        // The evaluator fills in constant defaults, but a call needs the scope of the value that it lands in.
-        for (name, property) in &record.properties {
-            let is_set = || entries.iter().any(|(key, _)| key.as_const().and_then(Value::as_str) == Some(name));
-            if property.value.is_some_and(|default| may_hold_calls(default)) && !is_set() {
-                let default = self.default_of(property).filter(|slot| slot.expr.as_const().is_none());
-                entries.extend(default.map(|slot| (Expr::constant(name), slot.expr)));
-            }
-        }
-        Expr::map(entries)
+/// The error for a key that only a derived type has. Such a value fits, but a literal is of the declared type itself.
+fn of_derived_type<'d>(types: &mut Types<'d, '_>, key: Node<'d>, record: &Type<'d>) -> Option<Diagnostic> {
+    let (parent, name) = (record.id?, key.text()?);
+    if !types.reader.may_search_types() {
+        return None;
     }
+    let derived = types.names.ids().find(|&id| {
+        let source = types.names[id].source.filter(|_| types.names[id].category == Category::Data);
+        if source.and_then(|(_, body)| body.get("properties")?.get(name)).is_none() {
+            return false;
+        }
+        lineage::trace(&mut types.reader, &mut types.names, id);
+        types.names.lineage(id).any(|id| id == parent)
+    })?;
+    let message = format!("`{}` has no property `{name}`", record.name);
+    let help = format!("`{}` has it: declare that type here", types.names[derived].name);
+    Some(Diagnostic::error(Code::UnknownProperty, key.span(), message).help(help))
+}
 
-    /// The error for a key that only a derived type has. Such a value fits, but a literal is of the declared type itself.
-    fn of_derived_type(&mut self, key: Node<'d>, record: &Type<'d>) -> Option<Diagnostic> {
-        let (parent, name) = (record.id?, key.text()?);
-        if !self.may_search_types() {
-            return None;
-        }
-        let derived = self.names.ids().find(|&id| {
-            let source = self.names[id].source.filter(|_| self.names[id].category == Category::Data);
-            if source.and_then(|(_, body)| body.get("properties")?.get(name)).is_none() {
-                return false;
-            }
-            self.trace(id);
-            self.lineage(id).any(|id| id == parent)
-        })?;
-        let message = format!("`{}` has no property `{name}`", record.name);
-        let help = format!("`{}` has it: declare that type here", self.names[derived].name);
-        Some(Diagnostic::error(Code::UnknownProperty, key.span(), message).help(help))
-    }
-
-    /// Its type is needed at once, so a field's name can be computed from nothing but plain strings.
-    fn field_name(&mut self, key: Node<'d>) -> Value {
-        let expr = self.key(key, &Expected::Argument(Kind::Any));
-        let joined = || {
-            let call = expr.as_call().filter(|call| call.op.name() == "concat")?;
-            call.args.iter().map(|part| part.as_const()?.as_str()).collect::<Option<String>>().map(Value::from)
-        };
-        expr.as_const().cloned().or_else(joined).unwrap_or_else(|| {
-            let computed =
-                Diagnostic::error(Code::BadArgument, key.span(), "the name of a property cannot be computed");
-            self.report(computed.help("write the name itself, or a `concat` of plain strings"));
-            Value::Invalid
-        })
-    }
+/// Its type is needed at once, so a field's name can be computed from nothing but plain strings.
+fn field_name<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, key: Node<'d>) -> Value {
+    let expr = map_key(types, scope, key, &Expected::Argument(Kind::Any));
+    let joined = || {
+        let call = expr.as_call().filter(|call| call.op.name() == "concat")?;
+        call.args.iter().map(|part| part.as_const()?.as_str()).collect::<Option<String>>().map(Value::from)
+    };
+    expr.as_const().cloned().or_else(joined).unwrap_or_else(|| {
+        let computed = Diagnostic::error(Code::BadArgument, key.span(), "the name of a property cannot be computed");
+        types.reader.report(computed.help("write the name itself, or a `concat` of plain strings"));
+        Value::Invalid
+    })
 }
 
 fn may_hold_calls(node: Node<'_>) -> bool {

@@ -3,15 +3,17 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::Expected;
+use super::scope::Scope;
+use super::{Expected, call};
 use crate::base::diag::{Code, Diagnostic, Severity, listed};
 use crate::base::source::Span;
 use crate::base::value::{Kind, Text, Value, Version, integer, timestamp};
 use crate::front::tosca::dialects::normative;
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::tables::definitions::CONSTRAINT;
-use crate::front::tosca::lowerer::Lowerer;
+use crate::front::tosca::grammar::{text, written};
 use crate::front::tosca::types::schema::Ty;
-use crate::front::tosca::{text, written};
+use crate::front::tosca::types::{Types, values};
 use crate::ir::{Check, Expr, Op, Rule, Slot, ToscaFn};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::{Node, Shape};
@@ -37,115 +39,120 @@ pub struct Test {
     pub demand: String,
 }
 
-impl<'d> Lowerer<'d, '_> {
-    pub fn rules(&mut self, ty: &Ty, fields: &Fields<'d>) -> Vec<Rule> {
-        let mut tests = Vec::new();
-        for clause in fields.items("constraints").filter(|clause| clause.single().is_some()) {
-            let value = Expr::call(Op::Value, Vec::new(), place(clause));
-            let constraint = self.read(&CONSTRAINT, clause, clause);
-            tests.extend(self.constraint(&constraint, value, ty).map(|test| (test, clause)));
-        }
-        if let Some(clause) = fields.get("validation") {
-            let expr = self.condition(clause, self.kind(ty));
-            // The clause is tried on an unknown value, which shows its faults even if no value ever meets it.
-            let trial = Expr::call(Op::And, vec![without_value(&expr, self.kind(ty))], clause.span());
-            self.checks.push(Check { subject: Text::default(), slot: Slot::untyped(trial, clause.span()) });
-            let demand = worded(&expr).unwrap_or_else(|| "pass its validation clause".to_owned());
-            tests.push((Test { demand, expr }, clause));
-        }
-        let rule = |(test, clause): (Test, Node<'_>)| {
-            let at = Some(clause.span()).filter(|at| !at.file.is_data());
-            Rule { test: test.expr, demand: test.demand.into(), description: None, at }
-        };
-        tests.into_iter().map(rule).collect()
+pub fn lower_all<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, ty: &Ty, fields: &Fields<'d>) -> Vec<Rule> {
+    let mut tests = Vec::new();
+    for clause in fields.items("constraints").filter(|clause| clause.single().is_some()) {
+        let value = Expr::call(Op::Value, Vec::new(), place(clause));
+        let clause_fields = types.reader.read(&CONSTRAINT, clause, clause);
+        tests.extend(constraint(types, scope, &clause_fields, value, ty).map(|test| (test, clause)));
     }
+    if let Some(clause) = fields.get("validation") {
+        let expr = condition(types, scope, clause, types.kind(ty));
+        // The clause is tried on an unknown value, which shows its faults even if no value ever meets it.
+        let trial = Expr::call(Op::And, vec![without_value(&expr, types.kind(ty))], clause.span());
+        types.checks.push(Check { subject: Text::default(), slot: Slot::untyped(trial, clause.span()) });
+        let demand = worded(&expr).unwrap_or_else(|| "pass its validation clause".to_owned());
+        tests.push((Test { demand, expr }, clause));
+    }
+    let rule = |(test, clause): (Test, Node<'_>)| {
+        let at = Some(clause.span()).filter(|at| !at.file.is_data());
+        Rule { test: test.expr, demand: test.demand.into(), description: None, at }
+    };
+    tests.into_iter().map(rule).collect()
+}
 
-    /// A 2.0 condition clause. `tested` is the kind of `$value` in it.
-    pub fn condition(&mut self, clause: Node<'d>, tested: Kind) -> Expr {
-        match self.value(clause, &Expected::Argument(tested)) {
-            expr @ (Expr::Call(_) | Expr::Const(Value::Bool(_) | Value::Invalid)) => expr,
-            _ => {
-                let message = format!("a condition must be a call of a function, but this is {}", clause.described());
-                let help = "write it like `{$greater_than: [$value, 0]}`, and join several with `$and`";
-                self.report(Diagnostic::error(Code::WrongShape, clause.span(), message).help(help));
-                Expr::INVALID
-            }
+/// A 2.0 condition clause. `tested` is the kind of `$value` in it.
+pub fn condition<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, clause: Node<'d>, tested: Kind) -> Expr {
+    match values::lower(types, scope, clause, &Expected::Argument(tested)) {
+        expr @ (Expr::Call(_) | Expr::Const(Value::Bool(_) | Value::Invalid)) => expr,
+        _ => {
+            let message = format!("a condition must be a call of a function, but this is {}", clause.described());
+            let help = "write it like `{$greater_than: [$value, 0]}`, and join several with `$and`";
+            types.reader.report(Diagnostic::error(Code::WrongShape, clause.span(), message).help(help));
+            Expr::INVALID
         }
     }
+}
 
-    /// A 1.x constraint on `subject`, which has the type `ty`. A `schema` is left to the orchestrator.
-    pub fn constraint(&mut self, fields: &Fields<'d>, subject: Expr, ty: &Ty) -> Option<Test> {
-        let ((operator, function, words), operand) =
-            OPERATORS.iter().find_map(|row| Some((row, fields.get(row.0)?)))?;
-        let (kind, at, is_length) = (self.kind(ty), place(operand), operator.ends_with("length"));
-        if let Some(fault) = unusable(operator, operand, kind) {
-            self.report(fault);
-            return None;
-        }
-        if *operator == "valid_values" && kind == Kind::List && operand.items().all(|item| item.text().is_some()) {
-            return Some(self.valid_entries(operand, subject));
-        }
-        let argument = match *operator {
-            "pattern" => Expr::constant(text(operand)),
-            "in_range" | "valid_values" => Expr::list(operand.items().map(|item| self.operand(item, ty)).collect()),
-            _ if is_length => Expr::Const(written(operand)),
-            _ => self.operand(operand, ty),
-        };
-        if argument.as_const().is_some_and(|value| !value.is_known()) {
-            return None;
-        }
-        let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
-        let demand = format!("{words} {}", spelt(function, &argument));
-        Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
+/// A 1.x constraint on `subject`, which has the type `ty`. A `schema` is left to the orchestrator.
+pub fn constraint<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    fields: &Fields<'d>,
+    subject: Expr,
+    ty: &Ty,
+) -> Option<Test> {
+    let ((operator, function, words), operand) = OPERATORS.iter().find_map(|row| Some((row, fields.get(row.0)?)))?;
+    let (kind, at, is_length) = (types.kind(ty), place(operand), operator.ends_with("length"));
+    if let Some(fault) = unusable(operator, operand, kind) {
+        types.reader.report(fault);
+        return None;
     }
+    if *operator == "valid_values" && kind == Kind::List && operand.items().all(|item| item.text().is_some()) {
+        return Some(valid_entries(&mut types.reader, operand, subject));
+    }
+    let argument = match *operator {
+        "pattern" => Expr::constant(text(operand)),
+        "in_range" | "valid_values" => {
+            Expr::list(operand.items().map(|item| lower_operand(types, scope, item, ty)).collect())
+        }
+        _ if is_length => Expr::Const(written(operand)),
+        _ => lower_operand(types, scope, operand, ty),
+    };
+    if argument.as_const().is_some_and(|value| !value.is_known()) {
+        return None;
+    }
+    let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
+    let demand = format!("{words} {}", spelt(function, &argument));
+    Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
+}
 
-    /// Tools for 1.x hold each entry of a list to `valid_values` that are no lists themselves.
-    fn valid_entries(&mut self, operand: Node<'d>, subject: Expr) -> Test {
-        let message = "these `valid_values` are no lists, so they are taken as the valid entries of the list";
-        let misplaced = Diagnostic::lenient(Code::BadConstraint, operand.span(), message);
-        self.report(misplaced.help("move the constraint into the `entry_schema`"));
-        let entries = Expr::Const(written(operand));
-        let demand = format!("have no other entries than {}", spelt(&ToscaFn::ValidValues, &entries));
-        Test { expr: Expr::call(ToscaFn::HasAllEntries, vec![entries, subject], place(operand)), demand }
-    }
+/// Tools for 1.x hold each entry of a list to `valid_values` that are no lists themselves.
+fn valid_entries<'d>(reader: &mut Reader<'d, '_>, operand: Node<'d>, subject: Expr) -> Test {
+    let message = "these `valid_values` are no lists, so they are taken as the valid entries of the list";
+    let misplaced = Diagnostic::lenient(Code::BadConstraint, operand.span(), message);
+    reader.report(misplaced.help("move the constraint into the `entry_schema`"));
+    let entries = Expr::Const(written(operand));
+    let demand = format!("have no other entries than {}", spelt(&ToscaFn::ValidValues, &entries));
+    Test { expr: Expr::call(ToscaFn::HasAllEntries, vec![entries, subject], place(operand)), demand }
+}
 
-    /// A value to compare with, which must be of the primitive type that `ty` derives from.
-    fn operand(&mut self, node: Node<'d>, ty: &Ty) -> Expr {
-        let kind = self.kind(ty);
-        if self.looks_like_call(node) {
-            return self.value(node, &Expected::Argument(kind));
-        }
-        if node.text().is_none() && (node.shape() == Shape::List || matches!(kind, Kind::Any | Kind::Map)) {
-            return Expr::Const(written(node));
-        }
-        let value = written(node);
-        let spelt = node.text().cloned().unwrap_or_else(|| value.to_string().into());
-        let primitive = ty.id().and_then(|id| self.lineage(id).last()).map(|id| &self.names[id].name);
-        let fits = match kind {
-            _ if node.shape() == Shape::Map => false,
-            _ if spelt == "UNBOUNDED" || node.span().file.is_data() => true,
-            Kind::Integer | Kind::Float | Kind::Range => value.as_number().is_some(),
-            Kind::Boolean => value.as_bool().is_some(),
-            Kind::Version => Version::parse(&spelt).is_some(),
-            Kind::Timestamp => timestamp::instant(&spelt).is_some(),
-            Kind::Scalar => primitive
-                .and_then(|name| normative::units(name))
-                .is_none_or(|units| Arc::new(units).read(&spelt).is_ok()),
-            _ => true,
-        };
-        if !fits {
-            let message =
-                format!("a value of type `{}` cannot be compared with `{spelt}`", primitive.map_or("", Text::as_str));
-            // A bare number is taken in the canonical unit.
-            let is_amount = kind == Kind::Scalar && value.as_number().is_some();
-            let report = if is_amount { Diagnostic::lenient } else { Diagnostic::error };
-            self.report(report(Code::BadConstraint, node.span(), message).help("write a value of that type"));
-            if !is_amount {
-                return Expr::INVALID;
-            }
-        }
-        Expr::Const(if matches!(kind, Kind::String | Kind::Version) { spelt.into() } else { value })
+/// A value to compare with, which must be of the primitive type that `ty` derives from.
+fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, ty: &Ty) -> Expr {
+    let kind = types.kind(ty);
+    if call::looks_like_call(&types.reader, node) {
+        return values::lower(types, scope, node, &Expected::Argument(kind));
     }
+    if node.text().is_none() && (node.shape() == Shape::List || matches!(kind, Kind::Any | Kind::Map)) {
+        return Expr::Const(written(node));
+    }
+    let value = written(node);
+    let spelt = node.text().cloned().unwrap_or_else(|| value.to_string().into());
+    let primitive = ty.id().and_then(|id| types.names.lineage(id).last()).map(|id| &types.names[id].name);
+    let fits = match kind {
+        _ if node.shape() == Shape::Map => false,
+        _ if spelt == "UNBOUNDED" || node.span().file.is_data() => true,
+        Kind::Integer | Kind::Float | Kind::Range => value.as_number().is_some(),
+        Kind::Boolean => value.as_bool().is_some(),
+        Kind::Version => Version::parse(&spelt).is_some(),
+        Kind::Timestamp => timestamp::instant(&spelt).is_some(),
+        Kind::Scalar => {
+            primitive.and_then(|name| normative::units(name)).is_none_or(|units| Arc::new(units).read(&spelt).is_ok())
+        }
+        _ => true,
+    };
+    if !fits {
+        let message =
+            format!("a value of type `{}` cannot be compared with `{spelt}`", primitive.map_or("", Text::as_str));
+        // A bare number is taken in the canonical unit.
+        let is_amount = kind == Kind::Scalar && value.as_number().is_some();
+        let report = if is_amount { Diagnostic::lenient } else { Diagnostic::error };
+        types.reader.report(report(Code::BadConstraint, node.span(), message).help("write a value of that type"));
+        if !is_amount {
+            return Expr::INVALID;
+        }
+    }
+    Expr::Const(if matches!(kind, Kind::String | Kind::Version) { spelt.into() } else { value })
 }
 
 /// A clause with an unknown of this kind in place of `$value`.

@@ -1,88 +1,64 @@
-//! The state of one lowering, and the ways of reporting that all its parts share.
+//! Reads a part of a file by the rules of that file's version, and reports what is wrong with it.
+//!
+//! Every later pass reads and reports through this. It knows no declaration and no type.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
-
-use super::files::Files;
-use super::grammar::tables::Table;
-use super::names::Names;
-use super::types::artifact_file::ArtifactFiles;
-use super::types::definition::Definition;
-use super::types::schema::Schemas;
-use super::{Version, text, written};
+use super::Files;
 use crate::base::diag::{Code, Diagnostic, Severity, choices};
 use crate::base::limits::Limit;
-use crate::base::source::FileId;
+use crate::base::value;
 use crate::base::value::{Text, Value};
-use crate::ir::{Check, Named};
+use crate::front::tosca::grammar::interface::is_interface_keyname;
+use crate::front::tosca::grammar::tables::Table;
+use crate::front::tosca::grammar::version::Version;
+use crate::front::tosca::grammar::{text, written};
 use crate::session::Session;
-use crate::syntax::grammar::{
-    Fields, Shape, {self},
-};
+use crate::syntax::grammar;
+use crate::syntax::grammar::{Fields, Shape};
 use crate::syntax::yaml::{Node, Typing};
 
 /// What a search through all types in scope is charged as.
 const MANY_NAMES: usize = 5_000;
+
 /// Among more names than this, listing some is no help.
 const MOST_CHOICES: usize = 24;
 
-pub struct Lowerer<'d, 'l> {
+pub struct Reader<'d, 'l> {
     pub session: &'d mut Session<'l>,
     pub files: &'d Files,
-    /// The top-level keynames of each file.
-    pub roots: FxHashMap<FileId, Rc<Fields<'d>>>,
-    pub names: Names<'d>,
-    pub schemas: Schemas,
-    pub artifact_files: ArtifactFiles,
-    /// Definitions whose defaults are still to be checked, which must wait until the types they need are whole.
-    pub unchecked: Vec<(Text, Rc<Definition<'d>>)>,
-    pub checks: Vec<Check>,
-    /// The keynames of the service that is being lowered.
-    pub service: Rc<Fields<'d>>,
-    /// Those of the workflow that is being lowered.
-    pub workflow_inputs: Named<Rc<Definition<'d>>>,
-    /// While a substituting service is lowered: its diagnostics, which count only if it is chosen.
-    pub faults: Option<Vec<Diagnostic>>,
-    /// The definitions and values made so far. A small file can ask for very many.
-    pub made: usize,
-    /// Whether that has passed its limit, so that the result lacks parts.
-    pub is_exhausted: bool,
     /// Whether secrets may be written.
     pub reveals: bool,
+    /// The diagnostics that are held back, while some are.
+    withheld: Option<Vec<Diagnostic>>,
+    /// The definitions and values made so far. A small file can ask for very many.
+    spent: usize,
+    is_exhausted: bool,
 }
 
-impl Extend<Diagnostic> for Lowerer<'_, '_> {
+impl Extend<Diagnostic> for Reader<'_, '_> {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
-        match &mut self.faults {
-            Some(faults) => faults.extend(diagnostics),
+        match &mut self.withheld {
+            Some(withheld) => withheld.extend(diagnostics),
             None => self.session.sink.extend(diagnostics),
         }
     }
 }
 
-impl<'d, 'l> Lowerer<'d, 'l> {
+impl<'d, 'l> Reader<'d, 'l> {
     pub fn new(session: &'d mut Session<'l>, files: &'d Files) -> Self {
-        Self {
-            session,
-            files,
-            roots: FxHashMap::default(),
-            names: Names::new(files.has_gaps),
-            schemas: Schemas::default(),
-            artifact_files: ArtifactFiles::default(),
-            unchecked: Vec::new(),
-            checks: Vec::new(),
-            service: Rc::default(),
-            workflow_inputs: Named::default(),
-            faults: None,
-            made: 0,
-            is_exhausted: false,
-            reveals: false,
-        }
+        Self { session, files, reveals: false, withheld: None, spent: 0, is_exhausted: false }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.extend([diagnostic]);
+    }
+
+    /// Holds back all that is reported until [`take_withheld`](Self::take_withheld).
+    pub fn withhold(&mut self) {
+        self.withheld = Some(Vec::new());
+    }
+
+    pub fn take_withheld(&mut self) -> Vec<Diagnostic> {
+        self.withheld.take().unwrap_or_default()
     }
 
     /// That of the file in which a node is written.
@@ -113,6 +89,12 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         }
     }
 
+    /// As [`read`](Self::read), where operations may stand beside the keynames.
+    pub fn read_interface(&mut self, table: &Table, owner: Node<'d>, body: Node<'d>) -> Fields<'d> {
+        let version = self.version(body);
+        grammar::read_among(table, version, owner.span(), body, |key| is_interface_keyname(table, version, key), self)
+    }
+
     pub fn expect(&mut self, shape: Shape, subject: impl std::fmt::Display, node: Node<'_>) -> bool {
         grammar::expect(shape, Typing::Tosca, subject, node, self)
     }
@@ -138,9 +120,19 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         self.session.sink.may_search(MANY_NAMES)
     }
 
+    /// Counts definitions or values that are made.
+    pub fn spend(&mut self, count: usize) {
+        self.spent += count;
+    }
+
+    /// Whether the limit was passed, so that the result lacks parts.
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
+
     /// Whether all that is made so far keeps within the limit. The first time it does not, that is reported at `at`.
     pub fn is_affordable(&mut self, at: Node<'_>) -> bool {
-        let Err(exceeded) = self.session.limits.check(Limit::Expansion, self.made as u64) else { return true };
+        let Err(exceeded) = self.session.limits.check(Limit::Expansion, self.spent as u64) else { return true };
         if !std::mem::replace(&mut self.is_exhausted, true) {
             self.session.sink.push(Diagnostic::exceeded(exceeded, at.span()));
         }
@@ -174,6 +166,16 @@ impl<'d, 'l> Lowerer<'d, 'l> {
         if let Some((key, _)) = fields.entry(second).filter(|_| fields.get(first).is_some()) {
             let message = format!("`{first}` and `{second}` exclude each other");
             self.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help("keep only one of them"));
+        }
+    }
+
+    /// Checks that a scalar is a version.
+    pub fn check_version(&mut self, version: Option<Node<'d>>, severity: Severity) {
+        let Some(node) = version else { return };
+        if node.text().is_some_and(|text| value::Version::parse(text).is_none()) {
+            let message = format!("`{}` is no version", text(node));
+            let help = "write `major.minor`, optionally followed by `.fix`, `.qualifier` and `-build`";
+            self.report(Diagnostic::new(severity, Code::TypeMismatch, node.span(), message).help(help));
         }
     }
 

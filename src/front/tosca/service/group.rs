@@ -1,0 +1,75 @@
+//! Groups, and the templates that a group or a policy names.
+
+use super::operation::Owner;
+use super::template::Template;
+use super::workflow::cycles;
+use super::workflow::cycles::Mention;
+use super::{Service, operation};
+use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::value::Text;
+use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::{text, texts};
+use crate::front::tosca::service;
+use crate::front::tosca::types::flat::Type;
+use crate::front::tosca::types::restriction::Restriction;
+use crate::front::tosca::types::values::assignment;
+use crate::front::tosca::types::{Types, restriction};
+use crate::ir::{Group, Named};
+use crate::syntax::yaml::Node;
+
+pub(super) fn lower_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>) -> Named<Group> {
+    let members = service.groups.values().enumerate().flat_map(|(from, group)| {
+        group.get("members").into_iter().flat_map(Node::items).map(move |name| Mention { from, name })
+    });
+    let subgroups: Vec<_> =
+        members.filter(|it| types.reader.is_2_0(it.name) && !service.nodes.contains_key(&text(it.name))).collect();
+    types.reader.extend(cycles::of_groups(&service.groups, &subgroups));
+    service.groups.iter().map(|(name, group)| (name.clone(), lower(types, service, group))).collect()
+}
+
+fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, group: &Template<'d>) -> Group {
+    let Template { key, ty, layers } = group;
+    Group {
+        type_name: types.publish(ty),
+        description: group.get("description").map(text),
+        metadata: types.reader.metadata(group.get("metadata")),
+        members: members(types, service, ty, group.get("members"), types.reader.is_2_0(*key)),
+        properties: assignment::properties(types, service.scope(), ty, layers, Some((Severity::Error, *key))),
+        attributes: assignment::attributes(types, service.scope(), ty, layers),
+        interfaces: operation::interfaces(types, service.scope(), &Owner { ty, artifacts: &Named::default() }, layers),
+    }
+}
+
+pub(super) fn members<'d>(
+    types: &mut Types<'d, '_>,
+    service: &Service<'d>,
+    ty: &Type<'d>,
+    list: Option<Node<'d>>,
+    or_groups: bool,
+) -> Vec<Text> {
+    let names = list.into_iter().flat_map(Node::items);
+    for name in names.clone() {
+        let Some(member) = service::template_named(&mut types.reader, service, name, or_groups) else { continue };
+        // A group type lists node types only, and a group among the members answers for its own.
+        let is_subgroup = !service.nodes.contains_key(&text(name)) && types.is_of(ty, Category::Group);
+        if !is_subgroup && !restriction::allows(types, ty, Restriction::Members, member.ty.id) {
+            let message = format!("`{}` does not apply to `{}`, which is a `{}`", ty.name, text(name), member.ty.name);
+            let unfit = Diagnostic::new(types.reader.lenient_in_1_x(name), Code::UnfitTarget, name.span(), message);
+            types.reader.report(unfit.help(restriction::allowed(types, ty, Restriction::Members)));
+        }
+    }
+    texts(names)
+}
+
+/// A group and its members; nothing unless all those are nodes.
+pub(super) fn with_members<'d>(
+    reader: &mut Reader<'d, '_>,
+    service: &Service<'d>,
+    group: &Template<'d>,
+) -> Option<Vec<Template<'d>>> {
+    let names = group.get("members")?.items();
+    reader.spend(names.len());
+    reader.is_affordable(group.key).then_some(())?;
+    names.map(|name| service.nodes.get(&text(name))).chain([Some(group)]).map(|it| it.cloned()).collect()
+}
