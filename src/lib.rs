@@ -2,6 +2,7 @@
 //!
 //! [`compile`] checks a template and evaluates all of it that can be known. [`resolve`] takes that IR further, as
 //! inputs and run-time facts arrive. Both take [`Options`], and give an [`Outcome`] with [`Diagnostic`]s and an [`Ir`].
+//! [`show`] gives an IR's values as far as they are known, and [`diff`] what differs between two IRs.
 //!
 //! ```
 //! use toscac::Options;
@@ -39,6 +40,9 @@ mod syntax;
 mod view;
 mod yaql;
 
-pub use api::{Diagnostic, Error, Ir, Label, Options, Outcome, Place, Severity, Source, compile, resolve};
+pub use api::{
+    Change, Diagnostic, Diff, Error, Ir, Label, Options, Outcome, Place, Severity, Source, View, compile, diff,
+    resolve, show,
+};
 #[doc(hidden)]
 pub use app::cli::command_line;

@@ -1,8 +1,10 @@
 """The module, as it is installed."""
 
+import inspect
 import json
 import math
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -52,6 +54,32 @@ def test_package_brings_the_command_and_its_types():
     command = Path(sysconfig.get_path("scripts"), "toscac")
     assert subprocess.check_output([command, "--version"], text=True) == f"toscac {metadata.version('toscac')}\n"
     assert resources.files("toscac").joinpath("py.typed").is_file()
+
+
+@pytest.mark.parametrize("function", [toscac.compile, toscac.resolve])
+def test_each_flag_of_the_command_is_a_keyword(function, monkeypatch):
+    manual = subprocess.check_output([toscac.executable(), function.__name__, "--help"], text=True)
+    value_names = dict(re.findall(r"^ +(?:-\w, )?--([\w-]+)(?: <(.+)>)?$", manual, re.MULTILINE))
+    undoing = value_names.keys() & {f"no-{flag}" for flag, value in value_names.items() if not value}
+    flags = value_names.keys() - undoing - {"help", "output", "format", "input"}
+    keywords = set(list(inspect.signature(function).parameters)[1:]) - {"on_warning"}
+    assert keywords == {flag.replace("-", "_") for flag in flags}
+
+    monkeypatch.setattr(toscac, "_run", lambda arguments, *_: arguments[2:])
+
+    def spelt(flag, value):
+        return function("entry", **{flag.replace("-", "_"): value})
+
+    # Inputs and state go through files.
+    for flag in flags - {"inputs", "state"}:
+        if not value_names[flag]:
+            assert spelt(flag, True) == [f"--{flag}"]
+            assert spelt(flag, False) == [f"--{name}" for name in undoing & {f"no-{flag}"}]
+        elif "=" in value_names[flag]:
+            assert spelt(flag, {"name": 1}) == [f"--{flag}=name=1"]
+        else:
+            could_be_stdin = value_names[flag] == "FILE" and flag != "config"
+            assert spelt(flag, "-") == [f"--{flag}={'./-' if could_be_stdin else '-'}"]
 
 
 def test_resolve_takes_inputs_and_state_and_leaves_its_argument_alone():

@@ -5,8 +5,8 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::excerpt::{Excerpt, Lines};
-use super::printable;
 use crate::base::diag;
+use crate::base::printable::printable;
 use crate::base::source::{FileId, Sources, Span, without_password};
 
 /// A message may quote a value of any size. Past this many characters, its middle is left out.

@@ -1,11 +1,11 @@
-//! Why a run could not start.
+//! What is wrong with a call of the library.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::base::diag::{Code, nearest};
 
-/// A run that could not start. Faults in templates are no such error, but [diagnostics](super::Diagnostic).
+/// A call that cannot be carried out. Faults in templates are no such error, but [diagnostics](super::Diagnostic).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -28,6 +28,13 @@ pub enum Error {
         name: String,
         /// The name that was probably meant.
         nearest: Option<&'static str>,
+    },
+    /// A JSON Pointer leads to no part of a [`View`](super::View).
+    #[error("{reason}")]
+    #[non_exhaustive]
+    BadPointer {
+        /// Where it ends, and what is there.
+        reason: String,
     },
 }
 

@@ -5,13 +5,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::is_unprintable;
-use crate::base::source::Span;
+use crate::base::printable::is_unprintable;
+use crate::base::source::{LineIndex, Span};
 
 /// The most characters that are quoted on either side of a span, and of the span itself.
 const MARGIN: usize = 80;
-/// Every so many characters, the byte offset is remembered.
-const STRIDE: usize = 1024;
 const MASK: &str = "***";
 const ELLIPSIS: char = '…';
 
@@ -25,48 +23,37 @@ pub struct Excerpt {
 
 /// One file's text, indexed.
 pub struct Lines {
-    text: Arc<str>,
-    /// Without their line breaks.
-    lines: Vec<Range<usize>>,
-    strides: Vec<usize>,
+    index: LineIndex<Arc<str>>,
     /// Sorted, and apart from each other.
     secrets: Vec<Range<usize>>,
 }
 
 impl Lines {
     pub fn new(text: Arc<str>, concealed: &[Span]) -> Self {
-        let (mut lines, mut strides) = (Vec::new(), Vec::new());
-        let (mut start, mut length, mut previous) = (0, 0, '\0');
-        for (offset, (byte, letter)) in text.char_indices().enumerate() {
-            if offset % STRIDE == 0 {
-                strides.push(byte);
-            }
-            match (previous, letter) {
-                ('\r', '\n') => start = offset + 1,
-                (_, '\r' | '\n') => lines.push(std::mem::replace(&mut start, offset + 1)..offset),
-                _ => {}
-            }
-            (length, previous) = (offset + 1, letter);
-        }
-        lines.extend((length > 0).then_some(start..length));
-        let mut indexed = Self { text, lines, strides, secrets: Vec::new() };
+        let mut indexed = Self { index: LineIndex::new(text), secrets: Vec::new() };
         indexed.secrets = merged(concealed.iter().filter_map(|span| Some(indexed.find(*span)?.1)).collect());
         indexed
     }
 
     /// The span's first line, and the span.
     fn find(&self, span: Span) -> Option<(Range<usize>, Range<usize>)> {
-        let line = self.lines.get((span.line as usize).checked_sub(1)?)?;
+        if self.index.text().is_empty() {
+            return None;
+        }
+        let bytes = self.index.line(span.line)?;
+        let line = self.index.characters_before(bytes.start)..self.index.characters_before(bytes.end);
         let start = (line.start + span.column.saturating_sub(1) as usize).min(line.end);
-        Some((line.clone(), start..start + span.len as usize))
+        Some((line, start..start + span.len as usize))
     }
 
     /// The line and column just after `span`.
     pub fn end_of(&self, span: Span) -> (u32, u32) {
-        let Some((_, range)) = self.find(span).filter(|_| span.len > 0) else { return (span.line, span.column) };
-        let number = self.lines.partition_point(|line| line.start <= range.end);
-        let line = &self.lines[number - 1];
-        (span.line, span.column).max((number as u32, (range.end.min(line.end) - line.start) as u32 + 1))
+        match self.find(span) {
+            Some((_, range)) if !range.is_empty() => {
+                (span.line, span.column).max(self.index.position(self.index.byte_after(range.end)))
+            }
+            _ => (span.line, span.column),
+        }
     }
 
     pub fn starts_in_secret(&self, span: Span) -> bool {
@@ -92,10 +79,10 @@ impl Lines {
     }
 
     fn show(&self, range: Range<usize>) -> String {
-        let from = self.strides.get(range.start / STRIDE).map_or("", |byte| &self.text[*byte..]);
+        let from = &self.index.text()[self.index.byte_after(range.start)..];
         let mut shown = String::new();
         let mut was_secret = false;
-        for (offset, letter) in range.clone().zip(from.chars().skip(range.start % STRIDE)) {
+        for (offset, letter) in range.clone().zip(from.chars()) {
             let is_secret = self.is_secret(offset);
             match letter {
                 _ if is_secret => shown.push_str(if was_secret { "" } else { MASK }),

@@ -28,8 +28,12 @@ impl Files {
             let (host, found) = Self::host_around(entry, options, limits)?;
             return Ok((Self::Host(host.into()), found));
         };
-        options.include_folders.iter().for_each(|folder| loader.include(&folder.to_string_lossy()));
-        options.url_folders.iter().for_each(|(prefix, folder)| loader.map_url(prefix, &folder.to_string_lossy()));
+        options.settings.include_folders.iter().for_each(|folder| loader.include(&folder.to_string_lossy()));
+        options
+            .settings
+            .url_folders
+            .iter()
+            .for_each(|(prefix, folder)| loader.map_url(prefix, &folder.to_string_lossy()));
         let mut files = Self::Memory(loader);
         let found = match entry.0.name().as_str() {
             "." => Entry::Package(Vec::new()),
@@ -47,7 +51,7 @@ impl Files {
         let opening = || Error::opening(entry.0.path());
         let given = entry.0.rereadable(limits).map_err(opening())?;
         let (mut host, found) = Host::open(&given, limits).map_err(opening())?;
-        if let Some(root) = &options.root {
+        if let Some(root) = &options.settings.root {
             host.set_root(root, &found).map_err(Error::opening(root))?;
         } else {
             host.set_default_root(&given).map_err(opening())?;
@@ -56,13 +60,13 @@ impl Files {
                 .iter()
                 .try_for_each(|folder| host.permit(folder).map_err(Error::opening(folder)))?;
         }
-        for folder in &options.include_folders {
+        for folder in &options.settings.include_folders {
             host.include(folder).map_err(Error::opening(folder))?;
         }
-        for (prefix, folder) in &options.url_folders {
+        for (prefix, folder) in &options.settings.url_folders {
             host.map_url(prefix, folder).map_err(Error::opening(folder))?;
         }
-        if options.allow_network {
+        if options.settings.allow_network == Some(true) {
             host.allow_network(limits);
         }
         options.overlays.iter().for_each(|(path, content)| host.overlay(path, content.clone()));
@@ -103,8 +107,9 @@ impl Files {
 
     /// Makes the files that `options` name readable.
     pub fn request(&mut self, options: &Options, limits: &Limits) -> Result<Request, Error> {
+        let settings = &options.settings;
         let mut substitutes = Vec::new();
-        for (node, file) in &options.substitutes {
+        for (node, file) in &settings.substitutes {
             let at = file.as_ref().map(|file| self.admit(file, Reach::File, limits)).transpose()?;
             substitutes.push((node.as_str().into(), at));
         }
@@ -112,17 +117,17 @@ impl Files {
             files.iter().map(|file| self.admit(file, reach, limits)).collect()
         };
         Ok(Request {
-            input_files: admit_all(&options.input_files, Reach::File)?,
-            inputs: options.inputs.iter().map(|(name, value)| (name.as_str().into(), value.as_str().into())).collect(),
-            environments: admit_all(&options.environments, Reach::Folder)?,
-            defaults: options.defaults == Some(true),
-            reveal: options.reveal,
-            secrets: options.secrets.iter().map(|name| name.as_str().into()).collect(),
+            input_files: admit_all(&settings.input_files, Reach::File)?,
+            inputs: settings.inputs.iter().map(|(name, value)| (name.as_str().into(), value.as_str().into())).collect(),
+            environments: admit_all(&settings.environments, Reach::Folder)?,
+            defaults: settings.defaults == Some(true),
+            reveal: settings.reveal == Some(true),
+            secrets: settings.secrets.iter().map(|name| name.as_str().into()).collect(),
             substitutes,
             other_definitions: Vec::new(),
-            resource_types: admit_all(&options.resource_types, Reach::File)?,
-            state: admit_all(&options.state, Reach::File)?,
-            complete: options.complete == Some(true),
+            resource_types: admit_all(&settings.resource_types, Reach::File)?,
+            state: admit_all(&settings.state, Reach::File)?,
+            complete: settings.complete == Some(true),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The public face of the library. No type of the compiler proper shows through it.
 
+mod comparison;
 mod diagnostic;
 mod error;
 mod excerpt;
@@ -7,18 +8,21 @@ mod files;
 mod options;
 mod outcome;
 pub(crate) mod passes;
-mod printable;
 pub(crate) mod run;
+pub(crate) mod settings;
 mod source;
+mod view;
 
+pub(crate) use comparison::comparable;
+pub use comparison::{Change, Diff};
 pub(crate) use diagnostic::publish;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use error::Error;
 pub(crate) use excerpt::Excerpt;
 pub use options::Options;
 pub use outcome::{Ir, Outcome};
-pub(crate) use printable::{clipped, is_unprintable, printable, printable_json};
 pub use source::Source;
+pub use view::View;
 
 /// Compiles a TOSCA file, a CSAR or a HOT template. Its content tells which it is.
 ///
@@ -66,4 +70,56 @@ pub fn compile(entry: impl Into<Source>, options: &Options) -> Result<Outcome, E
 /// As for [`compile`]. A damaged IR is a diagnostic.
 pub fn resolve(ir: impl Into<Source>, options: &Options) -> Result<Outcome, Error> {
     run::resolve(&ir.into(), options, Ir::of_run).map(Outcome::new)
+}
+
+/// Shows an IR's values as far as they are known, and what the others wait for. Of `options`, the limits and
+/// [`files`](Options::files) count.
+///
+/// ```
+/// use toscac::{Options, Source};
+///
+/// let template = "
+/// heat_template_version: 2021-04-16
+/// parameters: {name: {type: string}}
+/// outputs: {names: {value: [db, {get_param: name}]}}
+/// ";
+/// let options = Options::new();
+/// let compiled = toscac::compile(Source::memory("stack.yaml", template), &options)?;
+/// let shown = toscac::show(compiled.ir().unwrap(), &options)?;
+/// let names = shown.view().unwrap().at("/outputs/names/value")?;
+/// assert_eq!(names.at("/0")?.to_json(), "\"db\"\n");
+/// assert!(names.at("/1")?.to_json().contains("$unknown"));
+/// # Ok::<(), toscac::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`resolve`].
+pub fn show(ir: impl Into<Source>, options: &Options) -> Result<Outcome<View>, Error> {
+    run::read(&ir.into(), options, View::of_run).map(Outcome::new)
+}
+
+/// Tells what differs between two IRs. `options` count as for [`show`].
+///
+/// ```
+/// use toscac::{Options, Source};
+///
+/// let template = "
+/// heat_template_version: 2021-04-16
+/// resources: {port: {type: OS::Heat::Value, properties: {value: 80}}}
+/// ";
+/// let options = Options::new();
+/// let old = toscac::compile(Source::memory("stack.yaml", template), &options)?;
+/// let new = toscac::compile(Source::memory("stack.yaml", template.replace("80", "443")), &options)?;
+/// let compared = toscac::diff(old.ir().unwrap(), new.ir().unwrap(), &options)?;
+/// let changes = compared.diff().unwrap().changes();
+/// assert_eq!(changes[0].to_string(), "~ /nodes/port/properties/value: 80 -> 443");
+/// # Ok::<(), toscac::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`resolve`].
+pub fn diff(old: impl Into<Source>, new: impl Into<Source>, options: &Options) -> Result<Outcome<Diff>, Error> {
+    Diff::between(&old.into(), &new.into(), options).map(Outcome::new)
 }

@@ -8,27 +8,24 @@ use std::io::{
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter, Serializer};
 
-use super::run::{Finished, with_large_stack};
-use super::{Diagnostic, printable_json};
+use super::run::Finished;
+use super::{Diagnostic, Diff, View};
+use crate::base::printable::printable_json;
+use crate::base::stack::with_large_stack;
 use crate::ir::Program;
 use crate::session::Session;
 
-/// The diagnostics of a run and, if none of them is an error, its IR.
+/// The diagnostics of a run and, if none of them is an error, what it made: an [`Ir`], a [`View`] or a [`Diff`].
 #[derive(Debug)]
 #[must_use]
-pub struct Outcome {
-    ir: Option<Ir>,
+pub struct Outcome<T = Ir> {
+    product: Option<T>,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Outcome {
-    pub(super) fn new(Finished { product, diagnostics }: Finished<Option<Ir>>) -> Self {
-        Self { ir: product, diagnostics }
-    }
-
-    /// The IR, unless there was an error.
-    pub fn ir(&self) -> Option<&Ir> {
-        self.ir.as_ref()
+impl<T> Outcome<T> {
+    pub(super) fn new(Finished { product, diagnostics }: Finished<Option<T>>) -> Self {
+        Self { product, diagnostics }
     }
 
     /// All errors and warnings, by file and place.
@@ -37,12 +34,33 @@ impl Outcome {
     }
 }
 
+impl Outcome<Ir> {
+    /// The IR, unless there was an error.
+    pub fn ir(&self) -> Option<&Ir> {
+        self.product.as_ref()
+    }
+}
+
+impl Outcome<View> {
+    /// The view, unless there was an error.
+    pub fn view(&self) -> Option<&View> {
+        self.product.as_ref()
+    }
+}
+
+impl Outcome<Diff> {
+    /// The differences, unless there was an error.
+    pub fn diff(&self) -> Option<&Diff> {
+        self.product.as_ref()
+    }
+}
+
 /// A compiled service. Its JSON form is the interface to it; `toscac schema` describes that.
 pub struct Ir(pub(crate) Program);
 
 impl Ir {
     pub(crate) fn of_run(session: &mut Session<'_>, program: Option<Program>) -> Option<Self> {
-        program.filter(|_| !session.sink.has_errors()).map(Self)
+        if session.sink.has_errors() { None } else { program.map(Self) }
     }
 
     /// Writes one line of JSON, as `toscac compile -o` does. `out` need not be buffered.

@@ -5,13 +5,11 @@ use super::files::Files;
 use super::{Diagnostic, Error, Options, Source};
 use crate::api::passes;
 use crate::base::source::{Loader, Role, Span};
+use crate::base::stack::with_large_stack;
 use crate::front::tosca::csar;
 use crate::host::Entry;
 use crate::ir::Program;
 use crate::session::{Request, Session};
-
-/// Far more than the limits on depth and nesting let a run use. Only the pages that are touched cost anything.
-const STACK_SIZE: usize = 256 << 20;
 
 pub struct Finished<T> {
     pub product: T,
@@ -70,11 +68,6 @@ fn with_ir<T>(
         drop(bytes);
         work(session, program, &request)
     })
-}
-
-/// Runs `work` so that it does not matter how small the caller's stack is.
-pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, work)
 }
 
 fn run<T>(

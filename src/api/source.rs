@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::Ir;
 use crate::host::Given;
 
-/// A file, on the disk or in memory. Paths and strings convert into the former.
+/// A file, on the disk or in memory. Paths and strings convert into the former, and an [`Ir`] into the latter.
 #[derive(Clone)]
 pub struct Source(pub(crate) Given);
 
@@ -25,6 +26,13 @@ impl Source {
 impl<P: AsRef<Path>> From<P> for Source {
     fn from(path: P) -> Self {
         Self::path(path.as_ref())
+    }
+}
+
+/// Its JSON, under the name `<ir>`.
+impl From<&Ir> for Source {
+    fn from(ir: &Ir) -> Self {
+        Self::memory("<ir>", ir.to_json())
     }
 }
 

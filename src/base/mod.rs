@@ -3,5 +3,7 @@
 pub mod address;
 pub mod diag;
 pub mod limits;
+pub mod printable;
 pub mod source;
+pub mod stack;
 pub mod value;

@@ -2,34 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::diff::{Change, compare};
+use super::diff::{Difference, compare};
 use super::place::Place;
 use super::tree::Tree;
-use super::{View, build, calls, constraints, fields};
-use crate::api::run::with_large_stack;
+use super::{Outline, build, calls, constraints, fields};
+use crate::base::stack::with_large_stack;
 use crate::ir::Program;
-use crate::session::Session;
 
 #[derive(Clone)]
 pub struct Comparable {
-    pub values: View,
+    pub values: Outline,
     /// By the pointer to their slot.
-    pub calls: View,
+    pub calls: Outline,
     /// By the pointer to what they constrain. Nothing if a snapshot does not record them.
-    pub constraints: Option<View>,
+    pub constraints: Option<Outline>,
 }
 
 impl Comparable {
-    /// See [`View::of`].
-    pub fn of(session: &mut Session<'_>, mut program: Program) -> Option<Self> {
-        let calls = View(calls::collect(&mut program.unit));
-        let constraints = Some(View(constraints::collect(&program)));
-        Some(Self { values: View::of(session, program)?, calls, constraints })
+    /// `show` evaluates the program for its values.
+    pub fn of(mut program: Program, show: impl FnOnce(Program) -> Option<Outline>) -> Option<Self> {
+        let calls = Outline(calls::collect(&mut program.unit));
+        let constraints = Some(Outline(constraints::collect(&program)));
+        Some(Self { values: show(program)?, calls, constraints })
     }
 
-    /// Reads what [`View::write_json`] wrote of each part.
+    /// Reads what [`Outline::write_json`] wrote of each part.
     pub fn parse(values: &str, calls: &str, constraints: Option<&str>) -> serde_json::Result<Self> {
-        let parse = |json| with_large_stack(|| build::from_json(json)).map(View);
+        let parse = |json| with_large_stack(|| build::from_json(json)).map(Outline);
         Ok(Self { values: parse(values)?, calls: parse(calls)?, constraints: constraints.map(parse).transpose()? })
     }
 
@@ -38,12 +37,12 @@ impl Comparable {
         if lacking.is_empty() {
             return self.clone();
         }
-        Self { values: View(with_large_stack(|| fields::without(&self.values.0, lacking))), ..self.clone() }
+        Self { values: Outline(with_large_stack(|| fields::without(&self.values.0, lacking))), ..self.clone() }
     }
 
     /// Hands `report` each way in which `new` differs, in a fixed order, until that fails. A changed call or constraint
     /// is told only where no value shows the change.
-    pub fn diff<E>(&self, new: &Self, mut report: impl FnMut(Change<'_>) -> Result<(), E>) -> Result<(), E> {
+    pub fn diff<E>(&self, new: &Self, mut report: impl FnMut(Difference<'_>) -> Result<(), E>) -> Result<(), E> {
         with_large_stack(|| {
             let mut changed = BTreeSet::new();
             compare(&self.values.0, &new.values.0, Place::Unit, "", |change| {
@@ -62,7 +61,7 @@ impl Comparable {
 }
 
 /// What each of two maps has under each key, in the order of the keys.
-fn by_pointer<'v>(old: &'v View, new: &'v View) -> impl Iterator<Item = (&'v str, [Option<&'v Tree>; 2])> {
+fn by_pointer<'v>(old: &'v Outline, new: &'v Outline) -> impl Iterator<Item = (&'v str, [Option<&'v Tree>; 2])> {
     let mut all = BTreeMap::<_, [_; 2]>::new();
     for (side, view) in [old, new].into_iter().enumerate() {
         view.0.entries().iter().for_each(|(pointer, tree)| all.entry(pointer.as_str()).or_default()[side] = Some(tree));

@@ -5,11 +5,12 @@ use std::fmt;
 
 use similar::{Algorithm, DiffTag};
 
+use super::Outline;
 use super::line_diff::LineDiff;
 use super::place::Place;
 use super::tree::Tree;
 use super::write::brief;
-use crate::api::printable;
+use crate::base::printable::printable;
 use crate::base::value::Text;
 use crate::ir::Pointer;
 
@@ -19,8 +20,8 @@ const ROOM: usize = 200;
 const LEAD: usize = 30;
 
 /// One difference. It displays as a line that starts with `+`, `-` or `~`; below that of a text, indented, may be its lines.
-pub struct Change<'a> {
-    pub(super) path: &'a str,
+pub struct Difference<'a> {
+    pub path: &'a str,
     place: Place,
     sides: Sides<'a>,
 }
@@ -32,14 +33,14 @@ enum Sides<'a> {
     Both(&'a Tree, &'a Tree),
 }
 
-type Report<'r, E> = dyn FnMut(Change<'_>) -> Result<(), E> + 'r;
+type Report<'r, E> = dyn FnMut(Difference<'_>) -> Result<(), E> + 'r;
 
 pub fn compare<E>(
     old: &Tree,
     new: &Tree,
     place: Place,
     pointer: &str,
-    mut report: impl FnMut(Change<'_>) -> Result<(), E>,
+    mut report: impl FnMut(Difference<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
     walk(Sides::Both(old, new), place, &mut Pointer::new(pointer), &mut report)
 }
@@ -68,7 +69,7 @@ fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Pointer, report: &mut Repo
         (Sides::Both(Tree::List(old), Tree::List(new)), _) => {
             aligned(&old.parts, &new.parts).try_for_each(|item| walk_item(item, place, path, report))
         }
-        _ => report(Change { path: path.as_str(), place, sides }),
+        _ => report(Difference { path: path.as_str(), place, sides }),
     }
 }
 
@@ -197,7 +198,19 @@ fn needs_line_diff(old: &str, new: &str) -> bool {
     })
 }
 
-impl fmt::Display for Change<'_> {
+impl Difference<'_> {
+    /// What was there, and what is.
+    pub fn outlines(&self) -> (Option<Outline>, Option<Outline>) {
+        let outline = |tree: &Tree| Some(Outline(tree.clone()));
+        match self.sides {
+            Sides::Removed(old) => (outline(old), None),
+            Sides::Added(new) => (None, outline(new)),
+            Sides::Both(old, new) => (outline(old), outline(new)),
+        }
+    }
+}
+
+impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (path, place) = (printable(self.path), self.place);
         match self.sides {

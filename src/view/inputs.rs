@@ -9,7 +9,7 @@ use super::build::{
 };
 use super::tree::Tree;
 use super::write::{brief, indented};
-use crate::api::printable;
+use crate::base::printable::printable;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::ir::{Binding, Expr, Input, Program, Slot, Unit};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use similar::{Algorithm, DiffTag};
 
-use crate::api::printable;
+use crate::base::printable::printable;
 
 /// The unchanged lines that are shown on either side of an edit.
 const CONTEXT: usize = 2;

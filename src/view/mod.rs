@@ -27,36 +27,23 @@ pub use inputs::Inputs;
 use pointer::BadPointer;
 use tree::Tree;
 
-use crate::api::passes;
-use crate::api::run::with_large_stack;
-use crate::base::diag::{Code, Diagnostic, Severity, Sink};
-use crate::base::source::Span;
+use crate::base::stack::with_large_stack;
 use crate::base::value::Text;
-use crate::ir::{Behaviour, Node, Program, Unit};
-use crate::session::Session;
+use crate::eval::Shown;
+use crate::ir::{Behaviour, Node, Unit};
 
 /// The name of the member that stands for all that a group may come to have.
 const ANY_MEMBER: &str = "*";
 
 /// An IR's shape with each value as far as it is known, and without positions or bookkeeping.
 ///
-/// Values that the program shares stay shared, so a view may be far larger written out than in memory.
+/// Values that the program shares stay shared, so an outline may be far larger written out than in memory.
 #[derive(Clone)]
-pub struct View(Tree);
+pub struct Outline(Tree);
 
-impl View {
-    /// Evaluates a program that has no errors once more. Reports only errors, which a damaged IR or a limit may cause.
-    pub fn of(session: &mut Session<'_>, program: Program) -> Option<Self> {
-        let outer = std::mem::replace(&mut session.sink, Sink::new(Default::default(), &session.limits));
-        let shown = passes::show(session, program);
-        let mut errors = std::mem::replace(&mut session.sink, outer).finish();
-        errors.retain(|found| found.severity == Severity::Error);
-        if !errors.is_empty() {
-            session.sink.extend(errors);
-            return None;
-        }
-        let damaged = |error| Diagnostic::error(Code::BadIr, Span::default(), format!("the IR is damaged: {error}"));
-        build::from_shown(shown).map(Self).map_err(|error| session.sink.push(damaged(error))).ok()
+impl Outline {
+    pub fn of(shown: Shown) -> serde_json::Result<Self> {
+        build::from_shown(shown).map(Self)
     }
 
     /// The part at a JSON Pointer.

@@ -5,7 +5,7 @@ use std::io::{
 };
 
 use super::tree::{Tree, UNKNOWN};
-use crate::api::{is_unprintable, printable, printable_json};
+use crate::base::printable::{is_unprintable, printable, printable_json};
 use crate::base::value::Value;
 use crate::ir::Pointer;
 

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::failure::Failure;
-use super::flags::CompileFlags;
 use super::report::{ReportFlags, Reporter};
-use super::setup::Setup;
+use super::setup::{CompileFlags, Setup};
 use super::{Status, batch};
 use crate::api::{Diagnostic, Label, Options, Place, passes, run};
 use crate::app::project::{
@@ -37,7 +36,7 @@ pub fn run(args: &Args) -> Status {
 
 /// An entry that does not open keeps no other from being checked.
 fn check(args: &Args, reporter: &mut Reporter) -> Result<(), Failure> {
-    let mut setup = args.flags.setup()?;
+    let mut setup = Setup::new(&args.flags)?;
     let mut checked = 0;
     for path in &args.entries {
         let outcome = if project::is_searched(path) {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::failure::Failure;
-use super::flags::CompileFlags;
 use super::output::IrFlags;
 use super::report::Reporter;
+use super::setup::{CompileFlags, Setup};
 use crate::api;
 use crate::app::project;
 use crate::ir::Program;
@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Status {
     args.ir.deliver(args.flags.audience(), || {
         args.ir.spare(std::iter::once(&args.entry).chain(args.flags.config()))?;
-        let (entry, options) = args.flags.setup()?.open_only(&args.entry)?;
+        let (entry, options) = Setup::new(&args.flags)?.open_only(&args.entry)?;
         args.ir.spare(options.project_folders.iter().map(|folder| folder.join(project::FILE_NAME)))?;
         Ok(api::run::compile(&entry, &options, |session, program| args.ir.product(session, program))?)
     })
@@ -39,9 +39,9 @@ pub fn inspect<T>(
     reporter: &mut Reporter,
     look: impl FnOnce(&Session<'_>, &Program) -> T,
 ) -> Result<Option<T>, Failure> {
-    let (entry, options) = flags.setup()?.open_only(entry)?;
+    let (entry, options) = Setup::new(flags)?.open_only(entry)?;
     let finished = api::run::compile(&entry, &options, |session, program| {
-        program.filter(|_| !session.sink.has_errors()).map(|program| look(session, &program))
+        if session.sink.has_errors() { None } else { Some(look(session, &program?)) }
     })?;
     reporter.report(&finished.diagnostics);
     Ok(finished.product)

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::access::Audience;
-use super::flags::LimitFlags;
+use super::flags::{Reading, SettingFlags};
 use super::output::print_for;
 use super::report::ReportFlags;
-use crate::api::run;
-use crate::view::Comparable;
+use crate::api;
 
 /// Print what differs between two IRs, a path a line
 ///
@@ -21,32 +20,20 @@ pub struct Args {
     /// The IR to compare it with
     new: PathBuf,
     #[command(flatten)]
-    limits: LimitFlags,
+    flags: SettingFlags<Reading>,
 }
 
 pub fn run(args: &Args) -> Status {
     let mut differs = false;
     let status = ReportFlags::default().run(|reporter| {
-        let (options, mut opener) = args.limits.options()?;
+        let (options, mut opener) = args.flags.options_of_last_run()?;
         let (old, new) = (opener.open(&args.old)?, opener.open(&args.new)?);
-        let view = |ir| {
-            run::read(ir, &options, |session, program| {
-                Some((Audience::of(&program), Comparable::of(session, program)?))
-            })
-            .map(ManuallyDrop::new)
-        };
-        let (old, new) = std::thread::scope(|scope| {
-            let (old, new) = (scope.spawn(|| view(&old)), view(&new));
-            (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
-        });
-        let (old, new) = (old?, new?);
-        reporter.report(&old.diagnostics);
-        reporter.report(&new.diagnostics);
-        let (Some((old_audience, old)), Some((new_audience, new))) = (&old.product, &new.product) else {
-            return Ok(());
-        };
-        print_for(*old_audience.max(new_audience), |out| {
-            old.diff(new, |change| {
+        // The process is about to end, which frees large views much faster than dropping them.
+        let outcome = ManuallyDrop::new(api::diff(old, new, &options)?);
+        reporter.report(outcome.diagnostics());
+        let Some(diff) = outcome.diff() else { return Ok(()) };
+        print_for(if diff.has_secrets() { Audience::Owner } else { Audience::AsBefore }, |out| {
+            diff.try_for_each(|change| {
                 differs = true;
                 writeln!(out, "{change}")
             })

@@ -12,7 +12,7 @@ use crate::session::COMMAND_LINE;
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
-    Start(#[from] api::Error),
+    Library(#[from] api::Error),
     #[error("{0}")]
     Usage(String),
     /// That is more likely a slip than a success.
@@ -34,9 +34,9 @@ impl Failure {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let (code, file) = match self {
             Self::Config(faults) => return faults.clone(),
-            Self::Start(api::Error::Unopenable { path, .. }) => (Code::UnreadableFile, path.to_string_lossy()),
+            Self::Library(api::Error::Unopenable { path, .. }) => (Code::UnreadableFile, path.to_string_lossy()),
             Self::Unwritable { path, .. } => (Code::UnwritableFile, path.to_string_lossy()),
-            Self::Start(_) | Self::Usage(_) | Self::NoEntries(_) => (Code::WrongUsage, COMMAND_LINE.into()),
+            Self::Library(_) | Self::Usage(_) | Self::NoEntries(_) => (Code::WrongUsage, COMMAND_LINE.into()),
         };
         vec![Diagnostic::about_file(code, file.into_owned(), self.to_string())]
     }

@@ -1,223 +1,178 @@
-//! The groups of flags that commands share, and the library's options that they stand for.
+//! Makes flags of the library's settings, and options of those flags.
 
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
-use clap::{Args, ValueHint};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
 
 use super::access::Audience;
 use super::failure::Failure;
 use super::opener::Opener;
-use super::setup::{ProjectFlags, Setup};
 use crate::api::Options;
+use crate::api::settings::{Flag, Form, SETTINGS, Setting, Topic};
 
-/// The flags of every command that compiles an entry.
-#[derive(Args)]
-pub struct CompileFlags {
-    #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    sources: SourceFlags,
-    #[command(flatten)]
-    project: ProjectFlags,
+/// What a kind of command takes.
+pub trait Topics {
+    /// Each with its heading in `--help`.
+    const ALL: &[(Topic, Option<&str>)];
 }
 
-/// The flags that `resolve` takes too.
-#[derive(Args)]
-pub struct RunFlags {
-    #[command(flatten)]
-    inputs: InputFlags,
-    #[command(flatten)]
-    checks: CheckFlags,
+/// The commands that compile an entry.
+pub struct Compiling;
+pub struct Resolving;
+/// The commands that read an IR as it is.
+pub struct Reading;
+
+const INPUTS: (Topic, Option<&str>) = (Topic::Inputs, Some("Inputs"));
+const CHECKS: (Topic, Option<&str>) = (Topic::Checks, Some("Checks"));
+const LIMITS: (Topic, Option<&str>) = (Topic::Limits, Some("Checks"));
+
+impl Topics for Compiling {
+    const ALL: &[(Topic, Option<&str>)] = &[INPUTS, CHECKS, LIMITS, (Topic::Sources, Some("Sources"))];
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Inputs")]
-struct InputFlags {
-    /// Bind an input (HOT: a parameter); its declared type decides how VALUE is read
-    #[arg(long, value_name = "NAME=VALUE")]
-    input: Vec<String>,
-    /// Bind the inputs in a YAML or JSON map
-    #[arg(long, value_name = "FILE")]
-    inputs: Vec<PathBuf>,
-    /// Merge a Heat environment over the earlier ones
-    #[arg(short, long, value_name = "FILE")]
-    environment: Vec<PathBuf>,
-    /// Bind each top-level input that is still open to its default
-    #[arg(long)]
-    defaults: bool,
-    /// Undo --defaults, or that key of toscac.toml
-    #[arg(long, overrides_with = "defaults", hide_short_help = true)]
-    no_defaults: bool,
-    /// Fail while a required input is open
-    #[arg(long)]
-    complete: bool,
-    /// Undo --complete, or that key of toscac.toml
-    #[arg(long, overrides_with = "complete", hide_short_help = true)]
-    no_complete: bool,
-    /// Treat an input as a secret, as HOT does a hidden parameter
-    #[arg(long, value_name = "NAME")]
-    secret: Vec<String>,
-    /// Let secrets be bound and written to the IR
-    #[arg(long)]
-    reveal: bool,
+impl Topics for Resolving {
+    const ALL: &[(Topic, Option<&str>)] = &[INPUTS, CHECKS, LIMITS, (Topic::Facts, None)];
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Sources")]
-struct SourceFlags {
-    /// Search DIR for profiles, imports and nested templates
-    #[arg(short = 'I', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    include: Vec<PathBuf>,
-    /// Let templates read only in DIR [default: the git work tree, the current folder or the entry's]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    root: Option<PathBuf>,
-    /// Read URLs that start with PREFIX from DIR
-    #[arg(long, value_name = "PREFIX=DIR")]
-    map_url: Vec<String>,
-    /// Download the URLs that no --map-url covers
-    #[arg(long)]
-    allow_network: bool,
-    /// Substitute a service for NODE, from FILE if it is given
-    #[arg(long, value_name = "NODE[=FILE]")]
-    substitute: Vec<String>,
-    /// Add a cloud's own Heat resource types
-    #[arg(long, value_name = "FILE")]
-    resource_types: Vec<PathBuf>,
+impl Topics for Reading {
+    const ALL: &[(Topic, Option<&str>)] = &[(Topic::Limits, None)];
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Checks")]
-struct CheckFlags {
-    /// Refuse what the specification forbids but tools in the field accept
-    #[arg(long)]
-    strict: bool,
-    /// Undo --strict, or that key of toscac.toml
-    #[arg(long, overrides_with = "strict", hide_short_help = true)]
-    no_strict: bool,
-    /// Silence a warning, or the error digest-mismatch
-    #[arg(long, value_name = "CODE")]
-    allow: Vec<String>,
-    /// Make a warning an error
-    #[arg(long, value_name = "CODE")]
-    deny: Vec<String>,
-    #[command(flatten)]
-    limits: LimitFlags,
+/// The flags for the settings of some topics.
+pub struct SettingFlags<T> {
+    matches: ArgMatches,
+    topics: PhantomData<T>,
 }
 
-#[derive(Args)]
-pub struct LimitFlags {
-    /// Change a bound on what a run may spend
-    #[arg(long, value_name = "NAME=N")]
-    limit: Vec<String>,
-}
-
-impl CompileFlags {
-    pub fn audience(&self) -> Audience {
-        self.run.audience()
-    }
-
-    /// The project's file, if a flag names it.
-    pub fn config(&self) -> Option<&PathBuf> {
-        self.project.config.as_ref()
-    }
-
-    pub fn setup(&self) -> Result<Setup, Failure> {
-        let (options, mut opener) = self.run.options()?;
-        Setup::new(&self.project, self.sources.apply(options, &mut opener)?, opener)
-    }
-
-    pub fn setup_for_snapshots(&self) -> Result<Setup, Failure> {
-        if self.run.inputs.reveal {
-            return Err(Failure::Usage("snapshots hold no secrets, so `corpus` does not take `--reveal`".to_owned()));
-        }
-        self.setup()
-    }
-}
-
-impl RunFlags {
-    /// Who may read the IR.
-    pub fn audience(&self) -> Audience {
-        if self.inputs.reveal { Audience::Owner } else { Audience::AsBefore }
-    }
-
+impl<T: Topics> SettingFlags<T> {
+    /// What the flags say, and what has opened their files.
     pub fn options(&self) -> Result<(Options, Opener), Failure> {
-        let options = self.checks.apply(Options::new())?;
-        let mut opener = Opener::new(&options)?;
-        Ok((self.inputs.apply(options, &mut opener)?, opener))
-    }
-}
-
-impl InputFlags {
-    fn apply(&self, mut options: Options, opener: &mut Opener) -> Result<Options, Failure> {
-        for text in &self.input {
-            let (name, value) = pair(text, "--input NAME=VALUE")?;
-            options = options.input(name, value);
+        let (limits, others): (Vec<_>, Vec<_>) =
+            settings_of(T::ALL).partition(|(it, _)| it.flag.topic == Topic::Limits);
+        let mut options = Options::new();
+        let mut opener = Opener::default();
+        // The limits come first, as they bound what is read from a pipe.
+        for stage in [limits, others] {
+            opener.limits = options.limits()?;
+            for (setting, _) in stage {
+                apply(setting, &self.matches, &mut options, &mut opener)?;
+            }
         }
-        options = opener.add_each(options, &self.inputs, Options::inputs)?;
-        options = opener.add_each(options, &self.environment, Options::environment)?;
-        options = self.secret.iter().fold(options, Options::secret);
-        options = switch(self.defaults, self.no_defaults).fold(options, Options::defaults);
-        options = switch(self.complete, self.no_complete).fold(options, Options::complete);
-        Ok(options.reveal(self.reveal))
-    }
-}
-
-impl SourceFlags {
-    fn apply(&self, mut options: Options, opener: &mut Opener) -> Result<Options, Failure> {
-        options = self.include.iter().fold(options, Options::include);
-        options = self.root.iter().fold(options, Options::root);
-        for text in &self.map_url {
-            let (prefix, folder) = pair(text, "--map-url PREFIX=DIR")?;
-            options = options.map_url(prefix, folder);
-        }
-        for text in &self.substitute {
-            options = match text.split_once('=') {
-                Some((node, file)) => options.substitute_with(node, opener.open(file.as_ref())?),
-                None => options.substitute(text),
-            };
-        }
-        options = opener.add_each(options, &self.resource_types, Options::resource_types)?;
-        Ok(options.allow_network(self.allow_network))
-    }
-}
-
-impl CheckFlags {
-    fn apply(&self, mut options: Options) -> Result<Options, Failure> {
-        options = self.allow.iter().fold(options, Options::allow);
-        options = self.deny.iter().fold(options, Options::deny);
-        options = self.limits.apply(options)?;
         // A wrong code is told at once, and not for each entry.
         options.policy()?;
-        Ok(switch(self.strict, self.no_strict).fold(options, Options::strict))
-    }
-}
-
-impl LimitFlags {
-    /// For a command that takes no other flags, reads an IR or two, and ends.
-    pub fn options(&self) -> Result<(Options, Opener), Failure> {
-        let mut options = self.apply(Options::new())?;
-        options.is_last_run = true;
-        let opener = Opener::new(&options)?;
         Ok((options, opener))
     }
 
-    fn apply(&self, mut options: Options) -> Result<Options, Failure> {
-        for text in &self.limit {
-            let (name, value) = pair(text, "--limit NAME=N")?;
-            let not_a_number = |_| Failure::Usage(format!("the limit `{name}` takes a whole number, not `{value}`"));
-            options = options.limit(name, value.parse().map_err(not_a_number)?);
-        }
-        Ok(options)
+    /// For a command that makes its runs at once, and ends.
+    pub fn options_of_last_run(&self) -> Result<(Options, Opener), Failure> {
+        let (mut options, opener) = self.options()?;
+        options.is_last_run = true;
+        Ok((options, opener))
+    }
+
+    /// Who may read the IR.
+    pub fn audience(&self) -> Audience {
+        if self.matches.get_flag("reveal") { Audience::Owner } else { Audience::AsBefore }
     }
 }
 
-/// What `--x` and `--no-x` say. If neither is given, `toscac.toml` decides.
-fn switch(on: bool, off: bool) -> impl Iterator<Item = bool> {
-    (on || off).then_some(on).into_iter()
+impl<T: Topics> Args for SettingFlags<T> {
+    fn augment_args(command: Command) -> Command {
+        settings_of(T::ALL).fold(command, |command, (setting, heading)| {
+            command.args([flag(setting)].into_iter().chain(undoing_flag(setting)).map(|it| it.help_heading(heading)))
+        })
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<T> FromArgMatches for SettingFlags<T> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self { matches: matches.clone(), topics: PhantomData })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}
+
+fn settings_of(
+    topics: &[(Topic, Option<&'static str>)],
+) -> impl Iterator<Item = (&'static Setting, Option<&'static str>)> {
+    SETTINGS.iter().filter_map(|setting| {
+        let (_, heading) = topics.iter().find(|(topic, _)| *topic == setting.flag.topic)?;
+        Some((setting, *heading))
+    })
+}
+
+fn flag(setting: &Setting) -> Arg {
+    let Flag { long, short, value_name, help, .. } = setting.flag;
+    let flag = Arg::new(long).long(long).short(short).help(help);
+    let action = if setting.is_repeatable { ArgAction::Append } else { ArgAction::Set };
+    let with_value = |flag: Arg| flag.value_name(value_name).action(action);
+    match setting.form {
+        Form::Switch(_) => flag.action(ArgAction::SetTrue),
+        Form::File(_) => with_value(flag).value_parser(value_parser!(PathBuf)),
+        Form::Folder(_) => with_value(flag).value_parser(value_parser!(PathBuf)).value_hint(ValueHint::DirPath),
+        _ => with_value(flag),
+    }
+}
+
+/// `--no-…`, for a switch that `toscac.toml` can turn on.
+fn undoing_name(setting: &Setting) -> Option<String> {
+    (matches!(setting.form, Form::Switch(_)) && setting.key.is_some()).then(|| format!("no-{}", setting.flag.long))
+}
+
+fn undoing_flag(setting: &Setting) -> Option<Arg> {
+    // clap takes only names that last as long as the process.
+    let (name, undone) = (&*undoing_name(setting)?.leak(), setting.flag.long);
+    let flag = Arg::new(name).long(name).help(format!("Undo --{undone}, or that key of toscac.toml"));
+    Some(flag.action(ArgAction::SetTrue).overrides_with(undone).hide_short_help(true))
+}
+
+fn apply(setting: &Setting, matches: &ArgMatches, options: &mut Options, opener: &mut Opener) -> Result<(), Failure> {
+    let flag = &setting.flag;
+    let texts = || matches.get_many::<String>(flag.long).into_iter().flatten();
+    let paths = || matches.get_many::<PathBuf>(flag.long).into_iter().flatten();
+    let pairs = || texts().map(|text| pair(text, flag)).collect::<Result<Vec<_>, _>>();
+    match setting.form {
+        Form::Switch(put) if matches.get_flag(flag.long) => put(options, true),
+        Form::Switch(put) if undoing_name(setting).is_some_and(|name| matches.get_flag(&name)) => put(options, false),
+        // `toscac.toml` decides.
+        Form::Switch(_) => {}
+        Form::Text(put) | Form::Code(put) => texts().for_each(|text| put(options, text.clone())),
+        Form::File(put) => {
+            for path in paths() {
+                put(options, opener.open(path)?);
+            }
+        }
+        Form::Folder(put) => paths().for_each(|path| put(options, path.clone())),
+        Form::Input(put) => pairs()?.into_iter().for_each(|(name, value)| put(options, (name.into(), value.into()))),
+        Form::Limit(put) => {
+            for (name, value) in pairs()? {
+                let no_number = |_| Failure::Usage(format!("the limit `{name}` takes a whole number, not `{value}`"));
+                put(options, (name.into(), value.parse().map_err(no_number)?));
+            }
+        }
+        Form::NameAndFolder(put) => pairs()?.into_iter().for_each(|(name, it)| put(options, (name.into(), it.into()))),
+        Form::NameAndMaybeFile(put) => {
+            for text in texts() {
+                match text.split_once('=') {
+                    Some((name, file)) => put(options, (name.into(), Some(opener.open(file.as_ref())?))),
+                    None => put(options, (text.clone(), None)),
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The complaint does not repeat `text`, which may be a secret.
-fn pair<'t>(text: &'t str, form: &str) -> Result<(&'t str, &'t str), Failure> {
+fn pair<'t>(text: &'t str, Flag { long, value_name, .. }: &Flag) -> Result<(&'t str, &'t str), Failure> {
     let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
-    parts.ok_or_else(|| Failure::Usage(format!("an `=` or the name before it is missing: write `{form}`")))
+    let complaint = || format!("an `=` or the name before it is missing: write `--{long} {value_name}`");
+    parts.ok_or_else(|| Failure::Usage(complaint()))
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::flags::CompileFlags;
 use super::output::print;
 use super::report::ReportFlags;
+use super::setup::CompileFlags;
 use crate::view::Graph;
 
 /// Draw an entry's nodes and what each waits for

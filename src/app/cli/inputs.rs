@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::flags::CompileFlags;
 use super::output::print;
 use super::report::ReportFlags;
+use super::setup::CompileFlags;
 use crate::view::Inputs;
 
 /// List the inputs of an entry and of all that is nested in it, and where each gets its value

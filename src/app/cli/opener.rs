@@ -1,23 +1,20 @@
 //! Opens the files on the command line. Pipes are read at once, so that several runs can use them.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::failure::Failure;
-use crate::api::{Error, Options, Source};
+use crate::api::{Error, Source};
 use crate::base::limits::Limits;
 use crate::host::Given;
 
+#[derive(Default)]
 pub struct Opener {
-    limits: Limits,
+    pub limits: Limits,
     has_read_stdin: bool,
 }
 
 impl Opener {
-    pub fn new(options: &Options) -> Result<Self, Failure> {
-        Ok(Self { limits: options.limits()?, has_read_stdin: false })
-    }
-
     /// `-` is standard input.
     pub fn open(&mut self, path: &Path) -> Result<Source, Failure> {
         let given = if path != "-" {
@@ -28,14 +25,5 @@ impl Opener {
             Given::piped(path.to_owned(), io::stdin().lock(), &self.limits)
         };
         Ok(Source(given.map_err(Error::opening(path))?))
-    }
-
-    pub fn add_each(
-        &mut self,
-        options: Options,
-        paths: &[PathBuf],
-        add: fn(Options, Source) -> Options,
-    ) -> Result<Options, Failure> {
-        paths.iter().try_fold(options, |options, path| Ok(add(options, self.open(path)?)))
     }
 }

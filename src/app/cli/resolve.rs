@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::flags::RunFlags;
+use super::flags::{Resolving, SettingFlags};
 use super::output::IrFlags;
-use crate::api::{Options, run};
+use crate::api::run;
 
 /// Evaluate an IR further, with the inputs and run-time facts that have become known
 #[derive(clap::Args)]
@@ -13,20 +13,15 @@ pub struct Args {
     /// What `compile` or `resolve` wrote; `-` is standard input
     #[arg(value_name = "IR")]
     file: PathBuf,
-    /// Take run-time facts from a JSON or YAML file: ids and attributes, by node
-    #[arg(long, value_name = "FILE")]
-    state: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: SettingFlags<Resolving>,
     #[command(flatten)]
     ir: IrFlags,
-    #[command(flatten)]
-    flags: RunFlags,
 }
 
 pub fn run(args: &Args) -> Status {
     args.ir.deliver(args.flags.audience(), || {
-        let (options, mut opener) = args.flags.options()?;
-        let mut options = opener.add_each(options, &args.state, Options::state)?;
-        options.is_last_run = true;
+        let (options, mut opener) = args.flags.options_of_last_run()?;
         Ok(run::resolve(&opener.open(&args.file)?, &options, |session, program| args.ir.product(session, program))?)
     })
 }

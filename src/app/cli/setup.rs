@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::access::Audience;
 use super::failure::Failure;
+use super::flags::{Compiling, SettingFlags};
 use super::opener::Opener;
 use crate::api::{Options, Source};
 use crate::app::project::{
@@ -10,12 +12,21 @@ use crate::app::project::{
 };
 use crate::base::diag::listed;
 
+/// The flags of every command that compiles an entry.
+#[derive(clap::Args)]
+pub struct CompileFlags {
+    #[command(flatten)]
+    settings: SettingFlags<Compiling>,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project")]
-pub struct ProjectFlags {
+struct ProjectFlags {
     /// Read FILE in place of the nearest toscac.toml
     #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    config: Option<PathBuf>,
     /// Read no toscac.toml
     #[arg(long, conflicts_with = "config")]
     no_config: bool,
@@ -33,8 +44,20 @@ pub struct Setup {
     entry_name: Option<String>,
 }
 
+impl CompileFlags {
+    /// The project's file, if a flag names it.
+    pub fn config(&self) -> Option<&PathBuf> {
+        self.project.config.as_ref()
+    }
+
+    pub fn audience(&self) -> Audience {
+        self.settings.audience()
+    }
+}
+
 impl Setup {
-    pub fn new(project: &ProjectFlags, flags: Options, opener: Opener) -> Result<Self, Failure> {
+    pub fn new(CompileFlags { settings, project }: &CompileFlags) -> Result<Self, Failure> {
+        let (flags, opener) = settings.options()?;
         let lookup = match &project.config {
             Some(file) => Lookup::file(file).map_err(Failure::Config)?,
             None if project.no_config => Lookup::Fixed(None),

@@ -5,12 +5,10 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::access::Audience;
-use super::failure::Failure;
-use super::flags::LimitFlags;
+use super::flags::{Reading, SettingFlags};
 use super::output::print_for;
 use super::report::ReportFlags;
-use crate::api::run;
-use crate::view::View;
+use crate::api;
 
 /// Print an IR's values as far as they are known, and what the others wait for
 #[derive(clap::Args)]
@@ -25,22 +23,18 @@ pub struct Args {
     #[arg(long)]
     flat: bool,
     #[command(flatten)]
-    limits: LimitFlags,
+    flags: SettingFlags<Reading>,
 }
 
 pub fn run(args: &Args) -> Status {
     ReportFlags::default().run(|reporter| {
-        let (options, mut opener) = args.limits.options()?;
+        let (options, mut opener) = args.flags.options_of_last_run()?;
         // The process is about to end, which frees a large view much faster than dropping it.
-        let finished = ManuallyDrop::new(run::read(&opener.open(&args.file)?, &options, |session, program| {
-            Some((Audience::of(&program), View::of(session, program)?))
-        })?);
-        reporter.report(&finished.diagnostics);
-        let Some((audience, view)) = &finished.product else { return Ok(()) };
-        let part = view.at(&args.pointer).map_err(|wrong| Failure::Usage(wrong.to_string()))?;
-        print_for(*audience, |out| match args.flat {
-            true => part.write_flat(&args.pointer, out),
-            false => part.write_json(out).and_then(|()| writeln!(out)),
-        })
+        let outcome = ManuallyDrop::new(api::show(opener.open(&args.file)?, &options)?);
+        reporter.report(outcome.diagnostics());
+        let Some(view) = outcome.view() else { return Ok(()) };
+        let part = view.at(&args.pointer)?;
+        let audience = if view.has_secrets() { Audience::Owner } else { Audience::AsBefore };
+        print_for(audience, |out| if args.flat { part.write_flat(out) } else { part.write_json(out) })
     })
 }

@@ -12,9 +12,10 @@ use rustc_hash::FxHashSet;
 use super::buffers::{Buffers, named_path};
 use super::lines::Lines;
 use crate::api::{
-    Options, Place, Severity, printable, {self},
+    Options, Place, Severity, {self},
 };
 use crate::app::project::Entry;
+use crate::base::printable::printable;
 use crate::session::Session;
 
 /// What one run showed.

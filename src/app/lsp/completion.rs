@@ -12,7 +12,7 @@ use super::mend::{
 };
 use super::query::{Cursor, Query};
 use super::workspace::Workspace;
-use crate::api::printable;
+use crate::base::printable::printable;
 use crate::session::Symbol;
 
 pub fn completion(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::choices::{FUNCTIONS, KEYNAMES, WORDS};
 use super::query::{Cursor, Query, declaration};
 use super::workspace::Workspace;
-use crate::api::{clipped, printable};
+use crate::base::printable::{clipped, printable};
 use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::session::Symbol;

@@ -19,7 +19,7 @@ use super::completion::completion;
 use super::definition::definition;
 use super::hover::hover;
 use super::workspace::Workspace;
-use crate::api::run::with_large_stack;
+use crate::base::stack::with_large_stack;
 
 /// How often an idle server looks whether its editor still runs.
 const PULSE: Duration = Duration::from_secs(1);

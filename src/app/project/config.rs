@@ -84,7 +84,7 @@ pub struct Project {
     pub(super) file: PathBuf,
     /// The absolute path of the file's folder.
     pub(super) folder: PathBuf,
-    pub(super) shared: Settings,
+    pub(super) shared: Layer,
     pub(super) listings: Vec<Listing>,
     pub(super) index: ListingIndex,
     /// For each listing, what to report if it matches nothing.
@@ -94,7 +94,7 @@ pub struct Project {
 
 /// What the top of the file, or one `[[entry]]`, says of a run.
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct Layer {
     pub options: Options,
     pub inputs: Vec<Input>,
 }
@@ -103,7 +103,7 @@ pub(super) struct Settings {
 pub(super) struct Listing {
     pub target: Target,
     pub name: Option<String>,
-    pub settings: Settings,
+    pub settings: Layer,
 }
 
 pub(super) enum Target {

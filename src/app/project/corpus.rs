@@ -7,12 +7,11 @@ use walkdir::WalkDir;
 
 use super::snapshot::{Noted, Snapshot, Unusable};
 use super::{Entry, config};
-use crate::api::{Diagnostic, Options};
+use crate::api::{Diagnostic, Options, comparable};
 use crate::base::diag::Code;
 use crate::host::paths::{real_folder, relative, work_tree};
 use crate::ir::Program;
 use crate::session::Session;
-use crate::view::Comparable;
 
 /// Lies in the folder that `corpus` is given.
 pub const SNAPSHOTS: &str = "toscac-snapshots";
@@ -76,7 +75,7 @@ impl Corpus {
     ) -> Result<Snapshot, Box<Diagnostic>> {
         let finished = entry.compile(flags, |session, program| {
             observe(session, program.as_ref());
-            program.filter(|_| !session.sink.has_errors()).and_then(|program| Comparable::of(session, program))
+            if session.sink.has_errors() { None } else { comparable(session, program?) }
         })?;
         Ok(Snapshot::new(finished.diagnostics.iter().map(|diagnostic| self.note(diagnostic)), finished.product))
     }

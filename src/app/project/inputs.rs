@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 use toml::de::DeValue;
 
-use crate::api::printable_json;
+use crate::base::printable::printable_json;
 use crate::base::source::Span;
 
 pub struct Input {

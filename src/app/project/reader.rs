@@ -1,47 +1,26 @@
 //! Reads a `toscac.toml`, and reports all that is wrong with it, each at its place.
 
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{io, slice, vec};
 
 use glob::Pattern;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::de::{DeTable, DeValue};
 
-use super::config::{Listing, ListingIndex, Project, Settings, Target, absolute};
+use super::config::{Layer, Listing, ListingIndex, Project, Target, absolute};
 use super::inputs::Input;
 use super::toml::{Key, Toml, Value};
-use crate::api::{
-    Options, {self},
-};
+use crate::api::settings::{Form, SETTINGS, Setting};
+use crate::api::{self, Source};
 use crate::base::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{Role, Sources, Span};
 use crate::host::paths::{leaves, real_folder, work_tree};
 use crate::host::{Given, Host};
 
-/// The keys that may stand both at the top and in an entry.
-const SETTINGS: &[&str] = &[
-    "environments",
-    "inputs",
-    "input-files",
-    "secrets",
-    "defaults",
-    "complete",
-    "include",
-    "root",
-    "map-url",
-    "substitute",
-    "resource-types",
-    "strict",
-    "allow",
-    "deny",
-    "limits",
-];
 const TOP_KEYS: &[&str] = &["entry", "exclude"];
 const ENTRY_KEYS: &[&str] = &["path", "name"];
-/// What only the person who runs the command may decide.
-const FLAGS_ONLY: &[&str] = &["allow-network", "reveal"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
@@ -85,6 +64,11 @@ pub fn read(path: &Path, trust: Trust) -> Result<Project, Vec<api::Diagnostic>> 
 fn without_empty_quote(mut fault: api::Diagnostic) -> api::Diagnostic {
     fault.place.excerpt.take_if(|excerpt| excerpt.marked.is_empty());
     fault
+}
+
+/// Whether it is a switch that only the person who runs the command may turn on.
+fn is_only_a_flag(name: &str) -> bool {
+    SETTINGS.iter().any(|it| it.flag.long == name && it.key.is_none() && matches!(it.form, Form::Switch(_)))
 }
 
 struct Reader<'r> {
@@ -152,90 +136,97 @@ impl Reader<'_> {
     }
 
     /// Reads the [`SETTINGS`], and reports any key that is neither one of them nor among `others`.
-    fn settings(&mut self, table: &DeTable<'_>, others: &[&str]) -> Settings {
-        let mut settings = Settings::default();
+    fn settings(&mut self, table: &DeTable<'_>, others: &[&str]) -> Layer {
+        let mut layer = Layer::default();
         for (key, value) in table.iter().filter(|(key, _)| !others.contains(&key.get_ref().as_ref())) {
-            match key.get_ref().as_ref() {
-                "inputs" => {
-                    let inputs = self.toml.entries(value).into_iter();
-                    settings.inputs = inputs
-                        .map(|(name, it)| Input::new(name.get_ref(), self.toml.span(name.span()), it.get_ref()))
-                        .collect();
-                }
-                name if SETTINGS.contains(&name) => settings.options = self.setting(name, value, settings.options),
-                _ => self.unknown_key(key, others),
+            match SETTINGS.iter().find(|setting| setting.key == Some(key.get_ref())) {
+                Some(setting) => self.setting(setting, value, &mut layer),
+                None => self.unknown_key(key, others),
             }
         }
-        settings
+        layer
     }
 
-    fn setting(&mut self, key: &str, value: &Value<'_>, options: Options) -> Options {
-        match key {
-            "environments" => self.each(value, Self::path).fold(options, Options::environment),
-            "input-files" => self.each(value, Self::path).fold(options, Options::inputs),
-            "resource-types" => self.each(value, Self::path).fold(options, Options::resource_types),
-            "include" => self.each(value, Self::path).fold(options, Options::include),
-            "secrets" => self.each(value, |reader, item| reader.toml.string(item)).fold(options, Options::secret),
-            "allow" => self.each(value, Self::code).fold(options, Options::allow),
-            "deny" => self.each(value, Self::code).fold(options, Options::deny),
-            "root" => self.path(value).into_iter().fold(options, Options::root),
-            "defaults" => options.defaults(self.toml.boolean(value)),
-            "complete" => options.complete(self.toml.boolean(value)),
-            "strict" => options.strict(self.toml.boolean(value)),
-            "map-url" => self.table(value, options, Self::url_folder),
-            "substitute" => self.table(value, options, Self::substitute),
-            "limits" => self.table(value, options, Self::limit),
-            _ => unreachable!("`{key}` is no setting"),
+    fn setting(&mut self, setting: &Setting, value: &Value<'_>, Layer { options, inputs }: &mut Layer) {
+        match setting.form {
+            Form::Switch(put) => put(options, self.toml.boolean(value)),
+            Form::Text(put) => self.each(setting, value, Self::text).for_each(|text| put(options, text)),
+            Form::Code(put) => self.each(setting, value, Self::code).for_each(|code| put(options, code)),
+            Form::File(put) => self.each(setting, value, Self::path).for_each(|file| put(options, file.into())),
+            Form::Folder(put) => self.each(setting, value, Self::path).for_each(|folder| put(options, folder)),
+            Form::Input(_) => inputs.extend(self.table(value, Self::input).map(|(_, input)| input)),
+            Form::Limit(put) => self.table(value, Self::limit).for_each(|entry| put(options, entry)),
+            Form::NameAndFolder(put) => {
+                self.table(value, |reader, _, folder| reader.path(folder)).for_each(|entry| put(options, entry));
+            }
+            Form::NameAndMaybeFile(put) => {
+                self.table(value, |reader, _, file| reader.file_or_true(file)).for_each(|entry| put(options, entry));
+            }
         }
     }
 
-    fn table(
+    /// The items of an array or, for a setting that keeps only one, the value itself.
+    fn each<T>(
+        &mut self,
+        setting: &Setting,
+        value: &Value<'_>,
+        read: fn(&mut Self, &Value<'_>) -> Option<T>,
+    ) -> vec::IntoIter<T> {
+        let items = if setting.is_repeatable { self.toml.items(value, "strings") } else { slice::from_ref(value) };
+        Vec::from_iter(items.iter().filter_map(|item| read(self, item))).into_iter()
+    }
+
+    fn table<T>(
         &mut self,
         value: &Value<'_>,
-        options: Options,
-        add: fn(&mut Self, &Key<'_>, &Value<'_>, Options) -> Options,
-    ) -> Options {
-        self.toml.entries(value).into_iter().fold(options, |options, (key, value)| add(self, key, value, options))
+        read: fn(&mut Self, &Key<'_>, &Value<'_>) -> Option<T>,
+    ) -> vec::IntoIter<(String, T)> {
+        let entries = self.toml.entries(value).into_iter();
+        Vec::from_iter(entries.filter_map(|(key, it)| Some((key.get_ref().to_string(), read(self, key, it)?))))
+            .into_iter()
     }
 
-    fn url_folder(&mut self, prefix: &Key<'_>, folder: &Value<'_>, options: Options) -> Options {
-        self.path(folder).into_iter().fold(options, |options, folder| options.map_url(&**prefix.get_ref(), folder))
+    /// Unlike a flag's, it has a type and a place of its own.
+    fn input(&mut self, name: &Key<'_>, value: &Value<'_>) -> Option<Input> {
+        Some(Input::new(name.get_ref(), self.toml.span(name.span()), value.get_ref()))
     }
 
-    fn substitute(&mut self, node: &Key<'_>, choice: &Value<'_>, options: Options) -> Options {
-        let node = &**node.get_ref();
-        match choice.get_ref() {
-            DeValue::Boolean(true) => options.substitute(node),
-            _ if self.toml.expect(choice, "a path or `true`", DeValue::as_str).is_none() => options,
-            _ => self.path(choice).into_iter().fold(options, |options, file| options.substitute_with(node, file)),
+    fn file_or_true(&mut self, choice: &Value<'_>) -> Option<Option<Source>> {
+        if choice.get_ref().as_bool() == Some(true) {
+            return Some(None);
         }
+        self.toml.expect(choice, "a path or `true`", DeValue::as_str)?;
+        Some(Some(self.path(choice)?.into()))
     }
 
-    fn limit(&mut self, name: &Key<'_>, bound: &Value<'_>, options: Options) -> Options {
+    fn limit(&mut self, name: &Key<'_>, bound: &Value<'_>) -> Option<u64> {
         self.known("limit", name.get_ref(), name.span(), Limit::ALL.iter().map(|limit| limit.name()));
-        let bound = self.toml.expect(bound, "a whole number that is not negative", |value| {
+        self.toml.expect(bound, "a whole number that is not negative", |value| {
             value.as_integer().and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
-        });
-        options.limit(&**name.get_ref(), bound.unwrap_or_default())
+        })
     }
 
     fn unknown_key(&mut self, key: &Key<'_>, others: &[&str]) {
         let name = key.get_ref().as_ref();
+        let keys = || others.iter().copied().chain(SETTINGS.iter().filter_map(|setting| setting.key));
         let help = match name.replace('_', "-").as_str() {
-            flag if FLAGS_ONLY.contains(&flag) => format!("only the flag `--{flag}` turns this on"),
+            flag if is_only_a_flag(flag) => format!("only the flag `--{flag}` turns this on"),
             "entries" => "each entry is a table under `[[entry]]`".to_owned(),
             _ if TOP_KEYS.contains(&name) => "move it above the first table".to_owned(),
             _ if ENTRY_KEYS.contains(&name) => "move it under an `[[entry]]`".to_owned(),
-            _ => did_you_mean(name, others.iter().chain(SETTINGS))
-                .unwrap_or_else(|| format!("the keys are {}", listed(others.iter().chain(SETTINGS)))),
+            _ => did_you_mean(name, keys()).unwrap_or_else(|| format!("the keys are {}", listed(keys()))),
         };
         self.toml.fault(key.span(), format!("there is no key `{name}` here"), Some(help));
     }
 
-    fn code<'v>(&mut self, value: &'v Value<'_>) -> Option<&'v str> {
+    fn text(&mut self, value: &Value<'_>) -> Option<String> {
+        self.toml.string(value).map(str::to_owned)
+    }
+
+    fn code(&mut self, value: &Value<'_>) -> Option<String> {
         let name = self.toml.string(value)?;
         self.known("code", name, value.span(), Code::ALL.iter().map(|code| code.name()));
-        Some(name)
+        Some(name.to_owned())
     }
 
     fn known(&mut self, kind: &str, name: &str, at: Range<usize>, all: impl Iterator<Item = &'static str> + Clone) {
@@ -256,13 +247,5 @@ impl Reader<'_> {
         let help = "give it as a flag or, if you trust this file, name the file with `--config`";
         self.toml.fault(value.span(), format!("`{text}` {problem}"), Some(help.to_owned()));
         None
-    }
-
-    fn each<'v, 't, T>(
-        &mut self,
-        value: &'v Value<'t>,
-        read: impl Fn(&mut Self, &'v Value<'t>) -> Option<T>,
-    ) -> std::vec::IntoIter<T> {
-        Vec::from_iter(self.toml.items(value, "strings").iter().filter_map(|item| read(self, item))).into_iter()
     }
 }

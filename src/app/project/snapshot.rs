@@ -10,7 +10,7 @@ use std::io::{
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::api::{printable, printable_json};
+use crate::base::printable::{printable, printable_json};
 use crate::view::{ADDED_FIELDS, Comparable};
 
 const VERSION: u64 = 1;

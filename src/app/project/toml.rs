@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use crate::base::diag::{Code, Diagnostic};
-use crate::base::source::{FileId, Span};
+use crate::base::source::{FileId, LineIndex, Span};
 use crate::syntax::yaml::first_impostor;
 
 pub type Key<'t> = Spanned<DeString<'t>>;
@@ -15,14 +15,13 @@ pub type Value<'t> = Spanned<DeValue<'t>>;
 pub struct Toml<'s> {
     file: FileId,
     text: &'s str,
-    line_starts: Vec<usize>,
+    lines: LineIndex<&'s str>,
     faults: Vec<Diagnostic>,
 }
 
 impl<'s> Toml<'s> {
     pub fn new(file: FileId, text: &'s str) -> Self {
-        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
-        Self { file, text, line_starts, faults: Vec::new() }
+        Self { file, text, lines: LineIndex::new(text), faults: Vec::new() }
     }
 
     /// The top table, which is empty after a syntax error.
@@ -80,9 +79,6 @@ impl<'s> Toml<'s> {
     }
 
     pub fn span(&self, bytes: Range<usize>) -> Span {
-        let line = self.line_starts.partition_point(|start| *start <= bytes.start);
-        let length = |range| self.text.get(range).map_or(0, |text: &str| text.chars().count() as u32);
-        let column = length(self.line_starts[line - 1]..bytes.start) + 1;
-        Span { file: self.file, line: line as u32, column, len: length(bytes) }
+        self.lines.span(self.file, bytes)
     }
 }

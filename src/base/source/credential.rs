@@ -1,13 +1,14 @@
 //! What proves to a server who asks, and how a password in a URL is kept out of all that is written.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use percent_encoding::percent_decode_str;
 
-use super::{FileId, Span};
+use super::{FileId, LineIndex, Span};
 
 /// An HTTP header. It has no `Debug`, so that it cannot be printed by a slip.
 #[derive(Clone)]
@@ -81,19 +82,9 @@ pub fn without_password(text: &str) -> Cow<'_, str> {
 
 /// Where the URLs in a file's `text` have their logins.
 pub(super) fn login_spans(text: &str, file: FileId) -> Vec<Span> {
-    let (mut line, mut column, mut counted) = (1, 1, 0);
-    let span_of = |login: Range<usize>| {
-        for (offset, letter) in text[counted..login.start].char_indices() {
-            match letter {
-                '\r' if text[counted + offset..].starts_with("\r\n") => {}
-                '\r' | '\n' => (line, column) = (line + 1, 1),
-                _ => column += 1,
-            }
-        }
-        counted = login.start;
-        Span { file, line, column, len: text[login].chars().count() as u32 }
-    };
-    logins(text).map(span_of).collect()
+    // Few files have any.
+    let lines = LazyCell::new(|| LineIndex::new(text));
+    logins(text).map(|login| lines.span(file, login)).collect()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //!
 //! Which default is a secret's cannot be told there, so all of them count.
 
-use super::{FileId, Span};
+use super::{FileId, LineIndex, Span};
 
 /// What follows `key` and its colon, the first time that it stands in `text` as a key of YAML or JSON.
 fn after_key<'t>(text: &'t str, key: &str) -> Option<&'t str> {
@@ -18,7 +18,9 @@ pub(super) fn may_hide_parameters(text: &str) -> bool {
 pub(super) fn values_of(key: &str, text: &str, file: FileId) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut key_indentation = None;
-    for (line, whole) in (1..).zip(text.lines()).filter(|(_, whole)| !whole.trim().is_empty()) {
+    let lines = LineIndex::new(text);
+    for line in (1..).map_while(|number| lines.line(number)).filter(|line| !text[line.clone()].trim().is_empty()) {
+        let whole = &text[line.clone()];
         let content = whole.trim_start();
         let indentation = whole.len() - content.len();
         let continues = |key| indentation > key || (indentation == key && content.starts_with('-'));
@@ -29,10 +31,7 @@ pub(super) fn values_of(key: &str, text: &str, file: FileId) -> Vec<Span> {
             key_indentation = value.map(|_| indentation);
             value
         };
-        spans.extend(secret.map(|secret| {
-            let column = whole[..whole.len() - secret.len()].chars().count() as u32 + 1;
-            Span { file, line, column, len: secret.chars().count() as u32 }
-        }));
+        spans.extend(secret.map(|secret| lines.span(file, line.end - secret.len()..line.end)));
     }
     spans
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Algorithm, Depth, FileId, LoadError, Loader, Location, Span, credential, secrets};
+use super::{Algorithm, Depth, FileId, LineIndex, LoadError, Loader, Location, Span, credential, secrets};
 use crate::base::limits::{Limit, Limits};
 
 /// What a file is to the run.
@@ -72,9 +72,8 @@ impl<'l> Sources<'l> {
             return Ok(file);
         }
         self.conceal_defaults(file);
-        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        let line = before.matches('\n').count() as u32 + 1;
-        let column = before.chars().rev().take_while(|letter| *letter != '\n').count() as u32 + 1;
+        let start = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let (line, column) = LineIndex::new(&*text).position(start);
         let (name, encoding) = (self.loader.spell(at), encoding.name());
         Err(LoadError::BadEncoding { name, encoding, at: Span { file, line, column, len: 1 } })
     }

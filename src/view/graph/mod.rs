@@ -9,7 +9,7 @@ use std::io::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::api::{clipped, printable};
+use crate::base::printable::{clipped, printable};
 use crate::ir::{Edge, EdgeKind, Node, Unit};
 
 /// A longer line of a label is cut short.

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 use serde_json::json;
-use toscac::{Error, Options, Outcome, Source};
+use toscac::{Change, Diff, Error, Options, Outcome, Source, View};
 
 use crate::sandbox::{EMPTY, importing};
 use crate::support::{Run, check, compile, compile_files, compile_with, resolve, state};
@@ -69,7 +69,7 @@ fn a_small_stack_is_enough_for_a_deep_template() {
 #[test]
 fn options_and_outcomes_cross_threads() {
     fn shareable<T: Send + Sync + 'static>() {}
-    shareable::<(Options, Outcome, Error)>();
+    shareable::<(Options, Outcome, Outcome<View>, Outcome<Diff>, Change, Error)>();
 }
 
 #[test]

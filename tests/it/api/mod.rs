@@ -1,3 +1,4 @@
 //! The Rust library.
 
 pub mod library;
+mod views;

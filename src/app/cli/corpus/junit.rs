@@ -7,9 +7,9 @@ use std::io::{
 use std::path::Path;
 
 use super::verdict::Verdict;
-use crate::api::printable;
 use crate::app::cli::Status;
 use crate::app::cli::output::replaceable;
+use crate::base::printable::printable;
 
 /// The counts come first in the report, so the cases wait in a temporary file.
 pub struct Junit {

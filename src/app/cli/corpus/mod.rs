@@ -12,13 +12,14 @@ use self::junit::Junit;
 use self::verdict::{Judge, Kind, Verdict};
 use super::access::Audience;
 use super::failure::Failure;
-use super::flags::CompileFlags;
 use super::output::{print, write_file};
 use super::report::{ReportFlags, Reporter, counted};
+use super::setup::{CompileFlags, Setup};
 use super::{Status, batch};
-use crate::api::{Error, printable};
+use crate::api::Error;
 use crate::app::project::{Corpus, Entry, Footprint};
 use crate::base::limits::Limit;
+use crate::base::printable::printable;
 
 /// Compile each entry in a folder, and compare it with its snapshot
 ///
@@ -57,7 +58,10 @@ pub fn run(args: &Args) -> Status {
 }
 
 fn compare(args: &Args, tally: &mut Tally, reporter: &mut Reporter) -> Result<(), Failure> {
-    let setup = args.flags.setup_for_snapshots()?;
+    if args.flags.audience() == Audience::Owner {
+        return Err(Failure::Usage("snapshots hold no secrets, so `corpus` does not take `--reveal`".to_owned()));
+    }
+    let setup = Setup::new(&args.flags)?;
     let corpus = Corpus::at(&args.folder).map_err(Error::opening(&args.folder))?;
     let (found, flags) = setup.search(corpus.folder())?;
     // A slip in an entry's path would make its snapshots vanish.

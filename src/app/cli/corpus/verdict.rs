@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use crate::api::{Options, printable};
+use crate::api::Options;
 use crate::app::cli::access::Audience;
 use crate::app::cli::failure::Failure;
 use crate::app::cli::output::write_file;
 use crate::app::project::{Corpus, Entry, Footprint, Snapshot, Unusable};
+use crate::base::printable::printable;
 
 /// The most changes that are listed for one entry. Shared values let a small template differ in millions of places.
 const MOST_LISTED: usize = 1_000;

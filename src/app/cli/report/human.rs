@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use ariadne::{Cache, Color, Config, Fmt, Report, ReportKind, Source};
 
-use crate::api::{Diagnostic, Excerpt, Place, Severity, printable};
+use crate::api::{Diagnostic, Excerpt, Place, Severity};
+use crate::base::printable::printable;
 
 /// Advice of more characters stands below the drawing rather than at the mark.
 const LONGEST_CAPTION: usize = 48;

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::api::{Diagnostic, Label, Place, printable_json};
+use crate::api::{Diagnostic, Label, Place};
+use crate::base::printable::printable_json;
 
 pub fn line(diagnostic: &Diagnostic) -> String {
     let Diagnostic { severity, code, message, help, place, labels, trail } = diagnostic;

@@ -13,7 +13,8 @@ use rustc_hash::FxHashSet;
 
 use super::failure::Failure;
 use super::{Status, output};
-use crate::api::{Diagnostic, Severity, printable};
+use crate::api::{Diagnostic, Severity};
+use crate::base::printable::printable;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
