@@ -7,8 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::blame::Blame;
-use super::library::Regex;
-use super::object::{Object, SharedStream};
+use super::object::{Object, Regex, SharedStream};
 use crate::base::limits::{Exceeded, Limit, Limits};
 use crate::base::value::{Text, Value, Waits};
 

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::library::{dicts, math, regex, sets, time};
+use super::library::{dicts, math, sets, time};
 use super::machine::{Machine, Run, Stop, fail};
-use super::object::{Dict, Key, Known, List, Object, Part, Stream};
+use super::object::{Dict, Key, Known, List, Object, Part, Stream, regex};
 use super::syntax::Operator;
 use crate::base::diag::nearest;
 use crate::base::value::{Text, Value, integer, python};

@@ -58,7 +58,8 @@ impl Answer {
 
     /// What conversion has made of this value.
     pub fn converted(&self, value: Value) -> Self {
-        let veiled = self.veiled.as_ref().map(|veiled| Rc::new(aligned(&value, veiled)));
+        let is_same = value.address().is_some() && value.address() == self.value.address();
+        let veiled = self.veiled.as_ref().map(|it| if is_same { it.clone() } else { Rc::new(aligned(&value, it)) });
         Self { value, veiled, origin: self.origin }
     }
 
@@ -87,14 +88,15 @@ fn aligned(value: &Value, veiled: &Value) -> Value {
     }
 }
 
-/// `veiled` is [`aligned`] with `value`.
 fn marked(value: &Value, veiled: &Value) -> Expr {
     let parts = || value.parts().zip(veiled.parts()).map(|(part, veil)| marked(part, veil));
-    match value {
+    match (value, veiled) {
         _ if veiled.is_known() => Expr::Const(value.clone()),
-        _ if veiled.is_opaque() => Expr::Secret(value.clone()),
-        Value::Map(map) => Expr::map(map.keys().cloned().map(Expr::Const).zip(parts()).collect()),
-        _ => Expr::list(parts().collect()),
+        (Value::List(items), Value::List(veils)) if items.len() == veils.len() => Expr::list(parts().collect()),
+        (Value::Map(map), Value::Map(veils)) if map.keys().eq(veils.keys()) => {
+            Expr::map(map.keys().cloned().map(Expr::Const).zip(parts()).collect())
+        }
+        _ => Expr::Secret(value.clone()),
     }
 }
 
@@ -133,7 +135,7 @@ impl Evaluator<'_, '_> {
         let before = std::mem::take(&mut self.trace.reads);
         let value = work(self);
         let Reads { has_secret, origin } = std::mem::take(&mut self.trace.reads);
-        let veiled = if has_secret { Some(aligned(&value, &veiled(self, work))) } else { None };
+        let veiled = if has_secret { Some(veiled(self, work)) } else { None };
         self.trace.reads = before;
         Answer { value, veiled: veiled.filter(|veiled| !veiled.is_known()).map(Rc::new), origin }
     }

@@ -1,21 +1,16 @@
-//! Chooses among the overloads of a function, and hands the arguments to its parameters.
+//! The overloads of functions, and how arguments reach their parameters.
 //!
-//! The first overload that fits wins. An argument is evaluated once, when a parameter first needs its value.
+//! An argument is evaluated once, when a parameter first needs its value.
 
 mod parameter;
 
 pub use parameter::{Collection, Lazy, Named, Pairs, SetLike, Take, Truth};
 
-use super::library;
-use super::machine::{Machine, Run, Stop, fail};
+use super::machine::{Machine, Run};
 use super::object::Object;
-use super::scope::{Bindings, Lambda, Scope};
-use super::syntax::{Node, OPERATOR_WORDS, Operands};
-use crate::base::diag::did_you_mean;
-use crate::base::value::{Text, Value};
-
-/// The steps that a call costs, beside its arguments. They cover a lazy sequence that it may make.
-const CALL_STEPS: usize = 6;
+use super::scope::{Lambda, Scope};
+use super::syntax::{Node, Operands};
+use crate::base::value::Text;
 
 /// One overload.
 pub struct Function {
@@ -144,8 +139,8 @@ struct Refusal {
 }
 
 pub struct Arguments {
-    scope: Scope,
-    as_method: bool,
+    pub scope: Scope,
+    pub as_method: bool,
     positional: Vec<Option<Argument>>,
     pairs: Vec<(Lambda, Argument)>,
     /// Those of the overload that is being tried, and how many of them have been served.
@@ -155,6 +150,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn count(&self) -> usize {
+        self.positional.len() + self.pairs.len()
+    }
+
     pub fn written(receiver: Option<Object>, operands: &Operands, scope: &Scope) -> Self {
         let lambda = |node| Lambda::new(node, scope);
         let positional = operands.positional.iter().map(|node| node.as_ref().map(lambda));
@@ -197,7 +196,7 @@ impl Arguments {
     }
 
     /// Starts on an overload, and tells whether the number and the names of the arguments suit it.
-    fn suit(&mut self, parameters: &'static [Parameter]) -> bool {
+    pub fn suit(&mut self, parameters: &'static [Parameter]) -> bool {
         (self.parameters, self.served) = (parameters, 0);
         let mut named = 0;
         for (index, parameter) in parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_single()) {
@@ -222,7 +221,7 @@ impl Arguments {
     }
 
     /// Says what the overloads that got furthest would have liked.
-    fn complaint(&self, name: &str, overloads: &[&Function]) -> Run<String> {
+    pub fn complaint(&self, name: &str, overloads: &[&Function]) -> Run<String> {
         let Some(last) = self.refusals.iter().max_by_key(|refusal| refusal.parameter) else {
             let usages = overloads.iter().map(|function| function.usage(name, self.as_method));
             return Ok(format!("these arguments do not suit {}", alternatives(usages)));
@@ -250,48 +249,4 @@ fn word(key: &Lambda) -> Option<&Text> {
         },
         Lambda::Fixed(key) => key.as_text(),
     }
-}
-
-impl Machine<'_> {
-    pub fn call(&mut self, name: &str, mut arguments: Arguments) -> Run<Object> {
-        self.spend(CALL_STEPS + arguments.positional.len() + arguments.pairs.len())?;
-        if !arguments.as_method
-            && let Some(defined) = arguments.scope.function(self, name)?
-        {
-            let (Some(positional), Some(Named(named))) =
-                (Vec::take(self, &mut arguments, None)?, Named::take(self, &mut arguments, None)?)
-            else {
-                return fail(format!("an argument of {} is missing before a comma", Value::from(name).quoted()));
-            };
-            return defined.apply(self, Bindings { positional, named, function: None });
-        }
-        let overloads = library::overloads(name, arguments.as_method);
-        if overloads.is_empty() {
-            return fail(no_such_function(name, &arguments));
-        }
-        for function in overloads {
-            if arguments.suit(function.parameters)
-                && let Some(result) = (function.body)(self, &mut arguments)?
-            {
-                return Ok(result);
-            }
-        }
-        Err(Stop::Misfit(arguments.complaint(name, overloads)?))
-    }
-}
-
-fn no_such_function(name: &str, arguments: &Arguments) -> String {
-    let as_method = arguments.as_method;
-    let advice = if OPERATOR_WORDS.contains(&name) {
-        Some("for the operator, put a blank before the `(`".into())
-    } else if library::overloads(name, !as_method).is_empty() {
-        let defined = arguments.scope.function_names().filter(|_| !as_method);
-        did_you_mean(name, defined.chain(library::names(as_method).map(|name| name as &str)))
-    } else if as_method {
-        Some(format!("it is a function: `{name}(value)`"))
-    } else {
-        Some(format!("it is a method: `value.{name}()`"))
-    };
-    let (kind, name) = (if as_method { "method" } else { "function" }, Value::from(name).quoted());
-    format!("yaql has no {kind} named {name}{}", advice.map(|advice| format!("; {advice}")).unwrap_or_default())
 }

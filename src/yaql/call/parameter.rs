@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use super::{Argument, Arguments, Refusal, Role, word};
 use crate::base::value::{Number, Text};
-use crate::yaql::library::{Moment, Ordered, Regex, Timespan};
 use crate::yaql::machine::{Machine, Run, fail};
-use crate::yaql::object::{Dict, Known, List, Object, Set, Stream};
+use crate::yaql::object::{Dict, Known, List, Moment, Object, Ordered, Regex, Set, Stream, Timespan};
 use crate::yaql::scope::{Lambda, Scope};
 
 /// A type of parameter.

@@ -2,6 +2,7 @@
 
 mod control;
 pub mod dicts;
+mod dispatch;
 mod format;
 mod lists;
 pub mod math;
@@ -11,15 +12,11 @@ pub mod regex;
 pub mod sets;
 mod strings;
 pub mod time;
-mod time_text;
 
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-pub use ordering::Ordered;
-pub use regex::Regex;
 use rustc_hash::FxBuildHasher;
-pub use time::{Moment, Timespan};
 
 use super::call::{Form, Function};
 

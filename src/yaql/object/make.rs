@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::{Dict, Entries, Key, Known, List, Members, Memo, Object, Set, Stream};
 use crate::base::value::{Number, Text, Value};
-use crate::yaql::library::{Moment, Ordered, Regex, Timespan};
 use crate::yaql::machine::{Machine, Run};
+use crate::yaql::object::{Moment, Ordered, Regex, Timespan};
 use crate::yaql::scope::Scope;
 
 pub trait Make {

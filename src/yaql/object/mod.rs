@@ -4,19 +4,25 @@ mod collection;
 mod compare;
 mod export;
 mod make;
+mod ordered;
+pub mod regex;
 mod release;
 mod spell;
 mod stream;
+pub mod time;
+mod time_text;
 
 use std::rc::Rc;
 
 use collection::Extent;
 pub use collection::{Dict, Entries, Key, List, Members, Part, Set};
 pub use make::{Make, Mutable};
+pub use ordered::{Criterion, Ordered};
+pub use regex::Regex;
 pub use release::release;
 pub use stream::{Memo, SharedStream, Stream};
+pub use time::{Moment, Timespan};
 
-use super::library::{Moment, Ordered, Regex, Timespan};
 use super::machine::{Run, Stop};
 use super::scope::Scope;
 use crate::base::value::{Number, Text, Value, WaitId, python};

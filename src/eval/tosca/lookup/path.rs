@@ -1,7 +1,5 @@
 //! Walks from a call to the entities that it names: the keywords of TOSCA 1.x, and the paths of 2.0 §10.3.
 
-use std::ops::Index;
-
 use super::entity::requirements_named;
 use super::relationship::Relationships;
 use super::{entity, find, relationship};
