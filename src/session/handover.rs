@@ -37,7 +37,7 @@ pub struct Given {
 
 /// Where in the tree of units a node stands.
 #[derive(Clone, Copy, Debug)]
-pub struct Place<'a> {
+pub struct Site<'a> {
     /// The names of the nodes from the top level down to this one.
     pub path: &'a [Text],
     /// The node's declaration or, for a group's member, the place that names its type.
@@ -50,11 +50,11 @@ pub struct Place<'a> {
 /// into the `faults` of what is returned. The evaluator stops recursion by the names of the files.
 pub trait Expand {
     /// The unit of a node's `provider`, or of one of its substitution's `candidates`.
-    fn unit(&mut self, session: &mut Session<'_>, file: &Text, place: Place<'_>) -> Arc<Unit>;
+    fn unit(&mut self, session: &mut Session<'_>, file: &Text, site: Site<'_>) -> Arc<Unit>;
 
     /// A group's member of a type, as a resource of that type with no properties would be lowered.
-    fn member(&mut self, _session: &mut Session<'_>, type_name: &Text, place: Place<'_>) -> Node {
-        Node { type_name: type_name.clone(), at: place.at, ..Node::default() }
+    fn member(&mut self, _session: &mut Session<'_>, type_name: &Text, site: Site<'_>) -> Node {
+        Node { type_name: type_name.clone(), at: site.at, ..Node::default() }
     }
 
     /// See [`Unit::member_patterns`]. `group` leads from the top level down to the group.

@@ -9,7 +9,7 @@ mod shared;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-pub use handover::{Bindings, Expand, Given, Lowered, Place};
+pub use handover::{Bindings, Expand, Given, Lowered, Site};
 pub use index::{Index, Symbol};
 pub use library::{Findings, Library, LibraryFile, Pending};
 pub use request::Request;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::place::Place;
+use super::section::Section;
 use super::tree::{Tree, UNKNOWN};
 use crate::base::limits::Limits;
 use crate::base::value::{CasesId, Text, Value, Wait, WaitId, Waits, json};
@@ -25,12 +25,12 @@ pub fn from_shown(Shown { mut program, waits }: Shown) -> serde_json::Result<Tre
     // Through text, as serde_json would round a long integer.
     let outline = crate::ir::from_json(&serde_json::to_string(&program)?)?;
     drop(program);
-    Ok(builder.json(outline, Place::Unit, &mut Pointer::default()))
+    Ok(builder.json(outline, Section::Unit, &mut Pointer::default()))
 }
 
 pub fn from_json(text: &str) -> serde_json::Result<Tree> {
     crate::ir::check_depth(text, &Limits::default()).map_err(serde::de::Error::custom)?;
-    Ok(Builder::default().json(crate::ir::from_json(text)?, Place::Data, &mut Pointer::default()))
+    Ok(Builder::default().json(crate::ir::from_json(text)?, Section::Data, &mut Pointer::default()))
 }
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub struct Builder {
 }
 
 impl Builder {
-    fn json(&mut self, json: Json, place: Place, at: &mut Pointer) -> Tree {
+    fn json(&mut self, json: Json, section: Section, at: &mut Pointer) -> Tree {
         if let Some(tree) = tagged(&json) {
             return tree;
         }
@@ -55,11 +55,11 @@ impl Builder {
                 items
                     .into_iter()
                     .enumerate()
-                    .map(|(index, item)| at.under(index, |at| self.json(item, place.of_items(), at))),
+                    .map(|(index, item)| at.under(index, |at| self.json(item, section.of_items(), at))),
             ),
             Json::Object(entries) => Tree::map(entries.into_iter().filter_map(|(key, part)| {
-                let place = place.under(&key)?;
-                let tree = at.under(&key, |at| self.json(part, place, at));
+                let section = section.under(&key)?;
+                let tree = at.under(&key, |at| self.json(part, section, at));
                 Some((key, tree))
             })),
             scalar => Tree::Scalar(Value::deserialize(scalar).unwrap_or_default()),

@@ -4,7 +4,7 @@
 use super::build::{
     Builder, {self},
 };
-use super::place::Place;
+use super::section::Section;
 use super::tree::Tree;
 use crate::base::value::Value;
 use crate::ir;
@@ -23,8 +23,8 @@ pub fn collect(unit: &mut Unit) -> Tree {
 
 /// Edges are a set, so a pointer into one says nothing.
 fn is_compared(pointer: &str) -> bool {
-    let step = |place: Place, key| place.under(key).filter(|place| *place != Place::Edge);
-    pointer.split('/').skip(1).try_fold(Place::Unit, step).is_some()
+    let step = |section: Section, key| section.under(key).filter(|section| *section != Section::Edge);
+    pointer.split('/').skip(1).try_fold(Section::Unit, step).is_some()
 }
 
 fn outline(builder: &mut Builder, expr: &Expr, in_call: bool) -> Tree {

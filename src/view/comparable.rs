@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::diff::{Difference, compare};
-use super::place::Place;
+use super::section::Section;
 use super::tree::Tree;
 use super::{Outline, build, calls, constraints, fields};
 use crate::base::stack::with_large_stack;
@@ -45,7 +45,7 @@ impl Comparable {
     pub fn diff<E>(&self, new: &Self, mut report: impl FnMut(Difference<'_>) -> Result<(), E>) -> Result<(), E> {
         with_large_stack(|| {
             let mut changed = BTreeSet::new();
-            compare(&self.values.0, &new.values.0, Place::Unit, "", |change| {
+            compare(&self.values.0, &new.values.0, Section::Unit, "", |change| {
                 changed.insert(change.path.to_owned());
                 report(change)
             })?;
@@ -55,7 +55,7 @@ impl Comparable {
             let constraints = self.constraints.iter().zip(&new.constraints).flat_map(|(old, new)| by_pointer(old, new));
             let constraints = constraints.map(|(at, sides)| (at, sides.map(|side| side.unwrap_or(&none))));
             let mut untold = calls.chain(constraints).filter(|(at, _)| !is_touched(at, &changed));
-            untold.try_for_each(|(at, [old, new])| compare(old, new, Place::Data, at, &mut report))
+            untold.try_for_each(|(at, [old, new])| compare(old, new, Section::Data, at, &mut report))
         })
     }
 }

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::Outline;
 use super::line_diff::LineDiff;
-use super::place::Place;
+use super::section::Section;
 use super::tree::Tree;
 use super::write::brief;
 use crate::base::printable::printable;
@@ -22,7 +22,7 @@ const LEAD: usize = 30;
 /// One difference. It displays as a line that starts with `+`, `-` or `~`; below that of a text, indented, may be its lines.
 pub struct Difference<'a> {
     pub path: &'a str,
-    place: Place,
+    section: Section,
     sides: Sides<'a>,
 }
 
@@ -38,56 +38,56 @@ type Report<'r, E> = dyn FnMut(Difference<'_>) -> Result<(), E> + 'r;
 pub fn compare<E>(
     old: &Tree,
     new: &Tree,
-    place: Place,
+    section: Section,
     pointer: &str,
     mut report: impl FnMut(Difference<'_>) -> Result<(), E>,
 ) -> Result<(), E> {
-    walk(Sides::Both(old, new), place, &mut Pointer::new(pointer), &mut report)
+    walk(Sides::Both(old, new), section, &mut Pointer::new(pointer), &mut report)
 }
 
-fn walk<E>(sides: Sides<'_>, place: Place, path: &mut Pointer, report: &mut Report<'_, E>) -> Result<(), E> {
-    match (sides, place) {
-        (_, Place::Derived) => Ok(()),
-        (Sides::Both(old, new), Place::Workflow) if old.field("generated").and(new.field("generated")).is_some() => {
+fn walk<E>(sides: Sides<'_>, section: Section, path: &mut Pointer, report: &mut Report<'_, E>) -> Result<(), E> {
+    match (sides, section) {
+        (_, Section::Derived) => Ok(()),
+        (Sides::Both(old, new), Section::Workflow) if old.field("generated").and(new.field("generated")).is_some() => {
             Ok(())
         }
         (Sides::Both(old, new), _) if old.digest() == new.digest() => Ok(()),
         (Sides::Both(Tree::Map(old), Tree::Map(new)), _) => {
             for (key, sides) in paired(by_key(&old.parts), by_key(&new.parts)) {
-                let place = place.under(key).unwrap_or(Place::Data);
-                path.under(key, |path| walk(sides, place, path, report))?;
+                let section = section.under(key).unwrap_or(Section::Data);
+                path.under(key, |path| walk(sides, section, path, report))?;
             }
             Ok(())
         }
-        (Sides::Both(Tree::List(old), Tree::List(new)), Place::Set(each)) => {
+        (Sides::Both(Tree::List(old), Tree::List(new)), Section::Set(each)) => {
             let mut members = paired(by_content(&old.parts, *each), by_content(&new.parts, *each));
             members.try_for_each(|(_, sides)| walk(sides, *each, path, report))
         }
         (Sides::Both(Tree::List(old), Tree::List(new)), _) if path.as_str().ends_with("/$map") => {
-            pairs_by_key(&old.parts, &new.parts).try_for_each(|item| walk_item(item, place, path, report))
+            pairs_by_key(&old.parts, &new.parts).try_for_each(|item| walk_item(item, section, path, report))
         }
         (Sides::Both(Tree::List(old), Tree::List(new)), _) => {
-            aligned(&old.parts, &new.parts).try_for_each(|item| walk_item(item, place, path, report))
+            aligned(&old.parts, &new.parts).try_for_each(|item| walk_item(item, section, path, report))
         }
-        _ => report(Difference { path: path.as_str(), place, sides }),
+        _ => report(Difference { path: path.as_str(), section, sides }),
     }
 }
 
 fn walk_item<E>(
     (index, sides): (usize, Sides<'_>),
-    place: Place,
+    section: Section,
     path: &mut Pointer,
     report: &mut Report<'_, E>,
 ) -> Result<(), E> {
-    path.under(index, |path| walk(sides, place.of_items(), path, report))
+    path.under(index, |path| walk(sides, section.of_items(), path, report))
 }
 
 fn by_key(entries: &[(Text, Tree)]) -> impl Iterator<Item = (&Text, &Tree)> {
     entries.iter().map(|(key, part)| (key, part))
 }
 
-fn by_content(members: &[Tree], place: Place) -> impl Iterator<Item = ((String, u64), &Tree)> {
-    members.iter().map(move |member| ((summary(member, place), member.digest()), member))
+fn by_content(members: &[Tree], section: Section) -> impl Iterator<Item = ((String, u64), &Tree)> {
+    members.iter().map(move |member| ((summary(member, section), member.digest()), member))
 }
 
 /// Brings together what has the same key, in the order of the keys.
@@ -157,11 +157,11 @@ fn likeness(one: &Tree, other: &Tree) -> usize {
 }
 
 /// A node by its type, an edge as an arrow, and all else as JSON.
-fn summary(tree: &Tree, place: Place) -> String {
+fn summary(tree: &Tree, section: Section) -> String {
     let field = |name| printable(tree.field(name).and_then(Tree::as_str).unwrap_or_default());
-    match place {
-        Place::Node => format!("a node of type {}", field("type")),
-        Place::Edge => {
+    match section {
+        Section::Node => format!("a node of type {}", field("type")),
+        Section::Edge => {
             let conditions = tree.field("conditions").map(|conditions| format!(" if {}", brief(conditions, ROOM)));
             format!("{} -> {} ({}){}", field("from"), field("to"), field("kind"), conditions.unwrap_or_default())
         }
@@ -212,10 +212,10 @@ impl Difference<'_> {
 
 impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (path, place) = (printable(self.path), self.place);
+        let (path, section) = (printable(self.path), self.section);
         match self.sides {
-            Sides::Removed(old) => write!(f, "- {path}: {}", summary(old, place)),
-            Sides::Added(new) => write!(f, "+ {path}: {}", summary(new, place)),
+            Sides::Removed(old) => write!(f, "- {path}: {}", summary(old, section)),
+            Sides::Added(new) => write!(f, "+ {path}: {}", summary(new, section)),
             Sides::Both(old, new) => {
                 if let (Some(old), Some(new)) = (old.as_str(), new.as_str())
                     && needs_line_diff(old, new)

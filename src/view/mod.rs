@@ -11,8 +11,8 @@ mod fields;
 mod graph;
 mod inputs;
 mod line_diff;
-mod place;
 mod pointer;
+mod section;
 mod tree;
 mod write;
 

@@ -14,7 +14,7 @@ use crate::base::limits::Limit;
 use crate::base::source::FileId;
 use crate::base::value::{Text, Value};
 use crate::ir::{Behaviour, Unit};
-use crate::session::Place;
+use crate::session::Site;
 
 /// Nothing if the unit has no such output.
 pub fn output(ev: &mut Evaluator, instance: InstanceId, name: &str) -> Option<Value> {
@@ -77,7 +77,7 @@ pub fn instantiate_root(ev: &mut Evaluator, unit: Arc<Unit>, shadow: bool) -> In
 pub fn unit_of_file(ev: &mut Evaluator, node: NodeId, file: &Text) -> Option<Arc<Unit>> {
     let (at, path) = (ev[node].at, ev.instances.address(node).names());
     match &mut ev.setting.expand {
-        Some(expand) if !ev.budget.is_exhausted() => Some(expand.unit(ev.session, file, Place { path: &path, at })),
+        Some(expand) if !ev.budget.is_exhausted() => Some(expand.unit(ev.session, file, Site { path: &path, at })),
         _ => ev[node].nested.clone(),
     }
 }

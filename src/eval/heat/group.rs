@@ -18,7 +18,7 @@ use crate::eval::engine::nested::Expansion;
 use crate::eval::engine::scope::{NodeId, NodeIndex};
 use crate::eval::engine::{Evaluator, nested, report, work};
 use crate::ir::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
-use crate::session::Place;
+use crate::session::Site;
 
 const INDEX_VAR: &str = "index_var";
 
@@ -208,7 +208,7 @@ fn blank_member(ev: &mut Evaluator, node: NodeId, name: &Text, type_name: &Text,
         behaviour => place_of_property(ev, node, &[properties_path(behaviour)[0].into(), "type".into()]),
     };
     let path = [ev.instances.address(node).names(), vec![name.clone()]].concat();
-    Some(ev.setting.expand.as_mut()?.member(ev.session, type_name, Place { path: &path, at }))
+    Some(ev.setting.expand.as_mut()?.member(ev.session, type_name, Site { path: &path, at }))
 }
 
 fn member_patterns(ev: &Evaluator, node: NodeId) -> Vec<Text> {

@@ -13,7 +13,7 @@ use crate::base::diag::Diagnostic;
 use crate::base::source::{Role, without_password};
 use crate::base::value::Text;
 use crate::ir::{Behaviour, Named, Node, Unit};
-use crate::session::{Expand, Place, Session};
+use crate::session::{Expand, Session, Site};
 use crate::syntax::yaml;
 
 pub struct Nesting {
@@ -86,14 +86,14 @@ impl Nesting {
 }
 
 impl Expand for Nesting {
-    fn unit(&mut self, session: &mut Session<'_>, file: &Text, place: Place<'_>) -> Arc<Unit> {
-        let Some((name, path)) = place.path.split_last() else { return Arc::new(lower::broken()) };
+    fn unit(&mut self, session: &mut Session<'_>, file: &Text, site: Site<'_>) -> Arc<Unit> {
+        let Some((name, path)) = site.path.split_last() else { return Arc::new(lower::broken()) };
         if !self.providers.templates.contains_key(file) {
             return Arc::new(lower::broken());
         }
-        let mut used_entries = self.used_entries(place.path);
+        let mut used_entries = self.used_entries(site.path);
         let (mut entry, mut facade) = (None, None);
-        if let Some(type_name) = self.registered_type(place.path) {
+        if let Some(type_name) = self.registered_type(site.path) {
             let around = Surroundings { path, used_entries: &used_entries };
             let provider = self.providers.registered(&type_name, name, around);
             facade = self.providers.facade(session, (&type_name, &provider), name, around);
@@ -102,38 +102,38 @@ impl Expand for Nesting {
             }
         }
         used_entries.extend(entry.clone());
-        let mut unit = self.lower(session, file, Surroundings { path: place.path, used_entries: &used_entries });
+        let mut unit = self.lower(session, file, Surroundings { path: site.path, used_entries: &used_entries });
 
         let mut faults = Vec::new();
-        if let Some((holder, [resource, members @ ..])) = self.holder(place.path)
+        if let Some((holder, [resource, members @ ..])) = self.holder(site.path)
             && let Some(node) = holder.nodes.get(resource)
         {
             conceal_passed(session, node, &unit);
             if members.is_empty() {
-                faults.extend(stack_name::fault(place.path, place.at));
+                faults.extend(stack_name::fault(site.path, site.at));
             }
         }
         if !unit.broken
             && let Some(facade) = facade
         {
-            faults.extend(facade.differences(&unit, &self.providers.environment, place.at));
+            faults.extend(facade.differences(&unit, &self.providers.environment, site.at));
         }
         if !faults.is_empty() {
             Arc::make_mut(&mut unit).faults.extend(faults);
         }
-        self.in_use.insert(place.path.to_vec(), InUse { unit: unit.clone(), entry });
+        self.in_use.insert(site.path.to_vec(), InUse { unit: unit.clone(), entry });
         unit
     }
 
-    fn member(&mut self, session: &mut Session<'_>, type_name: &Text, place: Place<'_>) -> Node {
-        let mut node = Node { type_name: type_name.clone(), at: place.at, ..Node::default() };
-        let Some((name, path)) = place.path.split_last() else { return node };
-        let around = Surroundings { path, used_entries: &self.used_entries(place.path) };
-        let provider = self.providers.find(session, (type_name, place.at), name, around);
+    fn member(&mut self, session: &mut Session<'_>, type_name: &Text, site: Site<'_>) -> Node {
+        let mut node = Node { type_name: type_name.clone(), at: site.at, ..Node::default() };
+        let Some((name, path)) = site.path.split_last() else { return node };
+        let around = Surroundings { path, used_entries: &self.used_entries(site.path) };
+        let provider = self.providers.find(session, (type_name, site.at), name, around);
         node.type_name = without_password(type_name).as_ref().into();
-        self.providers.equip(session, &mut node, provider, place.at);
+        self.providers.equip(session, &mut node, provider, site.at);
         if node.behaviour == Behaviour::Template {
-            self.member_types.insert(place.path.to_vec(), type_name.clone());
+            self.member_types.insert(site.path.to_vec(), type_name.clone());
         }
         // Heat validates no stack for a group without members, so the group's name is a fault of each member.
         if let Some((holder, [group])) = self.holder(path) {

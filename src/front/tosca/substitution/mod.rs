@@ -20,7 +20,7 @@ use crate::front::tosca::service::{Service, service_of, unit};
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, definition};
 use crate::ir::{Directive, Slot, Substitution, Unit};
-use crate::session::{Expand, Place, Session};
+use crate::session::{Expand, Session, Site};
 use crate::syntax::yaml::Node;
 
 /// The lowered candidates, by their files' names.
@@ -28,7 +28,7 @@ use crate::syntax::yaml::Node;
 pub struct Substitutes(FxHashMap<Text, Arc<Unit>>);
 
 impl Expand for Substitutes {
-    fn unit(&mut self, _: &mut Session<'_>, file: &Text, _: Place<'_>) -> Arc<Unit> {
+    fn unit(&mut self, _: &mut Session<'_>, file: &Text, _: Site<'_>) -> Arc<Unit> {
         self.0.get(file).cloned().unwrap_or_else(|| Arc::new(Unit { broken: true, ..Unit::default() }))
     }
 }

@@ -1,7 +1,7 @@
 //! What each part of an IR is to a view. A key means something only by its place: a node may well be named `at`.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Section {
     Unit,
     Source,
     Node,
@@ -14,16 +14,16 @@ pub enum Place {
     /// An input, an output or a fault.
     Declared,
     /// A list, or a map by name.
-    Each(&'static Place),
+    Each(&'static Section),
     /// A list whose order says nothing.
-    Set(&'static Place),
+    Set(&'static Section),
     /// What follows from the rest, so that comparing it would tell each change twice.
     Derived,
     Data,
 }
 
-impl Place {
-    /// The place of a map's entry, or nothing if a view leaves that out.
+impl Section {
+    /// The section of a map's entry, or nothing if a view leaves that out.
     pub fn under(self, key: &str) -> Option<Self> {
         Some(match (self, key) {
             (Self::Each(each) | Self::Set(each), _) => *each,
@@ -52,7 +52,7 @@ impl Place {
         })
     }
 
-    /// The place of a list's items.
+    /// The section of a list's items.
     pub fn of_items(self) -> Self {
         if let Self::Each(each) | Self::Set(each) = self { *each } else { self }
     }
