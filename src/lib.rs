@@ -33,6 +33,7 @@ mod app;
 mod base;
 mod eval;
 mod front;
+mod functions;
 mod host;
 mod ir;
 mod session;

@@ -133,13 +133,14 @@ impl fmt::Display for Diagnostic {
 /// The public form of a run's diagnostics. One about a file that never loaded is put in `entry_name`.
 pub fn publish(found: Vec<diag::Diagnostic>, sources: &Sources<'_>, entry_name: &str) -> Vec<Diagnostic> {
     let mut atlas = Atlas { sources, entry_name, files: FxHashMap::default() };
-    let publish_one = |diagnostic| {
-        let diagnostic = atlas.without_secret_words(diagnostic);
+    let publish_one = |diagnostic: diag::Diagnostic| {
+        // A front end words its complaints before it knows what is a secret, and may quote a part of one.
+        let diagnostic = if atlas.is_in_secret(diagnostic.span) { diagnostic.masked() } else { diagnostic };
         Diagnostic {
             severity: if diagnostic.severity == diag::Severity::Error { Severity::Error } else { Severity::Warning },
             code: diagnostic.code.name(),
-            message: shortened(diagnostic.message),
-            help: diagnostic.help.map(shortened),
+            message: shortened(diagnostic.message.as_str()),
+            help: diagnostic.help.map(|help| shortened(help.as_str())),
             place: atlas.place(diagnostic.span),
             labels: atlas.labels(diagnostic.labels),
             trail: atlas.labels(diagnostic.trail),
@@ -164,15 +165,8 @@ impl Atlas<'_> {
         })
     }
 
-    /// A front end words its complaints before it knows what is a secret, and may quote a part of one. Punctuation in
-    /// backticks is the grammar's own, and stays.
-    fn without_secret_words(&mut self, diagnostic: diag::Diagnostic) -> diag::Diagnostic {
-        if diagnostic.is_masked || !self.file(diagnostic.span.file).1.starts_in_secret(diagnostic.span) {
-            return diagnostic;
-        }
-        let tells = |text: &str| text.split('`').skip(1).step_by(2).any(|part| part.contains(char::is_alphanumeric));
-        let help = diagnostic.help.clone().filter(|help| diagnostic.code == diag::Code::YamlSyntax || !tells(help));
-        diag::Diagnostic { help, ..if tells(&diagnostic.message) { diagnostic.masked("") } else { diagnostic } }
+    fn is_in_secret(&mut self, span: Span) -> bool {
+        self.file(span.file).1.starts_in_secret(span)
     }
 
     fn place(&mut self, span: Span) -> Place {
@@ -191,12 +185,12 @@ impl Atlas<'_> {
     }
 
     fn labels(&mut self, labels: Vec<(Span, String)>) -> Vec<Label> {
-        labels.into_iter().map(|(span, text)| Label { message: shortened(text), place: self.place(span) }).collect()
+        labels.into_iter().map(|(span, text)| Label { message: shortened(&text), place: self.place(span) }).collect()
     }
 }
 
-fn shortened(text: String) -> String {
-    let mut text = without_password(&text).into_owned();
+fn shortened(text: &str) -> String {
+    let mut text = without_password(text).into_owned();
     let mut starts = text.char_indices().map(|(start, _)| start);
     if let (Some(from), Some(to)) = (starts.nth(LONGEST_MESSAGE / 2), starts.nth_back(LONGEST_MESSAGE / 2)) {
         text.replace_range(from..to, "…");

@@ -7,3 +7,5 @@ pub mod printable;
 pub mod source;
 pub mod stack;
 pub mod value;
+pub mod versions;
+pub mod work;

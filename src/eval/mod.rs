@@ -9,10 +9,9 @@ mod check;
 pub mod conform;
 mod engine;
 mod facts;
-pub mod functions;
 mod graph;
 mod heat;
-mod problem;
+mod place;
 mod residual;
 mod tosca;
 

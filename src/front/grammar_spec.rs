@@ -4,7 +4,8 @@
 
 use expect_test::expect_file;
 
-use crate::eval;
+use crate::base::versions::hot::SPELLINGS;
+use crate::front::tosca::functions::{MARKED, PLAIN};
 use crate::front::{hot, tosca};
 use crate::ir::Op;
 use crate::syntax::grammar::{Keyname, Presence, Table, Version};
@@ -88,25 +89,25 @@ fn markdown<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Strin
 }
 
 fn tosca_functions() -> String {
-    let simple = tosca::call::LOOKUPS.iter().chain(tosca::call::WORDS).map(|(name, op, shapes)| {
+    let simple = PLAIN.iter().map(|function| {
         let shapes: Vec<_> =
-            shapes.iter().map(|it| if *it == yaml::Shape::List { "a list" } else { "a name" }).collect();
+            function.shapes.iter().map(|it| if *it == yaml::Shape::List { "a list" } else { "a name" }).collect();
         [
-            format!("`{name}`"),
-            if matches!(op, Op::Tosca(_)) { "word" } else { "lookup" }.to_owned(),
+            format!("`{}`", function.name),
+            if function.is_lookup() { "lookup" } else { "word" }.to_owned(),
             shapes.join(" or "),
         ]
     });
-    let marked = tosca::function::BUILT_IN.iter().map(|op| {
-        let count = match op {
-            Op::Tosca(function) => match eval::functions::tosca::arity(function) {
+    let marked = MARKED.iter().map(|function| {
+        let count = match function.op {
+            Op::Tosca(pure) => match pure.declared().arity.clone().into_inner() {
                 (least, usize::MAX) => format!("{least} or more"),
                 (least, most) if least == most => least.to_string(),
                 (least, most) => format!("{least} or {most}"),
             },
             _ => String::new(),
         };
-        [format!("`${}`", op.name()), count]
+        [format!("`${}`", function.name), count]
     });
     format!(
         "\n## Functions of 1.0 to 1.3\n\n\
@@ -148,7 +149,7 @@ fn the_tosca_page_is_current() {
 
 #[test]
 fn the_hot_page_is_current() {
-    let spellings = hot::version::SPELLINGS;
+    let spellings = SPELLINGS;
     let versions = Versions(spellings.map(|(version, _)| (version, version.date())).into());
     let names = spellings.map(|(version, names)| [format!("{version:?}"), format!("`{}`", names.join("`, `"))]);
     let page = format!(

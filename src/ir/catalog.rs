@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, HeatFn, Named, Op, is_default, present};
+use super::{Expr, Named, Op, is_default, present};
 use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Text, Units, Value};
+use crate::functions::HeatFn;
 
 // Front ends add to it freely; evaluation keeps only what the result uses.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

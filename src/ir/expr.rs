@@ -52,7 +52,8 @@ impl Expr {
 
     /// An error that is reported only if evaluation reaches it.
     pub fn fault(error: Diagnostic) -> Self {
-        let words = [error.code.name().to_owned(), error.message].into_iter().chain(error.help);
+        let words =
+            [error.code.name().to_owned(), error.message.into()].into_iter().chain(error.help.map(String::from));
         Self::call(Op::Fault, words.map(Self::constant).collect(), error.span)
     }
 

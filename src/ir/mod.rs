@@ -26,7 +26,7 @@ use indexmap::IndexMap;
 use json::{compact, present};
 pub use json::{from_json, has_plain_keys, reason};
 pub use node::{Behaviour, Capability, Directive, Node, Properties, Relationship, Requirement};
-pub use op::{HeatFn, Op, ToscaFn};
+pub use op::Op;
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};
 pub use orchestration::{Activity, Group, Policy, Precondition, Step, Trigger, Workflow};
 pub use pointer::Pointer;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Severity, message};
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::front::hot;
@@ -103,7 +103,8 @@ impl Binder<'_, '_> {
             (_, Some(text), Kind::String)
                 if schema.conversion == Conversion::Tosca1 && node.scalar(Typing::Tosca).as_number().is_some() =>
             {
-                let message = format!("a string is expected, but this is {}", node.described());
+                let found = node.described();
+                let message = message!("a string is expected, but this is {found}");
                 let leniency = Diagnostic::lenient(Code::TypeMismatch, node.span(), message);
                 self.session.sink.push(leniency.help("put it in quotes"));
                 text.into()
@@ -131,7 +132,7 @@ impl Binder<'_, '_> {
             let run_together = name.split_once([':', '=', ' ']).filter(|_| given.value.is_null());
             let error = if let Some((meant, _)) = run_together.filter(|(meant, _)| inputs.contains_key(*meant)) {
                 self.session.sources.conceal(given.name_at);
-                let message = format!("the name `{meant}` and its value are read as one key");
+                let message = message!("the name `{meant}` and its value are read as one key");
                 Diagnostic::error(Code::UnknownInput, given.name_at, message).help("put `: ` between them")
             } else {
                 Diagnostic::undeclared(Code::UnknownInput, given.name_at, "input", name, inputs.keys())

@@ -4,9 +4,10 @@ use super::choices::{FUNCTIONS, KEYNAMES, parts, words};
 use super::query::{Query, Typing};
 use super::spot::{Step, text};
 use crate::front::hot::functions::{
-    Form, Function, Standing, {self},
+    Function, Standing, {self},
 };
 use crate::front::{hot, tosca};
+use crate::functions::heat::Form;
 use crate::session::Symbol;
 
 impl<'a> Query<'a> {
@@ -52,7 +53,7 @@ impl<'a> Query<'a> {
             Typing::Hot(version) => {
                 let rows = functions::FUNCTIONS.iter().filter(|row| (row.since..=row.until).contains(&version));
                 let symbol = |row: &Function| Symbol {
-                    description: Some(row.how_to_call().into()),
+                    description: Some(row.how_to_call().as_str().into()),
                     ..Symbol::new(FUNCTIONS, row.name)
                 };
                 rows.map(symbol).collect()

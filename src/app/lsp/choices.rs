@@ -4,6 +4,7 @@ use super::query::{Query, Typing, declarations};
 use super::spot::{Level, Step};
 use crate::api::passes::VERSION_KEYS;
 use crate::base::value::{Kind, SchemaId};
+use crate::base::versions::hot::SPELLINGS;
 use crate::front::{hot, tosca};
 use crate::session::Symbol;
 use crate::syntax::grammar::Shape;
@@ -96,7 +97,7 @@ impl Query<'_> {
         let nodes = || self.declared(&["node_templates"]);
         match &self.spot.trail()[..] {
             ["tosca_definitions_version"] => words(tosca::Version::ALL.map(tosca::Version::name)),
-            ["heat_template_version"] => words(hot::version::SPELLINGS.iter().flat_map(|(_, all)| all.iter().copied())),
+            ["heat_template_version"] => words(SPELLINGS.iter().flat_map(|(_, all)| all.iter().copied())),
             ["parameters", "type"] => words(hot::PARAMETER_TYPES.map(|(name, _)| name)),
             ["parameter_groups", "parameters"] => self.declared(&["parameters"]),
             ["resources", "depends_on"] => self.declared(&["resources"]),

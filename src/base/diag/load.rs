@@ -19,7 +19,9 @@ impl Diagnostic {
                 "give the right login in the URL or as its repository's `credential`, \
                  or read a local copy with `--map-url PREFIX=DIR`",
             ),
-            LoadError::PastLimit { exceeded, .. } => Self { message, ..Self::exceeded(*exceeded, span) },
+            LoadError::PastLimit { exceeded, .. } => {
+                Self { message: message.into(), ..Self::exceeded(*exceeded, span) }
+            }
             LoadError::BadEncoding { at, .. } => {
                 let diagnostic = Self::error(Code::BadEncoding, *at, message).help("save the file as UTF-8");
                 if at.file == span.file { diagnostic } else { diagnostic.label(span, "it is named here") }

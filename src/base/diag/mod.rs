@@ -4,12 +4,17 @@ mod code;
 mod digest;
 mod load;
 mod manual;
+mod message;
 mod nearest;
+mod problem;
 mod sink;
 
 pub use code::Code;
 pub use digest::StatedDigest;
+pub(crate) use message::message;
+pub use message::{Message, Part};
 pub use nearest::{choices, did_you_mean, joined, listed, nearest};
+pub use problem::Problem;
 pub use sink::{Policy, Sink};
 
 use crate::base::limits::Exceeded;
@@ -29,8 +34,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub code: Code,
     pub span: Span,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: Message,
+    pub help: Option<Message>,
     /// Other places that explain this one.
     pub labels: Vec<(Span, String)>,
     /// The nodes through which a nested unit was reached, innermost first.
@@ -40,7 +45,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, code: Code, span: Span, message: impl Into<String>) -> Self {
+    pub fn new(severity: Severity, code: Code, span: Span, message: impl Into<Message>) -> Self {
         Self {
             severity,
             code,
@@ -53,21 +58,22 @@ impl Diagnostic {
         }
     }
 
-    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, span: Span, message: impl Into<Message>) -> Self {
         Self::new(Severity::Error, code, span, message)
     }
 
-    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, span: Span, message: impl Into<Message>) -> Self {
         Self::new(Severity::Warning, code, span, message)
     }
 
-    pub fn lenient(code: Code, span: Span, message: impl Into<String>) -> Self {
+    pub fn lenient(code: Code, span: Span, message: impl Into<Message>) -> Self {
         Self::new(Severity::Lenient, code, span, message)
     }
 
     pub fn exceeded(exceeded: Exceeded, span: Span) -> Self {
-        Self::error(Code::LimitExceeded, span, exceeded.to_string())
-            .help(format!("if this is meant, raise it with `--limit {}=N`", exceeded.limit.name()))
+        let limit = exceeded.limit.name();
+        Self::error(Code::LimitExceeded, span, message!("{exceeded}"))
+            .help(message!("if this is meant, raise it with `--limit {limit}=N`"))
     }
 
     /// The error for a name that none of the `declared` things of its kind has.
@@ -78,32 +84,22 @@ impl Diagnostic {
         name: &str,
         declared: impl IntoIterator<Item = S>,
     ) -> Self {
-        Self::error(code, span, format!("no {kind} is named `{name}`")).help_if(did_you_mean(name, declared))
+        Self::error(code, span, message!("no {kind} is named {}", name)).help_if(did_you_mean(name, declared))
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
-        self.help_if(Some(help.into()))
+    pub fn help(self, help: impl Into<Message>) -> Self {
+        self.help_if(Some(help))
     }
 
     /// Sets the advice if there is any, and otherwise keeps what was set before.
-    pub fn help_if(mut self, help: Option<String>) -> Self {
-        self.help = help.or(self.help);
+    pub fn help_if(mut self, help: Option<impl Into<Message>>) -> Self {
+        self.help = help.map(Into::into).or(self.help);
         self
     }
 
-    /// Blanks what stands in backticks, where every value in a message does, and drops advice that has any.
-    ///
-    /// `public` is a phrase of the message that holds no value, and is spared.
-    pub fn masked(self, public: &str) -> Self {
-        let mask = |text: &str| {
-            let parts = text.split('`').enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "***" });
-            parts.collect::<Vec<_>>().join("`")
-        };
-        let message = match self.message.split_once(public) {
-            Some((before, after)) if before.matches('`').count() % 2 == 0 => mask(before) + public + &mask(after),
-            _ => mask(&self.message),
-        };
-        Self { message, help: self.help.filter(|help| !help.contains('`')), is_masked: true, ..self }
+    /// Takes the values out of the message, and drops advice that may hold any.
+    pub fn masked(self) -> Self {
+        Self { message: self.message.masked(), help: self.help.filter(Message::is_public), is_masked: true, ..self }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

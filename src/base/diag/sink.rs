@@ -61,7 +61,7 @@ impl Sink {
         let Some(severity) = self.policy.judge(&diagnostic) else { return };
         diagnostic.severity = severity;
         let count = &mut self.counts[usize::from(severity == Severity::Error)];
-        match self.found.entry((diagnostic.span, diagnostic.code, diagnostic.message.clone())) {
+        match self.found.entry((diagnostic.span, diagnostic.code, diagnostic.message.as_str().to_owned())) {
             Entry::Occupied(mut first) if first.get().severity < severity => {
                 *count += 1;
                 first.insert(diagnostic);

@@ -178,8 +178,7 @@ impl Value {
         self.as_map()?.field(name)
     }
 
-    /// The value in backticks and cut short, for a message. Every value in a message goes through here: what stands
-    /// in backticks is masked when it derives from a secret.
+    /// The value in backticks and cut short, for a message.
     pub fn quoted(&self) -> String {
         let mut clipped = Clipped { text: String::new(), room: MOST_QUOTED };
         let cut = fmt::write(&mut clipped, format_args!("{self}")).is_err();

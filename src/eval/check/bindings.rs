@@ -1,6 +1,6 @@
 //! Finds the inputs that get no value or a wrong default, and the secrets that are not treated as they were meant to.
 
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text};
 use crate::eval::engine::scope::{InstanceId, NodeId, Owner};
@@ -12,11 +12,11 @@ use crate::ir::{Binding, Input, NeededInput, Slot};
 
 fn report_missing(ev: &mut Evaluator, parent: NodeId, name: &Text, input: &Input) {
     let node = ev.instances.name(parent);
-    let message = format!("`{node}` passes nothing for the input `{name}`, which has no default");
+    let message = message!("`{node}` passes nothing for the input `{name}`, which has no default");
     let severity = if ev.is_resolving() && !ev.is_viewing() { Severity::Error } else { Severity::Lenient };
     let diagnostic = Diagnostic::new(severity, Code::MissingInput, ev[parent].at, message)
         .label(input.at, "it is declared here")
-        .help(format!("set `{name}` in the properties of `{node}`, or give it a default"));
+        .help(message!("set `{name}` in the properties of `{node}`, or give it a default"));
     ev.report(parent.scope(), diagnostic);
 }
 
@@ -30,16 +30,16 @@ pub fn check_binding(ev: &mut Evaluator, instance: InstanceId, name: &Text, inpu
     // What was folded from a plain value cannot be told from the rest of an IR.
     let is_folded = input.value.as_ref().is_some_and(|value| value.expr.as_call().is_none());
     if ev.is_resolving() && hidden && !input.hidden && is_folded {
-        let message = format!("input `{name}` cannot become a secret, as the IR has its value already");
+        let message = message!("input `{name}` cannot become a secret, as the IR has its value already");
         let error = Diagnostic::error(Code::InputAlreadyBound, input.at, message);
-        ev.report(instance.scope(Owner::Unit), error.help(format!("compile again with `--secret {name}`")));
+        ev.report(instance.scope(Owner::Unit), error.help(message!("compile again with `--secret {name}`")));
     }
     if given && inputs::is_concealed(ev, name, input) {
         let at = ev.setting.bindings.given[name].name_at;
         let warning = Diagnostic::warning(
             Code::SecretWithheld,
             at,
-            format!("the value for `{name}` is not used, as it is a secret"),
+            message!("the value for `{name}` is not used, as it is a secret"),
         );
         ev.report(instance.scope(Owner::Unit), warning.help("add `--reveal` to let its value into the IR"));
     }
@@ -103,7 +103,8 @@ pub fn demand_inputs(ev: &mut Evaluator, needed: &[(NeededInput, Span)]) {
         Vec::from_iter(open.iter().map(|(input, _)| {
             format!("`{}`", [&input.unit[..], std::slice::from_ref(&input.name)].concat().join("/"))
         }));
-    let message = format!("required inputs are still open: {}", names.join(", "));
+    let names = names.join(", ");
+    let message = message!("required inputs are still open: {names}");
     let any = |test: fn(&NeededInput) -> bool| open.iter().any(|(input, _)| test(input));
     let on_nested = ev.semantics.advice_on_nested_inputs();
     let advice = [

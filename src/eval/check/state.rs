@@ -1,6 +1,6 @@
 //! Finds the facts that would be lost in silence, as the program has no place for them.
 
-use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, did_you_mean, message};
 use crate::base::source::Span;
 use crate::base::value::Text;
 use crate::eval::engine::Evaluator;
@@ -25,8 +25,11 @@ pub fn check_state_names(ev: &mut Evaluator) {
         if let Some(index) = NodeIndex::named(&unit, &name) {
             check_attribute_names(ev, instance.node(index), &attributes);
         } else {
-            let warning =
-                Diagnostic::warning(Code::BadState, at, format!("no node is named `{name}`, so its state is not used"));
+            let warning = Diagnostic::warning(
+                Code::BadState,
+                at,
+                message!("no node is named {}, so its state is not used", name),
+            );
             let nearest = ev.session.sink.suggest(&name, unit.nodes.keys());
             ev.report(instance.scope(Owner::Unit), warning.help_if(nearest));
         }
@@ -39,7 +42,8 @@ fn check_attribute_names(ev: &mut Evaluator, node: NodeId, reported: &[(Text, Sp
     let is_declared = |name: &Text| info.attributes.contains_key(name) || info.properties.contains_key(name);
     let unreported = || info.attributes.keys().filter(|name| reported.iter().all(|(other, _)| other != *name));
     let slips = reported.iter().filter(|(name, _)| !is_declared(name)).filter_map(|(name, at)| {
-        let message = format!("`{}` has no attribute `{name}`", ev.instances.name(node));
+        let owner = ev.instances.name(node);
+        let message = message!("`{owner}` has no attribute {}", name);
         Some(Diagnostic::warning(Code::BadState, *at, message).help(did_you_mean(name, unreported())?))
     });
     Vec::from_iter(slips).into_iter().for_each(|warning| ev.report(node.scope(), warning));

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Judge, described};
-use crate::base::diag::{Code, Severity};
+use crate::base::diag::{Code, Message, Problem, Severity, message};
 use crate::base::value::{Kind, SchemaId, Unknown};
-use crate::eval::problem::Problem;
 use crate::ir::{Conversion, Field, Schema};
 
 /// An error, a leniency or nothing.
@@ -26,9 +25,9 @@ pub fn check(judge: &mut impl Judge, unknown: Unknown, expected: SchemaId) -> Op
     }
     let severity = severity?;
     let name = unknown.schema.map(|id| judge.schema(id).name.clone()).unwrap_or_default();
-    let message =
-        format!("expected {}, but this gives {}", described(to.kind, &to.name), described(unknown.kind, &name));
-    Some(Problem::new(Code::TypeMismatch, message).severity(severity).help_if(reason))
+    let (expected, found) = (described(to.kind, &to.name), described(unknown.kind, &name));
+    let message = message!("expected {expected}, but this gives {found}");
+    Some(Problem::new(Code::TypeMismatch, message).severity(severity).help_if(reason.map(Message::public)))
 }
 
 /// How bad it is to find a value of kind `from` where `to` is expected.

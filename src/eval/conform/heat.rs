@@ -4,10 +4,10 @@
 //! at fault here, as Heat converts so much that only its value can tell.
 
 use super::mismatch;
-use crate::base::diag::Code;
+use crate::base::diag::{Code, Problem, message};
 use crate::base::value::{Entries, Kind, Unknown, Value, python};
-use crate::eval::problem::Problem;
-use crate::ir::{Conversion, HeatFn, Op, Rule, Schema};
+use crate::functions::HeatFn;
+use crate::ir::{Conversion, Op, Rule, Schema};
 
 /// Converts a value whose outer shape is known. Null stands for no value, and stays.
 ///
@@ -82,7 +82,7 @@ fn parameter(value: &Value, kind: Kind) -> Result<Value, Problem> {
         (Value::Str(text), Kind::List) => Ok(split(text)),
         (_, Kind::List) => Err(mismatch(value, kind, "comma_delimited_list")),
         (Value::Str(text), Kind::Any) if !text.is_empty() => python::from_json(text)
-            .map_err(|why| Problem::new(Code::TypeMismatch, format!("{} is not valid JSON: {why}", value.quoted()))),
+            .map_err(|why| Problem::new(Code::TypeMismatch, message!("{} is not valid JSON: {why}", value))),
         _ => property(value, kind),
     }
 }
@@ -127,7 +127,7 @@ fn passed_list(list: &Value, items: &[Value]) -> Result<Value, Problem> {
 }
 
 fn split(text: &str) -> Value {
-    Value::list(text.split(',').filter(|_| !text.is_empty()).map(Value::from))
+    if text.is_empty() { Value::list([]) } else { Value::list(text.split(',').map(Value::from)) }
 }
 
 fn spelt(value: &Value) -> Value {

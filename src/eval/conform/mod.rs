@@ -14,11 +14,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::problem::Problem;
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Message, Problem, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
-use crate::ir::{Conversion, Expr, Op, Rule, Schema, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Conversion, Expr, Op, Rule, Schema};
 
 /// What conversion needs from the evaluator.
 pub trait Judge {
@@ -121,7 +121,7 @@ impl<J: Judge> Walk<'_, J> {
 
     /// Checks the number that is written before a unit against its type's `data_type`, and gives what a fault leaves.
     fn amount(&mut self, written: &Value, schema: &Schema) -> Changed {
-        let data_type = schema.entry.filter(|_| schema.kind == Kind::Scalar)?;
+        let (Kind::Scalar, Some(data_type)) = (schema.kind, schema.entry) else { return None };
         let number = python::read_number(&written.as_str()?.split_whitespace().next()?.into())?;
         self.value(&number, data_type).filter(|checked| matches!(checked, Value::Invalid))
     }
@@ -143,8 +143,10 @@ impl<J: Judge> Walk<'_, J> {
     fn parts(&mut self, value: &Value, id: SchemaId, schema: &Schema) -> Changed {
         match (value, &schema.fields) {
             (_, None) if schema.is_tosca() && schema.entry.is_none() && is_open(schema.kind) => {
-                let keyed =
-                    value.as_map().filter(|_| schema.kind == Kind::Map).and_then(|map| self.entries(map, schema));
+                let keyed = match value {
+                    Value::Map(map) if schema.kind == Kind::Map => self.entries(map, schema),
+                    _ => None,
+                };
                 tosca::untyped(keyed.as_ref().unwrap_or(value)).or(keyed)
             }
             (Value::List(list), _) => self.items(list, schema.entry?),
@@ -170,7 +172,7 @@ impl<J: Judge> Walk<'_, J> {
             let (new_key, new_value) = match self.key(key, value, schema) {
                 Some(Value::Invalid) => (None, Some(Value::Invalid)),
                 Some(new) if new != *key && (map.contains_key(&new) || copy.iter().any(|it| it.contains_key(&new))) => {
-                    let message = format!("the key {} comes out equal to another", key.quoted());
+                    let message = message!("the key {} comes out equal to another", key);
                     (None, Some(self.fail(Problem::new(Code::DuplicateKey, message).at_key(key.clone()))))
                 }
                 new => (new, schema.entry.and_then(|entry| self.within(value, entry, |it| it.under(key.clone())))),
@@ -230,22 +232,22 @@ fn is_subject(operand: &Expr) -> bool {
 }
 
 fn broken(rule: &Rule, value: &Value) -> Problem {
-    let demand = format!(" must {}", rule.demand);
-    let message = value.quoted() + &demand;
+    let demand = &rule.demand;
+    let message = message!("{} must {demand}", value);
     let diagnostic = Diagnostic::error(Code::ConstraintViolated, Span::default(), message)
-        .help_if(rule.description.as_ref().map(|words| words.trim().to_owned()));
+        .help_if(rule.description.as_ref().map(|words| Message::public(words.trim())));
     let labelled = rule.at.into_iter().fold(diagnostic, |diagnostic, at| diagnostic.label(at, "the rule is here"));
-    Problem::from(labelled).sparing(demand)
+    Problem::from(labelled)
 }
 
 /// A value of another kind than the type `name` has.
 fn mismatch(value: &Value, expected: Kind, name: &str) -> Problem {
+    let (expected, kind) = (described(expected, name), value.kind().described());
     let found = match value {
-        Value::Null => "null".to_owned(),
-        _ => format!("{}, {}", value.kind().described(), value.quoted()),
+        Value::Null => message!("null"),
+        _ => message!("{kind}, {}", value),
     };
-    let expected = format!("expected {}", described(expected, name));
-    Problem::new(Code::TypeMismatch, format!("{expected}, but found {found}")).sparing(expected)
+    Problem::new(Code::TypeMismatch, message!("expected {expected}, but found {}", found))
 }
 
 /// A kind, with the name of its type where that says more.

@@ -1,9 +1,8 @@
 //! Maps with fixed keys: TOSCA's data types with properties, and the nested properties of Heat's resource types.
 
 use super::{Changed, Judge, Walk};
-use crate::base::diag::{Code, Severity, listed, nearest};
+use crate::base::diag::{Code, Problem, Severity, listed, message, nearest};
 use crate::base::value::{Entries, Map, SchemaId, Text, Value, python};
-use crate::eval::problem::Problem;
 use crate::ir::{Conversion, Field, Named, Schema};
 
 impl<J: Judge> Walk<'_, J> {
@@ -90,7 +89,8 @@ impl<J: Judge> Walk<'_, J> {
         if field.fixed && converted.is_known() {
             let fixed = self.default(key, at, field);
             if fixed.is_known() && fixed != *converted {
-                let message = format!("{} has the fixed value {}", key.quoted(), fixed.quoted());
+                let name = key.quoted();
+                let message = message!("{name} has the fixed value {}", fixed);
                 let problem = Problem::new(Code::FixedValue, message).help("leave it out");
                 return Some(self.fail(problem.under(key.clone())));
             }
@@ -100,8 +100,9 @@ impl<J: Judge> Walk<'_, J> {
 
     /// Null in a required field. Tools for 1.x take the default then, if there is one.
     fn null_in_1_x(&mut self, key: &Value, at: (SchemaId, usize), field: &Field) -> Value {
-        let message = format!("the property {} is required, so it cannot be null", key.quoted());
-        let problem = Problem::new(Code::TypeMismatch, message.clone()).sparing(message).help("give it a value");
+        let name = key.quoted();
+        let message = message!("the property {name} is required, so it cannot be null");
+        let problem = Problem::new(Code::TypeMismatch, message).help("give it a value");
         if field.default.is_none() {
             return self.fail(problem.under(key.clone()));
         }
@@ -118,7 +119,8 @@ impl<J: Judge> Walk<'_, J> {
                 known.clone()
             }
             (Some(None), _) => {
-                let message = format!("the default of {} holds itself, and would never end", key.quoted());
+                let name = key.quoted();
+                let message = message!("the default of {name} holds itself, and would never end");
                 self.fail(Problem::new(Code::ValueCycle, message))
             }
             (None, Some(expr)) => {
@@ -151,21 +153,20 @@ fn undeclared(key: &Value, near: Option<&Text>, schema: &Schema, fields: &Named<
         Some(name) => Some(format!("did you mean `{name}`?")),
         None => (!fields.is_empty()).then(|| format!("its properties are {}", listed(fields.keys()))),
     };
-    Problem::new(Code::UnknownProperty, format!("{} has no property {}", owner(schema), key.quoted()))
-        .sparing(owner(schema))
-        .help_if(help)
-        .at_key(key.clone())
+    let owner = owner(schema);
+    Problem::new(Code::UnknownProperty, message!("{owner} has no property {}", key)).help_if(help).at_key(key.clone())
 }
 
 /// Heat refuses a property that has a value under its former name too.
 fn set_twice(map: &Map, name: &str, field: &Field) -> Option<Problem> {
     let has_value = |name: &str| map.field(name).is_some_and(|value| value.is_known() && python::truthy(value));
     let former = field.formerly.as_ref().filter(|former| has_value(former) && has_value(name))?;
-    let message = format!("`{former}` is the former name of `{name}`, which is set too");
-    Some(Problem::new(Code::DuplicateKey, message.clone()).sparing(message).help("remove it").at_key(former))
+    let message = message!("`{former}` is the former name of `{name}`, which is set too");
+    Some(Problem::new(Code::DuplicateKey, message).help("remove it").at_key(former))
 }
 
 fn missing(name: &str, schema: &Schema) -> Problem {
-    let message = format!("{} requires the property `{name}`", owner(schema));
-    Problem::new(Code::MissingProperty, message.clone()).sparing(message)
+    let owner = owner(schema);
+    let message = message!("{owner} requires the property `{name}`");
+    Problem::new(Code::MissingProperty, message)
 }

@@ -72,7 +72,7 @@ fn outcome(catalog: &mut Catalog, value: &Value, name: &str) -> String {
     assert_eq!((conform(catalog, &result, id, &mut again), again.len()), (result.clone(), 0), "{value} as {name}");
     problems.iter().fold(result.to_string(), |text, Problem { diagnostic, path, .. }| {
         let path: String = path.iter().rev().map(|step| format!("/{step}")).collect();
-        format!("{text} | {:?}{path}: {}", diagnostic.severity, diagnostic.message)
+        format!("{text} | {:?}{path}: {}", diagnostic.severity, diagnostic.message.as_str())
     })
 }
 

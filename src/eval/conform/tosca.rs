@@ -6,9 +6,8 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::{Changed, described, mismatch};
-use crate::base::diag::{Code, Severity, did_you_mean, listed};
+use crate::base::diag::{Code, Message, Problem, Severity, did_you_mean, listed, message};
 use crate::base::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, integer, timestamp};
-use crate::eval::problem::Problem;
 use crate::ir::{Conversion, Schema};
 
 /// The value itself is neither unknown nor invalid, though its parts may be. The caller converts those parts.
@@ -60,18 +59,17 @@ pub fn untyped(value: &Value) -> Changed {
 }
 
 /// Advice for text that is close to a number or a boolean.
-fn unquoted(text: &str, expected: Kind) -> Option<String> {
-    let advice = match expected {
+fn unquoted(text: &str, expected: Kind) -> Option<&'static str> {
+    Some(match expected {
         Kind::Boolean => "write `true` or `false`, without quotes",
         Kind::Integer if integer::read(text, 10).is_some() => "write it without quotes",
         Kind::Float if text.parse().is_ok_and(f64::is_finite) => "write it without quotes",
         _ => return None,
-    };
-    Some(advice.to_owned())
+    })
 }
 
 fn malformed(text: &Text, what: &str) -> Problem {
-    Problem::new(Code::TypeMismatch, format!("{} is not {what}", Value::from(text).quoted()))
+    Problem::new(Code::TypeMismatch, message!("{} is not {what}", Value::from(text)))
 }
 
 fn version(text: &Text, is_v1: bool, leniencies: &mut Vec<Problem>) -> Result<Value, Problem> {
@@ -103,7 +101,7 @@ fn bytes(text: &Text) -> Result<(), Problem> {
 }
 
 fn range(value: &Value, bounds: &[Value]) -> Result<(), Problem> {
-    let refuse = |why: &str| Problem::new(Code::TypeMismatch, format!("{} is not a range: {why}", value.quoted()));
+    let refuse = |why: &str| Problem::new(Code::TypeMismatch, message!("{} is not a range: {why}", value));
     let may_be_integer = |bound: &Value| matches!(bound.kind(), Kind::Integer | Kind::Number | Kind::Any);
     let may_be_unbounded =
         |bound: &Value| bound.kind() == Kind::String && bound.as_str().is_none_or(|text| text == "UNBOUNDED");
@@ -119,7 +117,8 @@ fn range(value: &Value, bounds: &[Value]) -> Result<(), Problem> {
 }
 
 fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Problem>) -> Result<Changed, Problem> {
-    let choices = || format!("the units are {}", listed(units.factors.keys()));
+    let choices = || Message::public(format!("the units are {}", listed(units.factors.keys())));
+    let canonical = &units.canonical;
     match value {
         Value::Quantity(quantity) if quantity.is_in(units) => {
             // 2.0 §10.2.5.4 lets a quotient be cut to the type's integers.
@@ -134,29 +133,31 @@ fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Pr
         Value::Str(text) => {
             let (quantity, proper) = units.read(text).map_err(|why| {
                 let help = match why {
-                    Unreadable::NoNumber => format!("write a number and a unit, as in `1 {}`", units.canonical),
-                    Unreadable::NoUnit => format!("add a unit: {}", choices()),
-                    Unreadable::NoSpace => "put a space before the unit".to_owned(),
-                    Unreadable::UnknownUnit(unit) => unit_meant(unit, units).unwrap_or_else(choices),
-                    Unreadable::NotWhole => "the number must be an integer".to_owned(),
-                    Unreadable::TooLarge => format!("in `{}`, it does not fit into 64 bits", units.canonical),
+                    Unreadable::NoNumber => message!("write a number and a unit, as in `1 {canonical}`"),
+                    Unreadable::NoUnit => message!("add a unit: {}", choices()),
+                    Unreadable::NoSpace => "put a space before the unit".into(),
+                    Unreadable::UnknownUnit(unit) => unit_meant(unit, units).map_or_else(choices, Message::from),
+                    Unreadable::NotWhole => "the number must be an integer".into(),
+                    Unreadable::TooLarge => message!("in `{canonical}`, it does not fit into 64 bits"),
                 };
                 malformed(text, &format!("a value of type `{}`", schema.name)).help(help)
             })?;
             // 1.3 §3.3.6.4.3 frees the letter case of sizes only.
-            if let Some(unit) = proper.filter(|_| units.canonical != "B") {
-                let message = format!("the unit of {} is in the wrong letter case", value.quoted());
+            if let Some(unit) = proper
+                && canonical != "B"
+            {
+                let message = message!("the unit of {} is in the wrong letter case", value);
                 out.push(
                     Problem::new(Code::TypeMismatch, message)
                         .severity(Severity::Lenient)
-                        .help(format!("write `{unit}`")),
+                        .help(message!("write {}", unit)),
                 );
             }
             Ok(Some(quantity.into()))
         }
         Value::Quantity(quantity) => {
-            let expected = described(schema.kind, &schema.name);
-            let message = format!("expected {expected}, but found {}, {}", quantity.described(), value.quoted());
+            let (expected, kind) = (described(schema.kind, &schema.name), quantity.described());
+            let message = message!("expected {expected}, but found {kind}, {}", value);
             Err(Problem::new(Code::TypeMismatch, message).help(choices()))
         }
         _ => Err(mismatch(value, schema.kind, &schema.name).help(choices())),

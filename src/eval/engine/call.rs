@@ -7,12 +7,13 @@ use super::memo::Progress;
 use super::names::name_at;
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
-use super::{Evaluator, cases, compute, control, dropped, report, secrets, slot, waits, work};
-use crate::base::diag::{Code, Diagnostic};
+use super::{Evaluator, cases, compute, control, dropped, report, secrets, slot, waits};
+use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::limits::Limit;
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
-use crate::eval::problem::Problem;
-use crate::ir::{Call, Expr, Op, ToscaFn};
+use crate::base::work;
+use crate::functions::ToscaFn;
+use crate::ir::{Call, Expr, Op};
 
 /// A chain of references may be of any length, so the stack grows by this much whenever the red zone is all that is left.
 const STACK_SEGMENT: usize = 16 << 20;
@@ -111,10 +112,10 @@ fn eval_map(ev: &mut Evaluator, scope: Scope, entries: &[(Expr, Expr)]) -> Value
 
 fn report_equal_keys(ev: &mut Evaluator, scope: Scope, key: &Value, first: &Expr, second: &Expr) {
     let mut places = [second, first].into_iter().filter_map(Expr::as_call).map(|call| call.at);
-    let message = format!("two keys of this map both come out as {}", key.quoted());
+    let message = message!("two keys of this map both come out as {}", key);
     let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
     diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
-    ev.report(scope, if ev.trace.has_read_secret() { diagnostic.masked("") } else { diagnostic });
+    ev.report(scope, if ev.trace.has_read_secret() { diagnostic.masked() } else { diagnostic });
 }
 
 fn report_cycle(ev: &mut Evaluator, scope: Scope, depth: usize) {
@@ -126,7 +127,7 @@ fn report_cycle(ev: &mut Evaluator, scope: Scope, depth: usize) {
     let what = if cycle.iter().any(|call| call.op == Op::Condition) { "condition" } else { "value" };
     let names = Vec::from_iter(cycle.iter().filter_map(|call| name_read_by(call)).take(MOST_CYCLE_LABELS));
     let way = if names.is_empty() { String::new() } else { format!(": it reads {}", names.join(", which reads ")) };
-    let message = format!("this {what} needs itself{way}");
+    let message = message!("this {what} needs itself{way}");
     let mut diagnostic = Diagnostic::error(Code::ValueCycle, cycle[0].at, message)
         .help("break the cycle by giving one of its parts a value of its own");
     for call in cycle[1..].iter().take(MOST_CYCLE_LABELS) {
@@ -172,7 +173,7 @@ fn dispatch(ev: &mut Evaluator, scope: Scope, call: &Call) -> Result<Value, Prob
     }
     let Some(args) = eval_items(ev, scope, &call.args) else { return Ok(Value::UNKNOWN) };
     let result = match &call.op {
-        Op::Tosca(_) | Op::Heat(_) | Op::Yaql => compute::compute(ev, call, &args).map(|computed| {
+        Op::Tosca(_) | Op::Heat(_) => compute::compute(ev, call, &args).map(|computed| {
             cases::with_call_cases(ev, &call.op, &args, computed, |ev, args| compute::compute(ev, call, args))
         }),
         Op::Fault => fault(&args),
@@ -188,7 +189,7 @@ fn dispatch(ev: &mut Evaluator, scope: Scope, call: &Call) -> Result<Value, Prob
     if result.as_ref().is_ok_and(Value::is_known) && !args.iter().all(Value::is_known) {
         call.args.iter().for_each(|arg| dropped::drop_result(ev, scope, arg));
     }
-    result.map_err(|problem| if ev.trace.has_read_secret() { maskable(problem, call, &args) } else { problem })
+    result
 }
 
 /// What a lookup reads, in backticks, as far as it is written out.
@@ -198,20 +199,10 @@ fn name_read_by(call: &Call) -> Option<String> {
     (is_lookup && !steps.is_empty()).then(|| format!("`{}`", steps.join(".")))
 }
 
-/// Masking goes by backticks, which yaql's reasons do without and a secret's own would confuse.
-fn maskable(problem: Problem, call: &Call, args: &[Value]) -> Problem {
-    let code = problem.diagnostic.code;
-    if code == Code::LimitExceeded || (call.op != Op::Yaql && args.iter().all(|arg| !arg.to_string().contains('`'))) {
-        return problem;
-    }
-    let Problem { diagnostic, .. } = Problem::new(code, "this call fails on a secret, so the reason is not shown");
-    Problem { diagnostic, public: String::new(), ..problem }
-}
-
 /// Without arguments, it stands for a fault that is recorded elsewhere.
 pub fn fault(args: &[Value]) -> Result<Value, Problem> {
     let word = |index: usize| args.get(index).and_then(Value::as_str);
     let Some(message) = word(1) else { return Ok(Value::Invalid) };
     let code = word(0).and_then(Code::named).unwrap_or(Code::BadIr);
-    Err(Problem::new(code, message).help_if(word(2).map(str::to_owned)))
+    Err(Problem::new(code, message.to_owned()).help_if(word(2).map(str::to_owned)))
 }

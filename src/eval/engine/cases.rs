@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 
 use super::scope::Scope;
 use super::{Evaluator, control, waits};
+use crate::base::diag::Problem;
 use crate::base::value::{Cases, CasesId, Entries, Value};
-use crate::eval::problem::Problem;
-use crate::ir::{Expr, HeatFn, Op};
+use crate::functions::HeatFn;
+use crate::ir::{Expr, Op};
 
 /// With more cases than this, a value is shown as one unknown.
 const MOST_CASES: usize = 16;
@@ -49,7 +50,8 @@ pub fn with_call_cases(
     value: Value,
     apply: impl Fn(&mut Evaluator, &[Value]) -> Result<Value, Problem>,
 ) -> Value {
-    let merges = matches!(op, Op::Yaql | Op::Heat(HeatFn::MapMerge | HeatFn::MapMergeComputed | HeatFn::MapReplace));
+    let merges =
+        matches!(op, Op::Heat(HeatFn::Yaql | HeatFn::MapMerge | HeatFn::MapMergeComputed | HeatFn::MapReplace));
     let Some(viewing) = ev.viewing.as_mut().filter(|_| merges && value.is_opaque()) else { return value };
     let (mut ids, mut cases) = (IndexSet::new(), vec![Value::from(args.to_vec())]);
     find_cases(&cases[0], DEPTH, &mut ids);

@@ -5,10 +5,10 @@
 
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use super::{Evaluator, dropped, fold, report};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Kind, Value};
-use crate::eval::problem::Problem;
-use crate::ir::{Expr, Op, Slot, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Op, Slot};
 
 pub fn choose(ev: &mut Evaluator, scope: Scope, args: &[Expr]) -> Result<Value, Problem> {
     let [condition, branches @ ..] = args else { return Err(Problem::argument("`if` needs a condition")) };
@@ -145,7 +145,7 @@ pub fn taken<'e>(ev: &mut Evaluator, scope: Scope, args: &'e [Expr]) -> Option<&
 pub fn condition(ev: &mut Evaluator, scope: Scope, name: &str) -> Result<Value, Problem> {
     let unit = ev.unit(scope.instance);
     let Some(slot) = unit.conditions.get(name) else {
-        let problem = Problem::new(Code::UnknownCondition, format!("no condition is named `{name}`"))
+        let problem = Problem::new(Code::UnknownCondition, message!("no condition is named {}", name))
             .help("declare it under `conditions`");
         return Err(problem.help_if(ev.session.sink.suggest(name, unit.conditions.keys())));
     };
@@ -193,8 +193,6 @@ pub fn negation(condition: Expr) -> Expr {
 }
 
 pub fn no_boolean(value: &Value) -> Problem {
-    Problem::new(
-        Code::TypeMismatch,
-        format!("a condition must be true or false, but this is {}", value.kind().described()),
-    )
+    let kind = value.kind().described();
+    Problem::new(Code::TypeMismatch, message!("a condition must be true or false, but this is {kind}"))
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
-use crate::ir::{Dropped, Expr, HeatFn, Op, ToscaFn};
+use crate::functions::{HeatFn, ToscaFn};
+use crate::ir::{Dropped, Expr, Op};
 
 /// A call that is not known, as evaluation has met it.
 pub struct Loose {

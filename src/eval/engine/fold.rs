@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Evaluator, control, work};
+use super::{Evaluator, control};
 use crate::base::source::Span;
 use crate::base::value::{Kind, Value};
+use crate::base::work;
 use crate::ir::{Call, Expr, Op};
 
 pub fn remainder(ev: &mut Evaluator, scope: Scope, expr: &Expr) -> Expr {

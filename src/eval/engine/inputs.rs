@@ -9,10 +9,9 @@ use super::semantics::Offer;
 use super::slot::Subject;
 use super::trace::Answer;
 use super::{Evaluator, names, slot, waits};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Text, Value};
 use crate::eval::conform::heat as conversion;
-use crate::eval::problem::Problem;
 use crate::ir::{Binding, Expr, Input, Slot};
 use crate::session::Given;
 
@@ -161,7 +160,7 @@ fn refuse_if_new(ev: &mut Evaluator, scope: Scope, name: &Text, input: &Input, b
         let error = Diagnostic::error(
             Code::InputAlreadyBound,
             offer.name_at,
-            format!("input `{name}` already has another value"),
+            message!("input `{name}` already has another value"),
         );
         let error = if bound.at.file.is_data() {
             let help = "Heat lets an environment's `parameters` win: move it to `parameter_defaults`, or override it in a later environment";
@@ -182,7 +181,7 @@ pub fn input_named(ev: &Evaluator, instance: InstanceId, args: &[Value], word: &
     inputs.get_index_of(name).map(Some).ok_or_else(|| {
         let offered = inputs.iter().filter(|(_, input)| !input.pseudo || name.contains(':'));
         let mut problem = names::no_such(ev, Code::UnknownInput, word, name, offered.map(|(name, _)| name));
-        problem.diagnostic.help.get_or_insert_with(|| format!("declare it under `{word}s`"));
+        problem.diagnostic.help.get_or_insert_with(|| message!("declare it under `{word}s`"));
         problem.at_index(0)
     })
 }

@@ -24,7 +24,6 @@ pub mod slot;
 pub mod state;
 pub mod trace;
 pub mod waits;
-pub mod work;
 
 use std::sync::Arc;
 
@@ -40,9 +39,9 @@ use self::state::Awaited;
 use self::trace::{Answer, Trace};
 use self::waits::Viewing;
 use super::facts::State;
-use super::functions;
 use crate::base::diag::Sink;
 use crate::base::value::{SchemaId, Waits};
+use crate::functions::Compiled;
 use crate::ir::{Expr, Named, Unit};
 use crate::session::{Bindings, Expand, Given, Request, Session};
 
@@ -63,7 +62,7 @@ pub struct Evaluator<'a, 'l> {
     pub semantics: &'static dyn Semantics,
     pub instances: Instances,
     pub budget: Budget,
-    pub context: functions::Context,
+    pub compiled: Compiled,
     pub frame: Frame,
     /// What the calls that stay unresolved wait for.
     pub awaited: Awaited,
@@ -92,7 +91,7 @@ pub struct Frame {
 impl<'a, 'l> Evaluator<'a, 'l> {
     pub fn new(session: &'a mut Session<'l>, semantics: &'static dyn Semantics, setting: Setting<'a>) -> Self {
         Self {
-            context: functions::Context::new(session.limits.clone()),
+            compiled: Compiled::default(),
             session,
             setting,
             semantics,

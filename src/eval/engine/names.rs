@@ -1,9 +1,8 @@
 //! Names among the arguments of a lookup, and advice on those that name nothing.
 
 use super::Evaluator;
-use crate::base::diag::{Code, choices, did_you_mean, nearest};
+use crate::base::diag::{Code, Problem, choices, did_you_mean, message, nearest};
 use crate::base::value::{Text, Value};
-use crate::eval::problem::Problem;
 
 pub fn no_such<'n>(
     ev: &Evaluator,
@@ -12,7 +11,7 @@ pub fn no_such<'n>(
     name: &str,
     names: impl Iterator<Item = &'n Text> + Clone,
 ) -> Problem {
-    advise(ev, Problem::new(code, format!("no {what} is named `{name}`")), name, names)
+    advise(ev, Problem::new(code, message!("no {what} is named {}", name)), name, names)
 }
 
 /// Offers the nearest name, or else the choices.
@@ -34,10 +33,11 @@ pub fn name_at<'v>(args: &'v [Value], index: usize, what: &str) -> Result<Option
         Some(Value::Str(name)) => Ok(Some(name)),
         Some(opaque) if opaque.is_opaque() => Ok(None),
         Some(other) => {
-            let message = format!("this must be the name of {what}, but is {}", other.kind().described());
+            let kind = other.kind().described();
+            let message = message!("this must be the name of {what}, but is {kind}");
             Err(Problem::argument(message).at_index(index))
         }
-        None => Err(Problem::argument(format!("the name of {what} is missing here"))),
+        None => Err(Problem::argument(message!("the name of {what} is missing here"))),
     }
 }
 

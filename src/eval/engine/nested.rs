@@ -9,7 +9,7 @@ use super::instances::Instance;
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
 use super::slot::Subject;
 use super::{Evaluator, control, report, secrets, state};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
 use crate::base::source::FileId;
 use crate::base::value::{Text, Value};
@@ -117,17 +117,15 @@ pub fn shadow_of(ev: &mut Evaluator, node: NodeId) -> Option<NodeId> {
 }
 
 pub fn refuse_choice(ev: &mut Evaluator, node: NodeId) -> Expansion {
-    let message =
-        format!("with these inputs, `{}` needs other files than the IR was compiled from", ev.instances.name(node));
+    let name = ev.instances.name(node);
+    let message = message!("with these inputs, `{name}` needs other files than the IR was compiled from");
     let error = Diagnostic::error(Code::BrokenAssumption, ev[node].at, message).help("give these inputs to `compile`");
     Expansion { fault: Some(Box::new(error)), ..Expansion::default() }
 }
 
 pub fn warn_unexpanded(ev: &mut Evaluator, node: NodeId) -> Expansion {
-    let message = format!(
-        "`{}` is not expanded, as what it holds depends on values that are not known yet",
-        ev.instances.name(node)
-    );
+    let name = ev.instances.name(node);
+    let message = message!("`{name}` is not expanded, as what it holds depends on values that are not known yet");
     let warning = Diagnostic::warning(Code::UnexpandedNode, ev[node].at, message)
         .help("give the inputs that choose its files at `compile`, or give them defaults");
     ev.report(node.scope(), warning);

@@ -1,8 +1,9 @@
 //! The edges that lookups make, which outlast the calls that folding erases.
 
+use super::Evaluator;
 use super::scope::{NodeId, Owner, Scope};
-use super::{Evaluator, work};
 use crate::base::source::Span;
+use crate::base::work;
 use crate::ir::{Edge, EdgeKind};
 
 /// Records that the node around a call waits for another one.

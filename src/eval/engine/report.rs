@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::memo::Progress;
 use super::scope::{InstanceId, Owner, Scope};
 use super::{Evaluator, control};
-use crate::base::diag::{Code, Diagnostic, Severity, nested_in};
+use crate::base::diag::{Code, Diagnostic, Problem, Severity, message, nested_in};
 use crate::base::source::Span;
 use crate::base::value::Value;
-use crate::eval::problem::{Problem, descend};
+use crate::eval::place::descend;
 use crate::ir::{Call, Expr, Op, Slot};
 use crate::syntax::yaml;
 use crate::syntax::yaml::Shape;
@@ -106,14 +106,7 @@ pub fn report_in_call(ev: &mut Evaluator, scope: Scope, call: &Call, mut problem
     let span = argument.map_or(call.at, |node| descend(node, call.at, &problem.path, problem.shows_key()));
     let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
     ev.semantics.weigh(ev, scope, call, &mut diagnostic);
-    ev.report(
-        scope,
-        if ev.trace.has_read_secret() && call.op != Op::Fault {
-            diagnostic.masked(&problem.public)
-        } else {
-            diagnostic
-        },
-    );
+    ev.report(scope, if ev.trace.has_read_secret() && call.op != Op::Fault { diagnostic.masked() } else { diagnostic });
 }
 
 /// Reports a problem in the value that `source` has given, and that `subject` names.
@@ -131,9 +124,9 @@ pub fn report_in_value(
     let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
     diagnostic.labels.extend(origin_labels(origins));
     if tainted {
-        diagnostic = diagnostic.masked(&problem.public);
+        diagnostic = diagnostic.masked();
     }
-    diagnostic.message = format!("{subject}: {}", diagnostic.message);
+    diagnostic.message = message!("{subject}: {}", diagnostic.message);
     ev.report(scope, diagnostic);
 }
 

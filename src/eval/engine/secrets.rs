@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Evaluator;
 use super::scope::{InstanceId, NodeId, Owner};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value, python};
-use crate::ir::{Call, Expr, HeatFn, Input, Op, Properties, Slot, ToscaFn, Unit};
+use crate::ir::{Call, Expr, Input, Op, Properties, Slot, Unit};
 use crate::syntax::yaml;
 
 #[derive(Default)]
@@ -82,7 +82,7 @@ pub fn trace_secret(ev: &mut Evaluator, instance: InstanceId, name: &Text, input
         let Some(declared) = unit.inputs.get(&outer).filter(|it| !it.pseudo && !ev.is_hidden(&outer, it)) else {
             continue;
         };
-        let message = format!("`{outer}` is passed to the secret `{name}`, but is no secret itself");
+        let message = message!("`{outer}` is passed to the secret `{name}`, but is no secret itself");
         let help = if input.hidden { "declare it `hidden: true`" } else { "name it in `--secret` too" };
         let warning = Diagnostic::warning(Code::ExposedSecret, at, message).help(help);
         ev.report(node.instance.scope(Owner::Unit), warning.label(declared.at, "it is declared here"));
@@ -194,7 +194,7 @@ fn rewrite_sources(expr: &Expr, at: Span, change: &mut Change<'_>) -> Expr {
             let is_query = key.and_then(Expr::as_const).and_then(Value::as_str) == Some("expression");
             if is_query { part.clone() } else { rewrite_sources(part, at, change) }
         }),
-        Expr::Call(call) if matches!(call.op, Op::If | Op::Yaql | Op::Heat(_) | Op::Tosca(_) | Op::Custom(_)) => {
+        Expr::Call(call) if matches!(call.op, Op::If | Op::Heat(_) | Op::Tosca(_) | Op::Custom(_)) => {
             let mut positions = 0..;
             expr.map_parts(|_, part| match positions.next() {
                 Some(position) if only_steers(&call.op, position) => part.clone(),
@@ -207,11 +207,8 @@ fn rewrite_sources(expr: &Expr, at: Span, change: &mut Change<'_>) -> Expr {
 
 /// Whether an argument says how a function works, and is no part of what it works on.
 fn only_steers(op: &Op, position: usize) -> bool {
-    use HeatFn::{Digest, ListJoin, ListJoinStrings, Select, Split, StrSplit};
-    match op {
-        Op::If | Op::Heat(Digest | ListJoin | ListJoinStrings | Select | Split) => position == 0,
-        Op::Heat(StrSplit) => position != 1,
-        Op::Tosca(ToscaFn::Join | ToscaFn::Token) => position != 0,
-        _ => false,
+    match op.pure() {
+        Some(function) => !function.material().includes(position),
+        None => *op == Op::If && position == 0,
     }
 }

@@ -6,10 +6,9 @@ use super::inputs::Source;
 use super::nested::Expansion;
 use super::scope::{InstanceId, NodeId, Scope};
 use super::trace::Answer;
-use crate::base::diag::Diagnostic;
+use crate::base::diag::{Diagnostic, Problem};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::graph;
-use crate::eval::problem::Problem;
 use crate::ir::{Binding, Call, Expr, Input, Slot};
 
 /// An input, and the place that offers it a value.

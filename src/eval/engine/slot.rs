@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
-use super::{Evaluator, fold, report, waits, work};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use super::{Evaluator, fold, report, waits};
+use crate::base::diag::{Code, Diagnostic, Problem, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Unknown, Value};
+use crate::base::work;
 use crate::eval::conform::{Judge, conform};
-use crate::eval::problem::Problem;
 use crate::ir::{Assertion, Expr, Rule, Schema, Slot};
 
 /// Names a value in a message, as in "property `port`". It is put into words only if there is one.
@@ -152,7 +152,8 @@ impl Judge for Bench<'_, '_, '_> {
         // Heat's rules wait only for a cloud, which no later run asks.
         let is_kept = waits && !is_withheld && ev.session.catalog.schema(schema).is_tosca();
         if let (true, Some((at, subject))) = (is_kept, place) {
-            let error = Diagnostic::error(Code::ConstraintViolated, at, format!("{subject} must {}", rule.demand));
+            let demand = &rule.demand;
+            let error = Diagnostic::error(Code::ConstraintViolated, at, message!("{subject} must {demand}"));
             let test = fold::remainder(ev, scope, &rule.test);
             ev[scope.instance].assertions.push(Assertion { test, error });
         }

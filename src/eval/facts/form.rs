@@ -1,6 +1,6 @@
 //! The layout of run-time state, by which a file of it is both checked and merged.
 
-use crate::base::diag::{Code, Diagnostic, Sink, did_you_mean, joined};
+use crate::base::diag::{Code, Diagnostic, Sink, did_you_mean, joined, message};
 use crate::base::value::{Entries, Text, Value};
 use crate::syntax::yaml::{
     Shape, Typing, {self},
@@ -70,8 +70,10 @@ impl Form {
             }
             (_, Shape::Map) => Value::map(node.entries().filter_map(|(key, part)| self.read_entry(key, part, sink))),
             _ => {
-                let message = format!("this part of the state cannot be {}", node.described());
-                let help = format!("write {}", self.described());
+                let found = node.described();
+                let message = message!("this part of the state cannot be {found}");
+                let wanted = self.described();
+                let help = message!("write {wanted}");
                 sink.push(Diagnostic::error(Code::BadState, node.span(), message).help(help));
                 Entries::default().into()
             }
@@ -84,9 +86,10 @@ impl Form {
             return Some((name, form.read(part, sink)));
         }
         let keys = if let Self::Keys(keys) = self { *keys } else { &[] };
-        let error = Diagnostic::error(Code::BadState, key.span(), format!("state has no `{name}` here"));
+        let error = Diagnostic::error(Code::BadState, key.span(), message!("state has no {} here", name));
         let nearest = did_you_mean(&name, keys.iter().map(|(name, _)| name));
-        sink.push(error.help(format!("it takes {}", self.described())).help_if(nearest));
+        let wanted = self.described();
+        sink.push(error.help(message!("it takes {wanted}")).help_if(nearest));
         None
     }
 

@@ -7,11 +7,11 @@ use form::STATE;
 pub(super) use form::{NODE, NODES};
 use rustc_hash::FxHashMap;
 
-use super::problem::descend;
 use crate::base::address::Address;
-use crate::base::diag::{Code, Diagnostic, Sink};
+use crate::base::diag::{Code, Diagnostic, Sink, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
+use crate::eval::place::descend;
 use crate::ir::Unit;
 use crate::syntax::yaml;
 
@@ -75,7 +75,7 @@ fn refuse_changes(facts: &Value, written: yaml::Node<'_>, unit: &Unit, at: &Addr
         for change in NODE.changes(facts, recorded) {
             let steps = Vec::from_iter(change.iter().rev().map(Value::to_string));
             let fact = format!("{}.{}", at.join(name), steps.join("."));
-            let message = format!("the IR has another value for `{fact}`, and keeps what was folded from that");
+            let message = message!("the IR has another value for `{fact}`, and keeps what was folded from that");
             let place = descend(written, written.span(), &change, false);
             let help = "to compute it anew, resolve an IR that does not have this fact yet";
             sink.push(Diagnostic::error(Code::BadState, place, message).help(help));

@@ -28,6 +28,7 @@ fn check(mut unit: Unit, language: Language, expected: Expect) {
     arrange(&mut unit, crate::eval::semantics(language), &Catalog::default(), &Limits::default(), &mut sink);
     let mut report = format!("order {:?}\ncycles {:?}\n", unit.order, unit.cycles).replace('"', "");
     for Diagnostic { span, severity, message, labels, trail, .. } in sink.finish() {
+        let message = message.as_str();
         report += &format!("{}: {severity:?}: {message}\n", span.line);
         report.extend(labels.iter().chain(&trail).map(|(span, text)| format!("  {}: {text}\n", span.line)));
     }

@@ -1,11 +1,10 @@
 //! What Heat takes for a condition beside a boolean: the name of one, and null.
 
-use crate::base::diag::Code;
+use crate::base::diag::{Code, Problem};
 use crate::base::value::{Kind, Value};
 use crate::eval::engine::control::no_boolean;
 use crate::eval::engine::scope::{InstanceId, Scope};
 use crate::eval::engine::{Evaluator, control};
-use crate::eval::problem::Problem;
 use crate::ir::Expr;
 
 /// Whether HOT uses a condition here, and does not define one. A string then names one, and null is true.

@@ -13,10 +13,11 @@ use crate::base::diag::Diagnostic;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value, python};
+use crate::base::work;
 use crate::eval::engine::names::is_misspelt;
 use crate::eval::engine::nested::Expansion;
 use crate::eval::engine::scope::{NodeId, NodeIndex};
-use crate::eval::engine::{Evaluator, nested, report, work};
+use crate::eval::engine::{Evaluator, nested, report};
 use crate::ir::{Behaviour, Edge, EdgeKind, Expr, Input, Node, Op, Properties, Slot, Unit};
 use crate::session::Site;
 

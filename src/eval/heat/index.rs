@@ -1,8 +1,9 @@
 //! Puts the name of a `ResourceGroup`'s member in the place of the group's `index_var`.
 
 use crate::base::value::{Kind, Text, Unknown, Value, python};
+use crate::base::work;
+use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeIndex, Scope};
-use crate::eval::engine::{Evaluator, work};
 
 pub const DEFAULT_INDEX_VAR: &str = "%index%";
 

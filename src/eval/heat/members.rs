@@ -7,12 +7,11 @@ use rustc_hash::FxHashMap;
 use super::resource::{BY_MEMBER, MEMBER_PREFIX};
 use super::select::select_attribute;
 use super::{group, resource};
-use crate::base::diag::{Code, Severity};
+use crate::base::diag::{Code, Problem, Severity, message};
 use crate::base::value::{Fact, Text, Value, python};
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex};
 use crate::eval::engine::trace::Answer;
 use crate::eval::engine::{Evaluator, nested};
-use crate::eval::problem::Problem;
 use crate::ir::Behaviour;
 
 const REFS: &str = "refs";
@@ -103,7 +102,7 @@ pub fn check_scaling_attribute(ev: &mut Evaluator, group: NodeId, name: &Text, p
         ("outputs" | "outputs_list", _) => path.to_vec(),
         (REFS | "refs_map" | "current_size", _) => return Ok(()),
         _ => {
-            return Err(Problem::new(Code::UnknownAttribute, format!("a scaling group has no attribute `{name}`"))
+            return Err(Problem::new(Code::UnknownAttribute, message!("a scaling group has no attribute {}", name))
                 .help(format!("for that of its members, write `outputs_list, {name}`")));
         }
     };
@@ -121,5 +120,5 @@ pub fn check_scaling_attribute(ev: &mut Evaluator, group: NodeId, name: &Text, p
 }
 
 fn needs_attribute(name: &str) -> Problem {
-    Problem::argument(format!("`{name}` needs the name of the members' attribute after it"))
+    Problem::argument(message!("{} needs the name of the members' attribute after it", name))
 }

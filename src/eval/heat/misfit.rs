@@ -1,13 +1,16 @@
 //! What the resource types that are folded or expanded ask of their properties, beyond their schemas.
 
 use super::group::properties_path;
-use crate::base::diag::{Code, Severity, listed};
+use crate::base::diag::{Code, Problem, Severity, listed, message};
 use crate::base::value::{Kind, Value, python};
+use crate::base::versions::hot::Version;
 use crate::eval::conform::heat as conversion;
-use crate::eval::problem::Problem;
-use crate::front::hot::Version;
-use crate::front::hot::functions::{Standing, standing};
+use crate::functions::HeatFn;
 use crate::ir::{Behaviour, Conversion, Schema};
+
+/// The functions of HOT 2015-04-30 that are not pure, with those that it refuses as removed.
+const LOOKUPS: [&str; 7] =
+    ["get_param", "get_resource", "get_attr", "get_file", "resource_facade", "Ref", "Fn::ResourceFacade"];
 
 /// The sections of an environment.
 const SECTIONS: [&str; 6] = [
@@ -62,11 +65,13 @@ fn misshapen_member(properties: &Value) -> Option<Problem> {
     parts.find_map(|(keyname, part)| {
         let problem = match keyname.as_str()? {
             name @ ("properties" | "metadata" | "update_policy") if part.as_map().is_none() => {
-                Problem::new(Code::WrongShape, format!("`{name}` must be a map, but is {}", part.kind().described()))
+                let kind = part.kind().described();
+                Problem::new(Code::WrongShape, message!("`{name}` must be a map, but is {kind}"))
                     .help("give it a map, or remove it")
             }
             "deletion_policy" if !part.as_str().is_some_and(|policy| DELETION_POLICIES.contains(&policy)) => {
-                let message = format!("`deletion_policy` must be one of {}", listed(DELETION_POLICIES));
+                let policies = listed(DELETION_POLICIES);
+                let message = message!("`deletion_policy` must be one of {policies}");
                 Problem::new(Code::ConstraintViolated, message)
             }
             _ => return None,
@@ -80,7 +85,7 @@ fn called_again(behaviour: Behaviour, properties: &Value) -> Option<Problem> {
     let path = properties_path(behaviour);
     let passed = path.iter().try_fold(properties, |value, step| value.field(step))?;
     let (name, function) = passed.as_map()?.iter().find_map(|(name, value)| Some((name, function_in(value)?)))?;
-    let message = format!("Heat reads a member's properties again, and then calls the `{function}` that is data here");
+    let message = message!("Heat reads a member's properties again, and then calls the {} that is data here", function);
     let problem =
         Problem::new(Code::AmbiguousCall, message).help("give that map a second key, or pass it as JSON text");
     let problem = problem.severity(Severity::Lenient).under(name.clone());
@@ -89,10 +94,9 @@ fn called_again(behaviour: Behaviour, properties: &Value) -> Option<Problem> {
 
 fn function_in(value: &Value) -> Option<&str> {
     let only_key = value.as_map().filter(|map| map.len() == 1).and_then(|map| map.keys().next()?.as_str());
-    let is_function = |name: &&str| match standing(name, Version::Kilo) {
-        Standing::Function(function) => function.in_values,
-        Standing::Removed(_) => true,
-        Standing::Later(_) | Standing::Data => false,
+    let is_function = |name: &&str| {
+        let mut spellings = HeatFn::ALL.iter().flat_map(|function| function.declared().spellings);
+        LOOKUPS.contains(name) || spellings.any(|it| it.name == *name && it.since <= Version::Kilo)
     };
     only_key.filter(is_function).or_else(|| value.parts().find_map(function_in))
 }
@@ -100,7 +104,7 @@ fn function_in(value: &Value) -> Option<&str> {
 /// Heat hands a template its properties either as values or as an environment, and tells which by their names.
 fn taken_for_environment(properties: &Value) -> Option<Problem> {
     let section = SECTIONS.into_iter().find(|section| properties.field(section).is_some())?;
-    let message = format!("beside `{section}`, Heat takes the properties for an environment, and passes none of them");
+    let message = message!("beside `{section}`, Heat takes the properties for an environment, and passes none of them");
     let problem = Problem::new(Code::WrongShape, message).help("give the parameter another name");
     Some(problem.severity(Severity::Lenient).at_key(section))
 }
@@ -121,7 +125,7 @@ fn misfit_size(properties: &Value) -> Option<Problem> {
     };
     let pairs = [("min_size", "max_size"), ("min_size", "desired_capacity"), ("desired_capacity", "max_size")];
     let (smaller, larger) = pairs.into_iter().find(|&(a, b)| size(a).zip(size(b)).is_some_and(|(a, b)| a > b))?;
-    let problem = Problem::new(Code::ConstraintViolated, format!("it must not be greater than `{larger}`"));
+    let problem = Problem::new(Code::ConstraintViolated, message!("it must not be greater than `{larger}`"));
     let is_null = properties.field(larger).is_some_and(Value::is_null);
-    Some(problem.help_if(is_null.then(|| format!("Heat takes null in `{larger}` for 0"))).under(smaller))
+    Some(problem.help_if(is_null.then(|| message!("Heat takes null in `{larger}` for 0"))).under(smaller))
 }

@@ -20,8 +20,7 @@ use super::engine::semantics::{Offer, Semantics};
 use super::engine::trace::Answer;
 use super::engine::{Evaluator, nested};
 use super::graph;
-use super::problem::Problem;
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Problem, Severity};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::ir::{Behaviour, Binding, Call, Edge, Expr, Op, Unit};
 

@@ -1,7 +1,7 @@
 //! What Heat does with a parameter's value and default, beyond its schema.
 
 use super::select::select_parameter;
-use crate::base::diag::Severity;
+use crate::base::diag::{Problem, Severity};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::conform::heat as conversion;
 use crate::eval::engine::inputs::Source;
@@ -10,7 +10,6 @@ use crate::eval::engine::semantics::Offer;
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::trace::Answer;
 use crate::eval::engine::{Evaluator, inputs, report, slot, state, waits};
-use crate::eval::problem::Problem;
 use crate::ir::{Binding, Expr, Input, Slot};
 
 /// The one pseudo parameter that a nested stack shares with its parent.

@@ -4,15 +4,15 @@ use super::group::properties_path;
 use super::misfit::misfit;
 use super::resource;
 use super::select::select_attribute;
-use crate::base::diag::{Code, Severity};
+use crate::base::diag::{Code, Problem, Severity, message};
 use crate::base::value::{Entries, Kind, Text, Value};
 use crate::eval::engine::names::is_misspelt;
 use crate::eval::engine::report::part_at;
 use crate::eval::engine::scope::{InstanceId, NodeId};
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::{Evaluator, control, names, report, slot};
-use crate::eval::problem::Problem;
-use crate::ir::{Behaviour, Expr, HeatFn, Properties, Slot, Unit};
+use crate::functions::HeatFn;
+use crate::ir::{Behaviour, Expr, Properties, Slot, Unit};
 
 /// Null if it is not set, and invalid if its name is misspelt.
 pub fn property(ev: &mut Evaluator, node: NodeId, name: &str) -> Value {
@@ -94,16 +94,15 @@ pub fn check_properties(ev: &mut Evaluator, node: NodeId, nested: Option<Instanc
 
 fn unknown_parameters(ev: &Evaluator, properties: &Value, template: &Unit) -> Vec<Problem> {
     if !matches!(properties.kind(), Kind::Map | Kind::Any) {
-        return vec![Problem::new(
-            Code::TypeMismatch,
-            format!("properties must be a map, but are {}", properties.kind().described()),
-        )];
+        let kind = properties.kind().described();
+        return vec![Problem::new(Code::TypeMismatch, message!("properties must be a map, but are {kind}"))];
     }
     let names = properties.as_map().into_iter().flat_map(|map| map.keys()).filter_map(Value::as_text);
     let declared = || template.inputs.iter().filter(|(_, input)| !input.pseudo).map(|(name, _)| name);
     let unknown =
         names.filter(|name| !template.broken && template.inputs.get(*name).is_none_or(|it| it.pseudo)).map(|name| {
-            let problem = Problem::new(Code::UnknownProperty, format!("the nested template has no parameter `{name}`"));
+            let problem =
+                Problem::new(Code::UnknownProperty, message!("the nested template has no parameter {}", name));
             names::advise(ev, problem, name, declared()).at_key(name)
         });
     unknown.collect()

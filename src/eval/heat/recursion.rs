@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::value::Text;
 use crate::eval::engine::nested::Expansion;
 use crate::eval::engine::scope::NodeId;
@@ -38,7 +38,7 @@ fn endless_recursion(ev: &mut Evaluator, node: NodeId, file: &Text, unit: &Arc<U
         |node: NodeId| matches!(ev[node].behaviour, Behaviour::Group | Behaviour::Chain | Behaviour::ScalingGroup);
     let may_end = round.iter().any(|&node| ev[node].condition.is_some() || is_group(node));
 
-    let error = Diagnostic::error(Code::RecursiveTemplate, ev[node].at, format!("`{file}` is nested in itself"));
+    let error = Diagnostic::error(Code::RecursiveTemplate, ev[node].at, message!("`{file}` is nested in itself"));
     if !may_end {
         return Some(error.help("give this node, or one of those that lead to it, another type"));
     }
@@ -48,7 +48,7 @@ fn endless_recursion(ev: &mut Evaluator, node: NodeId, file: &Text, unit: &Arc<U
     if rounds <= MOST_ROUNDS {
         return None;
     }
-    let error = error.help(format!("no condition ends that within {MOST_ROUNDS} rounds"));
+    let error = error.help(message!("no condition ends that within {MOST_ROUNDS} rounds"));
     // Each round may branch, so that the other ways would take long to come to the same end.
     if !ev[node.instance].shadow {
         ev.give_up(error.clone());

@@ -2,14 +2,13 @@
 
 use super::select::select_attribute;
 use super::{group, members, properties};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::source::Span;
 use crate::base::value::{Entries, Kind, Text, Value};
 use crate::eval::engine::control::negation;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::{Evaluator, control, fold, names, nested, references, state};
-use crate::eval::problem::Problem;
 use crate::ir::{Assertion, Behaviour, Call, Expr, Node, Op};
 
 /// The output by which a nested template says what `get_resource` gives for it.
@@ -119,7 +118,7 @@ fn check_attribute_name(ev: &Evaluator, node: NodeId, name: &Text) -> Result<(),
     let type_name = ev[node].provider_or_type();
     match ev.session.catalog.types.get(type_name) {
         Some(info) if !(info.any_attribute || name == SHOW || info.attributes.contains_key(name)) => {
-            let problem = Problem::new(Code::UnknownAttribute, format!("`{type_name}` has no attribute `{name}`"));
+            let problem = Problem::new(Code::UnknownAttribute, message!("`{type_name}` has no attribute {}", name));
             Err(names::advise(ev, problem, name, info.attributes.keys()))
         }
         _ => Ok(()),
@@ -173,7 +172,8 @@ fn nested_attribute(
         return members::group_attribute(ev, node, nested, name, path);
     }
     nested::output(ev, nested, name).map(|value| select_attribute(value, path)).ok_or_else(|| {
-        let message = format!("`{}` has no output `{name}`", ev[node].provider_or_type());
+        let provider = ev[node].provider_or_type();
+        let message = message!("`{provider}` has no output {}", name);
         names::advise(ev, Problem::new(Code::UnknownAttribute, message), name, unit.outputs.keys())
     })
 }
@@ -199,7 +199,7 @@ pub fn resource_facade(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Resu
 }
 
 fn left_out(name: &str, at: Span) -> Diagnostic {
-    Diagnostic::error(Code::DisabledNode, at, format!("the resource `{name}` is left out, as its condition is false"))
+    Diagnostic::error(Code::DisabledNode, at, message!("the resource {} is left out, as its condition is false", name))
         .help("put this reference under the same condition")
 }
 

@@ -4,10 +4,11 @@ use super::Residual;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
+use crate::base::work;
 use crate::eval::engine::scope::Scope;
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::trace::Answer;
-use crate::eval::engine::{control, fold, work};
+use crate::eval::engine::{control, fold};
 use crate::ir::{Expr, Named, Slot};
 
 /// About what a call's name, type and position take in the IR.

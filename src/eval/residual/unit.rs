@@ -98,7 +98,7 @@ impl Residual<'_, '_, '_> {
         kept.append(&mut self.ev[scope.instance].assertions);
         // A call that stays unresolved brings its assertion up again in every run.
         let mut seen = FxHashSet::default();
-        kept.retain(|Assertion { error, .. }| seen.insert((error.span.position(), error.message.clone())));
+        kept.retain(|Assertion { error, .. }| seen.insert((error.span.position(), error.message.as_str().to_owned())));
         kept.sort_by_key(|assertion| assertion.error.span.position());
         kept
     }

@@ -1,9 +1,9 @@
 //! TOSCA 2.0's custom functions. They are never run, but some signature must take their arguments.
 
+use crate::base::diag::{Problem, message};
 use crate::base::value::{Text, Value};
 use crate::eval::engine::scope::Scope;
 use crate::eval::engine::{Evaluator, slot};
-use crate::eval::problem::Problem;
 use crate::ir::Signature;
 
 pub fn custom(ev: &mut Evaluator, scope: Scope, name: &Text, args: &[Value]) -> Result<Value, Problem> {
@@ -18,7 +18,7 @@ pub fn custom(ev: &mut Evaluator, scope: Scope, name: &Text, args: &[Value]) -> 
     match refusals.pop() {
         None => Ok(Value::UNKNOWN),
         Some(only) if refusals.is_empty() => Err(only),
-        Some(_) => Err(Problem::argument(format!("no signature of `{name}` takes these arguments"))),
+        Some(_) => Err(Problem::argument(message!("no signature of `{name}` takes these arguments"))),
     }
 }
 
@@ -38,7 +38,8 @@ fn check_signature(
             false if least == most => arguments(least),
             false => format!("{least} to {most} arguments"),
         };
-        return Err(Problem::argument(format!("`{name}` takes {wanted}, but is given {}", args.len())));
+        let given = args.len();
+        return Err(Problem::argument(message!("`{name}` takes {wanted}, but is given {given}")));
     }
     for (index, arg) in args.iter().enumerate() {
         let Some(schema) = schemas.get(index).or(schemas.last()) else { break };

@@ -17,7 +17,7 @@ use super::engine::trace::Answer;
 use super::engine::{Evaluator, slot};
 use super::graph;
 use super::graph::topology::Topology;
-use super::problem::Problem;
+use crate::base::diag::Problem;
 use crate::base::value::{SchemaId, Text, Value};
 use crate::ir::{Binding, Call, Catalog, Unit};
 

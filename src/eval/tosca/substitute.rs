@@ -2,7 +2,7 @@
 
 use super::lookup::{entity, read, select};
 use super::matching::filter;
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Severity, message};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::engine::nested::Expansion;
 use crate::eval::engine::scope::{InstanceId, NodeId, Owner, Scope};
@@ -79,14 +79,16 @@ fn report_no_choice(ev: &mut Evaluator, node: NodeId, substitution: &Substitutio
         };
         files.iter().map(choice).collect::<Vec<_>>().join(", ")
     };
-    let pick = format!("set the properties that choose one, or pick it with `--substitute {name}=FILE`");
+    let (all, fit) = (choices(&candidates), choices(fitting));
+    let pick = message!("set the properties that choose one, or pick it with `--substitute {name}=FILE`");
     let (message, help) = match (&candidates[..], fitting) {
         ([], _) => {
-            let help = format!("import a service whose `substitution_mappings` name `{}`", ev[node].type_name);
-            (format!("no service can substitute `{name}`"), help)
+            let type_name = &ev[node].type_name;
+            let help = message!("import a service whose `substitution_mappings` name `{type_name}`");
+            (message!("no service can substitute `{name}`"), help)
         }
-        (_, []) => (format!("no service fits `{name}`; the choices are {}", choices(&candidates)), pick),
-        _ => (format!("several services fit `{name}`: {}", choices(fitting)), pick),
+        (_, []) => (message!("no service fits `{name}`; the choices are {all}"), pick),
+        _ => (message!("several services fit `{name}`: {fit}"), pick),
     };
     let severity = if substitution.demanded { Severity::Error } else { Severity::Warning };
     ev.report(node.scope(), Diagnostic::new(severity, Code::NoSubstitute, ev[node].at, message).help(help));

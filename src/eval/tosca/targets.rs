@@ -7,24 +7,21 @@ use super::count;
 use super::lookup::read;
 use super::matching::search;
 use super::matching::search::{Match, Matcher};
-use crate::base::diag::{Code, Diagnostic, joined, listed};
+use crate::base::diag::{Code, Diagnostic, joined, listed, message};
 use crate::base::value::{Text, Value};
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, Owner, Scope, Target};
-use crate::eval::functions;
-use crate::ir::{Expr, Requirement, Slot, ToscaFn};
+use crate::functions::{Context, Pure, ToscaFn};
+use crate::ir::{Expr, Requirement, Slot};
 
 /// The specifications give capabilities no order, so the author may have meant another.
 fn warn_of_rivals(ev: &mut Evaluator, id: NodeId, requirement: &Requirement, target: Target, rivals: &[u32]) {
     let node = id.instance.node(target.node);
     let name = |position: &u32| Some(ev[node].capabilities.get_index(*position as usize)?.0);
     let (Some(taken), false) = (target.capability.as_ref().and_then(name), rivals.is_empty()) else { return };
-    let message = format!(
-        "several capabilities of `{}` fit the requirement `{}`: `{taken}` is taken, and not {}",
-        ev.instances.name(node),
-        requirement.name,
-        listed(rivals.iter().filter_map(name))
-    );
+    let (node, need, others) = (ev.instances.name(node), &requirement.name, listed(rivals.iter().filter_map(name)));
+    let message =
+        message!("several capabilities of `{node}` fit the requirement `{need}`: `{taken}` is taken, and not {others}");
     let warning = Diagnostic::warning(Code::UnmatchedRequirement, requirement.at, message);
     ev.report(id.scope(), warning.help("name one under `capability`"));
 }
@@ -41,7 +38,8 @@ fn warn_unmatched(ev: &mut Evaluator, id: NodeId, requirement: &Requirement, fou
         }
         _ => (format!("each of {candidates} fits it"), "name its target, or narrow its `node_filter`"),
     };
-    let message = format!("the requirement `{}` of `{}` has no target: {why}", requirement.name, ev.instances.name(id));
+    let (need, node) = (&requirement.name, ev.instances.name(id));
+    let message = message!("the requirement `{need}` of `{node}` has no target: {why}");
     ev.report(id.scope(), Diagnostic::warning(Code::UnmatchedRequirement, requirement.at, message).help(help));
 }
 
@@ -68,8 +66,8 @@ pub fn verify_filter(ev: &mut Evaluator, source: NodeId, index: u32, target: Tar
         verdict => verdict.as_bool() == Some(true),
     };
     if !fits {
-        let message =
-            format!("`{}` does not pass the `node_filter`", ev.instances.name(source.instance.node(target.node)));
+        let node = ev.instances.name(source.instance.node(target.node));
+        let message = message!("`{node}` does not pass the `node_filter`");
         let unfit = Diagnostic::warning(Code::UnfitTarget, ev[source].requirements[index as usize].at, message);
         ev.report(source.scope(), unfit.label(filter.at, "the filter is here").help("name another target"));
     }
@@ -88,7 +86,8 @@ fn check_instances(ev: &mut Evaluator, source: NodeId, index: u32, requirement: 
         return;
     }
     let (name, source_name) = (ev.instances.name(node), ev.instances.name(source));
-    let message = format!("`{name}` has no instance, but `{source_name}` needs one for `{}`", requirement.name);
+    let need = &requirement.name;
+    let message = message!("`{name}` has no instance, but `{source_name}` needs one for `{need}`");
     let error = Diagnostic::error(Code::UnfitTarget, requirement.at, message)
         .label(ev[node].at, "its count is 0")
         .help("raise that count, or make the requirement optional");
@@ -102,7 +101,8 @@ fn check_index(ev: &mut Evaluator, scope: Scope, requirement: &Requirement, targ
     let chosen = ev.eval(scope, &index.expr).as_int();
     if chosen.zip(count::instances_of(ev, target).as_int()).is_some_and(|(chosen, count)| (0..=chosen).contains(&count))
     {
-        let message = format!("`{}` has no instance with this index", ev.instances.name(target));
+        let node = ev.instances.name(target);
+        let message = message!("`{node}` has no instance with this index");
         let beyond = Diagnostic::warning(Code::UnfitTarget, requirement.at, message);
         ev.report(scope, beyond.help("an index counts from 0, and stays below the node's `count`"));
     }
@@ -116,7 +116,7 @@ fn allocate(ev: &mut Evaluator, source: NodeId, index: u32, requirement: &Requir
         let is_short = calculate(ev, ToscaFn::LessThan, [left.clone(), Value::Int(0)]) == Value::Bool(true);
         if is_short {
             let node = ev.instances.name(source.instance.node(target.node));
-            let message = format!("the requirements allocate more `{name}` than `{node}` has");
+            let message = message!("the requirements allocate more `{name}` than `{node}` has");
             let short = Diagnostic::warning(Code::UnfitTarget, requirement.at, message);
             ev.report(scope, short.help("allocate less, or raise that property of its capability"));
         }
@@ -148,5 +148,8 @@ fn left_after(
 
 /// Invalid for operands that do not fit, such as a capacity that is not set.
 fn calculate(ev: &mut Evaluator, function: ToscaFn, operands: [Value; 2]) -> Value {
-    functions::tosca::apply(&function, &operands, &mut ev.context).unwrap_or(Value::Invalid)
+    function
+        .declared()
+        .apply(&operands, &mut Context::new(&ev.session.limits, &mut ev.compiled))
+        .unwrap_or(Value::Invalid)
 }

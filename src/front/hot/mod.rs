@@ -24,10 +24,11 @@ use nesting::Nesting;
 use providers::Providers;
 use resource_types::ResourceTypes;
 pub use resource_types::custom_constraints;
-pub use version::{CLOUDFORMATION_KEYS, Version};
+pub use version::CLOUDFORMATION_KEYS;
 
 use crate::base::source::FileId;
 use crate::base::value::Text;
+pub use crate::base::versions::hot::Version;
 use crate::ir::{Named, Unit};
 use crate::session::{Bindings, Lowered, Request, Session};
 

@@ -10,7 +10,7 @@ use super::environment::{Environment, Provider, Surroundings, TemplateFile, is_t
 use super::facade::Facade;
 use super::resource_types::{ResourceType, ResourceTypes};
 use super::schemas::Schemas;
-use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, did_you_mean, message};
 use crate::base::source::{FileId, Location, Role, Span};
 use crate::base::value::Text;
 use crate::ir::{Behaviour, Named, Node, TypeInfo};
@@ -156,7 +156,7 @@ impl Providers {
             .help_if(did_you_mean(name, known));
         match mapped {
             Some((name, mapped_at)) => Diagnostic {
-                message: format!("the type `{written}` is mapped to `{name}`, which nothing provides"),
+                message: message!("the type `{written}` is mapped to `{name}`, which nothing provides"),
                 ..error.label(mapped_at, "it is mapped here")
             },
             None => error,

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::base::diag::listed;
 use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Text, Value};
-use crate::ir::{Catalog, Conversion, Expr, HeatFn, Op, Rule, Schema};
+use crate::functions::HeatFn;
+use crate::ir::{Catalog, Conversion, Expr, Op, Rule, Schema};
 
 /// Adds each schema that has neither rules nor parts to the catalog only once.
 #[derive(Default)]

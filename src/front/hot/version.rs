@@ -1,63 +1,25 @@
-//! The versions of HOT, and the ways to spell them.
+//! Reads the version of a template, and says how the tables of keynames treat it.
 
 use super::reading;
 use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::versions::hot::{SPELLINGS, Version};
 use crate::syntax::grammar;
 use crate::syntax::yaml::{Node, Typing};
 
 /// What names the version in CloudFormation's format, which Heat reads too.
 pub const CLOUDFORMATION_KEYS: &[&str] = &["AWSTemplateFormatVersion", "HeatTemplateFormatVersion"];
 
-/// Named after the OpenStack release that brought each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Version {
-    Icehouse,
-    Juno,
-    Kilo,
-    Liberty,
-    Mitaka,
-    Newton,
-    Ocata,
-    Pike,
-    Queens,
-    Rocky,
-    Wallaby,
-}
-
-/// Each version, oldest first, with its date and then any other spelling.
-pub const SPELLINGS: [(Version, &[&str]); 11] = [
-    (Version::Icehouse, &["2013-05-23"]),
-    (Version::Juno, &["2014-10-16"]),
-    (Version::Kilo, &["2015-04-30"]),
-    (Version::Liberty, &["2015-10-15"]),
-    (Version::Mitaka, &["2016-04-08"]),
-    (Version::Newton, &["2016-10-14", "newton"]),
-    (Version::Ocata, &["2017-02-24", "ocata"]),
-    (Version::Pike, &["2017-09-01", "pike"]),
-    (Version::Queens, &["2018-03-02", "queens"]),
-    (Version::Rocky, &["2018-08-31", "rocky"]),
-    (Version::Wallaby, &["2021-04-16", "wallaby"]),
-];
-
-impl Version {
-    pub const LATEST: Self = Self::Wallaby;
-
-    pub fn date(self) -> &'static str {
-        SPELLINGS[self as usize].1[0]
+/// The version that the value of `heat_template_version` names.
+pub fn read(node: Node<'_>) -> Result<Version, Box<Diagnostic>> {
+    let written = reading::word(node);
+    if let Some((version, _)) = SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&written)) {
+        return Ok(*version);
     }
-
-    /// The version that the value of `heat_template_version` names.
-    pub fn read(node: Node<'_>) -> Result<Self, Box<Diagnostic>> {
-        let written = reading::word(node);
-        if let Some((version, _)) = SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&written)) {
-            return Ok(*version);
-        }
-        let spellings = SPELLINGS.iter().flat_map(|(_, spellings)| spellings.iter());
-        let error = Diagnostic::error(Code::UnknownVersion, node.span(), format!("HOT has no version `{written}`"))
-            .help(format!("its versions are {}", SPELLINGS.map(|(version, _)| version.date()).join(", ")))
-            .help_if(did_you_mean(written, spellings));
-        Err(Box::new(error))
-    }
+    let spellings = SPELLINGS.iter().flat_map(|(_, spellings)| spellings.iter());
+    let error = Diagnostic::error(Code::UnknownVersion, node.span(), format!("HOT has no version `{written}`"))
+        .help(format!("its versions are {}", SPELLINGS.map(|(version, _)| version.date()).join(", ")))
+        .help_if(did_you_mean(written, spellings));
+    Err(Box::new(error))
 }
 
 impl grammar::Version for Version {

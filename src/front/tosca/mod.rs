@@ -15,17 +15,17 @@ mod substitution;
 mod types;
 
 pub use files::profile::declared_profile;
-pub use grammar::tables;
-pub use grammar::version::Version;
-pub use types::symbols::function_names;
 #[cfg(test)]
-pub use types::values::{call, marked as function};
+pub use grammar::functions;
+pub use grammar::functions::function_names;
+pub use grammar::tables;
 
 use self::files::Files;
 use self::files::reader::Reader;
 use self::substitution::demands::{self, Demands};
 use self::types::{Types, sweep, symbols};
 use crate::base::source::FileId;
+pub use crate::base::versions::tosca::Version;
 use crate::session::{Bindings, Lowered, Request, Session};
 use crate::syntax::yaml::Node;
 

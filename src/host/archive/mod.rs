@@ -260,7 +260,7 @@ impl Store for Archive {
         };
         outcome.map_err(|error| match error {
             Unpackable::TooLarge(exceeded) => LoadError::PastLimit { name: self.spell(at), exceeded },
-            _ => LoadError::other(self.spell(at), error.diagnostic(Span::default()).message),
+            _ => LoadError::other(self.spell(at), error.diagnostic(Span::default()).message.as_str()),
         })
     }
 

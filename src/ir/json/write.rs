@@ -23,7 +23,8 @@ impl Serialize for Span {
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { code, message, help, span, .. } = self.clone();
-        Fault { code: code.name().into(), message, help, at: span }.serialize(serializer)
+        Fault { code: code.name().into(), message: message.into(), help: help.map(String::from), at: span }
+            .serialize(serializer)
     }
 }
 

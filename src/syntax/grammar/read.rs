@@ -1,7 +1,7 @@
 //! Checks one map against its table. It does not descend: whoever reads a child checks it against the child's table.
 
 use super::{Keyname, Presence, Shape, Table, Version};
-use crate::base::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Severity, listed, message, nearest};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::syntax::yaml::{
@@ -82,7 +82,8 @@ pub fn read_among<'d, V: Version>(
 ) -> Fields<'d> {
     let mut reader = Reader { table, version, node, fields: Fields::default(), out };
     if node.shape() != yaml::Shape::Map && !node.is_null() {
-        let message = format!("{} must be a map, but this is {}", table.entity, node.described());
+        let (entity, found) = (table.entity, node.described());
+        let message = message!("{entity} must be a map, but this is {found}");
         reader.out.extend([Diagnostic::error(Code::WrongShape, node.span(), message).help(reader.choices())]);
         return Fields { unreadable: true, ..Fields::default() };
     }
@@ -118,7 +119,8 @@ pub fn expect(
     out: &mut impl Extend<Diagnostic>,
 ) -> bool {
     if !shape.admits(node, typing) {
-        let message = format!("{subject} must be {}, but this is {}", shape.described(), node.described());
+        let (wanted, found) = (shape.described(), node.described());
+        let message = message!("{subject} must be {wanted}, but this is {found}");
         out.extend([Diagnostic::error(Code::WrongShape, node.span(), message).help_if(advice(shape, typing, node))]);
         return false;
     }
@@ -127,18 +129,18 @@ pub fn expect(
             Shape::Names if !Shape::Name.admits(item, typing) => ("a name", None),
             Shape::NamedList if item.single().is_none() => (
                 "a map with one entry",
-                (item.len() > 1).then(|| "start each entry with `- `, and indent what belongs to it".to_owned()),
+                (item.len() > 1).then_some("start each entry with `- `, and indent what belongs to it"),
             ),
             _ => continue,
         };
-        let message = format!("each item of {subject} must be {wanted}");
+        let message = message!("each item of {subject} must be {wanted}");
         out.extend([Diagnostic::error(Code::WrongShape, item.span(), message).help_if(advice)]);
     }
     true
 }
 
-fn advice(shape: Shape, typing: Typing, node: Node<'_>) -> Option<String> {
-    let advice = match (shape, node.shape()) {
+fn advice(shape: Shape, typing: Typing, node: Node<'_>) -> Option<&'static str> {
+    Some(match (shape, node.shape()) {
         (Shape::Text, yaml::Shape::Scalar) if !node.is_null() => "put it in quotes",
         (Shape::Boolean | Shape::Integer, _) if !node.is_plain() && matches!(node.scalar(typing), Value::Str(_)) => {
             "write it without quotes"
@@ -147,8 +149,7 @@ fn advice(shape: Shape, typing: Typing, node: Node<'_>) -> Option<String> {
         (Shape::List | Shape::Names, yaml::Shape::Scalar) => "put it in brackets, to make a list of one",
         (Shape::Map, yaml::Shape::List) => "write the entries without `- `",
         _ => return None,
-    };
-    Some(advice.to_owned())
+    })
 }
 
 struct Reader<'a, 'd, V: 'static, Out> {
@@ -162,7 +163,8 @@ struct Reader<'a, 'd, V: 'static, Out> {
 impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
     fn entry(&mut self, key: Node<'d>, value: Node<'d>) {
         let Some(name) = key.text() else {
-            let message = format!("a keyname cannot be {}", key.described());
+            let found = key.described();
+            let message = message!("a keyname cannot be {found}");
             return self.out.extend([Diagnostic::error(Code::WrongShape, key.span(), message)]);
         };
         let mut rows = self.table.rows.iter().filter(|row| row.name == name);
@@ -215,7 +217,8 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
             (.., Some(last)) => format!("the last version that has it is {}", last.described()),
             _ => self.choices(),
         };
-        let message = format!("{} has no keyname `{name}` in {version}", self.table.entity);
+        let entity = self.table.entity;
+        let message = message!("{entity} has no keyname {} in {version}", name);
         self.out.extend([Diagnostic::new(severity, Code::UnknownKeyname, key.span(), message).help(help)]);
         match self.table.rows_in(self.version).find(|other| Some(other.name) == row.elsewhere) {
             Some(other) if other.shape == row.shape => self.assume(other, key, value),
@@ -228,7 +231,8 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         let rows = self.table.rows_in(self.version);
         let meant = nearest(name, rows.clone().map(|row| row.name));
         let help = meant.map_or_else(|| self.choices(), |meant| format!("did you mean `{meant}`?"));
-        let message = format!("{} has no keyname `{name}`", self.table.entity);
+        let entity = self.table.entity;
+        let message = message!("{entity} has no keyname {}", name);
         self.out.extend([Diagnostic::error(Code::UnknownKeyname, key.span(), message).help(help)]);
         if let Some(row) = rows.into_iter().find(|row| Some(row.name) == meant) {
             self.assume(row, key, value);
@@ -291,7 +295,9 @@ mod tests {
         let mut found = Vec::new();
         let document = yaml::parse(text, FileId::ENTRY, &Limits::default(), &mut found).unwrap();
         let fields = read(&PET, 2, Span::default(), document.root(), &mut found);
-        let lines = found.iter().map(|it| format!("{} ({})\n", it.message, it.help.as_deref().unwrap_or("")));
+        let lines = found
+            .iter()
+            .map(|it| format!("{} ({})\n", it.message.as_str(), it.help.as_ref().map_or("", |help| help.as_str())));
         let usable = listed(fields.usable.iter().map(|(name, ..)| name));
         expected.assert_eq(&format!("{}usable: {usable}", lines.collect::<String>()));
     }

@@ -12,7 +12,7 @@ use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
 use super::within::{after_properties, has_made_up_break, quoted_len};
 use super::{Document, Node, NodeId, Purpose, Shape, Typing, characters, entries, oddity};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::Span;
 use crate::base::value::Text;
@@ -238,7 +238,7 @@ impl Builder<'_> {
     fn alias(&mut self, anchor: usize, start: Place, end: usize) -> Step {
         let span = self.draft.span(start, end);
         let Some(&(id, extent)) = self.anchors.get(&anchor) else {
-            let message = format!("`{}` stands inside the value that it names", self.draft.between(start.index, end));
+            let message = message!("{} stands inside the value that it names", self.draft.between(start.index, end));
             return Err(Box::new(Diagnostic::error(Code::YamlSyntax, span, message)));
         };
         self.document.aliased_size = self.document.aliased_size.saturating_add(extent.size);

@@ -1,7 +1,7 @@
 //! Characters that cannot be seen, or look like others: what a paste from a web page, a mail or a terminal brings.
 
 use super::draft::Draft;
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 
 const CURLY_QUOTES: [(char, char); 3] = [('“', '”'), ('‘', '’'), ('„', '“')];
@@ -38,12 +38,13 @@ pub(super) fn check_printable(draft: &Draft<'_>) -> Result<(), Box<Diagnostic>> 
     let Some((offset, character)) = text.char_indices().find(|&(_, character)| is_refused(character)) else {
         return Ok(());
     };
+    let number = u32::from(character);
     let help = match character {
         '\0' => "this may be a binary file, or UTF-16 without a byte-order mark: save it as UTF-8 text".into(),
         '\u{80}'..='\u{9f}' => "the text may have been converted from the wrong encoding: type this word again".into(),
-        _ => format!("remove it, or write it as `\\u{:04x}` inside double quotes", u32::from(character)),
+        _ => message!("remove it, or write it as `\\u{number:04x}` inside double quotes"),
     };
-    let message = format!("the control character U+{:04X} cannot stand in YAML", u32::from(character));
+    let message = message!("the control character U+{number:04X} cannot stand in YAML");
     Err(Box::new(Diagnostic::error(Code::YamlSyntax, draft.character_at(offset), message).help(help)))
 }
 
@@ -89,6 +90,6 @@ pub(super) fn misplaced_space(line: &str) -> Option<(usize, &'static str)> {
 pub(super) fn false_space(rest: &str, role: &str, span: Span) -> Diagnostic {
     let number = rest.chars().next().map_or(0, u32::from);
     let name = if matches!(number, 0xa0 | 0x2007 | 0x202f) { "a no-break space" } else { "a typographic space" };
-    Diagnostic::error(Code::YamlSyntax, span, format!("{name} (U+{number:04X}) is used {role}"))
+    Diagnostic::error(Code::YamlSyntax, span, message!("{name} (U+{number:04X}) is used {role}"))
         .help("replace each by an ordinary space; text pasted from a web page or a mail often has them")
 }

@@ -6,7 +6,7 @@ use saphyr_parser::ScalarStyle;
 
 use super::oddity::Oddity;
 use super::{Document, Node, NodeId, Shape, Typing, scalar};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::integer::MOST_DIGITS;
 use crate::base::value::{Entries, Text, Value, python};
@@ -105,7 +105,8 @@ impl Node<'_> {
         let tag = self.tag()?;
         let is_known = KNOWN_TAGS.contains(&tag.as_str());
         if !is_known && typing == Typing::Heat {
-            let fault = Diagnostic::error(Code::YamlSyntax, self.span(), format!("Heat does not read the tag `{tag}`"));
+            let fault =
+                Diagnostic::error(Code::YamlSyntax, self.span(), message!("Heat does not read the tag {}", tag));
             return Some(fault.help("write a function as a map, and put text that starts with `!` in quotes"));
         }
         if !is_known {
@@ -120,7 +121,7 @@ impl Node<'_> {
             _ => true,
         };
         (!fits).then(|| {
-            Diagnostic::error(Code::YamlSyntax, self.span(), format!("this value does not fit its tag `{tag}`"))
+            Diagnostic::error(Code::YamlSyntax, self.span(), message!("this value does not fit its tag {}", tag))
         })
     }
 }
@@ -135,9 +136,10 @@ impl Document {
     /// One diagnostic for each key that a map repeats. The first is not quoted, as its lost value may be a secret.
     pub fn repeated_keys(&self, severity: Severity) -> impl Iterator<Item = Diagnostic> {
         self.duplicates.iter().map(move |(later, first, key)| {
-            let message = format!("`{key}` is written twice, and this one wins");
+            let message = message!("{} is written twice, and this one wins", key);
+            let line = first.line;
             Diagnostic::new(severity, Code::DuplicateKey, *later, message)
-                .help(format!("remove it here or on line {}", first.line))
+                .help(message!("remove it here or on line {line}"))
         })
     }
 
@@ -155,7 +157,8 @@ impl Document {
     pub fn faults(&self, typing: Typing) -> Vec<Diagnostic> {
         let keys = self.collection_keys.iter().filter(|_| typing == Typing::Heat).map(|&id| {
             let key = self.node(id);
-            Diagnostic::error(Code::WrongShape, key.span(), format!("a key cannot be {}", key.described()))
+            let found = key.described();
+            Diagnostic::error(Code::WrongShape, key.span(), message!("a key cannot be {found}"))
                 .help("if this is meant as text, such as `{{ name }}`, put it in quotes")
         });
         let mut faults: Vec<_> =
@@ -175,7 +178,7 @@ impl Document {
     fn overlong_integers(&self, typing: Typing) -> impl Iterator<Item = Diagnostic> {
         let long = self.nodes().filter(|node| node.text().is_some_and(|text| text.len() > MOST_DIGITS));
         long.filter(move |node| node.scalar(typing) == Value::Invalid).map(|node| {
-            let message = format!("only a decimal integer can have more than {MOST_DIGITS} digits");
+            let message = message!("only a decimal integer can have more than {MOST_DIGITS} digits");
             Diagnostic::error(Code::YamlSyntax, node.span(), message).help("if this is meant as text, put it in quotes")
         })
     }

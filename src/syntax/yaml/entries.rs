@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::tree::Content;
 use super::{Document, Node, NodeId, Shape, Typing, scalar};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::value::{Value, integer};
 
 /// Up to this many keys, comparing each with each is faster than hashing them.
@@ -109,7 +109,8 @@ fn last_of_each(document: &Document, pairs: impl Iterator<Item = [NodeId; 2]>, t
 fn merged_entries(value: Node<'_>) -> Result<Vec<[NodeId; 2]>, Box<Diagnostic>> {
     let sources: Vec<_> = if value.shape() == Shape::List { value.items().rev().collect() } else { vec![value] };
     if let Some(wrong) = sources.iter().find(|source| source.shape() != Shape::Map) {
-        let message = format!("`<<` merges a map or a list of maps, but this is {}", wrong.described());
+        let found = wrong.described();
+        let message = message!("`<<` merges a map or a list of maps, but this is {found}");
         return Err(Box::new(Diagnostic::error(Code::YamlSyntax, wrong.span(), message)));
     }
     Ok(sources.into_iter().flat_map(Node::entries).map(|(key, value)| [key.id(), value.id()]).collect())

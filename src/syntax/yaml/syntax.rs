@@ -2,7 +2,7 @@
 
 use super::characters::{STRAIGHT_QUOTES, false_space, is_opening_curly_quote, misplaced_space};
 use super::draft::{BREAKS, Draft, Place};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::Span;
 
@@ -81,7 +81,7 @@ impl SyntaxError {
     pub fn explain(&self, draft: &Draft<'_>, limits: &Limits) -> Diagnostic {
         let span = self.unfinished_key(draft).unwrap_or_else(|| draft.span(self.at, self.at.index + 1));
         if self.message.contains("recursion limit") {
-            let message = format!("brackets are nested more than {MOST_BRACKETS} deep");
+            let message = message!("brackets are nested more than {MOST_BRACKETS} deep");
             return match limits.check(Limit::Depth, MOST_BRACKETS + 1) {
                 Ok(()) => Diagnostic::error(Code::LimitExceeded, span, message),
                 Err(exceeded) => Diagnostic::exceeded(exceeded, span),
@@ -92,7 +92,7 @@ impl SyntaxError {
         }
         let error = match WORDINGS.iter().find(|(theirs, ..)| self.message.contains(theirs)) {
             Some(&(_, message, help)) => Diagnostic::error(Code::YamlSyntax, span, message).help(help),
-            None => Diagnostic::error(Code::YamlSyntax, span, &self.message),
+            None => Diagnostic::error(Code::YamlSyntax, span, self.message.clone()),
         };
         match self.bracket {
             Some(bracket) => error.label(draft.span(bracket, bracket.index + 1), "the bracket opens here"),

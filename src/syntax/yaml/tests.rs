@@ -34,6 +34,7 @@ fn check(typing: Typing, files: &[&str], expected: Expect) {
             found.extend(document.faults(typing));
         }
         for Diagnostic { span, code, severity, message, .. } in found {
+            let message = message.as_str();
             report += &format!("{}:{}: {severity:?}[{}]: {message}\n", span.line, span.column, code.name());
         }
     }

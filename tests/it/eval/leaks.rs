@@ -214,3 +214,21 @@ fn a_file_that_does_not_parse_shows_no_credential() {
     let said = Sandbox::with(&[("main.yaml", template)]).run("check main.yaml").stderr;
     assert!(said.contains("***") && !said.contains(MARK), "{said}");
 }
+
+#[test]
+fn a_fault_in_a_call_hides_its_values_and_keeps_its_own_words() {
+    let template = "\
+heat_template_version: 2021-04-16
+parameters: {key: {type: string, hidden: true, default: 'a`quince7`b'}}
+resources: {thing: {type: OS::Heat::Value, properties: {value: 1}}}
+outputs:
+  split: {value: {str_split: [',', {get_param: key}, 3]}}
+  name: {value: {get_attr: [thing, {get_param: key}]}}
+  query: {value: {yaql: {expression: int($.data), data: {get_param: key}}}}
+";
+    compile_files(&[("main.yaml", template)], Options::new().defaults(true).reveal(true)).check(expect![[r#"
+        main.yaml:5:54: error[bad-argument]: `str_split` finds no part `***` in `***`
+        main.yaml:6:36: error[unknown-attribute]: `OS::Heat::Value` has no attribute `***`
+        main.yaml:7:38: error[yaql-failed]: the yaql expression fails: the reason is not shown, as it may hold a secret
+    "#]]);
+}

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 use crate::base::value::{Kind, Value, python};
-use crate::ir::{Behaviour, Expr, HeatFn, Node, Op, Properties, ToscaFn, Unit};
+use crate::functions::{HeatFn, ToscaFn};
+use crate::ir::{Behaviour, Expr, Node, Op, Properties, Unit};
 
 /// How many values one property is followed through. They may form a cycle, or branch again and again.
 const MOST_HOPS: u32 = 64;

@@ -3,6 +3,7 @@ use expect_test::{Expect, expect};
 use crate::base::limits::Limits;
 use crate::base::source::{FileId, Span};
 use crate::eval::graph::tests::arranged;
+use crate::functions::HeatFn;
 use crate::ir::{Edge, EdgeKind, Expr, Language, Node, Op, Properties, Slot, Unit};
 use crate::syntax::yaml::{
     Shape, Typing, {self},
@@ -21,7 +22,7 @@ fn expr(node: yaml::Node<'_>, references: &mut Vec<String>) -> Expr {
             call(Op::GetResource, name)
         }
         (_, Some(("^", name))) => call(Op::GetParam, name),
-        (_, Some(("_", _))) => call(Op::Yaql, ""),
+        (_, Some(("_", _))) => call(HeatFn::Yaql.into(), ""),
         _ => Expr::Const(node.scalar(Typing::Heat)),
     }
 }

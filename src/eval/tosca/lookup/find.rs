@@ -3,12 +3,11 @@
 use super::entity::{Facet, parts_of, requirements_named};
 use super::path::SELF;
 use super::{entity, path, relationship};
-use crate::base::diag::Code;
+use crate::base::diag::{Code, Problem, message};
 use crate::base::value::Value;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{Owner, Scope};
 use crate::eval::engine::{Evaluator, names};
-use crate::eval::problem::Problem;
 use crate::ir::{Node, Op};
 
 /// Where a name was found.
@@ -140,7 +139,8 @@ pub fn declares_requirement(ev: &Evaluator, entity: Scope, name: &str) -> bool {
 
 fn undeclared(ev: &Evaluator, entity: Scope, facet: Facet, name: &str) -> Problem {
     let code = if facet == Facet::Property { Code::UnknownProperty } else { Code::UnknownAttribute };
-    let problem = Problem::new(code, format!("{} has no {} `{name}`", entity::described(ev, entity), facet.word()));
+    let (owner, word) = (entity::described(ev, entity), facet.word());
+    let problem = Problem::new(code, message!("{owner} has no {word} {}", name));
     if entity::declaration(ev, entity, Facet::Attribute, name).is_some() {
         return problem.help("it is an attribute: read it with `get_attribute`");
     }

@@ -11,11 +11,10 @@ mod runtime;
 pub mod select;
 
 use super::{count, custom};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Problem};
 use crate::base::value::Value;
 use crate::eval::engine::scope::{Owner, Scope};
 use crate::eval::engine::{Evaluator, inputs};
-use crate::eval::problem::Problem;
 use crate::ir::{Call, Op};
 
 pub fn look_up(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {

@@ -3,13 +3,12 @@
 use super::entity::requirements_named;
 use super::relationship::Relationships;
 use super::{entity, find, relationship};
-use crate::base::diag::{Code, did_you_mean};
+use crate::base::diag::{Code, Problem, did_you_mean, message};
 use crate::base::limits::Limit;
 use crate::base::value::{Text, Value};
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::{Evaluator, names};
-use crate::eval::problem::Problem;
 use crate::eval::tosca::matching::arrivals;
 use crate::ir::Directive;
 
@@ -73,9 +72,9 @@ pub fn first_entity(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Step<Sc
     let problem = match (owner, name.as_str()) {
         (Some(owner), _) => return Ok(Some(scope.instance.scope(owner))),
         (None, SELF | HOST) => {
-            Problem::argument(format!("`{name}` means something only within a template")).help("name the node")
+            Problem::argument(message!("{} means something only within a template", name)).help("name the node")
         }
-        (None, SOURCE | TARGET) => Problem::argument(format!("`{name}` means something only within a relationship")),
+        (None, SOURCE | TARGET) => Problem::argument(message!("{} means something only within a relationship", name)),
         _ => {
             let keywords = [SELF, HOST, SOURCE, TARGET].map(Text::new_static);
             let nearest_keyword = did_you_mean(name, keywords);
@@ -177,7 +176,7 @@ fn step(ev: &mut Evaluator, entity: Scope, keyword: &str, args: &[Value], reache
                 None => Ok(None),
             }
         }
-        _ => Err(Problem::new(Code::BadPath, format!("`{keyword}` cannot follow here in a path")).at_index(at - 1)),
+        _ => Err(Problem::new(Code::BadPath, message!("{} cannot follow here in a path", keyword)).at_index(at - 1)),
     }
 }
 
@@ -283,7 +282,7 @@ fn pick_from(all: Vec<Scope>, picked: Pick, reached: &Reached) -> Step<Vec<Scope
 }
 
 fn beyond(index: usize, count: usize, reached: &Reached) -> Problem {
-    Problem::new(Code::BadPath, format!("the index {index} is past the end"))
-        .help(format!("indexes count from 0, and must stay below {count}"))
+    Problem::new(Code::BadPath, message!("the index {} is past the end", index))
+        .help(message!("indexes count from 0, and must stay below {count}"))
         .at_index(reached.next - 1)
 }

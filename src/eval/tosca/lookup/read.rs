@@ -6,14 +6,14 @@ use super::host::Host;
 use super::path::{HOST, Reached, SELF};
 use super::reference::literal_part;
 use super::{entity, host, path, reference, relationship, runtime, select};
-use crate::base::diag::Code;
+use crate::base::diag::{Code, Problem, message};
 use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Value};
+use crate::base::work;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, slot, work};
-use crate::eval::problem::Problem;
+use crate::eval::engine::{Evaluator, slot};
 use crate::ir::{Call, Directive, Expr, Op, Slot};
 
 /// The call that reads a property by a path from `SELF`, and what it gives: null if the path leads nowhere.
@@ -78,7 +78,8 @@ fn read_by_keyword(
         path::name_head(ev, scope, entity, 1);
         return read_from(ev, scope, entity, call, args, 1);
     };
-    let mut refusal = Problem::new(Code::BadPath, format!("`{}` has no host", ev.instances.name(node))).at_index(0);
+    let guest = ev.instances.name(node);
+    let mut refusal = Problem::new(Code::BadPath, message!("`{guest}` has no host")).at_index(0);
     let mut is_declared = false;
     let around = ev.instances.parents(scope.instance).map(|parent| parent.instance).chain([scope.instance]);
     let longest_chain: usize = around.map(|instance| ev[instance].unit.nodes.len()).sum();

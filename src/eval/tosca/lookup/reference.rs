@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::base::value::Value;
+use crate::base::work;
 use crate::eval::engine::scope::{NodeId, Owner, Scope};
-use crate::eval::engine::{Evaluator, references, work};
+use crate::eval::engine::{Evaluator, references};
 use crate::ir::{Call, Expr};
 
 /// By the scope and the address of each call that has read an attribute in its own unit.

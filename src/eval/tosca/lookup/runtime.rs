@@ -1,12 +1,11 @@
 //! What TOSCA's lookups read that only a deployment tells: attributes, the outputs of operations, and artifacts.
 
 use super::{entity, reference};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::Scope;
 use crate::eval::engine::{Evaluator, names, slot, state};
-use crate::eval::problem::Problem;
 use crate::eval::tosca::substitute;
 use crate::ir::{Call, Op, Slot};
 
@@ -23,7 +22,7 @@ pub fn read_attribute(
     match (value, schema) {
         (Some(value), Some(schema)) if !value.is_null() => {
             slot::convert(ev, holder, &value, schema).map_err(|problem| {
-                Problem::new(code, format!("{origin} attribute `{name}` does not fit: {}", problem.diagnostic.message))
+                Problem::new(code, message!("{origin} attribute {} does not fit: {}", name, problem.diagnostic.message))
             })
         }
         (Some(value), _) => Ok(value),
@@ -70,7 +69,8 @@ fn check_implemented(ev: &mut Evaluator, scope: Scope, entity: Scope, interface:
     let mut meant =
         ev[node].interfaces.iter().filter(|(name, it)| *name == interface || it.type_name.as_ref() == Some(interface));
     if !meant.any(|(_, it)| it.operations.get(operation).is_some_and(|it| it.implementation.is_some())) {
-        let message = format!("`{}` implements no operation `{interface}.{operation}`", ev.instances.name(node));
+        let owner = ev.instances.name(node);
+        let message = message!("`{owner}` implements no operation `{interface}.{operation}`");
         let idle = Diagnostic::warning(Code::UnknownOperation, call.at, message);
         ev.report(scope, idle.help("name an operation that has an `implementation`"));
     }

@@ -1,9 +1,8 @@
 //! Follows steps into a value. A path that leads nowhere is a fault.
 
-use crate::base::diag::Code;
+use crate::base::diag::{Code, Message, Problem, message};
 use crate::base::value::{Kind, SchemaId, Value};
 use crate::eval::engine::{Evaluator, names, slot};
-use crate::eval::problem::Problem;
 
 /// Follows `args` from `first` on. Through an unknown, the steps are checked against its type.
 pub fn select(
@@ -41,13 +40,13 @@ pub fn schema_of_part(ev: &Evaluator, schema: Option<SchemaId>, step: &Value) ->
         (Some(fields), Some(name)) => match fields.get(name) {
             Some(field) => Ok(Declared { schema: Some(field.schema), is_field: true }),
             None => {
-                let problem =
-                    Problem::new(Code::UnknownProperty, format!("`{}` has no property `{name}`", schema.name));
+                let owner = &schema.name;
+                let problem = Problem::new(Code::UnknownProperty, message!("`{owner}` has no property {}", name));
                 Err(names::advise(ev, problem, name, fields.keys()))
             }
         },
         (None, Some(name)) if schema.kind == Kind::List && name.parse::<usize>().is_err() => {
-            Err(Problem::new(Code::BadPath, format!("a list takes an index, not {}", step.quoted())))
+            Err(Problem::new(Code::BadPath, message!("a list takes an index, not {}", step)))
         }
         _ if matches!(schema.kind, Kind::Any | Kind::List | Kind::Map | Kind::Range) => {
             Ok(Declared { schema: schema.entry, is_field: false })
@@ -59,15 +58,15 @@ pub fn schema_of_part(ev: &Evaluator, schema: Option<SchemaId>, step: &Value) ->
 fn dead_end(ev: &Evaluator, value: &Value, step: &Value) -> Problem {
     match value {
         Value::Map(map) => {
-            let problem = Problem::new(Code::BadPath, format!("the map has no key {}", step.quoted()));
+            let problem = Problem::new(Code::BadPath, message!("the map has no key {}", step));
             names::advise(ev, problem, &step.to_string(), map.keys().filter_map(Value::as_text))
         }
         Value::List(items) => {
             let help = match items.len() {
-                0 => "it is empty".to_owned(),
-                count => format!("indexes count from 0, so its last is {}", count - 1),
+                0 => message!("it is empty"),
+                count => Message::public(format!("indexes count from 0, so its last is {}", count - 1)),
             };
-            Problem::new(Code::BadPath, format!("the list has no item {}", step.quoted())).help(help)
+            Problem::new(Code::BadPath, message!("the list has no item {}", step)).help(help)
         }
         _ => no_parts(value.kind(), step),
     }
@@ -82,7 +81,8 @@ pub struct Declared {
 }
 
 fn no_parts(kind: Kind, step: &Value) -> Problem {
-    Problem::new(Code::BadPath, format!("{} has no part {}", kind.described(), step.quoted()))
+    let kind = kind.described();
+    Problem::new(Code::BadPath, message!("{kind} has no part {}", step))
 }
 
 pub fn part<'v>(value: &'v Value, step: &Value) -> Option<&'v Value> {

@@ -6,7 +6,8 @@
 use crate::base::value::{Kind, Text, Value};
 use crate::eval::engine::scope::{NodeId, Scope};
 use crate::eval::engine::{Evaluator, compute};
-use crate::ir::{Call, Expr, Op, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Call, Expr, Op};
 
 const OPERATING_SYSTEM: &str = "tosca.capabilities.OperatingSystem";
 

@@ -11,9 +11,11 @@ use super::filter::{Comparison, comparisons};
 use super::search::Matcher;
 use super::{filter, search};
 use crate::base::value::{Kind, Text, Units, Value, timestamp};
+use crate::base::work;
+use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Target};
-use crate::eval::engine::{Evaluator, work};
-use crate::ir::{Call, Catalog, Expr, Op, Requirement, ToscaFn, Unit};
+use crate::functions::ToscaFn;
+use crate::ir::{Call, Catalog, Expr, Op, Requirement, Unit};
 
 /// Through how many other properties a value may be read and still be indexed.
 pub const MOST_HOPS: u32 = 3;

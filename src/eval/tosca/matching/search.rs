@@ -9,8 +9,9 @@ use super::filter::reads_chosen_capability;
 use super::index::Indexes;
 use super::{filter, index};
 use crate::base::value::{Text, Value};
+use crate::base::work;
+use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Target};
-use crate::eval::engine::{Evaluator, work};
 use crate::eval::tosca::count;
 use crate::ir::{Capability, Node, Requirement, Slot};
 

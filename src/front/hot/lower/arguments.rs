@@ -1,11 +1,12 @@
 //! Checks the outer form of a call's argument, as far as it is written out.
 
 use super::Lowering;
-use crate::base::diag::{Code, Diagnostic, did_you_mean, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, did_you_mean, listed, message, nearest};
 use crate::base::source::Span;
 use crate::base::value::Value;
-use crate::front::hot::functions::{Form, Function, Keys};
+use crate::front::hot::functions::{Function, Meaning};
 use crate::front::hot::{Version, reading};
+use crate::functions::heat::{Form, Keys};
 use crate::ir::Op;
 use crate::syntax::yaml::{Node, Shape, Typing};
 
@@ -43,7 +44,7 @@ impl Lowering<'_, '_> {
         };
         let message = format!("`{}` takes {wanted} arguments, but has {}", function.name, list.len());
         let error = bad(function, list.span(), message);
-        if function.is(&Op::If) && list.len() == 2 {
+        if matches!(function.meaning, Meaning::Op(Op::If)) && list.len() == 2 {
             let help = format!("add the value for a false condition; it is optional from {}", Version::Wallaby.date());
             return Err(Box::new(error.help(help)));
         }
@@ -65,7 +66,7 @@ impl Lowering<'_, '_> {
             if keys.closed || nearest(&name, missing()).is_some() {
                 return Err(Box::new(error));
             }
-            let message = format!("{}, so Heat ignores it", error.message);
+            let message = message!("{}, so Heat ignores it", error.message);
             self.found.push(Diagnostic::warning(error.code, error.span, message).help_if(error.help));
         }
         match missing().next() {

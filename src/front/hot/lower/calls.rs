@@ -7,9 +7,11 @@ use super::early::without_attributes;
 use super::values::Guard;
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::value::{Kind, Value};
-use crate::front::hot::functions::{Form, Function, Meaning};
+use crate::front::hot::functions::{Function, Meaning};
 use crate::front::hot::reading;
-use crate::ir::{Expr, HeatFn, Op, ToscaFn};
+use crate::functions::heat::Form;
+use crate::functions::{HeatFn, ToscaFn};
+use crate::ir::{Expr, Op};
 use crate::syntax::yaml::{Node, Shape};
 use crate::yaql;
 
@@ -33,10 +35,12 @@ impl Lowering<'_, '_> {
                 Op::GetResource
             }
             Meaning::Ref => Op::GetParam,
-            Meaning::Op(Op::Heat(function)) if argument.shape() == Shape::Map => computed(function).into(),
+            Meaning::Op(Op::Heat(function)) if argument.shape() == Shape::Map => {
+                function.declared().when_computed.unwrap_or(*function).into()
+            }
             Meaning::Op(op) => op.clone(),
         };
-        if op == Op::Yaql
+        if op == Op::Heat(HeatFn::Yaql)
             && let Some(error) = argument.get("expression").and_then(|it| self.yaql_syntax_error(it))
         {
             return self.fault(Guard::Unvalidated, error);
@@ -70,7 +74,7 @@ impl Lowering<'_, '_> {
             Op::Heat(HeatFn::Filter | HeatFn::Contains) => {
                 argument.items().map(|it| or_null(&self.value(it))).collect()
             }
-            Op::Yaql | Op::Heat(HeatFn::Repeat) => vec![match self.value(argument) {
+            Op::Heat(HeatFn::Yaql | HeatFn::Repeat) => vec![match self.value(argument) {
                 Expr::Map(entries) => Expr::map(entries.iter().map(|(key, it)| (key.clone(), or_null(it))).collect()),
                 whole => whole,
             }],
@@ -94,13 +98,10 @@ impl Lowering<'_, '_> {
 
     /// Heat passes over an empty value of any kind here, so only the declared type tells that this is never a list.
     fn list_to_join(&mut self, list: Node<'_>) -> Expr {
-        use HeatFn::{Digest, ListJoin, MakeUrl, StrReplace, StrReplaceStrict, StrReplaceVeryStrict};
         let expr = self.value(list);
         let kind = match expr.as_call().map(|call| (&call.op, &call.args[..])) {
             Some((Op::GetParam, [Expr::Const(Value::Str(name))])) => self.declared.parameter_kinds.get(name).copied(),
-            Some((Op::Heat(Digest | ListJoin | MakeUrl | StrReplace | StrReplaceStrict | StrReplaceVeryStrict), _)) => {
-                Some(Kind::String)
-            }
+            Some((Op::Heat(function), _)) if function.declared().gives_text => Some(Kind::String),
             _ => None,
         };
         let Some(kind @ (Kind::String | Kind::Number | Kind::Boolean)) = kind else { return expr };
@@ -143,16 +144,6 @@ impl Lowering<'_, '_> {
                 Expr::INVALID
             }
         }
-    }
-}
-
-/// The variant for a call in place of the list of arguments, where that could be taken for a list of one.
-fn computed(function: &HeatFn) -> HeatFn {
-    match function {
-        HeatFn::MapMerge => HeatFn::MapMergeComputed,
-        HeatFn::ListConcat => HeatFn::ListConcatComputed,
-        HeatFn::ListConcatUnique => HeatFn::ListConcatUniqueComputed,
-        other => other.clone(),
     }
 }
 

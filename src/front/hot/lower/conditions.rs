@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::values::Guard;
-use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean, message};
 use crate::base::value::Value;
 use crate::front::hot::functions::{FUNCTIONS, Function};
 use crate::ir::{Expr, Op, Slot};
@@ -107,7 +107,7 @@ impl Lowering<'_, '_> {
         let error = no_condition(node).help("write a condition's name, `true`, `false`, or one call");
         let Some(name) = node.single().and_then(|(key, _)| key.text()) else { return error };
         let since = FUNCTIONS.iter().find(|function| function.name == name).and_then(|function| function.in_conditions);
-        Diagnostic { message: format!("a condition has no function `{name}`"), code: Code::UnknownFunction, ..error }
+        Diagnostic { message: message!("a condition has no function {}", name), code: Code::UnknownFunction, ..error }
             .help_if(did_you_mean(name, usable()))
             .help_if(since.map(|since| format!("it came with {}", since.described())))
     }

@@ -1,13 +1,14 @@
 //! Lowers a parameter's constraints to rules, and refuses those that Heat cannot set up.
 
 use super::Lowering;
-use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
+use crate::base::diag::{Code, Diagnostic, Message, Severity, did_you_mean, listed};
 use crate::base::source::Span;
 use crate::base::value::pattern::Syntax;
 use crate::base::value::{Entries, Kind, Metered, Value, python};
 use crate::front::hot::keynames::{BOUNDS, CONSTRAINT, MODULO};
 use crate::front::hot::{Version, reading, resource_types, schemas};
-use crate::ir::{Expr, HeatFn, Rule};
+use crate::functions::HeatFn;
+use crate::ir::{Expr, Rule};
 use crate::syntax::grammar::Table;
 use crate::syntax::yaml::{Node, Typing};
 
@@ -64,7 +65,7 @@ impl Lowering<'_, '_> {
         Some(Rule { description, test: unknown.unwrap_or(rule.test), ..rule })
     }
 
-    fn refuse<T>(&mut self, at: Span, message: impl Into<String>, help: &str) -> Option<T> {
+    fn refuse<T>(&mut self, at: Span, message: impl Into<Message>, help: &'static str) -> Option<T> {
         self.found.push(Diagnostic::error(Code::BadConstraint, at, message).help(help));
         None
     }

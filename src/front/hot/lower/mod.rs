@@ -23,6 +23,7 @@ use super::{CLOUDFORMATION_KEYS, Version, reading};
 use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Kind, Text};
+use crate::front::hot::version;
 use crate::ir::{Expr, Named, Output, Slot, Unit};
 use crate::session::Session;
 use crate::syntax::grammar::{self, Fields, Table};
@@ -123,7 +124,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
     fn template(&mut self, document: &Document) -> Unit {
         let root = document.root();
         self.found.extend(reading::yaml_faults(document));
-        match root.get("heat_template_version").map(Version::read) {
+        match root.get("heat_template_version").map(version::read) {
             Some(Ok(version)) => self.version = version,
             Some(Err(error)) => self.found.push(*error),
             None if root.get("resources").or(root.get("parameters")).or(root.get("outputs")).is_some() => {}

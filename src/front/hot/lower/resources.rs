@@ -14,7 +14,8 @@ use crate::front::hot::environment::{Provider, is_template_name};
 use crate::front::hot::keynames::RESOURCE;
 use crate::front::hot::resource_types::ResourceType;
 use crate::front::hot::{Version, reading, schemas};
-use crate::ir::{Behaviour, Edge, EdgeKind, Expr, HeatFn, Named, Node, Properties, Rule, Schema, Slot, Unit};
+use crate::functions::HeatFn;
+use crate::ir::{Behaviour, Edge, EdgeKind, Expr, Named, Node, Properties, Rule, Schema, Slot, Unit};
 use crate::syntax::grammar::{self, Fields, Shape};
 use crate::syntax::yaml::{self, Typing};
 

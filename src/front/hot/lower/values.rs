@@ -4,8 +4,9 @@
 
 use super::Lowering;
 use crate::base::diag::{Code, Diagnostic};
-use crate::front::hot::functions::{self, FUNCTIONS, Form, Standing};
+use crate::front::hot::functions::{self, FUNCTIONS, Standing};
 use crate::front::hot::reading;
+use crate::functions::heat::Form;
 use crate::ir::{Expr, Named, Slot};
 use crate::syntax::grammar::Version as _;
 use crate::syntax::yaml::{Node, Shape, Typing};

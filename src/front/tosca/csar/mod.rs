@@ -121,7 +121,7 @@ fn shortfall(entry: Node<'_>, advice: &str) -> Option<Diagnostic> {
     let version = entry.get(VERSION_KEYNAME)?;
     let lenient = |message: String| Diagnostic::lenient(Code::BadCsar, version.span(), message);
     if version.text()?.ends_with("_1_0") {
-        return Some(lenient("a CSAR of TOSCA 1.0 must have a `TOSCA.meta`".into()).help(advice));
+        return Some(lenient("a CSAR of TOSCA 1.0 must have a `TOSCA.meta`".into()).help(advice.to_owned()));
     }
     let lacks = |name: &&str| entry.get("metadata").and_then(|metadata| metadata.get(name)).is_none();
     let lacking: Vec<_> = ["template_name", "template_version"].into_iter().filter(lacks).collect();

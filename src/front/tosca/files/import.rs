@@ -3,9 +3,9 @@
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::{Span, is_url};
 use crate::base::value::Text;
+use crate::base::versions::tosca::Version;
 use crate::front::tosca::grammar::tables::IMPORT;
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::grammar::version::Version;
 use crate::session::Session;
 use crate::syntax::grammar;
 use crate::syntax::grammar::Fields;

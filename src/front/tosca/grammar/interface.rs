@@ -3,7 +3,7 @@
 use super::tables::Table;
 use super::tables::definitions::OPERATION;
 use super::text;
-use super::version::Version;
+use crate::base::versions::tosca::Version;
 use crate::syntax::yaml::Node;
 
 /// In 1.x, operations stand beside the keynames. A slip for a long keyname is no likely name of an operation,

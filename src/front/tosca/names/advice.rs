@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use super::{Id, Names, lookup};
 use crate::base::diag::{Code, Diagnostic, did_you_mean};
 use crate::base::value::Text;
+use crate::base::versions::tosca::Version;
 use crate::front::tosca::dialects::normative;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::grammar::version::Version;
 use crate::syntax::yaml::Node;
 
 pub fn report_undeclared<'d>(reader: &mut Reader<'d, '_>, names: &mut Names<'d>, category: Category, node: Node<'_>) {

@@ -11,11 +11,11 @@ use super::{Id, Names};
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::FileId;
 use crate::base::value::Text;
+use crate::base::versions::tosca::Version;
 use crate::front::tosca::files::Import;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::grammar::version::Version;
 use crate::syntax::yaml::Node;
 
 /// What `name` means where `at` is written. Its lineage may not be traced yet.

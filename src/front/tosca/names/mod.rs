@@ -13,9 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::lineage::Parent;
 use crate::base::source::FileId;
 use crate::base::value::{Kind, Text};
+use crate::base::versions::tosca::Version;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::grammar::version::Version;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 

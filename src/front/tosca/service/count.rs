@@ -6,7 +6,8 @@ use crate::front::tosca::types::count_range::CountRange;
 use crate::front::tosca::types::schema::Ty;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, values};
-use crate::ir::{Expr, Op, Rule, Slot, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Op, Rule, Slot};
 use crate::syntax::yaml::Node;
 
 /// A computed count must come out within `range`. Whether a constant one does is the caller's to say.

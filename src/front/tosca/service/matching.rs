@@ -14,7 +14,8 @@ use crate::front::tosca::types::values::filter;
 use crate::front::tosca::types::values::filter::all_of;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, requirement, restriction, values};
-use crate::ir::{Expr, Named, Op, Requirement, Slot, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Named, Op, Requirement, Slot};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 

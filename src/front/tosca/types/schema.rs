@@ -11,11 +11,12 @@ use super::values::scope::Scope;
 use super::{Types, scalar};
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::value::{Kind, SchemaId};
+use crate::base::versions::tosca::Version;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::definitions::SCHEMA;
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::grammar::version::Version;
+use crate::front::tosca::grammar::version::conversion;
 use crate::front::tosca::names::lineage::Parent;
 use crate::front::tosca::names::{Id, Names};
 use crate::ir::{Conversion, Rule};
@@ -45,7 +46,7 @@ pub struct Ty {
 
 impl Ty {
     pub fn plain(base: Base, version: Version) -> Rc<Self> {
-        Rc::new(Self { base, conversion: version.conversion(), ..Self::default() })
+        Rc::new(Self { base, conversion: conversion(version), ..Self::default() })
     }
 
     pub fn primitive(name: &str, version: Version) -> Rc<Self> {
@@ -91,7 +92,7 @@ pub(super) fn read<'d>(
     at: Node<'d>,
 ) -> Rc<Ty> {
     let mut ty = inherited.map_or_else(Ty::default, |inherited| Ty::clone(inherited));
-    (ty.conversion, ty.schema) = (types.reader.version(at).conversion(), Cell::new(None));
+    (ty.conversion, ty.schema) = (conversion(types.reader.version(at)), Cell::new(None));
     if let Some(name) = fields.get("type") {
         let id = types.resolve(Category::Data, name).filter(|&id| is_concrete(&mut types.reader, id, name));
         types.check_narrows(id, ty.id(), name, types.reader.lenient_in_1_x(name));

@@ -6,11 +6,8 @@ use super::Types;
 use super::definition::Definitions;
 use super::flat::Type;
 use super::interface::InterfaceDefinition;
-use super::values::call::{LOOKUPS, WORDS};
-use super::values::marked::BUILT_IN;
 use crate::base::source::Span;
 use crate::front::tosca::grammar::category::Category;
-use crate::front::tosca::grammar::version::Version;
 use crate::front::tosca::names::{Id, advice};
 use crate::session::Symbol;
 use crate::syntax::yaml::Node;
@@ -96,14 +93,6 @@ fn definition_symbols<'d>(types: &mut Types<'d, '_>, section: &'static str, all:
         ..Symbol::new(section, name)
     });
     symbols.collect()
-}
-
-/// The built-in functions of a version, as a call spells them.
-pub fn function_names(version: Version) -> Vec<String> {
-    match version {
-        Version::V2_0 => BUILT_IN.iter().map(|op| format!("${}", op.name())).collect(),
-        _ => LOOKUPS.iter().chain(WORDS).map(|(name, ..)| (*name).to_owned()).collect(),
-    }
 }
 
 /// The place of a name, unless it is in the normative types.

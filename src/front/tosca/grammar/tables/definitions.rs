@@ -2,8 +2,8 @@
 
 use super::templates::NODE_FILTER;
 use super::{ANY_DESCRIPTION, ANY_METADATA, DESCRIPTION, METADATA, Table};
-use crate::front::tosca::grammar::version::Version;
-use crate::front::tosca::grammar::version::Version::{V1_0, V1_2, V1_3, V2_0};
+use crate::base::versions::tosca::Version;
+use crate::base::versions::tosca::Version::{V1_0, V1_2, V1_3, V2_0};
 use crate::syntax::grammar::{Keyname, Shape, key};
 
 type Row = Keyname<Version>;

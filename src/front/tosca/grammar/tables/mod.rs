@@ -7,8 +7,8 @@ pub mod orchestration;
 pub mod templates;
 pub mod types;
 
-use crate::front::tosca::grammar::version::Version;
-use crate::front::tosca::grammar::version::Version::{V1_2, V1_3, V2_0};
+use crate::base::versions::tosca::Version;
+use crate::base::versions::tosca::Version::{V1_2, V1_3, V2_0};
 use crate::syntax::grammar::{Keyname, Shape, key};
 
 pub type Table = crate::syntax::grammar::Table<Version>;

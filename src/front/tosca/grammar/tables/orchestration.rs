@@ -3,7 +3,7 @@
 use super::definitions::{IMPLEMENTATION, PARAMETER};
 use super::templates::INTERFACE_ASSIGNMENT;
 use super::{ANY_DESCRIPTION, ANY_METADATA, DESCRIPTION, METADATA, Table};
-use crate::front::tosca::grammar::version::Version::{V1_1, V1_2, V1_3, V2_0};
+use crate::base::versions::tosca::Version::{V1_1, V1_2, V1_3, V2_0};
 use crate::syntax::grammar::{Shape, key};
 
 /// TOSCA 1.3 §3.8.5, 2.0 §16.2.

@@ -7,7 +7,7 @@ use super::definitions::{
 };
 use super::orchestration::TRIGGER;
 use super::{DESCRIPTION, METADATA, Table};
-use crate::front::tosca::grammar::version::Version::{V1_1, V1_2, V1_3, V2_0};
+use crate::base::versions::tosca::Version::{V1_1, V1_2, V1_3, V2_0};
 use crate::syntax::grammar::{Shape, key};
 
 /// Puts the keynames that all types share first (TOSCA 1.3 §3.7.1, 2.0 §6.4.1).

@@ -15,7 +15,8 @@ use crate::front::tosca::types::values::filter::all_of;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::values::{call, rule};
 use crate::front::tosca::types::{Types, member};
-use crate::ir::{Expr, Op, Slot, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Op, Slot};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::{Node, Shape};
 

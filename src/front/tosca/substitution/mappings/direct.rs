@@ -10,7 +10,8 @@ use crate::front::tosca::service::Service;
 use crate::front::tosca::types::Types;
 use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::member::Member;
-use crate::ir::{Expr, Input, Named, Op, Properties, Slot, ToscaFn, Unit};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Input, Named, Op, Properties, Slot, Unit};
 use crate::syntax::yaml::Node;
 
 /// For a service that stands in for a node.

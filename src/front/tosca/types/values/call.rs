@@ -5,34 +5,15 @@
 
 use super::Expected;
 use super::scope::Scope;
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::value::Kind;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::functions::{Function, PLAIN, plain};
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::grammar::version::Version;
 use crate::front::tosca::types::{Types, values};
-use crate::ir::{Expr, Op, ToscaFn};
+use crate::ir::{Expr, Op};
 use crate::syntax::yaml::{Node, Shape};
-
-const LIST: &[Shape] = &[Shape::List];
-
-/// The functions that may give any type, with the shapes that their arguments take (TOSCA 1.3 §4.4 to §4.8).
-pub const LOOKUPS: &[(&str, Op, &[Shape])] = &[
-    ("get_input", Op::GetInput, &[Shape::Scalar, Shape::List]),
-    ("get_property", Op::GetProperty, LIST),
-    ("get_attribute", Op::GetAttribute, LIST),
-    ("get_operation_output", Op::GetOperationOutput, LIST),
-    ("get_nodes_of_type", Op::GetNodesOfType, &[Shape::Scalar]),
-    ("get_artifact", Op::GetArtifact, LIST),
-];
-
-/// The functions that give a string (§4.3).
-pub const WORDS: &[(&str, Op, &[Shape])] = &[
-    ("concat", Op::Tosca(ToscaFn::Concat), LIST),
-    ("join", Op::Tosca(ToscaFn::Join), LIST),
-    ("token", Op::Tosca(ToscaFn::Token), LIST),
-];
 
 enum Reading {
     Call,
@@ -43,7 +24,7 @@ enum Reading {
 
 /// Whether a map is a call where no type says otherwise.
 pub fn looks_like_call(reader: &Reader<'_, '_>, node: Node<'_>) -> bool {
-    let is_call = |name: &str| if reader.is_2_0(node) { name.starts_with('$') } else { is_function(name) };
+    let is_call = |name: &str| if reader.is_2_0(node) { name.starts_with('$') } else { plain(name).is_some() };
     node.single().is_some_and(|(key, _)| is_call(&text(key)))
 }
 
@@ -54,25 +35,22 @@ pub(super) fn inferred<'d>(
     node: Node<'d>,
     expected: &Expected<'d>,
 ) -> Option<Expr> {
-    let candidate = node.single().and_then(|(key, argument)| {
-        let function = LOOKUPS.iter().chain(WORDS).find(|(name, ..)| key.text().is_some_and(|key| key == name))?;
-        Some((function, key, argument))
-    });
-    let Some(((name, op, shapes), key, argument)) = candidate else {
+    let candidate = node.single().and_then(|(key, argument)| Some((plain(key.text()?)?, key, argument)));
+    let Some((function @ Function { name, op, versions, shapes }, key, argument)) = candidate else {
         warn_of_near_calls(&mut types.reader, node, expected);
         return None;
     };
     let fits = shapes.contains(&argument.shape());
-    match reading(types, name, !matches!(op, Op::Tosca(_)), fits, expected) {
+    match reading(types, name, function.is_lookup(), fits, expected) {
         Reading::Call => {}
         Reading::Literal => return None,
         Reading::DoubtfulCall => {
-            let message = format!("`{name}` is read as a call, though the expected type has a property of that name");
+            let message = message!("{} is read as a call, though the expected type has a property of that name", name);
             let help = format!("to set the property, compute its name: `{{concat: [{name}]}}: …`");
             types.reader.report(Diagnostic::warning(Code::AmbiguousCall, key.span(), message).help(help));
         }
         Reading::DoubtfulLiteral => {
-            let message = format!("`{name}` is read as a key of a map, not as a call");
+            let message = message!("{} is read as a key of a map, not as a call", name);
             let advice =
                 if fits { "a call would give a string, where a map is expected" } else { "a call takes a list" };
             let help = format!("{advice}; to say that a key is meant, compute it: `{{concat: [{name}]}}: …`");
@@ -80,13 +58,16 @@ pub(super) fn inferred<'d>(
             return None;
         }
     }
-    if *name == "join" && types.reader.version(key) < Version::V1_2 {
-        let early = Diagnostic::lenient(Code::UnknownFunction, key.span(), "`join` came with TOSCA 1.2");
+    if types.reader.version(key) < *versions.start() {
+        let since = versions.start().number();
+        let early =
+            Diagnostic::lenient(Code::UnknownFunction, key.span(), message!("`{name}` came with TOSCA {since}"));
         types.reader.report(early.help("use `concat`, or a later `tosca_definitions_version`"));
     }
     if !fits && argument.shape() != Shape::List || argument.is_null() {
         let wanted = if shapes.contains(&Shape::Scalar) { "a name" } else { "a list of arguments" };
-        let message = format!("`{name}` takes {wanted}, but this is {}", argument.described());
+        let found = argument.described();
+        let message = message!("{} takes {wanted}, but this is {found}", name);
         types.reader.report(Diagnostic::error(Code::BadArgument, argument.span(), message));
         return Some(Expr::INVALID);
     }
@@ -120,19 +101,19 @@ fn warn_of_near_calls<'d>(reader: &mut Reader<'d, '_>, node: Node<'d>, expected:
     let most_edits = if node.len() == 1 { 2 } else { 0 };
     for (key, value) in node.entries() {
         let Some(name) = key.text().filter(|name| !is_declared(name)) else { continue };
-        let unspaced = name.split_once(':').filter(|(function, _)| value.is_null() && is_function(function));
+        let unspaced = name.split_once(':').filter(|(function, _)| value.is_null() && plain(function).is_some());
         let is_near = |lookup: &&str| match most_edits {
             0 => name == lookup,
             _ => lookup.len().abs_diff(name.len()) <= most_edits && strsim::osa_distance(name, lookup) <= most_edits,
         };
-        let help = match LOOKUPS.iter().map(|(lookup, ..)| *lookup).find(is_near) {
-            _ if unspaced.is_some() => format!("put a space after the colon: `{}`", name.replacen(':', ": ", 1)),
+        let help = match PLAIN.iter().filter(|it| it.is_lookup()).map(|lookup| lookup.name).find(is_near) {
+            _ if unspaced.is_some() => message!("put a space after the colon: {}", name.replacen(':', ": ", 1)),
             None => continue,
-            Some(lookup) if lookup == name => "a call must be the only entry of its map".to_owned(),
-            Some(lookup) if name.starts_with('$') => format!("TOSCA 1.x writes `{lookup}`, without `$`"),
-            Some(lookup) => format!("did you mean `{lookup}`?"),
+            Some(lookup) if lookup == name => "a call must be the only entry of its map".into(),
+            Some(lookup) if name.starts_with('$') => message!("TOSCA 1.x writes {}, without `$`", lookup),
+            Some(lookup) => message!("did you mean {}?", lookup),
         };
-        let message = format!("`{name}` is read as a key of a map, not as a call");
+        let message = message!("{} is read as a key of a map, not as a call", name);
         reader.report(Diagnostic::warning(Code::AmbiguousCall, key.span(), message).help(help));
     }
 }
@@ -186,8 +167,4 @@ fn link_into<'d>(reader: &mut Reader<'d, '_>, scope: Scope<'_, 'd>, section: &st
     {
         reader.link(name, defined);
     }
-}
-
-pub(super) fn is_function(name: &str) -> bool {
-    LOOKUPS.iter().chain(WORDS).any(|(other, ..)| *other == name)
 }

@@ -2,60 +2,16 @@
 
 use super::scope::Scope;
 use super::{Expected, call};
-use crate::base::diag::{Code, Diagnostic, nearest};
+use crate::base::diag::{Code, Diagnostic, message, nearest};
 use crate::base::value::{Kind, Text};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::functions::{self, MARKED};
 use crate::front::tosca::names::{advice, lookup};
 use crate::front::tosca::types::Types;
-use crate::ir::{Expr, Op, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Op};
 use crate::syntax::yaml::{Node, Shape};
-
-/// §10.2.
-pub const BUILT_IN: &[Op] = &[
-    Op::GetInput,
-    Op::GetPropertyByPath,
-    Op::GetAttributeByPath,
-    Op::GetArtifact,
-    Op::Value,
-    Op::NodeIndex,
-    Op::RelationshipIndex,
-    Op::AvailableAllocation,
-    Op::And,
-    Op::Or,
-    Op::Tosca(ToscaFn::Not),
-    Op::Tosca(ToscaFn::Xor),
-    Op::Tosca(ToscaFn::Equal),
-    Op::Tosca(ToscaFn::GreaterThan),
-    Op::Tosca(ToscaFn::GreaterOrEqual),
-    Op::Tosca(ToscaFn::LessThan),
-    Op::Tosca(ToscaFn::LessOrEqual),
-    Op::Tosca(ToscaFn::ValidValues),
-    Op::Tosca(ToscaFn::Matches),
-    Op::Tosca(ToscaFn::HasSuffix),
-    Op::Tosca(ToscaFn::HasPrefix),
-    Op::Tosca(ToscaFn::Contains),
-    Op::Tosca(ToscaFn::HasEntry),
-    Op::Tosca(ToscaFn::HasKey),
-    Op::Tosca(ToscaFn::HasAllEntries),
-    Op::Tosca(ToscaFn::HasAllKeys),
-    Op::Tosca(ToscaFn::HasAnyEntry),
-    Op::Tosca(ToscaFn::HasAnyKey),
-    Op::Tosca(ToscaFn::Length),
-    Op::Tosca(ToscaFn::ConcatSequences),
-    Op::Tosca(ToscaFn::Join),
-    Op::Tosca(ToscaFn::Token),
-    Op::Tosca(ToscaFn::Union),
-    Op::Tosca(ToscaFn::Intersection),
-    Op::Tosca(ToscaFn::Sum),
-    Op::Tosca(ToscaFn::Difference),
-    Op::Tosca(ToscaFn::Product),
-    Op::Tosca(ToscaFn::Quotient),
-    Op::Tosca(ToscaFn::Remainder),
-    Op::Tosca(ToscaFn::Round),
-    Op::Tosca(ToscaFn::Floor),
-    Op::Tosca(ToscaFn::Ceil),
-];
 
 /// A scalar that starts with `$`: an escape, a call without arguments, or just text.
 pub(super) fn from_text<'d>(types: &mut Types<'d, '_>, node: Node<'d>, spelt: &Text) -> Expr {
@@ -75,7 +31,7 @@ pub(super) fn from_map<'d>(
     let marked = node.entries().find_map(|(key, argument)| Some((marked_name(key.text()?)?, key, argument)));
     let Some((name, key, argument)) = marked else { return unmarked(&mut types.reader, node, expected) };
     if node.len() > 1 {
-        let message = format!("the call `${name}` must be the only entry of its map");
+        let message = message!("the call {} must be the only entry of its map", format!("${name}"));
         let help = format!("for a key that starts with a dollar sign, write `$${name}`");
         types.reader.report(Diagnostic::error(Code::AmbiguousCall, key.span(), message).help(help));
         return Some(Expr::INVALID);
@@ -93,14 +49,14 @@ pub(super) fn from_map<'d>(
 /// A 1.x call is a literal here, which is worth a warning. Where no map can stand, that is the one error.
 fn unmarked<'d>(reader: &mut Reader<'d, '_>, node: Node<'d>, expected: &Expected<'d>) -> Option<Expr> {
     let (key, argument) = node.single()?;
-    let name = key.text().filter(|name| call::is_function(name))?;
+    let name = key.text().filter(|name| functions::plain(name).is_some())?;
     let is_declared = matches!(expected, Expected::Record(record) if record.properties.contains_key(name));
     if is_declared || name == "token" && argument.shape() != Shape::List {
         return None;
     }
     let is_misfit = matches!(expected, Expected::Scalar(_) | Expected::Quantity(_) | Expected::List(_));
     let report = if is_misfit { Diagnostic::error } else { Diagnostic::warning };
-    let message = format!("`{name}` is read as a key of a map, not as a call");
+    let message = message!("{} is read as a key of a map, not as a call", name);
     reader.report(report(Code::AmbiguousCall, key.span(), message).help(format!("TOSCA 2.0 writes `${name}`")));
     is_misfit.then_some(Expr::INVALID)
 }
@@ -110,8 +66,8 @@ fn op_named<'d>(types: &mut Types<'d, '_>, name: &str, at: Node<'d>) -> Op {
     if let Some(id) = lookup::look_up(&mut types.reader, &mut types.names, Category::Function, &name.into(), at) {
         return Op::Custom(types.names[id].name.clone());
     }
-    if let Some(op) = BUILT_IN.iter().find(|op| op.name() == name) {
-        return op.clone();
+    if let Some(function) = functions::marked(name) {
+        return function.op.clone();
     }
     if name == "in_range" {
         let dropped = Diagnostic::lenient(Code::UnknownFunction, at.span(), "TOSCA 2.0 has no function `$in_range`");
@@ -124,9 +80,12 @@ fn op_named<'d>(types: &mut Types<'d, '_>, name: &str, at: Node<'d>) -> Op {
         } else {
             Vec::new()
         };
-        let known = BUILT_IN.iter().map(|op| Text::from(op.name())).chain(declared);
-        let unspaced = name.split_once(':').filter(|(function, _)| BUILT_IN.iter().any(|op| op.name() == *function));
-        let message = format!("the function `${name}` is neither built in nor declared, so its call stays unresolved");
+        let known = MARKED.iter().map(|function| Text::from(function.name)).chain(declared);
+        let unspaced = name.split_once(':').filter(|(function, _)| functions::marked(function).is_some());
+        let message = message!(
+            "the function {} is neither built in nor declared, so its call stays unresolved",
+            format!("${name}")
+        );
         types.reader.report(
             Diagnostic::warning(Code::UnknownFunction, at.span(), message)
                 .help(format!("declare it under `functions`, or write `$${name}` for text"))
@@ -144,5 +103,5 @@ fn marked_name(text: &str) -> Option<&str> {
     let rest =
         text.strip_prefix('$').filter(|rest| rest.starts_with(|first: char| first.is_alphabetic() || first == '_'))?;
     let is_name = rest.chars().all(|letter| letter.is_alphanumeric() || "_-.:$".contains(letter));
-    rest.split('$').next().filter(|_| is_name)
+    if is_name { rest.split('$').next() } else { None }
 }

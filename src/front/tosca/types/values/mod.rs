@@ -14,12 +14,13 @@ use self::scope::Scope;
 use super::flat::Type;
 use super::schema::{Base, Ty};
 use super::{Types, definition};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::value::{Kind, Units, Value};
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::{flag, text};
 use crate::front::tosca::names::lineage;
-use crate::ir::{Expr, Op, Slot, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Expr, Op, Slot};
 use crate::syntax::grammar::Version as _;
 use crate::syntax::yaml::{Node, Shape, Typing};
 
@@ -96,7 +97,7 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
     if let Some(tag) =
         node.tag().filter(|tag| matches!(tag.as_str(), "!!binary" | "!!timestamp") && types.reader.is_2_0(node))
     {
-        let tagged = Diagnostic::lenient(Code::TypeMismatch, node.span(), format!("TOSCA 2.0 does not take `{tag}`"));
+        let tagged = Diagnostic::lenient(Code::TypeMismatch, node.span(), message!("TOSCA 2.0 does not take {}", tag));
         types.reader.report(tagged.help("write the value as a string"));
     }
     match (&value, expected) {
@@ -115,7 +116,8 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
         (Value::Int(_) | Value::BigInt(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
             if !types.reader.is_2_0(node) =>
         {
-            let message = format!("a string is expected, but this is {}", node.described());
+            let found = node.described();
+            let message = message!("a string is expected, but this is {found}");
             let report = if value.as_number().is_some() { Diagnostic::lenient } else { Diagnostic::error };
             types.reader.report(report(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
             return Expr::constant(text(node));
@@ -201,7 +203,8 @@ fn of_derived_type<'d>(types: &mut Types<'d, '_>, key: Node<'d>, record: &Type<'
         lineage::trace(&mut types.reader, &mut types.names, id);
         types.names.lineage(id).any(|id| id == parent)
     })?;
-    let message = format!("`{}` has no property `{name}`", record.name);
+    let owner = &record.name;
+    let message = message!("`{owner}` has no property {}", name);
     let help = format!("`{}` has it: declare that type here", types.names[derived].name);
     Some(Diagnostic::error(Code::UnknownProperty, key.span(), message).help(help))
 }

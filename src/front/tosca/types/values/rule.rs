@@ -14,7 +14,8 @@ use crate::front::tosca::grammar::tables::definitions::CONSTRAINT;
 use crate::front::tosca::grammar::{text, written};
 use crate::front::tosca::types::schema::Ty;
 use crate::front::tosca::types::{Types, values};
-use crate::ir::{Check, Expr, Op, Rule, Slot, ToscaFn};
+use crate::functions::ToscaFn;
+use crate::ir::{Check, Expr, Op, Rule, Slot};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::{Node, Shape};
 
