@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
+use super::align;
 use super::Outline;
 use super::line_diff::LineDiff;
 use super::section::Section;
@@ -126,7 +127,7 @@ fn pairs_by_key<'t>(old: &'t [Tree], new: &'t [Tree]) -> impl Iterator<Item = (u
 /// The items that differ once equal ones are lined up, each with its index in the new list unless it is removed.
 fn aligned<'t>(old: &'t [Tree], new: &'t [Tree]) -> impl Iterator<Item = (usize, Sides<'t>)> {
     let digests = |items: &[Tree]| Vec::from_iter(items.iter().map(Tree::digest));
-    let runs = similar::capture_diff_slices(Algorithm::Myers, &digests(old), &digests(new));
+    let runs = align::runs(&digests(old), &digests(new));
     let differing = runs.into_iter().map(|run| run.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
     differing.flat_map(move |(_, mut before, mut after)| {
         std::iter::from_fn(move || {

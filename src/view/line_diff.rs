@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
+use super::align;
+use super::tree::hash;
 use crate::base::printable::printable;
 
 /// The unchanged lines that are shown on either side of an edit.
@@ -22,7 +24,8 @@ impl fmt::Display for LineDiff<'_> {
         let Self { old, new, indent } = self;
         let endings_differ = old.ends_with('\n') != new.ends_with('\n');
         let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
-        let show = |f: &mut fmt::Formatter<'_>, sign: char, lines: &[&str]| {
+        let digests = |lines: &[&str]| Vec::from_iter(lines.iter().map(hash));
+let show = |f: &mut fmt::Formatter<'_>, sign: char, lines: &[&str]| {
             lines.iter().try_for_each(|line| match line.strip_suffix('\n') {
                 None if endings_differ => {
                     write!(f, "\n{indent}{sign}{}\n{indent}\\ no line break at the end", printable(line))
@@ -30,7 +33,7 @@ impl fmt::Display for LineDiff<'_> {
                 content => write!(f, "\n{indent}{sign}{}", printable(content.unwrap_or(line))),
             })
         };
-        for hunk in similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT) {
+        for hunk in similar::group_diff_ops(align::runs(&digests(&old), &digests(&new)), CONTEXT) {
             let Some(first) = hunk.first() else { continue };
             write!(f, "\n{indent}@@ -{} +{} @@", first.old_range().start + 1, first.new_range().start + 1)?;
             for (tag, before, after) in hunk.iter().map(similar::DiffOp::as_tag_tuple) {

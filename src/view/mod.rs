@@ -2,6 +2,7 @@
 //!
 //! Nothing here touches a disk, and all text that is written is safe to show on a terminal.
 
+mod align;
 mod build;
 mod calls;
 mod comparable;

@@ -84,7 +84,7 @@ impl Tree {
     }
 }
 
-fn hash(content: impl Hash) -> u64 {
+pub fn hash(content: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     content.hash(&mut hasher);
     hasher.finish()
