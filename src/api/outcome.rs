@@ -2,17 +2,14 @@
 
 use std::fmt;
 use std::io::{
-    BufWriter, Write, {self},
+    Write, {self},
 };
-
-use serde::Serialize;
-use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter, Serializer};
 
 use super::run::Finished;
 use super::{Diagnostic, Diff, View};
 use crate::base::printable::printable_json;
 use crate::base::stack::with_large_stack;
-use crate::ir::Program;
+use crate::ir::{self, Program};
 use crate::session::Session;
 
 /// The diagnostics of a run and, if none of them is an error, what it made: an [`Ir`], a [`View`] or a [`Diff`].
@@ -68,31 +65,23 @@ impl Ir {
     /// # Errors
     ///
     /// Those of `out`.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        self.write(out, CompactFormatter)
-    }
-
-    /// What [`write_json`](Self::write_json) writes.
-    pub fn to_json(&self) -> String {
-        self.text(CompactFormatter)
-    }
-
-    /// The same JSON for a person at a terminal: indented, and with nothing in it that the terminal would obey.
-    pub(crate) fn write_readable(&self, mut out: impl Write) -> io::Result<()> {
-        self.text(PrettyFormatter::new()).lines().try_for_each(|line| writeln!(out, "{}", printable_json(line)))
-    }
-
-    fn write(&self, out: impl Write, layout: impl Formatter) -> io::Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        with_large_stack(|| self.0.serialize(&mut Serializer::with_formatter(&mut out, layout)))?;
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        with_large_stack(|| ir::write_json(&self.0, &mut out))?;
         out.write_all(b"\n")?;
         out.flush()
     }
 
-    fn text(&self, layout: impl Formatter) -> String {
+    /// What [`write_json`](Self::write_json) writes.
+    pub fn to_json(&self) -> String {
         let mut json = Vec::new();
-        self.write(&mut json, layout).expect("writing to memory does not fail");
+        self.write_json(&mut json).expect("writing to memory does not fail");
         String::from_utf8(json).expect("JSON is UTF-8")
+    }
+
+    /// The same JSON for a person at a terminal: indented, and with nothing in it that the terminal would obey.
+    pub(crate) fn write_readable(&self, mut out: impl Write) -> io::Result<()> {
+        let json = with_large_stack(|| serde_json::to_string_pretty(&self.0))?;
+        json.lines().try_for_each(|line| writeln!(out, "{}", printable_json(line)))
     }
 }
 

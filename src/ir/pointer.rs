@@ -24,13 +24,18 @@ impl Pointer {
     /// Runs `work` one step further down.
     pub fn under<T>(&mut self, step: impl Display, work: impl FnOnce(&mut Self) -> T) -> T {
         let length = self.0.len();
-        write!(self.0, "/{step}").expect("writing to a string does not fail");
-        if self.0[length + 1..].contains(['~', '/']) {
-            let key = self.0.split_off(length + 1);
-            self.0.push_str(&Self::escaped(&key));
-        }
+        self.push(&step);
         let result = work(self);
         self.0.truncate(length);
         result
+    }
+
+    fn push(&mut self, step: &dyn Display) {
+        let start = self.0.len() + 1;
+        write!(self.0, "/{step}").expect("writing to a string does not fail");
+        if self.0[start..].contains(['~', '/']) {
+            let key = self.0.split_off(start);
+            self.0.push_str(&Self::escaped(&key));
+        }
     }
 }

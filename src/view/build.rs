@@ -23,7 +23,9 @@ pub fn from_shown(Shown { mut program, waits }: Shown) -> serde_json::Result<Tre
         }
     });
     // Through text, as serde_json would round a long integer.
-    let outline = crate::ir::from_json(&serde_json::to_string(&program)?)?;
+    let mut text = Vec::new();
+    crate::ir::write_json(&program, &mut text).map_err(serde_json::Error::io)?;
+    let outline = crate::ir::from_json(&String::from_utf8(text).expect("JSON is UTF-8"))?;
     drop(program);
     Ok(builder.json(outline, Section::Unit, &mut Pointer::default()))
 }

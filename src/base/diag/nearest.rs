@@ -20,7 +20,9 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
             further.push(other);
         }
     }
-    best_of(name, if close.is_empty() { further } else { close })
+    let mut compared = if close.is_empty() { further } else { close };
+    let best = best_of(name, &mut compared.iter().map(S::as_ref))?;
+    Some(compared.swap_remove(best))
 }
 
 /// What [`nearest`] may spend on so many candidates, in tests for a single slip.
@@ -42,13 +44,12 @@ fn is_one_slip(name: &str, other: &str) -> bool {
     }
 }
 
-/// The first with the fewest edits. Letter case only settles a tie.
-fn best_of<S: AsRef<str>>(name: &str, candidates: Vec<S>) -> Option<S> {
+/// The index of the first with the fewest edits. Letter case only settles a tie.
+fn best_of(name: &str, candidates: &mut dyn Iterator<Item = &str>) -> Option<usize> {
     let (wanted, length, letters) = (name.to_lowercase(), name.chars().count(), tally(name));
     let mut reach = (length / 3).clamp(1, 4);
     let mut best = None;
-    for other in candidates {
-        let text = other.as_ref();
+    for (index, text) in candidates.enumerate() {
         if text.chars().count().abs_diff(length) > reach || least_edits(&letters, text) > reach {
             continue;
         }
@@ -57,11 +58,11 @@ fn best_of<S: AsRef<str>>(name: &str, candidates: Vec<S>) -> Option<S> {
             reach = distance;
             let rank = (distance, strsim::osa_distance(name, text));
             if best.as_ref().is_none_or(|(least, _)| rank < *least) {
-                best = Some((rank, other));
+                best = Some((rank, index));
             }
         }
     }
-    best.map(|(_, other)| other)
+    best.map(|(_, index)| index)
 }
 
 /// How often each ASCII character occurs, whatever its case.
@@ -104,8 +105,13 @@ pub fn joined<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
 
 fn spelt_out<S: AsRef<str>>(names: impl IntoIterator<Item = S>, before_last: &str) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(MOST_LISTED).map(|name| format!("`{}`", name.as_ref())).collect();
-    match (names.count(), &shown[..]) {
+    let first: Vec<_> = names.by_ref().take(MOST_LISTED).map(|name| name.as_ref().to_owned()).collect();
+    sentence(&first, names.count(), before_last)
+}
+
+fn sentence(first: &[String], more: usize, before_last: &str) -> String {
+    let shown: Vec<_> = first.iter().map(|name| format!("`{name}`")).collect();
+    match (more, &shown[..]) {
         (0, [others @ .., last]) if !others.is_empty() => format!("{}{before_last}{last}", others.join(", ")),
         (0, _) => shown.concat(),
         (more, _) => format!("{} and {} more", shown[..LISTED_OF_MANY].join(", "), more + MOST_LISTED - LISTED_OF_MANY),

@@ -14,7 +14,7 @@ mod write;
 pub(super) use read::{compact, present};
 use serde::{Deserialize, Serialize};
 pub use sharing::{from_json, reason};
-pub use write::has_plain_keys;
+pub use write::{has_plain_keys, write_json};
 
 use crate::base::source::Span;
 use crate::base::value::SchemaId;

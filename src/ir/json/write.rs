@@ -1,6 +1,7 @@
 //! Serialization.
 
 use std::cell::Cell;
+use std::io::{self, BufWriter, Write};
 
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
@@ -11,7 +12,15 @@ use super::{Fault, OwedCheck};
 use crate::base::diag::Diagnostic;
 use crate::base::source::Span;
 use crate::base::value::Value;
-use crate::ir::{Call, Expr, Properties, Slot};
+use crate::ir::{Call, Expr, Program, Properties, Slot};
+
+/// Writes one line of JSON, without a line break. Each type of writer would have the whole model's serialization
+/// compiled once more, so all take this way.
+pub fn write_json(program: &Program, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer(&mut out, program)?;
+    out.flush()
+}
 
 impl Serialize for Span {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
