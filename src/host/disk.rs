@@ -160,7 +160,7 @@ impl Store for Disk {
         let found = walk.into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
         let files = found.filter(|entry| entry.file_type().is_file() || entry.path().is_file());
         let mut files: Vec<_> = files.map(|entry| folder.join(&relative(&real, entry.path()))).collect();
-        files.sort();
+        files.sort_unstable();
         files
     }
 

@@ -74,7 +74,8 @@ impl Collector<'_> {
     /// HOT has no types that an author defines.
     fn fields(&mut self, schema: &Schema) {
         let mut at = Pointer::new(&format!("/types/{}/properties", Pointer::escaped(&schema.name)));
-        for (name, field) in schema.fields.iter().flatten().filter(|_| schema.is_tosca()) {
+        let fields = if schema.is_tosca() { schema.fields.as_ref() } else { None };
+        for (name, field) in fields.into_iter().flatten() {
             let keyname = if field.fixed { "value" } else { "default" };
             let value = field.default.as_ref().map(|value| format!("{keyname}: {}", spelt(value)));
             let lines = [self.type_line(field.schema), format!("required: {}", field.required)];
@@ -96,7 +97,7 @@ impl Collector<'_> {
             let schema = self.catalog.schema(id);
             let written = schema.rules.iter().filter(|rule| rule.at.is_some());
             let mut lines = Vec::from_iter(written.map(|rule| spelt(&rule.test)));
-            lines.sort();
+            lines.sort_unstable();
             Tree::list(lines.into_iter().map(Tree::text))
         });
         if !rules.is_leaf() {

@@ -5,12 +5,11 @@ use std::fmt;
 
 use similar::DiffTag;
 
-use super::align;
-use super::Outline;
 use super::line_diff::LineDiff;
 use super::section::Section;
 use super::tree::Tree;
 use super::write::brief;
+use super::{Outline, align};
 use crate::base::printable::printable;
 use crate::base::value::Text;
 use crate::ir::Pointer;
@@ -180,7 +179,10 @@ fn contrasted(old: &Tree, new: &Tree) -> [String; 2] {
     let (Some(before), Some(after)) = (text(old), text(new)) else { return whole };
     let common = before.char_indices().zip(after.chars()).take_while(|((_, one), other)| one == other);
     let starts: Vec<_> = common.map(|((start, _), _)| start).collect();
-    match starts.len().checked_sub(LEAD).filter(|_| whole.iter().any(|side| side.ends_with('…'))) {
+    if !whole.iter().any(|side| side.ends_with('…')) {
+        return whole;
+    }
+    match starts.len().checked_sub(LEAD) {
         None | Some(0) => whole,
         Some(skipped) => [(old, before), (new, after)].map(|(side, text)| {
             let rest = Text::from(format!("…{}", &text[starts[skipped]..]));

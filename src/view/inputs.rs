@@ -78,7 +78,7 @@ struct Lister<'a, 'l> {
 impl Lister<'_, '_> {
     fn unit(&mut self, unit: &Unit, file: Option<&Text>) -> Tree {
         // A group's own inputs only carry its properties to its members.
-        let own = unit.inputs.iter().filter(|_| file.is_some());
+        let own = if file.is_some() { unit.inputs.iter() } else { Default::default() };
         let inputs = Tree::map(own.map(|(name, input)| (name.clone(), self.input(name, input))));
         let nested = Tree::map(
             super::nodes(unit)
@@ -91,8 +91,8 @@ impl Lister<'_, '_> {
     fn input(&mut self, name: &str, input: &Input) -> Tree {
         let source = input.value.as_ref().or(input.default.as_ref());
         let origin = source.map(|slot| self.origin(name, input.binding, slot.at));
-        let place = source.filter(|_| origin != Some("flag")).and_then(|slot| self.place(slot.at));
-        let mut shown = |slot: &Option<Slot>| slot.as_ref().filter(|_| !input.hidden).map(|it| self.expr(&it.expr));
+        let place = if origin == Some("flag") { None } else { source.and_then(|slot| self.place(slot.at)) };
+        let mut shown = |slot: &Option<Slot>| if input.hidden { None } else { Some(self.expr(&slot.as_ref()?.expr)) };
         let fields = [
             ("type", input.type_name.clone().map(Tree::text)),
             ("binding", Some(Tree::text(super::word(input.binding)))),

@@ -25,7 +25,7 @@ impl fmt::Display for LineDiff<'_> {
         let endings_differ = old.ends_with('\n') != new.ends_with('\n');
         let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
         let digests = |lines: &[&str]| Vec::from_iter(lines.iter().map(hash));
-let show = |f: &mut fmt::Formatter<'_>, sign: char, lines: &[&str]| {
+        let show = |f: &mut fmt::Formatter<'_>, sign: char, lines: &[&str]| {
             lines.iter().try_for_each(|line| match line.strip_suffix('\n') {
                 None if endings_differ => {
                     write!(f, "\n{indent}{sign}{}\n{indent}\\ no line break at the end", printable(line))

@@ -72,7 +72,11 @@ fn sequence<T>(
         level.map_or(Ok(()), |level| new_line(level + 1, out))?;
         write(part, out)?;
     }
-    level.filter(|_| !parts.is_empty()).map_or(Ok(()), |level| new_line(level, out))?;
+    if let Some(level) = level
+        && !parts.is_empty()
+    {
+        new_line(level, out)?;
+    }
     out.write_all(&brackets[1..])
 }
 

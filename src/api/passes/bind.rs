@@ -129,7 +129,7 @@ impl Binder<'_, '_> {
             if inputs.contains_key(name) || is_pseudo || self.unit.broken {
                 continue;
             }
-            let run_together = name.split_once([':', '=', ' ']).filter(|_| given.value.is_null());
+            let run_together = if given.value.is_null() { name.split_once([':', '=', ' ']) } else { None };
             let error = if let Some((meant, _)) = run_together.filter(|(meant, _)| inputs.contains_key(*meant)) {
                 self.session.sources.conceal(given.name_at);
                 let message = message!("the name `{meant}` and its value are read as one key");

@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Status {
 
 fn list(out: &mut dyn Write) -> io::Result<()> {
     let mut codes = Code::ALL.to_vec();
-    codes.sort_by_key(|code| code.name());
+    codes.sort_unstable_by_key(|code| code.name());
     let width = codes.iter().map(|code| code.name().len()).max().unwrap_or_default();
     codes.iter().try_for_each(|code| writeln!(out, "{:width$}  {}", code.name(), code.summary()))
 }

@@ -114,7 +114,10 @@ impl Buffers {
 /// The path that a run means by `name`; nothing for a URL, a member of an archive or a built-in file.
 pub fn named_path(name: &str) -> Option<PathBuf> {
     let path = Path::new(name);
-    Some(real_folder(path.parent().filter(|_| path.is_absolute())?).ok()?.join(path.file_name()?))
+    if path.is_relative() {
+        return None;
+    }
+    Some(real_folder(path.parent()?).ok()?.join(path.file_name()?))
 }
 
 /// Nothing for another scheme or another host.

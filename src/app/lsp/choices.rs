@@ -67,7 +67,8 @@ impl Query<'_> {
             }
             (Typing::Environment, ["resource_registry"]) if is_top => self.types(Symbol::RESOURCE_TYPES),
             (Typing::Tosca(version), [.., "interfaces"]) if !self.spot.keynames.is_empty() => {
-                parts(self.owner().filter(|_| version < tosca::Version::V1_3), &["operations"])
+                let owner = if version < tosca::Version::V1_3 { self.owner() } else { None };
+                parts(owner, &["operations"])
             }
             _ if let Some((member, [])) = self.member() => parts(Some(member), &["properties"]),
             (_, [.., section]) if self.spot.keynames.is_empty() && is_top => parts(self.owner(), &[section]),

@@ -10,7 +10,7 @@ use super::choices::{FUNCTIONS, KEYNAMES, WORDS};
 use super::mend::{
     STAND_IN, {self},
 };
-use super::query::{Cursor, Query};
+use super::query::{Cursor, Defaults, Query};
 use super::workspace::Workspace;
 use crate::base::printable::printable;
 use crate::session::Symbol;
@@ -26,7 +26,7 @@ pub fn completion(workspace: &Workspace, at: &TextDocumentPositionParams) -> Opt
 
     cursor.offset = word.start;
     let mended = mend::with_stand_in(cursor.text, &word)?;
-    let offers = cursor.ask_in(&mended, false, |query| offers(query, mend::is_bare(lead) && !has_colon))?;
+    let offers = cursor.ask_in(&mended, Defaults::Open, |query| offers(query, mend::is_bare(lead) && !has_colon))?;
     let items = offers.into_iter().map(|(symbol, is_key)| {
         let new_text = format!("{}{}", symbol.name, if is_key { colon } else { "" });
         item(&symbol, TextEdit { range: Range { start, end }, new_text })

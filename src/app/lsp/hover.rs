@@ -4,7 +4,7 @@ use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, TextDocumentPosi
 use indexmap::IndexSet;
 
 use super::choices::{FUNCTIONS, KEYNAMES, WORDS};
-use super::query::{Cursor, Query, declaration};
+use super::query::{Cursor, Defaults, Query, declaration};
 use super::workspace::Workspace;
 use crate::base::printable::{clipped, printable};
 use crate::base::source::Span;
@@ -18,14 +18,14 @@ const LONGEST_TEXT: usize = 2000;
 pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams, kind: &MarkupKind) -> Option<Hover> {
     let cursor = Cursor::new(workspace, at)?;
     let (span, symbol, mut values) =
-        cursor.ask(false, |query| Some((query.word.node.span(), query.subject(), query.folded())))?;
+        cursor.ask(Defaults::Open, |query| Some((query.word.node.span(), query.subject(), query.folded())))?;
     // Then any input may be one of its `secrets`.
     if workspace.has_broken_project(cursor.path) {
         values.clear();
     }
     let mut heading = "Value";
     if !values.iter().all(Value::is_known) {
-        let assumed = cursor.ask(true, |query| Some(query.folded())).unwrap_or_default();
+        let assumed = cursor.ask(Defaults::Bound, |query| Some(query.folded())).unwrap_or_default();
         if assumed.iter().map(Value::to_string).ne(values.iter().map(Value::to_string)) && !assumed.is_empty() {
             (heading, values) = ("Value if the inputs take their defaults", assumed);
         }
@@ -46,7 +46,10 @@ impl Query<'_> {
         };
         let declared = || {
             let is_name = self.spot.keynames.is_empty() && self.spot.rest.iter().all(|step| step.key.is_none());
-            let ((_, body), level) = self.word.entry.zip(level).filter(|_| is_name)?;
+            if !is_name {
+                return None;
+            }
+            let ((_, body), level) = self.word.entry.zip(level)?;
             Some(declaration(level.keyname, self.word.node, body))
                 .filter(|it| it.type_name.is_some() || it.description.is_some())
         };

@@ -49,7 +49,10 @@ pub fn without_faults(mut text: String, kept: u32) -> Option<String> {
         let mut written = (1..=faulty).rev().filter(|number| !content(*number).is_empty());
         let last = written.next()?;
         let number = written.next().filter(|before| *before != kept && runs_on(content(*before))).unwrap_or(last);
-        let line = Some(lines.line(number - 1)).filter(|_| number != kept)?;
+        if number == kept {
+            return None;
+        }
+        let line = lines.line(number - 1);
         text.replace_range(line, "");
     }
     None
@@ -64,7 +67,7 @@ fn runs_on(line: &str) -> bool {
 fn first_fault(text: &str) -> Option<u32> {
     let mut found = Vec::new();
     let document = yaml::parse(text, FileId::ENTRY, &Limits::default(), &mut found);
-    found.last().filter(|_| document.is_none()).map(|error| error.span.line)
+    if document.is_some() { None } else { found.last().map(|error| error.span.line) }
 }
 
 /// What closes the brackets that `lead` leaves open, and the quote that it ends with.

@@ -21,6 +21,13 @@ use crate::ir::Language;
 use crate::session::{Index, Session, Symbol};
 use crate::syntax::yaml::Node;
 
+/// Whether a query takes the inputs that have no value to be their defaults.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Defaults {
+    Open,
+    Bound,
+}
+
 /// A place in an open file.
 pub struct Cursor<'w> {
     workspace: &'w Workspace,
@@ -38,19 +45,19 @@ impl<'w> Cursor<'w> {
     }
 
     /// Asks about the scalar under the cursor, even if other lines do not parse.
-    pub fn ask<T>(&self, with_defaults: bool, question: impl FnOnce(&Query<'_>) -> Option<T>) -> Option<T> {
+    pub fn ask<T>(&self, defaults: Defaults, question: impl FnOnce(&Query<'_>) -> Option<T>) -> Option<T> {
         let (line, _) = self.lines.place(self.offset);
-        self.ask_in(&mend::without_faults(self.text.to_owned(), line)?, with_defaults, question)
+        self.ask_in(&mend::without_faults(self.text.to_owned(), line)?, defaults, question)
     }
 
     /// Asks as if the file held `text`.
     pub fn ask_in<T>(
         &self,
         text: &str,
-        with_defaults: bool,
+        defaults: Defaults,
         question: impl FnOnce(&Query<'_>) -> Option<T>,
     ) -> Option<T> {
-        let mut options = self.workspace.buffers.options().defaults(with_defaults);
+        let mut options = self.workspace.buffers.options().defaults(defaults == Defaults::Bound);
         options.index = true;
         options.overlays.iter_mut().find(|(path, _)| path == self.path)?.1 = text.as_bytes().into();
         let run = self.workspace.entry_for(self.path).compile(&options, |session, _| {
@@ -128,7 +135,7 @@ impl<'a> Query<'a> {
 
     /// The type that a scalar names. A nested template is a type whose parts are its parameters and its outputs.
     pub fn type_named(&self, section: &str, name: Node<'_>) -> Option<Symbol> {
-        let nested = self.link(name).filter(|_| section == Symbol::RESOURCE_TYPES);
+        let nested = if section == Symbol::RESOURCE_TYPES { self.link(name) } else { None };
         let Some(template) = nested.and_then(|at| self.session.document(at.file)).map(|it| it.root()) else {
             return self.index.types(self.file, section).find(|symbol| symbol.name == text(name)).cloned();
         };

@@ -69,8 +69,10 @@ fn nearest(path: &Path) -> Option<PathBuf> {
     let top = work_tree(&start);
     let folders = start.ancestors().take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
     let file = folders.map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())?;
-    let current = real_folder(Path::new("")).ok().filter(|_| path.is_relative());
-    Some(current.map_or_else(|| file.clone(), |current| relative(&current, &file).into()))
+    match real_folder(Path::new("")) {
+        Ok(current) if path.is_relative() => Some(relative(&current, &file).into()),
+        _ => Some(file),
+    }
 }
 
 /// An absolute path by which a file or folder is compared with those that a project lists.

@@ -57,9 +57,11 @@ impl Entry {
         match catch_unwind(AssertUnwindSafe(run)) {
             Ok(finished) => finished.map_err(|error| {
                 let mut failure: Box<Diagnostic> = failure(Code::UnreadableFile, error.to_string());
-                let is_setting = matches!(&error, Error::Unopenable { path, .. } if *path != self.path);
-                let project = self.project.as_ref().filter(|_| is_setting);
-                failure.help = project.map(|it| format!("correct it in `{}`, or in its flag", it.file.display()));
+                if let (Error::Unopenable { path, .. }, Some(project)) = (&error, &self.project)
+                    && *path != self.path
+                {
+                    failure.help = Some(format!("correct it in `{}`, or in its flag", project.file.display()));
+                }
                 failure
             }),
             Err(_) => Err(failure(

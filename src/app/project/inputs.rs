@@ -24,7 +24,7 @@ impl Input {
 pub fn as_yaml<'i>(inputs: impl Iterator<Item = &'i Input>) -> Option<String> {
     let latest: FxHashMap<_, _> = inputs.map(|input| (&input.name, input)).collect();
     let mut inputs = Vec::from_iter(latest.into_values());
-    inputs.sort_by_key(|input| input.at);
+    inputs.sort_unstable_by_key(|input| input.at);
     if inputs.is_empty() {
         return None;
     }
@@ -53,7 +53,7 @@ fn flow(value: &DeValue<'_>) -> String {
         DeValue::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(|it| flow(it.get_ref()))).join(", ")),
         DeValue::Table(table) => {
             let mut entries = Vec::from_iter(table);
-            entries.sort_by_key(|(key, _)| key.span().start);
+            entries.sort_unstable_by_key(|(key, _)| key.span().start);
             let entries = entries.iter().map(|(key, it)| format!("{}: {}", quoted(key.get_ref()), flow(it.get_ref())));
             format!("{{{}}}", Vec::from_iter(entries).join(", "))
         }

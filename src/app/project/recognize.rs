@@ -101,8 +101,8 @@ fn misspells_version(line: &str) -> bool {
     let is_slip = |written: &str, key: &str| {
         written.len().abs_diff(key.len()) <= MOST_EDITS && strsim::osa_distance(written, key) <= MOST_EDITS
     };
-    let written = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic));
-    written.is_some_and(|(written, _)| VERSION_KEYS.iter().any(|(key, _)| is_slip(written, key)))
+    line.starts_with(char::is_alphabetic)
+        && line.split_once(':').is_some_and(|(written, _)| VERSION_KEYS.iter().any(|(key, _)| is_slip(written, key)))
 }
 
 /// The first line that is more than a comment or the start of a document or of JSON.

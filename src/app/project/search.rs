@@ -88,7 +88,7 @@ impl Area {
         if let Some(project) = &self.project {
             self.add_listed(project, &mut paths, &mut found.unmatched);
         }
-        paths.sort();
+        paths.sort_unstable();
         paths.dedup();
         found.candidates.extend(paths.iter().flat_map(|path| Entry::all_at(&self.spell(path), self.project.as_ref())));
         inner.reverse();

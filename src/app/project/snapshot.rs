@@ -89,7 +89,7 @@ pub enum Unusable {
 impl Snapshot {
     pub(super) fn new(diagnostics: impl Iterator<Item = Noted>, view: Option<Comparable>) -> Self {
         let mut diagnostics = Vec::from_iter(diagnostics);
-        diagnostics.sort();
+        diagnostics.sort_unstable();
         Self { writer: Writer::this(), diagnostics, view }
     }
 

@@ -39,7 +39,10 @@ impl Location {
 
     /// The location of an absolute URL, if `text` is one.
     pub fn of_url(text: &str) -> Option<Self> {
-        let (scheme, rest) = text.split_once("://").filter(|_| is_url(text))?;
+        if !is_url(text) {
+            return None;
+        }
+        let (scheme, rest) = text.split_once("://")?;
         let rest = login(rest).map_or(rest, |login| &rest[login.len() + 1..]);
         let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
         Some(Self::under_origin(format!("{}://{authority}", scheme.to_ascii_lowercase()).into(), path))
@@ -109,7 +112,10 @@ impl Location {
 
     /// The rest of the path, if this lies below `folder`.
     pub fn below(&self, folder: &Self) -> Option<&str> {
-        let rest = self.path.strip_prefix(folder.path()).filter(|_| self.base == folder.base)?;
+        if self.base != folder.base {
+            return None;
+        }
+        let rest = self.path.strip_prefix(folder.path())?;
         if folder.ends_in_name() { rest.strip_prefix('/') } else { Some(rest) }
     }
 }
