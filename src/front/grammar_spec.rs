@@ -1,10 +1,12 @@
-//! Writes the pages of `grammar-spec/` that list keynames and functions, from the tables that the front ends read by.
+//! Writes the pages of `grammar-spec/` that list keynames, functions and leniencies, from the compiler's tables.
 //!
 //! Only tests use it. They fail when a page is stale, and rewrite it under `UPDATE_EXPECT=1`.
 
 use expect_test::expect_file;
 
+use crate::base::diag::Leniency;
 use crate::base::versions::hot::SPELLINGS;
+use crate::front::tosca::dialects::{STANDARD, Standing};
 use crate::front::tosca::functions::{MARKED, PLAIN};
 use crate::front::{hot, tosca};
 use crate::ir::Op;
@@ -131,6 +133,37 @@ fn hot_functions(versions: &Versions<hot::Version>) -> String {
         ]
     });
     format!("\n## Functions\n\n{}", markdown(["Call", "In values", "In conditions", "Replaced by"], rows))
+}
+
+/// The versions in which the standard has a leniency stand so.
+fn versions_where(leniency: Leniency, standing: Standing) -> String {
+    let versions = tosca::Version::ALL.into_iter().filter(|&version| STANDARD.standing(leniency, version) == standing);
+    match Vec::from_iter(versions.map(tosca::Version::number))[..] {
+        [first, .., last] => format!("{first} to {last}"),
+        ref few => few.concat(),
+    }
+}
+
+#[test]
+fn the_page_of_leniencies_is_current() {
+    let mut page = "# Leniencies\n\nGenerated from the compiler's tables; see the [README](README.md).\n\n\
+        These break a specification, but have one clear meaning. Each warns, and is an error under `--strict`. In some\n\
+        versions of TOSCA it is correct, and in some it is always an error. `toscac explain CODE` says more.\n"
+        .to_owned();
+    for (topic, leniencies) in Leniency::TOPICS {
+        let rows = leniencies.iter().map(|&(leniency, sentence)| {
+            let codes = Vec::from_iter(leniency.codes().iter().map(|code| format!("`{}`", code.name())));
+            [
+                sentence.to_owned(),
+                if codes.is_empty() { "that of the fault".to_owned() } else { codes.join(", ") },
+                versions_where(leniency, Standing::Forgiven),
+                versions_where(leniency, Standing::Refused),
+            ]
+        });
+        page +=
+            &format!("\n## {topic}\n\n{}", markdown(["What is let pass", "Code", "Correct in", "An error in"], rows));
+    }
+    expect_file!["../../grammar-spec/leniencies.md"].assert_eq(&page);
 }
 
 #[test]

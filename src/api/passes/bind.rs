@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diag::{Code, Diagnostic, Severity, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, message};
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::front::hot;
@@ -105,7 +105,7 @@ impl Binder<'_, '_> {
             {
                 let found = node.described();
                 let message = message!("a string is expected, but this is {found}");
-                let leniency = Diagnostic::lenient(Code::TypeMismatch, node.span(), message);
+                let leniency = Diagnostic::lenient(Leniency::NumberForString, node.span(), message);
                 self.session.sink.push(leniency.help("put it in quotes"));
                 text.into()
             }

@@ -88,7 +88,7 @@ impl Typing {
     fn of(root: Node<'_>, file: FileId) -> Self {
         let is_section = |(key, _)| keynames::ENVIRONMENT.rows.iter().any(|row| row.name == text(key));
         match VERSION_KEYS.iter().find_map(|(key, language)| Some((language, root.get(key)?))) {
-            Some((Language::Tosca, it)) => Self::Tosca(tosca::Version::named(text(it)).unwrap_or(tosca::Version::V2_0)),
+            Some((Language::Tosca, it)) => Self::Tosca(tosca::version_named(text(it)).unwrap_or(tosca::Version::V2_0)),
             Some((Language::Hot, it)) => Self::Hot(hot::version::read(it).unwrap_or(hot::Version::LATEST)),
             None if file.is_data() && (root.len() == 1 || root.entries().any(is_section)) => Self::Environment,
             None => Self::Unknown,

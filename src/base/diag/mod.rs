@@ -2,6 +2,7 @@
 
 mod code;
 mod digest;
+mod leniency;
 mod load;
 mod manual;
 mod message;
@@ -11,6 +12,7 @@ mod sink;
 
 pub use code::Code;
 pub use digest::StatedDigest;
+pub use leniency::Leniency;
 pub(crate) use message::message;
 pub use message::{Message, Part};
 pub use nearest::{choices, did_you_mean, joined, listed, nearest};
@@ -24,7 +26,7 @@ use crate::base::source::Span;
 pub enum Severity {
     Warning,
     /// Forbidden by the specification, yet accepted by tools in the field: an error only under `--strict`.
-    Lenient,
+    Lenient(Leniency),
     Error,
 }
 
@@ -66,8 +68,9 @@ impl Diagnostic {
         Self::new(Severity::Warning, code, span, message)
     }
 
-    pub fn lenient(code: Code, span: Span, message: impl Into<Message>) -> Self {
-        Self::new(Severity::Lenient, code, span, message)
+    /// For a leniency that has one code.
+    pub fn lenient(leniency: Leniency, span: Span, message: impl Into<Message>) -> Self {
+        Self::new(Severity::Lenient(leniency), leniency.codes()[0], span, message)
     }
 
     pub fn exceeded(exceeded: Exceeded, span: Span) -> Self {

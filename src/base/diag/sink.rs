@@ -31,7 +31,7 @@ impl Policy {
             _ if self.deny.contains(&diagnostic.code) => Some(Severity::Error),
             _ if self.allow.contains(&diagnostic.code) => None,
             Severity::Error => Some(Severity::Error),
-            Severity::Lenient if self.strict => Some(Severity::Error),
+            Severity::Lenient(_) if self.strict => Some(Severity::Error),
             _ => Some(Severity::Warning),
         }
     }
@@ -58,6 +58,9 @@ impl Sink {
 
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
         self.pushed += 1;
+        if let Severity::Lenient(leniency) = diagnostic.severity {
+            debug_assert!(leniency.codes().is_empty() || leniency.codes().contains(&diagnostic.code), "{leniency:?}");
+        }
         let Some(severity) = self.policy.judge(&diagnostic) else { return };
         diagnostic.severity = severity;
         let count = &mut self.counts[usize::from(severity == Severity::Error)];

@@ -16,7 +16,7 @@ impl Version {
     pub const ALL: [Self; 5] = [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V2_0];
 
     /// The value of `tosca_definitions_version`.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::V1_0 => "tosca_simple_yaml_1_0",
             Self::V1_1 => "tosca_simple_yaml_1_1",
@@ -28,12 +28,6 @@ impl Version {
 
     pub fn number(self) -> &'static str {
         ["1.0", "1.1", "1.2", "1.3", "2.0"][self as usize]
-    }
-
-    /// A Simple Profile may also be named by its namespace (1.3 §3.1).
-    pub fn named(name: &str) -> Option<Self> {
-        let number = name.strip_prefix(NAMESPACES);
-        Self::ALL.into_iter().find(|version| version.name() == name || number == Some(version.number()))
     }
 
     /// What follows the namespace in the URI of a type of any Simple Profile (1.3 §5.2).

@@ -1,6 +1,6 @@
 //! Finds the inputs that get no value or a wrong default, and the secrets that are not treated as they were meant to.
 
-use crate::base::diag::{Code, Diagnostic, Severity, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text};
 use crate::eval::engine::scope::{InstanceId, NodeId, Owner};
@@ -13,7 +13,11 @@ use crate::ir::{Binding, Input, NeededInput, Slot};
 fn report_missing(ev: &mut Evaluator, parent: NodeId, name: &Text, input: &Input) {
     let node = ev.instances.name(parent);
     let message = message!("`{node}` passes nothing for the input `{name}`, which has no default");
-    let severity = if ev.is_resolving() && !ev.is_viewing() { Severity::Error } else { Severity::Lenient };
+    let severity = if ev.is_resolving() && !ev.is_viewing() {
+        Severity::Error
+    } else {
+        Severity::Lenient(Leniency::UnpassedInput)
+    };
     let diagnostic = Diagnostic::new(severity, Code::MissingInput, ev[parent].at, message)
         .label(input.at, "it is declared here")
         .help(message!("set `{name}` in the properties of `{node}`, or give it a default"));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Judge, described};
-use crate::base::diag::{Code, Message, Problem, Severity, message};
+use crate::base::diag::{Code, Leniency, Message, Problem, Severity, message};
 use crate::base::value::{Kind, SchemaId, Unknown};
 use crate::ir::{Conversion, Field, Schema};
 
@@ -44,7 +44,7 @@ fn kinds(from: Kind, to: &Schema) -> Option<Severity> {
         (Kind::Integer | Kind::Float | Kind::Number, Kind::String | Kind::Version) | (Kind::Boolean, Kind::String)
             if to.conversion == Conversion::Tosca1 =>
         {
-            Some(Severity::Lenient)
+            Some(Severity::Lenient(Leniency::NumberForString))
         }
         _ => Some(Severity::Error),
     }

@@ -1,7 +1,7 @@
 //! Maps with fixed keys: TOSCA's data types with properties, and the nested properties of Heat's resource types.
 
 use super::{Changed, Judge, Walk};
-use crate::base::diag::{Code, Problem, Severity, listed, message, nearest};
+use crate::base::diag::{Code, Leniency, Problem, Severity, listed, message, nearest};
 use crate::base::value::{Entries, Map, SchemaId, Text, Value, python};
 use crate::ir::{Conversion, Field, Named, Schema};
 
@@ -106,7 +106,7 @@ impl<J: Judge> Walk<'_, J> {
         if field.default.is_none() {
             return self.fail(problem.under(key.clone()));
         }
-        self.problems.push(problem.severity(Severity::Lenient).under(key.clone()));
+        self.problems.push(problem.severity(Severity::Lenient(Leniency::NullForDefault)).under(key.clone()));
         self.default(key, at, field)
     }
 

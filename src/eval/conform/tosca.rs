@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::{Changed, described, mismatch};
-use crate::base::diag::{Code, Message, Problem, Severity, did_you_mean, listed, message};
+use crate::base::diag::{Code, Leniency, Message, Problem, Severity, did_you_mean, listed, message};
 use crate::base::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, integer, timestamp};
 use crate::ir::{Conversion, Schema};
 
@@ -24,7 +24,7 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
         {
             let text = Value::from(value.to_string());
             let converted = convert(&text, schema, &mut Vec::new())?;
-            leniencies.push(wrong().severity(Severity::Lenient).help("put it in quotes"));
+            leniencies.push(wrong().severity(Severity::Lenient(Leniency::NumberForString)).help("put it in quotes"));
             Ok(converted.or(Some(text)))
         }
         (Kind::String | Kind::Version, Value::Int(_) | Value::BigInt(_) | Value::Float(_))
@@ -76,12 +76,14 @@ fn version(text: &Text, is_v1: bool, leniencies: &mut Vec<Problem>) -> Result<Va
     let problem = || malformed(text, "a version").help("write `major.minor[.fix[.qualifier[-build]]]`");
     if Version::parse(text).ok_or_else(problem)?.is_qualified_zero() && is_v1 {
         let help = "zero stands for no version, so it takes no qualifier";
-        leniencies.push(problem().severity(Severity::Lenient).help(help));
+        leniencies.push(problem().severity(Severity::Lenient(Leniency::QualifiedZero)).help(help));
     }
     // 1.x has a bare zero for "no version".
     match (text.contains('.'), is_v1) {
         (false, false) => return Err(problem()),
-        (false, true) if text != "0" => leniencies.push(problem().severity(Severity::Lenient)),
+        (false, true) if text != "0" => {
+            leniencies.push(problem().severity(Severity::Lenient(Leniency::VersionWithoutMinor)))
+        }
         _ => {}
     }
     Ok(Value::Version(text.clone()))
@@ -149,7 +151,7 @@ fn quantity(value: &Value, schema: &Schema, units: &Arc<Units>, out: &mut Vec<Pr
                 let message = message!("the unit of {} is in the wrong letter case", value);
                 out.push(
                     Problem::new(Code::TypeMismatch, message)
-                        .severity(Severity::Lenient)
+                        .severity(Severity::Lenient(Leniency::UnitInOtherCase))
                         .help(message!("write {}", unit)),
                 );
             }

@@ -1,7 +1,7 @@
 //! What the resource types that are folded or expanded ask of their properties, beyond their schemas.
 
 use super::group::properties_path;
-use crate::base::diag::{Code, Problem, Severity, listed, message};
+use crate::base::diag::{Code, Leniency, Problem, Severity, listed, message};
 use crate::base::value::{Kind, Value, python};
 use crate::base::versions::hot::Version;
 use crate::eval::conform::heat as conversion;
@@ -88,7 +88,7 @@ fn called_again(behaviour: Behaviour, properties: &Value) -> Option<Problem> {
     let message = message!("Heat reads a member's properties again, and then calls the {} that is data here", function);
     let problem =
         Problem::new(Code::AmbiguousCall, message).help("give that map a second key, or pass it as JSON text");
-    let problem = problem.severity(Severity::Lenient).under(name.clone());
+    let problem = problem.severity(Severity::Lenient(Leniency::DataCalledAgain)).under(name.clone());
     Some(path.iter().rev().fold(problem, |problem, step| problem.under(*step)))
 }
 
@@ -106,7 +106,7 @@ fn taken_for_environment(properties: &Value) -> Option<Problem> {
     let section = SECTIONS.into_iter().find(|section| properties.field(section).is_some())?;
     let message = message!("beside `{section}`, Heat takes the properties for an environment, and passes none of them");
     let problem = Problem::new(Code::WrongShape, message).help("give the parameter another name");
-    Some(problem.severity(Severity::Lenient).at_key(section))
+    Some(problem.severity(Severity::Lenient(Leniency::PropertyNamedAsSection)).at_key(section))
 }
 
 /// The schema takes null for empty text, which names no type.

@@ -20,7 +20,7 @@ use super::engine::semantics::{Offer, Semantics};
 use super::engine::trace::Answer;
 use super::engine::{Evaluator, nested};
 use super::graph;
-use crate::base::diag::{Code, Diagnostic, Problem, Severity};
+use crate::base::diag::{Code, Diagnostic, Leniency, Problem, Severity};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::ir::{Behaviour, Binding, Call, Edge, Expr, Op, Unit};
 
@@ -106,7 +106,7 @@ impl Semantics for Heat {
         let is_unread = |node: NodeId| ev[node].behaviour == Behaviour::None && is_in_properties(&ev[node], call);
         let counts_anyway = matches!(fault.code, Code::UnknownNode | Code::DisabledNode | Code::LimitExceeded);
         if scope.node().is_some_and(is_unread) && !counts_anyway {
-            fault.severity = fault.severity.min(Severity::Lenient);
+            fault.severity = fault.severity.min(Severity::Lenient(Leniency::FaultInUnusedProperty));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lookup::host;
 use super::matching::search;
-use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, did_you_mean, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::eval::engine::Evaluator;
@@ -89,7 +89,11 @@ pub fn unknown_attribute(
     }
     let at = places.iter().rev().nth(path.len() - 1 - index).copied().unwrap_or(fallback);
     // Only a path of 2.0 reaches an end from `SELF`. Tools for 1.x do not look the attribute up.
-    let severity = if written[0].as_str() == Some("SELF") { Severity::Error } else { Severity::Lenient };
+    let severity = if written[0].as_str() == Some("SELF") {
+        Severity::Error
+    } else {
+        Severity::Lenient(Leniency::OutputToUnknownAttribute)
+    };
     let message = message!("`{type_name}` has no attribute `{name}`");
     Some(Diagnostic::new(severity, Code::UnknownAttribute, at, message).help_if(did_you_mean(name, names())))
 }

@@ -6,7 +6,7 @@
 //! Each pass hands its result to the next: [`files`], [`names`], [`types`], [`service`], [`substitution`].
 
 pub mod csar;
-mod dialects;
+pub mod dialects;
 mod files;
 mod grammar;
 mod names;
@@ -20,6 +20,7 @@ pub use grammar::functions;
 pub use grammar::functions::function_names;
 pub use grammar::tables;
 
+use self::dialects::Dialect;
 use self::files::Files;
 use self::files::reader::Reader;
 use self::substitution::demands::{self, Demands};
@@ -60,6 +61,11 @@ pub fn lower_imported(session: &mut Session<'_>, services: &[FileId]) -> Vec<Low
     let loaded = services.iter().filter(|file| files.all.contains_key(*file));
     let all = loaded.map(|&file| lower_service(&mut types, file, imported, &Demands::default())).collect();
     if types.reader.is_exhausted() { Vec::new() } else { all }
+}
+
+/// The version that a value of `tosca_definitions_version` stands for, in any dialect.
+pub fn version_named(name: &str) -> Option<Version> {
+    Dialect::of(name).version(name)
 }
 
 pub fn has_service(root: Node<'_>) -> bool {

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 use self::tarball::Tarball;
 use self::zipped::Zipped;
 use super::{Given, Store};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Leniency};
 use crate::base::limits::{Exceeded, Limit, Limits};
 use crate::base::source::{Consumer, Depth, LoadError, Location, Root, Span};
 
@@ -71,10 +71,12 @@ impl Oddity {
                 let member = name.as_ref().map_or("a member".to_owned(), |name| format!("`{name}`"));
                 warning(format!("the archive holds {member} more than once; the last one counts"))
             }
-            Self::Wrapped(name) => {
-                Diagnostic::lenient(Code::BadArchive, span, format!("the whole CSAR lies in the folder `{name}`"))
-                    .help("pack the folder's content rather than the folder")
-            }
+            Self::Wrapped(name) => Diagnostic::lenient(
+                Leniency::WrappedPackage,
+                span,
+                format!("the whole CSAR lies in the folder `{name}`"),
+            )
+            .help("pack the folder's content rather than the folder"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Checks one map against its table. It does not descend: whoever reads a child checks it against the child's table.
 
 use super::{Keyname, Presence, Shape, Table, Version};
-use crate::base::diag::{Code, Diagnostic, Severity, listed, message, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed, message, nearest};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::syntax::yaml::{
@@ -209,7 +209,7 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
 
     fn of_another_version(&mut self, row: &Keyname<V>, key: Node<'d>, value: Node<'d>) {
         let is_tolerated = row.tolerated_until.is_some_and(|last| self.version <= last);
-        let severity = if is_tolerated { Severity::Lenient } else { Severity::Error };
+        let severity = if is_tolerated { Severity::Lenient(Leniency::ToleratedKeyname) } else { Severity::Error };
         let (name, version) = (row.name, self.version.described());
         let help = match (row.elsewhere, row.since, row.until) {
             (Some(spelling), ..) => format!("{version} writes `{spelling}`"),
@@ -277,7 +277,7 @@ mod tests {
         }
 
         fn empty_keyname(self) -> Option<Severity> {
-            Some(Severity::Lenient)
+            Some(Severity::Warning)
         }
     }
 

@@ -6,7 +6,7 @@ use saphyr_parser::ScalarStyle;
 
 use super::oddity::Oddity;
 use super::{Document, Node, NodeId, Shape, Typing, scalar};
-use crate::base::diag::{Code, Diagnostic, Severity, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::integer::MOST_DIGITS;
 use crate::base::value::{Entries, Text, Value, python};
@@ -111,7 +111,7 @@ impl Node<'_> {
         }
         if !is_known {
             // The tag is not quoted, as it may be the start of a secret.
-            let fault = Diagnostic::lenient(Code::YamlSyntax, self.span(), "this tag means nothing in TOSCA");
+            let fault = Diagnostic::lenient(Leniency::UnknownTag, self.span(), "this tag means nothing in TOSCA");
             return Some(fault.help("remove it, or put text that starts with `!` in quotes"));
         }
         let fits = match tag.as_str() {
@@ -149,7 +149,7 @@ impl Document {
     }
 
     pub(super) fn note_beyond_pyyaml(&mut self, span: Span, oddity: Oddity) {
-        self.beyond_pyyaml.push(Diagnostic::lenient(Code::YamlSyntax, span, oddity.message).help(oddity.help));
+        self.beyond_pyyaml.push(Diagnostic::lenient(Leniency::BeyondPyyaml, span, oddity.message).help(oddity.help));
     }
 
     /// The faults that show once the dialect is known, which each reader of a document reports: a value that does

@@ -5,8 +5,7 @@ use serde_json::json;
 use toscac::{Options, Source};
 
 use crate::support::{Run, compile, compile_files, state};
-use crate::tosca::matching::v1;
-use crate::tosca::standard::v2;
+use crate::tosca::{v1, v2};
 
 const TYPES: &str = "\
 capability_types: {Port: {properties: {number: {type: integer, default: 1}}}, Secure: {derived_from: Port}}

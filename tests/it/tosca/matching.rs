@@ -5,11 +5,7 @@ use serde_json::{Value, json};
 use toscac::Options;
 
 use crate::support::{Run, compile, compile_files, compile_with};
-use crate::tosca::standard::v2;
-
-pub fn v1(text: &str) -> String {
-    format!("tosca_definitions_version: tosca_simple_yaml_1_3\n{text}")
-}
+use crate::tosca::{v1, v2};
 
 /// The node and the capability at which each requirement of a node ends.
 fn ends(run: &Run, node: &str) -> Value {

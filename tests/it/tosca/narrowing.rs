@@ -4,7 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 
 use crate::support::{check, compile};
-use crate::tosca::standard::v2;
+use crate::tosca::v2;
 
 const ROOMS: &str = "\
 capability_types:

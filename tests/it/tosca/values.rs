@@ -4,12 +4,18 @@ use expect_test::expect;
 use serde_json::json;
 use toscac::{Options, Source};
 
-use crate::support::{check, compile, compile_files, compile_with};
-use crate::tosca::standard::v2;
+use crate::support::{check, compile, compile_with};
+use crate::tosca::{v1, v2};
 
-pub fn v1(body: &str) -> String {
-    format!("tosca_definitions_version: tosca_simple_yaml_1_3\n{body}")
-}
+const DISKS: &str = "\
+data_types:
+  Disk: {properties: {label: {type: string}}}
+  SizedDisk: {derived_from: Disk, properties: {size: {type: scalar-unit.size}}}
+node_types:
+  Store: {properties: {disks: {type: list, entry_schema: Disk}}}
+topology_template:
+  inputs: {disk: {type: SizedDisk}}
+";
 
 #[test]
 fn null_is_no_value_for_a_required_property() {
@@ -53,16 +59,6 @@ topology_template:
     );
 }
 
-const DISKS: &str = "\
-data_types:
-  Disk: {properties: {label: {type: string}}}
-  SizedDisk: {derived_from: Disk, properties: {size: {type: scalar-unit.size}}}
-node_types:
-  Store: {properties: {disks: {type: list, entry_schema: Disk}}}
-topology_template:
-  inputs: {disk: {type: SizedDisk}}
-";
-
 #[test]
 fn a_value_of_a_derived_type_fits_the_parent_and_keeps_its_fields() {
     let text = v1(&format!(
@@ -86,27 +82,6 @@ fn a_literal_has_only_the_fields_of_its_declared_type() {
         main.yaml:9:76: error[unknown-property]: `Disk` has no property `size`
           help: `SizedDisk` has it: declare that type here
     "#]],
-    );
-}
-
-#[test]
-fn refined_entries_keep_the_inherited_constraints() {
-    check(
-        &v1("\
-data_types:
-  Even: {derived_from: integer, constraints: [valid_values: [0, 2, 4]]}
-node_types:
-  Rack: {properties: {slots: {type: map, entry_schema: {type: integer, constraints: [greater_than: 0]}}}}
-  Tall: {derived_from: Rack, properties: {slots: {type: map, entry_schema: Even}}}
-topology_template:
-  node_templates: {rack: {type: Tall, properties: {slots: {a: 0, b: 2, c: 3}}}}
-"),
-        expect![[r#"
-            main.yaml:8:63: error[constraint-violated]: property `slots`: `0` must be greater than `0`
-              note: main.yaml:5:86: the rule is here
-            main.yaml:8:75: error[constraint-violated]: property `slots`: `3` must be one of `0`, `2`, `4`
-              note: main.yaml:3:47: the rule is here
-        "#]],
     );
 }
 
@@ -180,44 +155,6 @@ topology_template:
 }
 
 #[test]
-fn a_computed_bound_is_shown_unless_it_is_a_secret() {
-    let text = v2("\
-service_template:
-  inputs:
-    quota: {type: integer, default: 12}
-    cores: {type: integer, default: 16, validation: {$and: [{$greater_than: [$value, 0]}, {$less_than: [$value, {$get_input: quota}]}]}}
-  node_templates: {}
-");
-    compile_with(&text, Options::new().defaults(true)).check(expect![[r#"
-        main.yaml:5:37: error[constraint-violated]: the default of input `cores`: `16` must be greater than `0` and be less than the value that the clause computes
-          help: the clause computes `12`
-          note: main.yaml:5:53: the rule is here
-    "#]]);
-    compile_with(&text, Options::new().defaults(true).secret("quota").reveal(true)).check(expect![[r#"
-        main.yaml:5:37: error[constraint-violated]: the default of input `cores`: `16` must be greater than `0` and be less than the value that the clause computes
-          note: main.yaml:5:53: the rule is here
-    "#]]);
-}
-
-#[test]
-fn a_call_without_a_space_warns() {
-    check(
-        &v1("topology_template: {outputs: {zone: {value: {get_input:zone}}}}"),
-        expect![[r#"
-        main.yaml:2:46: warning[ambiguous-call]: `get_input:zone` is read as a key of a map, not as a call
-          help: put a space after the colon: `get_input: zone`
-    "#]],
-    );
-    check(
-        &v2("service_template: {node_templates: {}, outputs: {zone: {value: {$get_input:zone}}}}"),
-        expect![[r#"
-        main.yaml:2:65: warning[unknown-function]: the function `$get_input:zone` is neither built in nor declared, so its call stays unresolved
-          help: put a space after the colon: `$get_input: zone`
-    "#]],
-    );
-}
-
-#[test]
 fn the_version_zero_takes_no_qualifier() {
     check(
         &v1("topology_template: {outputs: {release: {type: version, value: 0.0.0.rc-1}}}"),
@@ -246,29 +183,6 @@ service_template:
             assert_eq!([run.at("/outputs/listed/value"), run.at("/outputs/keyed/value")], [truth; 2], "{asked}");
         }
     }
-}
-
-#[test]
-fn an_artifact_must_have_its_checksum() {
-    let text = v1("\
-topology_template:
-  node_templates:
-    app:
-      type: tosca.nodes.Root
-      artifacts:
-        sound: {type: File, file: a.txt, checksum_algorithm: MD5, checksum: 900150983CD24FB0D6963F7D28E17F72}
-        altered: {type: File, file: a.txt, checksum_algorithm: MD5, checksum: '00'}
-        unnamed: {type: File, file: a.txt, checksum: '00'}
-");
-    let files = [("main.yaml", text.as_str()), ("a.txt", "abc")];
-    compile_files(&files, Options::new()).check(expect![[r#"
-        main.yaml:8:79: error[digest-mismatch]: `a.txt` does not have this digest
-          help: if the file was changed on purpose, write `900150983cd24fb0d6963f7d28e17f72`
-        main.yaml:9:54: warning[unverified-file]: `a.txt` is not verified, as its digest has no algorithm
-          help: name it, as in `SHA-256`
-    "#]]);
-    let allowed = compile_files(&files, Options::new().allow("digest-mismatch").allow("unverified-file"));
-    assert_eq!(allowed.clean().at("/nodes/app/artifacts/altered/checksum"), "00");
 }
 
 #[test]

@@ -1,12 +1,19 @@
-//! TOSCA's written workflows and triggers, and the attributes that take outputs.
+//! Written workflows and their conditions.
 
 use expect_test::expect;
 use serde_json::{Value, json};
 use toscac::Options;
 
 use crate::support::{check, compile, compile_with};
-use crate::tosca::standard::{strictly, v2};
-use crate::tosca::values::v1;
+use crate::tosca::{strictly, v1, v2};
+
+/// A call as its name and its arguments, without the types and places.
+fn outline(value: &Value) -> Value {
+    match value.get("$call") {
+        Some(name) => [name].into_iter().chain(value["args"].as_array().unwrap()).map(outline).collect(),
+        None => value.clone(),
+    }
+}
 
 #[test]
 fn a_workflow_names_only_what_exists() {
@@ -115,56 +122,6 @@ service_template:
 }
 
 #[test]
-fn an_output_is_mapped_to_an_attribute_that_exists() {
-    check(
-        "\
-tosca_definitions_version: tosca_simple_yaml_1_3
-topology_template:
-  node_templates:
-    vm:
-      type: Compute
-      interfaces:
-        Standard:
-          create:
-            outputs:
-              deep: [SELF, networks, first, network_name]
-              good: [SELF, endpoint, ip_address]
-              part: [SELF, endpoint, ip_adress]
-              head: [SLEF, state]
-              path: [SELF, netwroks, first]
-  workflows: {probe: {outputs: {address: [vm, publik_address]}}}
-",
-        expect![[r#"
-            main.yaml:12:38: warning[unknown-attribute]: `tosca.capabilities.Endpoint.Admin` has no attribute `ip_adress`
-              help: did you mean `ip_address`?
-            main.yaml:13:22: warning[unknown-node]: `SLEF` is neither a keyword nor the name of a template
-              help: did you mean `SELF`?
-            main.yaml:14:28: warning[unknown-attribute]: `tosca.nodes.Compute` has no attribute `netwroks`
-              help: did you mean `networks`?
-            main.yaml:15:47: warning[unknown-attribute]: `tosca.nodes.Compute` has no attribute `publik_address`
-              help: did you mean `public_address`?
-        "#]],
-    );
-}
-
-#[test]
-fn a_trigger_watches_a_node_that_exists() {
-    check(
-        "\
-tosca_definitions_version: tosca_simple_yaml_1_3
-topology_template:
-  node_templates: {server: {type: Compute}}
-  policies:
-  - heal: {type: Root, triggers: {down: {event: lost, target_filter: {node: sever}, action: [delegate: deploy]}}}
-",
-        expect![[r#"
-            main.yaml:5:77: warning[unknown-node]: no node template or node type is named `sever`
-              help: did you mean `server`?
-        "#]],
-    );
-}
-
-#[test]
 fn a_call_cannot_change_a_fixed_input() {
     check(
         &v2("\
@@ -210,103 +167,6 @@ topology_template:
               help: a step starts once all that name it under `on_success` have succeeded, so this never does
         "#]],
     );
-}
-
-#[test]
-fn groups_that_hold_each_other_warn() {
-    let groups = "{east: {type: Zone, members: [west]}, west: {type: Zone, members: [east]}}";
-    check(
-        &v2(&format!("group_types: {{Zone: {{}}}}\nservice_template: {{node_templates: {{}}, groups: {groups}}}")),
-        expect![[r#"
-            main.yaml:3:78: warning[dependency-cycle]: `east` and `west` hold each other
-              help: remove this member
-        "#]],
-    );
-}
-
-#[test]
-fn a_trigger_calls_an_operation_of_its_targets() {
-    check(
-        &v1("\
-topology_template:
-  node_templates: {vm: {type: Compute}}
-  groups: {all: {type: tosca.groups.Root, members: [vm]}}
-  policies:
-    - heal:
-        type: tosca.policies.Root
-        targets: [all]
-        triggers: {lost: {event: lost, action: [call_operation: Standard.stop, call_operation: Standard.craete]}}
-"),
-        expect![[r#"
-            main.yaml:9:96: warning[unknown-operation]: `all` has no operation `Standard.craete`
-              help: did you mean `Standard.create`?
-        "#]],
-    );
-}
-
-#[test]
-fn an_operation_may_have_a_dot_or_the_singular_of_a_keyname_for_its_name() {
-    let run = compile(
-        "\
-tosca_definitions_version: tosca_simple_yaml_1_2
-interface_types:
-  ops.Care: {derived_from: tosca.interfaces.Root, log.rotate: {}, input: {description: Reads a tape.}}
-node_types:
-  Host: {interfaces: {care: {type: ops.Care}}}
-topology_template:
-  node_templates: {host: {type: Host}}
-  workflows:
-    tidy: {steps: {go: {target: host, activities: [call_operation: ops.Care.log.rotate, call_operation: care.input]}}}
-",
-    );
-    let call = run.clean().at("/workflows/tidy/steps/go/activities/0/call_operation");
-    assert_eq!(call, json!({"interface": "care", "operation": "log.rotate", "inputs": {}}));
-}
-
-#[test]
-fn only_a_relationship_has_ends_and_they_must_have_the_attribute() {
-    check(
-        &v1("\
-topology_template:
-  node_templates:
-    db: {type: Compute}
-    web:
-      type: Compute
-      interfaces:
-        Standard:
-          create: {implementation: {primary: run, operation_host: SOURCE}, outputs: {pid: [SOURCE, state]}}
-      requirements:
-        - dependency:
-            node: db
-            relationship:
-              type: DependsOn
-              interfaces:
-                Configure:
-                  add_source:
-                    implementation: {primary: run, operation_host: HOST}
-                    outputs: {a: [SOURCE, state], b: [SOURCE, stat], c: [TARGET, endpoint, ip_adress]}
-"),
-        expect![[r#"
-            main.yaml:9:67: warning[unknown-node]: an operation of a node cannot run on `SOURCE`
-              help: write `SELF`, `HOST` or `ORCHESTRATOR`
-            main.yaml:9:92: warning[bad-path]: an operation of a node cannot map an output to `SOURCE`
-              help: write `SELF`
-            main.yaml:18:68: warning[unknown-node]: an operation of a relationship cannot run on `HOST`
-              help: write `SOURCE`, `TARGET` or `ORCHESTRATOR`
-            main.yaml:19:63: warning[unknown-attribute]: `tosca.nodes.Compute` has no attribute `stat`
-              help: did you mean `state`?
-            main.yaml:19:92: warning[unknown-attribute]: `tosca.capabilities.Endpoint.Admin` has no attribute `ip_adress`
-              help: did you mean `ip_address`?
-        "#]],
-    );
-}
-
-/// A call as its name and its arguments, without the types and places.
-fn outline(value: &Value) -> Value {
-    match value.get("$call") {
-        Some(name) => [name].into_iter().chain(value["args"].as_array().unwrap()).map(outline).collect(),
-        None => value.clone(),
-    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Lowers a parameter's constraints to rules, and refuses those that Heat cannot set up.
 
 use super::Lowering;
-use crate::base::diag::{Code, Diagnostic, Message, Severity, did_you_mean, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, Message, Severity, did_you_mean, listed};
 use crate::base::source::Span;
 use crate::base::value::pattern::Syntax;
 use crate::base::value::{Entries, Kind, Metered, Value, python};
@@ -105,7 +105,7 @@ impl Lowering<'_, '_> {
         let error = Diagnostic::error(Code::BadConstraint, node.span(), format!("Heat has no constraint `{name}`"))
             .help("use a built-in one, such as `ip_addr` or `nova.flavor`")
             .help_if(did_you_mean(name, resource_types::custom_constraints()));
-        self.found.push(Diagnostic { severity: Severity::Lenient, ..error.clone() });
+        self.found.push(Diagnostic { severity: Severity::Lenient(Leniency::UnknownCustomConstraint), ..error.clone() });
         Some(Expr::fault(error))
     }
 }

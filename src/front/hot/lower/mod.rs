@@ -20,7 +20,7 @@ use super::environment::{Provider, Surroundings};
 use super::keynames::{OUTPUT, TEMPLATE};
 use super::providers::Providers;
 use super::{CLOUDFORMATION_KEYS, Version, reading};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Kind, Text};
 use crate::front::hot::version;
@@ -167,7 +167,7 @@ impl<'a, 'l> Lowering<'a, 'l> {
         let fields = self.read(table, owner, node);
         if node.get(needed).is_some() {
             let unknown = self.found[reported..].iter_mut().filter(|it| it.code == Code::UnknownKeyname);
-            unknown.for_each(|it| it.severity = Severity::Lenient);
+            unknown.for_each(|it| it.severity = Severity::Lenient(Leniency::UnreadKeyname));
         }
         fields
     }

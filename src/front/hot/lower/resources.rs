@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::early::without_attributes;
 use super::values::Guard;
 use super::{Lowering, Registered, logins};
-use crate::base::diag::{Code, Diagnostic, did_you_mean, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, did_you_mean, listed};
 use crate::base::source::{Span, without_password};
 use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::front::hot::environment::{Provider, is_template_name};
@@ -81,7 +81,7 @@ impl Lowering<'_, '_> {
     fn whole_call(&self, fields: &Fields<'_>, keyname: &str) -> Option<Diagnostic> {
         let call = fields.get(keyname).filter(|section| self.is_call(*section))?;
         let message = format!("Heat fails on a call that stands for the whole of `{keyname}`");
-        let fault = Diagnostic::lenient(Code::WrongShape, call.span(), message);
+        let fault = Diagnostic::lenient(Leniency::CallAsSection, call.span(), message);
         Some(fault.help("write each key, with a call for its value"))
     }
 

@@ -6,7 +6,7 @@ mod digests;
 mod meta;
 
 use self::meta::Meta;
-use crate::base::diag::{Code, Diagnostic, Severity, joined, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, joined, listed, nearest};
 use crate::base::source::{LoadError, Location, Role, Root, Span};
 use crate::session::Session;
 use crate::syntax::yaml::{Node, first_impostor};
@@ -30,7 +30,8 @@ pub fn open(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
             if second.is_some() {
                 let message = format!("the CSAR has both `{}` and `{}`", META_FILES[0], META_FILES[1]);
                 session.sink.push(
-                    Diagnostic::lenient(Code::BadCsar, whole, message).help("remove the second, which is ignored"),
+                    Diagnostic::lenient(Leniency::TwoMetaFiles, whole, message)
+                        .help("remove the second, which is ignored"),
                 );
             }
             with_meta(session, &meta, whole)
@@ -54,7 +55,11 @@ fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span) -> Option<De
         field.words().into_iter().filter_map(|name| named(session, name, field.value_at)).collect()
     });
     let complaint = meta.malformed.map(|span| {
-        Diagnostic::lenient(Code::BadCsar, span, "this line of `TOSCA.meta` is not of the form `Name: value`")
+        Diagnostic::lenient(
+            Leniency::MalformedMetaFile,
+            span,
+            "this line of `TOSCA.meta` is not of the form `Name: value`",
+        )
     });
     let entry = match meta.get(ENTRY_KEY) {
         Some(field) => {
@@ -80,7 +85,7 @@ fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span) -> Option<De
 fn unnamed_entry(meta: &Meta) -> Diagnostic {
     let slip = nearest(ENTRY_KEY, meta.fields.iter().map(|field| &field.name)).and_then(|name| meta.get(name));
     let span = slip.map_or(Span::start_of(meta.file), |field| field.name_at);
-    Diagnostic::lenient(Code::BadCsar, span, format!("`TOSCA.meta` has no `{ENTRY_KEY}`"))
+    Diagnostic::lenient(Leniency::UnnamedEntry, span, format!("`TOSCA.meta` has no `{ENTRY_KEY}`"))
         .help(format!("name the main template in a line `{ENTRY_KEY}: PATH`"))
         .help_if(slip.map(|_| format!("did you mean `{ENTRY_KEY}`?")))
 }
@@ -119,7 +124,7 @@ fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
 /// What 1.x asks of a CSAR without `TOSCA.meta`: 1.0 has none such, and later ones want metadata instead (1.3 §6.3).
 fn shortfall(entry: Node<'_>, advice: &str) -> Option<Diagnostic> {
     let version = entry.get(VERSION_KEYNAME)?;
-    let lenient = |message: String| Diagnostic::lenient(Code::BadCsar, version.span(), message);
+    let lenient = |message: String| Diagnostic::lenient(Leniency::NoMetaFile, version.span(), message);
     if version.text()?.ends_with("_1_0") {
         return Some(lenient("a CSAR of TOSCA 1.0 must have a `TOSCA.meta`".into()).help(advice.to_owned()));
     }

@@ -1,12 +1,12 @@
 //! Reads one item of `imports`, in any of its notations. It looks for no file.
 
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Leniency};
 use crate::base::source::{Span, is_url};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::IMPORT;
 use crate::front::tosca::grammar::text;
-use crate::session::Session;
 use crate::syntax::grammar;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
@@ -31,19 +31,19 @@ pub enum Origin {
 
 impl Wish {
     /// Nothing after a fault, which is reported.
-    pub fn read(session: &mut Session<'_>, item: Node<'_>, position: usize, version: Version) -> Option<Self> {
-        let body = without_name(session, item, version);
+    pub fn read(item: Node<'_>, position: usize, version: Version, found: &mut Vec<Diagnostic>) -> Option<Self> {
+        let body = without_name(item, version, found);
         let (fields, reference) = if body.text().is_some() && !body.is_null() {
             (Fields::default(), body)
         } else {
-            let fields = grammar::read(&IMPORT, version, item.span(), body, &mut session.sink);
+            let fields = grammar::read(&IMPORT, version, item.span(), body, found);
             let reference = ["file", "url", "profile"].into_iter().find_map(|name| fields.get(name))?;
             (fields, reference)
         };
         let (name, has_url) = (text(reference), fields.get("url").is_some());
         let mut refuse = |at: Node<'_>, message| {
             let error = Diagnostic::error(Code::MisplacedKeyname, at.span(), message);
-            session.sink.push(error.help("keep only one of them"));
+            found.push(error.help("keep only one of them"));
             None
         };
         let origin = match (fields.entry("profile"), fields.get("repository")) {
@@ -63,12 +63,11 @@ impl Wish {
 }
 
 /// Up to 1.2, an import may stand under a name that nothing refers to.
-fn without_name<'d>(session: &mut Session<'_>, item: Node<'d>, version: Version) -> Node<'d> {
-    let is_name = |key: Node<'_>| version < Version::V2_0 && IMPORT.rows.iter().all(|row| row.name != text(key));
+fn without_name<'d>(item: Node<'d>, version: Version, found: &mut Vec<Diagnostic>) -> Node<'d> {
+    let is_name =
+        |key: Node<'_>| Feature::NamedImports.is_in(version) && IMPORT.rows.iter().all(|row| row.name != text(key));
     let Some((name, body)) = item.single().filter(|(key, _)| is_name(*key)) else { return item };
-    if version == Version::V1_3 {
-        let named = Diagnostic::lenient(Code::WrongShape, name.span(), "an import has no name in TOSCA 1.3");
-        session.sink.push(named.help("write the path alone, or under `file`"));
-    }
+    let named = Diagnostic::lenient(Leniency::NamedImport, name.span(), "an import has no name in TOSCA 1.3");
+    found.push(named.help("write the path alone, or under `file`"));
     body
 }

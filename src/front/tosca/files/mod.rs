@@ -14,11 +14,12 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use self::import::{Origin, Wish};
 use self::profile::Shelves;
 use self::repository::{Member, Repository};
-use crate::base::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed, nearest};
 use crate::base::source::{FileId, Location, Role, Span};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
-use crate::front::tosca::dialects::normative;
+use crate::front::tosca::dialects::{Dialect, normative};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::FILE;
 use crate::front::tosca::grammar::text;
 use crate::ir::{Named, TypeKind};
@@ -48,7 +49,8 @@ pub struct File {
 
 impl File {
     fn new(document: Arc<Document>, version: Version) -> Self {
-        let uris = if version < Version::V2_0 { document.root().get("namespace").map(text) } else { None };
+        let uris =
+            if Feature::NamespaceUris.is_in(version) { document.root().get("namespace").map(text) } else { None };
         let (imports, standards, repositories, importer, member) = Default::default();
         Self { document, version, imports, standards, uris: Vec::from_iter(uris), repositories, importer, member }
     }
@@ -61,8 +63,9 @@ pub struct Import {
     position: usize,
 }
 
-#[derive(Default)]
 pub struct Files {
+    /// That of the entry, by which all are read.
+    pub dialect: &'static Dialect,
     /// In the order in which they were reached.
     pub all: IndexMap<FileId, File, FxBuildHasher>,
     /// The normative types of each Simple Profile in use, the first file's first.
@@ -85,7 +88,10 @@ impl Files {
     /// The entry and all that it imports; nothing if the entry's version cannot be told.
     pub fn load(session: &mut Session<'_>, entry: FileId) -> Option<Self> {
         let document = session.document(entry)?.clone();
-        let mut files = Self::default();
+        let dialect = Dialect::of(&document.root().get(VERSION_KEY).map(text).unwrap_or_default());
+        let (all, normative, short_names, prefixed, root_namespace, has_gaps, shelves, waiting) = Default::default();
+        let mut files =
+            Self { dialect, all, normative, short_names, prefixed, root_namespace, has_gaps, shelves, waiting };
         files.add(session, entry, document).then_some(files)
     }
 
@@ -113,16 +119,32 @@ impl Files {
         let imported = self.all.values().flat_map(|file| &file.standards).map(|(_, version)| *version);
         for version in self.all.values().map(|file| file.version).chain(imported).collect::<Vec<_>>() {
             let is_new = self.normative.iter().all(|(other, _)| *other != version);
-            let Some(minor) = version.minor().filter(|_| is_new) else { continue };
-            let file = session.sources.add(format!("<{}>", version.name()), normative::text(minor), Role::Data);
+            let (Some(minor), true) = (version.minor(), is_new) else { continue };
+            let file = session.sources.add(
+                format!("<{}>", version.name()),
+                normative::text(self.dialect.types, minor),
+                Role::Data,
+            );
             let mut found = Vec::new();
             if let Some(document) = session.parse(file, &mut found) {
                 self.all.insert(file, File::new(document, version));
                 self.normative.push((version, file));
-                self.short_names.extend(normative::short_names(minor));
+                self.short_names.extend(normative::short_names(self.dialect.types, minor));
             }
             session.sink.extend(found);
         }
+    }
+
+    /// A diagnostic as the dialect has it for the version of its file; nothing if it is forgiven.
+    pub fn judge(&self, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        match self.all.get(&diagnostic.span.file) {
+            Some(file) => self.dialect.judge(diagnostic, file.version),
+            None => Some(diagnostic),
+        }
+    }
+
+    fn report(&self, session: &mut Session<'_>, found: Vec<Diagnostic>) {
+        session.sink.extend(found.into_iter().filter_map(|diagnostic| self.judge(diagnostic)));
     }
 
     /// Whether a normative type has this full name.
@@ -135,13 +157,14 @@ impl Files {
             return true;
         }
         let repositories = repository::declared(session, document.root());
-        session.sink.extend(document.faults(Typing::Tosca));
-        session.sink.extend(document.repeated_keys(Severity::Lenient));
-        let Some(version) = version_of(session, document.root(), by.map(|by| self.all[&by].version)) else {
-            return false;
-        };
-        self.all.insert(id, File { repositories, importer: by, ..File::new(document, version) });
-        true
+        let mut found = document.faults(Typing::Tosca);
+        found.extend(document.repeated_keys(Severity::Lenient(Leniency::RepeatedKey)));
+        let version = version_of(self.dialect, document.root(), by.map(|by| self.all[&by].version), &mut found);
+        if let Some(version) = version {
+            self.all.insert(id, File { repositories, importer: by, ..File::new(document, version) });
+        }
+        self.report(session, found);
+        version.is_some()
     }
 
     fn add_to_root_namespace(&mut self, top: FileId) {
@@ -157,10 +180,15 @@ impl Files {
     fn read_imports(&mut self, session: &mut Session<'_>, index: usize) {
         let (document, version) = (self.all[index].document.clone(), self.all[index].version);
         let start = Span::start_of(document.root().span().file);
-        let fields = grammar::read(&FILE, version, start, document.root(), &mut session.sink);
+        let mut found = Vec::new();
+        let fields = grammar::read(&FILE, version, start, document.root(), &mut found);
+        self.report(session, found);
         self.has_gaps |= fields.is_broken("imports");
         for (position, item) in fields.items("imports").enumerate() {
-            match Wish::read(session, item, position, version) {
+            let mut found = Vec::new();
+            let wish = Wish::read(item, position, version, &mut found);
+            self.report(session, found);
+            match wish {
                 Some(wish) => self.import(session, wish),
                 None => self.has_gaps = true,
             }
@@ -172,8 +200,8 @@ impl Files {
         match &wish.origin {
             Origin::Reference => {
                 // TOSCA 1.3 §3.6.8.2.4.
-                let standard = Version::named(wish.name.trim_end_matches('/'));
-                if let Some(standard) = standard.filter(|&it| it.max(importer.version) < Version::V2_0) {
+                let standard = self.dialect.version(wish.name.trim_end_matches('/'));
+                if let Some(standard) = standard.filter(|&it| Feature::NormativeTypes.is_in(it.max(importer.version))) {
                     return importer.standards.push((wish.prefix, standard));
                 }
                 let member = importer.member.as_ref().and_then(|member| member.neighbour(&wish.name));
@@ -261,25 +289,32 @@ impl Files {
 type RepositorySearch = fn(&Files, FileId, &str) -> Option<Rc<Repository>>;
 
 /// An import without a version takes that of the file `by` which it is imported.
-fn version_of(session: &mut Session<'_>, root: Node<'_>, by: Option<Version>) -> Option<Version> {
+fn version_of(dialect: &Dialect, root: Node<'_>, by: Option<Version>, found: &mut Vec<Diagnostic>) -> Option<Version> {
     let is_misspelt = |(key, _): &(Node<'_>, Node<'_>)| nearest(&text(*key), [VERSION_KEY]).is_some();
     let Some((key, value)) = root.entry(VERSION_KEY).or_else(|| root.entries().find(is_misspelt)) else {
-        let by = by.filter(|_| root.shape() == Shape::Map);
-        let report = if by.is_some() { Diagnostic::lenient } else { Diagnostic::error };
+        let by = if root.shape() == Shape::Map { by } else { None };
+        let severity = if by.is_some() { Severity::Lenient(Leniency::UnversionedImport) } else { Severity::Error };
         let message = format!("the file has no `{VERSION_KEY}`");
         let help = format!("start it with `{VERSION_KEY}: {}`", by.unwrap_or(Version::V1_3).name());
-        session.sink.push(report(Code::MissingKeyname, Span::start_of(root.span().file), message).help(help));
+        found.push(
+            Diagnostic::new(severity, Code::MissingKeyname, Span::start_of(root.span().file), message).help(help),
+        );
         return by;
     };
     if root.entries().next().is_some_and(|(first, _)| first.id() != key.id()) {
-        let late = Diagnostic::lenient(Code::MisplacedKeyname, key.span(), format!("`{VERSION_KEY}` must come first"));
-        session.sink.push(late.help("move it to the top of the file"));
+        let late = Diagnostic::lenient(Leniency::LateVersion, key.span(), format!("`{VERSION_KEY}` must come first"));
+        found.push(late.help("move it to the top of the file"));
     }
-    let version = Version::named(&text(value));
+    let version = dialect.version(&text(value));
     if version.is_none() {
-        let message = format!("no version of TOSCA is named `{}`", text(value));
+        let message = format!("no version of {} is named `{}`", dialect.name, text(value));
         let help = format!("the versions are {}", listed(Version::ALL.map(Version::name)));
-        session.sink.push(Diagnostic::error(Code::UnknownVersion, value.span(), message).help(help));
+        found.push(Diagnostic::error(Code::UnknownVersion, value.span(), message).help(help));
     }
     version
+}
+
+/// Whether a file holds types that a dialect brings. The IR records no place in such a one.
+pub fn is_built_in(file: FileId) -> bool {
+    file.is_data()
 }

@@ -3,11 +3,13 @@
 //! Every later pass reads and reports through this. It knows no declaration and no type.
 
 use super::Files;
-use crate::base::diag::{Code, Diagnostic, Severity, choices};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, choices};
 use crate::base::limits::Limit;
 use crate::base::value;
 use crate::base::value::{Text, Value};
 use crate::base::versions::tosca::Version;
+use crate::front::tosca::dialects::Standing;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::interface::is_interface_keyname;
 use crate::front::tosca::grammar::tables::Table;
 use crate::front::tosca::grammar::{text, written};
@@ -36,6 +38,7 @@ pub struct Reader<'d, 'l> {
 
 impl Extend<Diagnostic> for Reader<'_, '_> {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        let diagnostics = diagnostics.into_iter().filter_map(|diagnostic| self.files.judge(diagnostic));
         match &mut self.withheld {
             Some(withheld) => withheld.extend(diagnostics),
             None => self.session.sink.extend(diagnostics),
@@ -66,13 +69,14 @@ impl<'d, 'l> Reader<'d, 'l> {
         self.files.all[&node.span().file].version
     }
 
-    pub fn is_2_0(&self, node: Node<'_>) -> bool {
-        self.version(node) >= Version::V2_0
+    /// Whether the version of the file in which a node is written has a feature.
+    pub fn has(&self, feature: Feature, at: Node<'_>) -> bool {
+        feature.is_in(self.version(at))
     }
 
-    /// For a rule that tools for 1.x do not enforce.
-    pub fn lenient_in_1_x(&self, node: Node<'_>) -> Severity {
-        if self.is_2_0(node) { Severity::Error } else { Severity::Lenient }
+    /// Whether a leniency would go unreported at a node, so that a costly check can be spared.
+    pub fn forgives(&self, leniency: Leniency, at: Node<'_>) -> bool {
+        self.files.dialect.standing(leniency, self.version(at)) == Standing::Forgiven
     }
 
     /// The keynames of the entity that `owner` names.
@@ -106,7 +110,7 @@ impl<'d, 'l> Reader<'d, 'l> {
             self.report(Diagnostic::error(Code::WrongShape, key.span(), "a name must be a string that is not empty"));
         } else if !matches!(key.scalar(Typing::Tosca), Value::Str(_)) {
             let message = format!("a name must be a string, but `{name}` is {}", key.described());
-            self.report(Diagnostic::lenient(Code::WrongShape, key.span(), message).help("put it in quotes"));
+            self.report(Diagnostic::lenient(Leniency::NameIsNoString, key.span(), message).help("put it in quotes"));
         }
         name
     }
@@ -163,9 +167,11 @@ impl<'d, 'l> Reader<'d, 'l> {
 
     /// Reports the second of two keynames that exclude each other.
     pub fn check_exclusive(&mut self, fields: &Fields<'d>, [first, second]: [&str; 2]) {
-        if let Some((key, _)) = fields.entry(second).filter(|_| fields.get(first).is_some()) {
+        if let (Some(_), Some((key, _))) = (fields.get(first), fields.entry(second)) {
             let message = format!("`{first}` and `{second}` exclude each other");
-            self.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help("keep only one of them"));
+            self.report(
+                Diagnostic::lenient(Leniency::ExclusiveKeynames, key.span(), message).help("keep only one of them"),
+            );
         }
     }
 
@@ -184,16 +190,19 @@ impl<'d, 'l> Reader<'d, 'l> {
         let node = node?;
         if node.text().is_some() {
             let message = format!("`metadata` must be a map, but this is {}", node.described());
-            self.report(Diagnostic::lenient(Code::WrongShape, node.span(), message).help("write it as `name: value`"));
+            self.report(
+                Diagnostic::lenient(Leniency::MetadataAreNoStrings, node.span(), message)
+                    .help("write it as `name: value`"),
+            );
             return Some(Value::map([("metadata", text(node).into())]));
         }
-        if self.is_2_0(node) {
+        if !self.has(Feature::TextMetadata, node) {
             return Some(written(node));
         }
         Some(Value::map(node.entries().map(|(key, value)| {
             if value.text().is_none() {
                 let message = format!("metadata must be strings, but `{}` is {}", text(key), value.described());
-                self.report(Diagnostic::lenient(Code::WrongShape, value.span(), message));
+                self.report(Diagnostic::lenient(Leniency::MetadataAreNoStrings, value.span(), message));
             }
             (text(key), value.text().map_or_else(|| written(value), Value::from))
         })))

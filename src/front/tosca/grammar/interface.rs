@@ -1,5 +1,6 @@
 //! Tells an interface's keynames from the names of its operations.
 
+use super::feature::Feature;
 use super::tables::Table;
 use super::tables::definitions::OPERATION;
 use super::text;
@@ -11,7 +12,7 @@ use crate::syntax::yaml::Node;
 pub fn is_interface_keyname(table: &Table, version: Version, key: Node<'_>) -> bool {
     let (name, keynames) = (text(key), table.rows.iter().map(|row| row.name));
     let is_slip = |keyname: &str| keyname.len() > "type".len() && strsim::osa_distance(&name, keyname) <= 1;
-    if version >= Version::V2_0 || keynames.clone().any(|keyname| keyname == name) {
+    if !Feature::OperationsBesideKeynames.is_in(version) || keynames.clone().any(|keyname| keyname == name) {
         return true;
     }
     let is_singular = keynames.clone().any(|keyname| keyname.strip_suffix('s') == Some(name.as_str()));

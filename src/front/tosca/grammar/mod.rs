@@ -4,6 +4,7 @@
 
 pub mod category;
 pub mod details;
+pub mod feature;
 pub mod functions;
 pub mod interface;
 pub mod tables;

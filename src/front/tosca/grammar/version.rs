@@ -1,7 +1,8 @@
 //! What a version of TOSCA means for values and for the tables of keynames.
 
+use super::feature::Feature;
 use super::{flag, text, written};
-use crate::base::diag::{Code, Diagnostic, Severity, message};
+use crate::base::diag::{Diagnostic, Leniency, Severity, message};
 use crate::base::versions::tosca::Version;
 use crate::ir::Conversion;
 use crate::syntax::grammar;
@@ -19,13 +20,16 @@ impl grammar::Version for Version {
     }
 
     fn empty_keyname(self) -> Option<Severity> {
-        Some(Severity::Lenient)
+        Some(Severity::Lenient(Leniency::EmptyKeyname))
     }
 
     /// Tools for 1.x read YAML 1.1, in which `yes`, `no`, `on` and `off` are booleans.
     fn loose_boolean(self, node: Node<'_>) -> Option<Diagnostic> {
-        let truth = flag(node).filter(|_| self < Self::V2_0 && written(node).as_bool().is_none())?;
+        if !Feature::LooseScalars.is_in(self) || written(node).as_bool().is_some() {
+            return None;
+        }
+        let truth = flag(node)?;
         let message = message!("{} is a boolean only in YAML 1.1", text(node));
-        Some(Diagnostic::lenient(Code::TypeMismatch, node.span(), message).help(format!("write `{truth}`")))
+        Some(Diagnostic::lenient(Leniency::OlderBoolean, node.span(), message).help(format!("write `{truth}`")))
     }
 }

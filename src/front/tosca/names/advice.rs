@@ -7,8 +7,10 @@ use crate::base::diag::{Code, Diagnostic, did_you_mean};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
 use crate::front::tosca::dialects::normative;
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::syntax::yaml::Node;
 
@@ -32,13 +34,15 @@ fn advice_on<'d>(
     let other = Category::ALL.into_iter().find(|&other| lookup::look_up(reader, names, other, &name, node).is_some());
     let spellings = spellings(reader, names, category, node);
     let qualified = spellings.iter().find(|it| it.rsplit_once([':', '.']).is_some_and(|(_, last)| last == name));
-    let is_built_in_1_x = normative::short_names(3).iter().any(|(_, short, full)| name == *short || name == *full)
+    let is_built_in_1_x = normative::short_names(reader.files.dialect.types, 3)
+        .iter()
+        .any(|(_, short, full)| name == *short || name == *full)
         || Names::primitive(&name, Version::V1_3).is_some();
     (other.map(|other| format!("`{name}` is among the `{}`", other.section())))
         .or_else(|| qualified.map(|spelling| format!("did you mean `{spelling}`?")))
         .or_else(|| {
             let advice = "TOSCA 2.0 has no implicit types: define it, or import a profile that does";
-            (reader.is_2_0(node) && is_built_in_1_x).then(|| advice.to_owned())
+            (!reader.has(Feature::NormativeTypes, node) && is_built_in_1_x).then(|| advice.to_owned())
         })
         .or_else(|| did_you_mean(&name, &spellings))
         .or_else(|| Some(format!("declare it under `{}`, or import the file that does", category.section())))
@@ -61,8 +65,8 @@ pub fn in_scope<'d>(reader: &Reader<'d, '_>, names: &Names<'d>, category: Catego
         let prefix = declared.file().and_then(|file| prefixes.get(&file));
         match declared.file() {
             None => spellings.extend(Names::primitive(&name, version).map(|_| (name, id))),
-            Some(file) if file.is_data() && version.minor().is_none() => {}
-            Some(file) if file.is_data() => {
+            Some(file) if is_built_in(file) && !Feature::NormativeTypes.is_in(version) => {}
+            Some(file) if is_built_in(file) => {
                 let shorts = reader.files.short_names.iter().filter(|(.., full)| *full == name);
                 spellings.push((name.clone(), id));
                 spellings.extend(shorts.map(|(_, short, _)| (short.clone(), id)));

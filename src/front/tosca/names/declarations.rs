@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::{Names, Refinement, lookup};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Diagnostic, Leniency, Severity};
 use crate::base::source::{FileId, Span};
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::FILE;
@@ -19,7 +20,7 @@ pub fn declare_all<'d>(reader: &mut Reader<'d, '_>) -> Names<'d> {
     for (&id, file) in &reader.files.all {
         let fields = Rc::new(grammar::read(&FILE, file.version, Span::start_of(id), file.document.root(), reader));
         let file_name = reader.session.sources.ir_name(id).to_owned();
-        let is_apart = !id.is_data() && !reader.files.root_namespace.contains(&id);
+        let is_apart = !is_built_in(id) && !reader.files.root_namespace.contains(&id);
         for category in Category::ALL {
             names.has_gaps |= fields.is_broken(category.section());
             for (key, body) in fields.entries(category.section()) {
@@ -41,15 +42,21 @@ pub fn declare_all<'d>(reader: &mut Reader<'d, '_>) -> Names<'d> {
 fn check_header<'d>(reader: &mut Reader<'d, '_>, file: FileId, fields: &Fields<'d>) {
     reader.metadata(fields.get("metadata"));
     let version = fields.get("metadata").and_then(|metadata| metadata.get("template_version"));
-    reader.check_version(version.filter(|&version| !reader.is_2_0(version)), Severity::Lenient);
+    reader.check_version(version, Severity::Lenient(Leniency::MalformedTemplateVersion));
     if let Some(((profile, _), (service, _))) = fields.entry("profile").zip(fields.entry("service_template")) {
         reader.report(
-            Diagnostic::lenient(Code::MisplacedKeyname, service.span(), "a profile cannot have a `service_template`")
-                .label(profile.span(), "this makes the file a profile")
-                .help("move the service to a file that imports the profile"),
+            Diagnostic::lenient(
+                Leniency::ServiceInProfile,
+                service.span(),
+                "a profile cannot have a `service_template`",
+            )
+            .label(profile.span(), "this makes the file a profile")
+            .help("move the service to a file that imports the profile"),
         );
     }
-    if let Some(definitions) = fields.get("dsl_definitions").filter(|&definitions| reader.is_2_0(definitions)) {
+    if let Some(definitions) = fields.get("dsl_definitions")
+        && !reader.forgives(Leniency::UnanchoredDefinition, definitions)
+    {
         check_anchors(reader, file, definitions);
     }
 }
@@ -63,7 +70,7 @@ fn check_anchors<'d>(reader: &mut Reader<'d, '_>, file: FileId, definitions: Nod
         let first = lines.get(line as usize - 1).and_then(|line| line.chars().nth(column as usize - 1));
         if !matches!(first, Some('&' | '!')) {
             let message = format!("`{}` has no anchor, so nothing can use it", text(key));
-            let unusable = Diagnostic::lenient(Code::WrongShape, key.span(), message);
+            let unusable = Diagnostic::lenient(Leniency::UnanchoredDefinition, key.span(), message);
             reader.report(unusable.help(format!("write `{0}: &{0}`", text(key))));
         }
     }

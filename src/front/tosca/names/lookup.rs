@@ -8,13 +8,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::{Id, Names};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Diagnostic, Leniency};
 use crate::base::source::FileId;
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
-use crate::front::tosca::files::Import;
 use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::files::{Import, is_built_in};
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::syntax::yaml::Node;
 
@@ -27,7 +28,9 @@ pub fn look_up<'d>(
     at: Node<'_>,
 ) -> Option<Id> {
     let version = reader.version(at);
-    if let Some(id) = Names::primitive(name, version).filter(|_| category == Category::Data) {
+    if let Some(id) = Names::primitive(name, version)
+        && category == Category::Data
+    {
         return Some(id);
     }
     let key = (at.span().file, category, name.clone());
@@ -44,7 +47,9 @@ pub fn look_up<'d>(
             *names.found.entry(key).or_insert(id)
         }
     }?;
-    if let Some((defined, _)) = names[id].source.filter(|_| names[id].is_authored()) {
+    if let Some((defined, _)) = names[id].source
+        && names[id].is_authored()
+    {
         reader.link(at, defined);
     }
     Some(id)
@@ -58,7 +63,7 @@ pub(super) fn imported<'d>(
     name: &str,
     at: Node<'_>,
 ) -> Option<Id> {
-    let separators: &[char] = if reader.is_2_0(at) { &[':'] } else { &[':', '.'] };
+    let separators: &[char] = if !reader.has(Feature::DottedPrefixes, at) { &[':'] } else { &[':', '.'] };
     let mut scopes = VecDeque::from([(name, vec![at.span().file])]);
     let mut tried = FxHashSet::default();
     while let Some((name, files)) = scopes.pop_front() {
@@ -95,9 +100,11 @@ fn search<'d>(
 ) -> (Vec<Id>, Vec<(&'d Text, FileId)>) {
     let (mut found, mut prefixed) = (Vec::new(), Vec::new());
     let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::from(files));
-    while let Some(file) = queue.pop_front().filter(|_| found.is_empty() || rivals.len() > 1) {
+    while let Some(file) = queue.pop_front()
+        && (found.is_empty() || rivals.len() > 1)
+    {
         // A file's own declaration shadows those that it imports.
-        if let Some(&id) = rivals.iter().find(|&&id| names[id].file() == Some(file) && !file.is_data()) {
+        if let Some(&id) = rivals.iter().find(|&&id| names[id].file() == Some(file) && !is_built_in(file)) {
             found.push(id);
             continue;
         }
@@ -114,7 +121,7 @@ fn search<'d>(
 fn report_rivals<'d>(reader: &mut Reader<'d, '_>, names: &mut Names<'d>, taken: Id, other: Id, at: Node<'_>) {
     let (Some((taken, _)), Some((other, _))) = (names[taken].source, names[other].source) else { return };
     reader.report(
-        Diagnostic::lenient(Code::DuplicateName, at.span(), format!("two imports declare `{}`", text(taken)))
+        Diagnostic::lenient(Leniency::RivalImports, at.span(), format!("two imports declare `{}`", text(taken)))
             .label(taken.span(), "this one is taken")
             .label(other.span(), "this one is not")
             .help("import one of them into a namespace of its own"),
@@ -132,7 +139,9 @@ pub(super) fn normative<'d>(
     at: Node<'_>,
 ) -> Option<Id> {
     let (version, file) = (reader.version(at), at.span().file);
-    version.minor()?;
+    if !Feature::NormativeTypes.is_in(version) {
+        return None;
+    }
     let standards = &reader.files.all[&file].standards;
     let mut prefixes = standards.iter().filter_map(|(prefix, _)| prefix.as_deref());
     let unprefixed = prefixes.find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(':'));
@@ -143,7 +152,7 @@ pub(super) fn normative<'d>(
     let sets = reader.files.normative.iter().enumerate();
     let sets = sets.filter(|&(index, &(other, set))| index == 0 || is_asked_for(other) || set == file);
     let is_in_reach = |id: &Id| match names[*id].file() {
-        Some(set) if set.is_data() => sets.clone().any(|(_, &(_, other))| other == set),
+        Some(set) if is_built_in(set) => sets.clone().any(|(_, &(_, other))| other == set),
         Some(home) if reader.files.root_namespace.contains(&home) => true,
         _ => !search(reader, names, &[*id], vec![file]).0.is_empty(),
     };
@@ -156,7 +165,7 @@ pub(super) fn normative<'d>(
 
 /// In 1.x, the URI of a file's namespace and a name in it make a name too (1.3 §3.2). No import sees the entry's.
 fn by_uri<'d>(reader: &Reader<'d, '_>, names: &Names<'d>, category: Category, name: &str, at: Node<'_>) -> Option<Id> {
-    if reader.is_2_0(at) || !name.contains(':') {
+    if !reader.has(Feature::NamespaceUris, at) || !name.contains(':') {
         return None;
     }
     let mut files = reader.files.all.iter().filter(|(id, _)| **id != FileId::ENTRY || **id == at.span().file);
@@ -183,7 +192,7 @@ fn unimported<'d>(
     let (defined, _) = names[id].source?;
     let message = format!("`{name}` is declared in a file that this one does not import");
     let help = format!("import `{}`", reader.session.sources.ir_name(defined.span().file));
-    let unimported = Diagnostic::lenient(Code::UnimportedType, at.span(), message);
+    let unimported = Diagnostic::lenient(Leniency::UnimportedType, at.span(), message);
     reader.report(unimported.label(defined.span(), "it is declared here").help(help));
     Some(id)
 }

@@ -14,7 +14,9 @@ use self::lineage::Parent;
 use crate::base::source::FileId;
 use crate::base::value::{Kind, Text};
 use crate::base::versions::tosca::Version;
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
@@ -74,7 +76,7 @@ impl Declared<'_> {
 
     /// Whether an author wrote it, as opposed to a specification.
     pub fn is_authored(&self) -> bool {
-        self.file().is_some_and(|file| !file.is_data())
+        self.file().is_some_and(|file| !is_built_in(file))
     }
 }
 
@@ -157,7 +159,7 @@ impl<'d> Names<'d> {
     }
 
     pub fn primitive(name: &str, version: Version) -> Option<Id> {
-        let name = if version < Version::V2_0 { unqualified(name) } else { name };
+        let name = if Feature::NamespaceUris.is_in(version) { unqualified(name) } else { name };
         PRIMITIVES
             .iter()
             .position(|&(other, _, first, last)| other == name && (first..=last).contains(&version))

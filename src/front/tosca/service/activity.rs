@@ -6,8 +6,9 @@ use indexmap::IndexSet;
 
 use super::template::Template;
 use super::{Service, operation, workflow};
-use crate::base::diag::{Code, Diagnostic, Severity, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed};
 use crate::base::value::Text;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::orchestration::{ACTIVITY, OPERATION_CALL, WORKFLOW_CALL};
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::types::definition::{Definition, Definitions};
@@ -88,7 +89,7 @@ fn lower<'d>(
     let parameters = service.and_then(|service| workflow::named(&mut types.reader, service, name)).map(|it| &it.inputs);
     let inputs = arguments(types, scope, &call, parameters);
     if let Some(parameters) = parameters {
-        check_arguments(types, scope, &call, name, parameters, &inputs, Severity::Lenient);
+        check_arguments(types, scope, &call, name, parameters, &inputs, Severity::Lenient(Leniency::UnfitInlining));
     }
     Some(Activity::Inline { workflow: text(name), inputs })
 }
@@ -114,7 +115,7 @@ fn operation_call<'d>(
     let all: Vec<_> =
         templates.iter().map(|it| operation::assigned_interfaces(types, scope, &it.ty, &it.layers)).collect();
     let found: Vec<_> = all.iter().filter_map(|interfaces| operation_meant(types, interfaces, name)).collect();
-    let severity = if let Target::Node(_) = target { Severity::Error } else { Severity::Lenient };
+    let severity = if let Target::Node(_) = target { Severity::Error } else { Severity::Lenient(Leniency::UnfitCall) };
     if let (Some(owner), []) = (target.name(), &found[..])
         && !templates.is_empty()
     {
@@ -182,7 +183,7 @@ fn check_arguments<'d>(
     inputs: &Named<Slot>,
     severity: Severity,
 ) {
-    if !types.reader.is_2_0(name) || call.is_broken("inputs") {
+    if !types.reader.has(Feature::PassedInputs, name) || call.is_broken("inputs") {
         return;
     }
     let mut is_whole = true;

@@ -1,6 +1,6 @@
 //! The words under `directives` (TOSCA 1.3 §3.4.3, 2.0 §7.2.1, §8.3 and §8.5.2).
 
-use crate::base::diag::{Code, Diagnostic, Severity, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, nearest};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::texts;
@@ -18,7 +18,7 @@ pub(super) fn lower<'d>(reader: &mut Reader<'d, '_>, list: Option<Node<'d>>, kno
     for node in words.clone() {
         let Some(word) = node.text().map(Text::as_str).filter(|word| !known.contains(word)) else { continue };
         let severity = match nearest(word, known) {
-            _ if reader.is_2_0(node) => Severity::Lenient,
+            _ if !reader.forgives(Leniency::UnknownDirective, node) => Severity::Lenient(Leniency::UnknownDirective),
             Some(_) if Directive::named(word).is_none() => Severity::Warning,
             _ => continue,
         };

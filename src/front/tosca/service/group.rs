@@ -4,11 +4,12 @@ use super::operation::Owner;
 use super::template::Template;
 use super::workflow::cycles;
 use super::workflow::cycles::Mention;
-use super::{Service, operation};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use super::{Among, Service, operation};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::{text, texts};
 use crate::front::tosca::service;
 use crate::front::tosca::types::flat::Type;
@@ -22,22 +23,25 @@ pub(super) fn lower_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>) ->
     let members = service.groups.values().enumerate().flat_map(|(from, group)| {
         group.get("members").into_iter().flat_map(Node::items).map(move |name| Mention { from, name })
     });
-    let subgroups: Vec<_> =
-        members.filter(|it| types.reader.is_2_0(it.name) && !service.nodes.contains_key(&text(it.name))).collect();
+    let subgroups: Vec<_> = members
+        .filter(|it| types.reader.has(Feature::NestedGroups, it.name) && !service.nodes.contains_key(&text(it.name)))
+        .collect();
     types.reader.extend(cycles::of_groups(&service.groups, &subgroups));
     service.groups.iter().map(|(name, group)| (name.clone(), lower(types, service, group))).collect()
 }
 
 fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, group: &Template<'d>) -> Group {
+    let scope = service.scope();
     let Template { key, ty, layers } = group;
+    let among = if types.reader.has(Feature::NestedGroups, *key) { Among::NodesAndGroups } else { Among::Nodes };
     Group {
         type_name: types.publish(ty),
         description: group.get("description").map(text),
         metadata: types.reader.metadata(group.get("metadata")),
-        members: members(types, service, ty, group.get("members"), types.reader.is_2_0(*key)),
-        properties: assignment::properties(types, service.scope(), ty, layers, Some((Severity::Error, *key))),
-        attributes: assignment::attributes(types, service.scope(), ty, layers),
-        interfaces: operation::interfaces(types, service.scope(), &Owner { ty, artifacts: &Named::default() }, layers),
+        members: members(types, service, ty, group.get("members"), among),
+        properties: assignment::properties(types, scope, ty, layers, Some((Severity::Error, *key))),
+        attributes: assignment::attributes(types, scope, ty, layers),
+        interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &Named::default() }, layers),
     }
 }
 
@@ -46,16 +50,17 @@ pub(super) fn members<'d>(
     service: &Service<'d>,
     ty: &Type<'d>,
     list: Option<Node<'d>>,
-    or_groups: bool,
+    among: Among,
 ) -> Vec<Text> {
     let names = list.into_iter().flat_map(Node::items);
     for name in names.clone() {
-        let Some(member) = service::template_named(&mut types.reader, service, name, or_groups) else { continue };
+        let Some(member) = service::template_named(&mut types.reader, service, name, among) else { continue };
         // A group type lists node types only, and a group among the members answers for its own.
         let is_subgroup = !service.nodes.contains_key(&text(name)) && types.is_of(ty, Category::Group);
         if !is_subgroup && !restriction::allows(types, ty, Restriction::Members, member.ty.id) {
             let message = format!("`{}` does not apply to `{}`, which is a `{}`", ty.name, text(name), member.ty.name);
-            let unfit = Diagnostic::new(types.reader.lenient_in_1_x(name), Code::UnfitTarget, name.span(), message);
+            let unfit =
+                Diagnostic::new(Severity::Lenient(Leniency::UnfitMember), Code::UnfitTarget, name.span(), message);
             types.reader.report(unfit.help(restriction::allowed(types, ty, Restriction::Members)));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Service;
 use super::requirement::{Need, occurrences};
-use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, did_you_mean};
 use crate::base::value::Kind;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
@@ -60,16 +60,18 @@ pub(super) fn target_filter<'d>(
     target: Option<&Type<'d>>,
 ) -> Option<Box<Slot>> {
     let filters = need.definition.filters.iter().copied().chain(need.fields.get("node_filter"));
-    let allocation = need.fields.get("allocation").filter(|_| requirement.matching);
+    let allocation = if requirement.matching { need.fields.get("allocation") } else { None };
     let last = filters.clone().last().or(allocation)?;
     let peers = need.service.nodes.values().map(|node| &*node.ty);
     let mut tests: Vec<_> = filters
         .map(|filter| filter::lower_among(types, need.service.scope(), filter, "TARGET", target, peers.clone()).expr)
         .collect();
-    for (name, amount) in requirement.allocation.iter().filter(|_| allocation.is_some()) {
-        let path = ["SELF", "CAPABILITY", name].map(Expr::constant);
-        let capacity = Expr::call(Op::GetPropertyByPath, path.into(), amount.at);
-        tests.push(Expr::call(ToscaFn::GreaterOrEqual, vec![capacity, amount.expr.clone()], amount.at));
+    if allocation.is_some() {
+        for (name, amount) in &requirement.allocation {
+            let path = ["SELF", "CAPABILITY", name].map(Expr::constant);
+            let capacity = Expr::call(Op::GetPropertyByPath, path.into(), amount.at);
+            tests.push(Expr::call(ToscaFn::GreaterOrEqual, vec![capacity, amount.expr.clone()], amount.at));
+        }
     }
     Some(Box::new(Slot::untyped(all_of(tests, last), last.span())))
 }
@@ -85,7 +87,7 @@ pub(super) fn restrict_match<'d>(
     let Some(relationship) = relationship else { return };
     if !restriction::allows(types, relationship, Restriction::Sources, need.source.ty.id) {
         let message = format!("`{}` does not allow `{}` as its source", relationship.name, text(need.source.key));
-        let unfit = Diagnostic::lenient(Code::UnfitTarget, need.key.span(), message);
+        let unfit = Diagnostic::lenient(Leniency::UnlistedEnd, need.key.span(), message);
         types.reader.report(unfit.help(restriction::allowed(types, relationship, Restriction::Sources)));
     }
     let capability = if let Wanted::Type(id) = need.definition.capability { Some(id) } else { None };
@@ -111,7 +113,9 @@ pub(super) fn match_later<'d>(
             requirement.optional = true;
             return;
         }
-        Some(name) => types.check_narrows(node_type, need.definition.node, name, types.reader.lenient_in_1_x(name)),
+        Some(name) => {
+            types.check_narrows(node_type, need.definition.node, name, Severity::Lenient(Leniency::UnrelatedType))
+        }
         None => {}
     }
     // The target of one that is handed to the outside, or that asks to be, is none of this service's nodes.
@@ -123,9 +127,16 @@ pub(super) fn match_later<'d>(
         .fields
         .get("capability")
         .map(|name| types.find(Category::Capability, name).map_or(Wanted::Name(text(name)), Wanted::Type));
-    if let Some((asked, name)) = asked.as_ref().zip(need.fields.get("capability").filter(|&it| types.reader.is_2_0(it)))
+    if let (Some(asked), Some(name)) = (&asked, need.fields.get("capability"))
+        && !types.reader.forgives(Leniency::UnrelatedAssignment, name)
     {
-        requirement::check_wanted_narrows(types, asked, &need.definition.capability, name, Severity::Lenient);
+        requirement::check_wanted_narrows(
+            types,
+            asked,
+            &need.definition.capability,
+            name,
+            Severity::Lenient(Leniency::UnrelatedAssignment),
+        );
     }
     for wanted in [Some(&need.definition.capability), asked.as_ref()].into_iter().flatten() {
         match wanted {

@@ -62,28 +62,37 @@ pub fn node_named<'a, 'd>(
     service: &'a Service<'d>,
     name: Node<'d>,
 ) -> Option<&'a Template<'d>> {
-    template_named(reader, service, name, false)
+    template_named(reader, service, name, Among::Nodes)
 }
 
-/// The node template, or if `or_group` the group, that a scalar names.
+/// The template that a scalar names.
 fn template_named<'a, 'd>(
     reader: &mut Reader<'d, '_>,
     service: &'a Service<'d>,
     name: Node<'d>,
-    or_group: bool,
+    among: Among,
 ) -> Option<&'a Template<'d>> {
     let spelt = name.text()?;
-    let found = service.nodes.get(spelt).or_else(|| service.groups.get(spelt).filter(|_| or_group));
+    let or_group = among == Among::NodesAndGroups;
+    let groups = or_group.then_some(&service.groups);
+    let found = service.nodes.get(spelt).or_else(|| groups?.get(spelt));
     match found {
         Some(template) => reader.link(name, template.key),
         None if service.fields.is_broken("node_templates") || or_group && service.fields.is_broken("groups") => {}
         None => {
             let message = format!("no node template {}is named `{spelt}`", if or_group { "or group " } else { "" });
-            let known = service.groups.keys().filter(|_| or_group).chain(service.nodes.keys());
+            let known = groups.into_iter().flat_map(Named::keys).chain(service.nodes.keys());
             reader.report(reader.unknown(Code::UnknownNode, name, message, known));
         }
     }
     found
+}
+
+/// Which templates a name may mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Among {
+    Nodes,
+    NodesAndGroups,
 }
 
 /// The name and the body of a file's service.

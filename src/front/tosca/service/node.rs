@@ -3,7 +3,7 @@
 use super::operation::Owner;
 use super::template::Template;
 use super::{Service, count, directive, operation, requirement};
-use crate::base::diag::{Severity, nearest};
+use crate::base::diag::{Leniency, Severity, nearest};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::details::{COMMON, details};
@@ -28,6 +28,7 @@ pub(super) fn lower<'d>(
     template: &Template<'d>,
     is_demanded: bool,
 ) -> ir::Node {
+    let scope = service.scope();
     let Template { key, ty, layers } = template;
     let mut directives = directive::lower(&mut types.reader, template.get("directives"), directive::OF_NODES);
     if is_demanded && !template.has_directive(Directive::Substitute) {
@@ -40,13 +41,11 @@ pub(super) fn lower<'d>(
     for (key, body) in layers.iter().flat_map(|layer| layer.entries("artifacts")) {
         artifact::apply(&mut types.reader, &mut artifacts, key, body);
     }
-    let artifacts = artifacts
-        .iter()
-        .map(|(name, definition)| (name.clone(), artifact::lower(types, service.scope(), definition)))
-        .collect();
+    let artifacts =
+        artifacts.iter().map(|(name, definition)| (name.clone(), artifact::lower(types, scope, definition))).collect();
     let filter = template
         .get("node_filter")
-        .map(|it| Slot::untyped(filter::lower(types, service.scope(), it, "SELF", Some(ty)).expr, it.span()));
+        .map(|it| Slot::untyped(filter::lower(types, scope, it, "SELF", Some(ty)).expr, it.span()));
     let metadata = template.get("metadata").and_then(|node| Some((types.reader.metadata(Some(node))?, node.span())));
     let range = template
         .get("occurrences")
@@ -60,19 +59,19 @@ pub(super) fn lower<'d>(
         count: template
             .get("count")
             .or(template.get("instance_count"))
-            .map(|count| count::lower(types, service.scope(), count, range)),
+            .map(|count| count::lower(types, scope, count, range)),
         occurrences: template.get("occurrences").map(written),
         properties: Properties::Named(assignment::properties(
             types,
-            service.scope(),
+            scope,
             ty,
             layers,
             (!is_abstract).then_some((Severity::Error, *key)),
         )),
-        attributes: assignment::attributes(types, service.scope(), ty, layers),
-        capabilities: capabilities(types, service.scope(), template, is_abstract),
+        attributes: assignment::attributes(types, scope, ty, layers),
+        capabilities: capabilities(types, scope, template, is_abstract),
         requirements: requirement::lower_all(types, service, template),
-        interfaces: operation::interfaces(types, service.scope(), &Owner { ty, artifacts: &artifacts }, layers),
+        interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &artifacts }, layers),
         artifacts,
         node_filter: template.get("node_filter").map(written),
         filter: filter.map(Box::new),
@@ -99,12 +98,15 @@ fn capabilities<'d>(
     all.reserve_exact(ty.capabilities.len());
     for (name, definition) in &ty.capabilities {
         let own = assignments.iter().filter(|(other, ..)| other == name);
-        let demand = own.clone().next_back().map_or((Severity::Lenient, *node), |(_, key, _)| (Severity::Error, *key));
+        let demand = own
+            .clone()
+            .next_back()
+            .map_or((Severity::Lenient(Leniency::UnmentionedProperty), *node), |(_, key, _)| (Severity::Error, *key));
         let layers: Vec<_> = own.map(|(.., fields)| fields.clone()).collect();
         let occurrences = last(&layers, "occurrences").map(written);
         let capability = Capability {
             type_name: types.publish(definition),
-            properties: assignment::properties(types, scope, definition, &layers, Some(demand).filter(|_| is_whole)),
+            properties: assignment::properties(types, scope, definition, &layers, is_whole.then_some(demand)),
             attributes: assignment::attributes(types, scope, definition, &layers),
             directives: directive::lower(&mut types.reader, last(&layers, "directives"), directive::SCOPES),
             valid_source_types: restriction::names(types, definition, Restriction::Sources),

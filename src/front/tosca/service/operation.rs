@@ -31,7 +31,7 @@ pub(super) fn assigned_interfaces<'a, 'd>(
 ) -> Cow<'a, Interfaces<'d>> {
     let mut all = Cow::Borrowed(&ty.interfaces);
     for (key, body) in layers.iter().flat_map(|layer| layer.entries("interfaces")) {
-        interface::apply(types, all.to_mut(), key, body, Level::Template(scope), ty.is_broken);
+        interface::apply(types, all.to_mut(), key, body, Level::Template(scope), ty.heritage());
     }
     all
 }

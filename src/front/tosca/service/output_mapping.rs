@@ -4,7 +4,7 @@
 //! ends may depend on values, and are the evaluator's to check.
 
 use super::Service;
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
@@ -31,12 +31,14 @@ pub(super) fn check_of_operation<'d>(
     } else if ENTITIES.contains(&name.as_str()) {
         if types.is_of(owner, Category::Node) {
             let message = format!("an operation of a node cannot map an output to `{name}`");
-            types.reader.report(Diagnostic::lenient(Code::BadPath, entity.span(), message).help("write `SELF`"));
+            types
+                .reader
+                .report(Diagnostic::lenient(Leniency::OutputToOtherEnd, entity.span(), message).help("write `SELF`"));
         }
     } else if !is_template() {
         let message = format!("`{name}` is neither a keyword nor the name of a template");
         let unknown = types.reader.unknown(Code::UnknownNode, entity, message, ENTITIES);
-        types.reader.report(Diagnostic { severity: Severity::Lenient, ..unknown });
+        types.reader.report(Diagnostic { severity: Severity::Lenient(Leniency::OutputToUnknownEntity), ..unknown });
     }
 }
 
@@ -71,7 +73,7 @@ fn split_path<'d>(reader: &mut Reader<'d, '_>, path: Node<'d>) -> Option<(Node<'
 
 fn check_attribute_path<'d>(types: &mut Types<'d, '_>, ty: &Type<'d>, steps: &[Node<'d>]) {
     let Some(&first) = steps.first() else { return };
-    let (word, severity) = (text(first), types.reader.lenient_in_1_x(first));
+    let (word, severity) = (text(first), Severity::Lenient(Leniency::OutputToUnknownAttribute));
     let (capability, attribute) = match (word.as_str(), &steps[1..]) {
         _ if ty.has(Member::Attribute, &word) => return,
         ("CAPABILITY", &[capability, attribute, ..]) if types.is_of(ty, Category::Node) => (capability, attribute),

@@ -1,6 +1,6 @@
 //! The inputs and outputs of a service, and the inputs of a workflow.
 
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Diagnostic, Leniency};
 use crate::base::value::{Kind, Value};
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::types::definition::{Definition, Definitions};
@@ -42,7 +42,9 @@ pub(super) fn output<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, defini
     let value = definition::default_of(types, scope, definition).or(mapped).unwrap_or_else(|| {
         if definition.is_required && fields.get("value").is_none() && !fields.is_broken("value") {
             let message = format!("the output `{}` has no `value`", text(key));
-            types.reader.report(Diagnostic::lenient(Code::MissingKeyname, key.span(), message).help("add `value`"));
+            types
+                .reader
+                .report(Diagnostic::lenient(Leniency::OutputWithoutValue, key.span(), message).help("add `value`"));
         }
         Slot::untyped(Expr::Const(Value::Null), key.span())
     });

@@ -1,8 +1,8 @@
 //! Policies, and whose operations their triggers call.
 
 use super::activity::Target;
-use super::{Service, group, trigger};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use super::{Among, Service, group, trigger};
+use crate::base::diag::{Diagnostic, Leniency, Severity};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::orchestration::POLICY;
@@ -20,7 +20,7 @@ pub(super) fn lower_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>) ->
         let mut name = types.reader.name(key);
         if all.contains_key(&name) {
             let repeated =
-                Diagnostic::lenient(Code::DuplicateName, key.span(), format!("two policies are named `{name}`"));
+                Diagnostic::lenient(Leniency::RepeatedPolicy, key.span(), format!("two policies are named `{name}`"));
             types.reader.report(repeated.help("rename one of them"));
             name = format!("{name}#{}", all.len()).into();
         }
@@ -30,22 +30,23 @@ pub(super) fn lower_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>) ->
 }
 
 fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, key: Node<'d>, body: Node<'d>) -> Policy {
+    let scope = service.scope();
     let fields = types.reader.read(&POLICY, key, body);
     let ty = types.named(Category::Policy, fields.get("type"));
     let inherited = ty.triggers.values().map(|&(key, body)| (key, body, None));
     let triggers = inherited.chain(fields.entries("triggers").map(|(key, body)| (key, body, Some(service))));
     let triggers = triggers.map(|(key, body, own)| {
         let target = acted_on(&mut types.reader, service, &fields, body).unwrap_or(Target::Unknown);
-        (types.reader.name(key), trigger::lower(types, service.scope(), key, body, own, &target))
+        (types.reader.name(key), trigger::lower(types, scope, key, body, own, &target))
     });
     let triggers = triggers.collect();
     Policy {
         type_name: types.publish(&ty),
         description: fields.text("description"),
         metadata: types.reader.metadata(fields.get("metadata")),
-        targets: group::members(types, service, &ty, fields.get("targets"), true),
+        targets: group::members(types, service, &ty, fields.get("targets"), Among::NodesAndGroups),
         triggers,
-        properties: assignment::properties(types, service.scope(), &ty, &[fields], Some((Severity::Error, key))),
+        properties: assignment::properties(types, scope, &ty, &[fields], Some((Severity::Error, key))),
     }
 }
 

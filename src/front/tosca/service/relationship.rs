@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::operation::Owner;
 use super::requirement::Need;
 use super::{Service, operation};
-use crate::base::diag::{Code, Diagnostic, Severity, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, nearest};
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::templates::RELATIONSHIP_ASSIGNMENT;
 use crate::front::tosca::grammar::{last, text};
 use crate::front::tosca::types::flat::Type;
@@ -24,39 +25,46 @@ pub(super) fn of_requirement<'d>(
     need: &Need<'_, 'd>,
     requirement: &mut Requirement,
 ) -> Option<Rc<Type<'d>>> {
+    let scope = need.service.scope();
     let defined = need.definition.relationship.as_ref();
     let Some((owner, body)) = need.fields.entry("relationship") else {
         let is_assigned = need.fields.get("node").is_some() && !need.fields.is_broken("relationship");
-        let demand = is_assigned.then_some((Severity::Lenient, need.key));
-        requirement.relationship = lower(types, need.service.scope(), defined?, &[], demand);
+        let demand = is_assigned.then_some((Severity::Lenient(Leniency::UnmentionedProperty), need.key));
+        requirement.relationship = lower(types, scope, defined?, &[], demand);
         return defined.cloned();
     };
     let own = types.reader.read_or_short(&RELATIONSHIP_ASSIGNMENT, "type", owner, body);
     let (mut ty, mut layers, mut template) = (defined.cloned(), Vec::new(), None);
     if let Some(name) = own.get("type") {
-        let copied = need.service.relationships.get(&text(name));
-        let named =
-            match copied.filter(|_| !types.reader.is_2_0(name) || types.find(Category::Relationship, name).is_none()) {
-                Some(copied) => {
-                    types.reader.link(name, copied.key);
-                    (layers, template) = (copied.layers.clone(), Some(text(name)));
-                    copied.ty.clone()
-                }
-                None => type_named(types, need.service, name),
-            };
-        // The examples of 1.x give `dependency` any relationship.
-        if types.reader.is_2_0(name) {
-            types.check_narrows(named.id, defined.and_then(|it| it.id), name, Severity::Lenient);
-        }
+        let is_type = |types: &mut Types<'d, '_>| {
+            types.reader.has(Feature::TypesBeforeTemplates, name) && types.find(Category::Relationship, name).is_some()
+        };
+        let named = match need.service.relationships.get(&text(name)) {
+            Some(copied) if !is_type(types) => {
+                types.reader.link(name, copied.key);
+                (layers, template) = (copied.layers.clone(), Some(text(name)));
+                copied.ty.clone()
+            }
+            _ => type_named(types, need.service, name),
+        };
+        types.check_narrows(
+            named.id,
+            defined.and_then(|it| it.id),
+            name,
+            Severity::Lenient(Leniency::UnrelatedAssignment),
+        );
         ty = Some(defined.map_or(named.clone(), |defined| overlay::with_refinements(types, named, defined)));
     } else if ty.is_none() && !own.is_broken("type") && !need.source.ty.is_broken {
         let message = "the requirement's definition names no relationship type, so this needs `type`";
         types.reader.report(Diagnostic::error(Code::MissingKeyname, owner.span(), message));
     }
-    let ty = ty.filter(|_| !own.is_broken("type"))?;
+    if own.is_broken("type") {
+        return None;
+    }
+    let ty = ty?;
     layers.push(own);
     let demand = template.is_none().then_some((Severity::Error, owner));
-    requirement.relationship = Relationship { template, ..lower(types, need.service.scope(), &ty, &layers, demand) };
+    requirement.relationship = Relationship { template, ..lower(types, scope, &ty, &layers, demand) };
     Some(ty)
 }
 

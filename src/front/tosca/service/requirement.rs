@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use super::template::Template;
 use super::{Service, count, directive, matching, relationship, target};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::{Text, Value};
-use crate::base::versions::tosca::Version;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::templates::REQUIREMENT_ASSIGNMENT;
 use crate::front::tosca::grammar::{is_set, text, written};
 use crate::front::tosca::types::count_range::CountRange;
@@ -61,7 +61,7 @@ pub(super) fn lower_all<'d>(
         is_whole &= member::check(&mut types.reader, ty, Member::Requirement, key, Severity::Error);
         let definition = defined.cloned().unwrap_or_else(|| Rc::new(RequirementDefinition::open(key)));
         types.reader.link(key, definition.key);
-        let fields = if body.shape() == Shape::List && types.reader.is_2_0(body) {
+        let fields = if body.shape() == Shape::List && types.reader.has(Feature::IndexedTargets, body) {
             Fields::short("node", body)
         } else {
             types.reader.read_or_short(&REQUIREMENT_ASSIGNMENT, "node", key, body)
@@ -70,7 +70,10 @@ pub(super) fn lower_all<'d>(
         requirement.optional |= defined.is_none();
         all.push(requirement);
     }
-    for (name, definition) in ty.requirements.iter().filter(|_| is_whole) {
+    if !is_whole {
+        return all;
+    }
+    for (name, definition) in &ty.requirements {
         if all.iter().any(|requirement| requirement.name == *name) {
             check_count(&mut types.reader, source, name, definition, &all, service.is_mapped(source, name));
         } else if definition.range.lower > 0 {
@@ -98,17 +101,17 @@ fn check_count<'d>(
         it.count.as_ref().map_or(Some(1), |slot| u64::try_from(slot.expr.as_const()?.as_int()?).ok())
     };
     // TOSCA 1.3 §3.8.2.1: an assignment has its own `occurrences`, or else those of the definition.
-    let is_1_3 = reader.version(source.key) == Version::V1_3;
+    let has_own_range = reader.has(Feature::OccurrencesOfAssignments, source.key);
     let fewest = |it: &Requirement| occurrences(it.occurrences.as_ref()).map(|range| range.lower).or(count(it));
     let most = |it: &Requirement| match occurrences(it.occurrences.as_ref()) {
         Some(range) => Some(range.upper),
         None if it.optional => Some(0),
-        None if is_1_3 && it.matching => Some(definition.range.upper),
+        None if has_own_range && it.matching => Some(definition.range.upper),
         None => count(it),
     };
     let total = own.clone().filter_map(fewest).fold(0, u64::saturating_add);
     let firm = own.clone().try_fold(0, |sum: u64, it| Some(sum.saturating_add(most(it)?)));
-    let firm = firm.filter(|_| own.clone().all(|it| it.matching || it.node.is_some()));
+    let firm = if own.clone().all(|it| it.matching || it.node.is_some()) { firm } else { None };
     let (message, at) = match (firm, own.clone().next_back()) {
         (_, Some(last)) if total > definition.range.upper => (
             format!("`{name}` has {total} targets, but its definition allows at most {}", definition.range.upper),
@@ -119,12 +122,13 @@ fn check_count<'d>(
         }
         _ => return,
     };
-    let keyname = if reader.is_2_0(definition.key) { "count_range" } else { "occurrences" };
+    let keyname = if reader.has(Feature::CountRanges, definition.key) { "count_range" } else { "occurrences" };
     let help = format!("change the assignments, or the `{keyname}` of the definition");
-    reader.report(Diagnostic::lenient(Code::RequirementCount, at, message).help(help));
+    reader.report(Diagnostic::lenient(Leniency::RequirementCount, at, message).help(help));
 }
 
 fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requirement {
+    let scope = need.service.scope();
     let Need { service, source, definition, key, fields } = need;
     types.reader.spend(1);
     let mut requirement = Requirement {
@@ -132,14 +136,14 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
             || service.is_mapped(source, &name)
             || occurrences(fields.get("occurrences").map(written).as_ref()).is_some_and(|range| range.lower == 0),
         name,
-        count: fields.get("count").map(|count| count::lower(types, need.service.scope(), count, need.count_range())),
+        count: fields.get("count").map(|count| count::lower(types, scope, count, need.count_range())),
         directives: directive::lower(&mut types.reader, fields.get("directives"), directive::SCOPES),
         occurrences: fields.get("occurrences").map(written),
         details: details(None, fields, COMMON),
         at: key.span(),
         ..Requirement::default()
     };
-    let named = fields.get("node").and_then(|node| without_index(types, need.service.scope(), node, &mut requirement));
+    let named = fields.get("node").and_then(|node| without_index(types, scope, node, &mut requirement));
     let relationship = relationship::of_requirement(types, need, &mut requirement);
     let target = match named.and_then(|name| Some((name, service.nodes.get(&text(name))?))) {
         Some((name, target)) => {
@@ -166,7 +170,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
         }
     };
     let capability = requirement.capability.as_ref().and_then(|name| target.as_ref()?.capabilities.get(name));
-    requirement.allocation = matching::allocation(types, need.service.scope(), fields, capability.map(Rc::as_ref));
+    requirement.allocation = matching::allocation(types, scope, fields, capability.map(Rc::as_ref));
     requirement.filter = matching::target_filter(types, need, &requirement, target.as_deref());
     requirement
 }

@@ -2,9 +2,10 @@
 
 use super::node;
 use super::requirement::Need;
-use crate::base::diag::{Code, Diagnostic, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed};
 use crate::base::value::Text;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::requirement::Wanted;
@@ -39,7 +40,7 @@ pub(super) fn fitting_capabilities<'d>(
             text(at),
             target.name
         );
-        let unfit = Diagnostic::new(types.reader.lenient_in_1_x(at), Code::UnfitTarget, at.span(), message);
+        let unfit = Diagnostic::new(Severity::Lenient(Leniency::UnfitTarget), Code::UnfitTarget, at.span(), message);
         types.reader.report(unfit.help("name a node of that type, or of one derived from it"));
         let first = target.capabilities.iter().find(|it| requirement::meets(types, it, &definition.capability));
         return Vec::from_iter(first.map(|(name, _)| name.clone()));
@@ -68,7 +69,7 @@ pub(super) fn fitting_capabilities<'d>(
     }
     if let Some((reason, help)) = objection(capability) {
         let message = format!("`{}` cannot be the target of `{}`: {reason}", text(at), text(need.key));
-        types.reader.report(Diagnostic::lenient(Code::UnfitTarget, at.span(), message).help(help));
+        types.reader.report(Diagnostic::lenient(Leniency::UnlistedEnd, at.span(), message).help(help));
     }
     best.into_iter().map(|(name, _)| name.clone()).collect()
 }
@@ -91,9 +92,10 @@ fn objection_to<'d>(
         let relationship = relationship?;
         // In the field, `valid_target_types` of 1.x are met by the target's own type, or by any of its capabilities.
         let mut offered = target.capabilities.values().map(|it| it.id).chain([target.id]);
-        let is_offered = !types.reader.is_2_0(need.key)
+        let is_offered = types.reader.has(Feature::TargetTypesOfNodes, need.key)
             && offered.any(|id| restriction::allows(types, relationship, Restriction::Capabilities, id));
-        refusal(relationship, Restriction::Capabilities, capability.id.filter(|_| !is_offered), "capability")
+        let chosen = if is_offered { None } else { capability.id };
+        refusal(relationship, Restriction::Capabilities, chosen, "capability")
             .or_else(|| refusal(relationship, Restriction::Targets, target.id, "target"))
             .or_else(|| refusal(relationship, Restriction::Sources, source, "source"))
             .or_else(|| refusal(capability, Restriction::Relationships, relationship.id, "relationship"))
@@ -120,7 +122,7 @@ fn report_no_capability<'d>(
     let help = (!target.capabilities.is_empty()).then(|| {
         format!("its capabilities have the types {}", listed(target.capabilities.values().map(|it| &it.name)))
     });
-    types
-        .reader
-        .report(Diagnostic::new(types.reader.lenient_in_1_x(at), Code::UnfitTarget, at.span(), message).help_if(help));
+    types.reader.report(
+        Diagnostic::new(Severity::Lenient(Leniency::UnfitTarget), Code::UnfitTarget, at.span(), message).help_if(help),
+    );
 }

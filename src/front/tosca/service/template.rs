@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Leniency};
 use crate::base::limits::Limit;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -103,6 +103,6 @@ fn note_copy<'d>(reader: &mut Reader<'d, '_>, name: Node<'d>, source: &Template<
     reader.link(name, source.key);
     if source.get("copy").is_some() {
         let message = format!("`{}` is itself a copy, so it cannot be copied", text(name));
-        reader.report(Diagnostic::lenient(Code::BadCopy, name.span(), message).help("copy the original"));
+        reader.report(Diagnostic::lenient(Leniency::CopyOfCopy, name.span(), message).help("copy the original"));
     }
 }

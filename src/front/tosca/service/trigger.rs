@@ -48,7 +48,7 @@ pub(super) fn lower<'d>(
     }
     // Before 1.3, an action names an operation or a workflow in no fixed form.
     let action = fields.get("action").filter(|action| action.shape() == Shape::List);
-    let loose_action = fields.get("action").filter(|_| action.is_none()).map(written);
+    let loose_action = if action.is_none() { fields.get("action").map(written) } else { None };
     let event = fields.get("event").or(fields.get("event_type"));
     let guard = condition::of_trigger(types, scope, &fields);
     Trigger {

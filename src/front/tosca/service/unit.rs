@@ -12,6 +12,7 @@ use crate::front::tosca::grammar::tables::orchestration::GROUP;
 use crate::front::tosca::grammar::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE, SERVICE};
 use crate::front::tosca::names::repositories;
 use crate::front::tosca::types::definition::Role;
+use crate::front::tosca::types::flat::Heritage;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, definition};
 use crate::ir;
@@ -53,8 +54,8 @@ fn read_service<'d>(types: &mut Types<'d, '_>, root: &Fields<'d>) -> Service<'d>
     let fields = service_of(root).map(|(key, body)| types.reader.read(&SERVICE, key, body)).unwrap_or_default();
     let scope = Scope::of_service(&fields);
     let (mut inputs, mut outputs) = Default::default();
-    definition::define_all(types, scope, &mut inputs, fields.get("inputs"), Role::Input, false);
-    definition::define_all(types, scope, &mut outputs, fields.get("outputs"), Role::Output, false);
+    definition::define_all(types, scope, &mut inputs, fields.get("inputs"), Role::Input, Heritage::Whole);
+    definition::define_all(types, scope, &mut outputs, fields.get("outputs"), Role::Output, Heritage::Whole);
     let workflows = fields.entries("workflows");
     Service {
         inputs,

@@ -87,7 +87,9 @@ fn offers_of<'d>(types: &mut Types<'d, '_>, entry: FileId, imported: usize, dema
         };
         let node_type = mappings.1.get("node_type").and_then(|name| types.resolve(Category::Node, name));
         let is_imported = index < imported || demands.values().all(|demand| demand.file != Some(file));
-        if let Some(id) = node_type.filter(|_| is_imported) {
+        if let Some(id) = node_type
+            && is_imported
+        {
             offers.by_type.entry(id).or_default().push(file);
         }
         offers.by_file.insert(file, Offer { node_type, mappings });
@@ -126,7 +128,10 @@ fn linked_unit<'d>(
         let mut substitution = Substitution { demanded: demand.is_some(), ..Substitution::default() };
         for candidate in candidates {
             let name = Text::from(types.reader.session.sources.ir_name(candidate));
-            if let Some(offer) = offers.by_file.get(&candidate).filter(|_| is_abstract && chosen.is_none()) {
+            if let Some(offer) = offers.by_file.get(&candidate)
+                && is_abstract
+                && chosen.is_none()
+            {
                 add_filter(types, service.scope(), &mut substitution, &name, offer);
             }
             wanted.extend(is_abstract.then_some(candidate));

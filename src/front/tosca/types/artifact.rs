@@ -4,7 +4,7 @@ use super::flat::Type;
 use super::values::assignment;
 use super::values::scope::Scope;
 use super::{Types, artifact_file};
-use crate::base::diag::{Code, Diagnostic, Severity, StatedDigest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, StatedDigest};
 use crate::base::source::Span;
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
@@ -54,17 +54,23 @@ fn define<'d>(
 ) -> ArtifactDefinition<'d> {
     let fields = reader.read_or_short(&ARTIFACT, "file", owner, body);
     let lacks = |keyname| fields.get(keyname).is_none() && !fields.is_broken(keyname);
-    let mut layers = inherited.filter(|_| lacks("file")).map(|it| it.layers.clone()).unwrap_or_default();
+    let mut layers = match inherited {
+        Some(inherited) if lacks("file") => inherited.layers.clone(),
+        _ => Vec::new(),
+    };
     if layers.is_empty() && lacks("file") {
         reader.report_missing(&ARTIFACT, "file", owner, Severity::Error);
     } else if layers.is_empty() && lacks("type") && body.text().is_none() {
-        reader.report_missing(&ARTIFACT, "type", owner, Severity::Lenient);
+        reader.report_missing(&ARTIFACT, "type", owner, Severity::Lenient(Leniency::UntypedArtifact));
     }
-    if let Some((key, _)) =
-        fields.entry("checksum").filter(|(key, _)| lacks("checksum_algorithm") && reader.is_2_0(*key))
+    if let Some((key, _)) = fields.entry("checksum")
+        && lacks("checksum_algorithm")
     {
-        let alone =
-            Diagnostic::lenient(Code::MissingKeyname, key.span(), "a `checksum` needs its `checksum_algorithm`");
+        let alone = Diagnostic::lenient(
+            Leniency::ChecksumWithoutAlgorithm,
+            key.span(),
+            "a `checksum` needs its `checksum_algorithm`",
+        );
         reader.report(alone.help("add it, as in `checksum_algorithm: SHA-256`"));
     }
     layers.push(fields);
@@ -89,7 +95,10 @@ pub fn lower<'d>(
         (None, file) => file.and_then(|file| artifact_file::type_by_extension(types, file)).map(|id| types.flatten(id)),
     };
     let repository = get("repository").and_then(|name| types.resolve(Category::Repository, name));
-    let found = get("file").filter(|_| get("repository").is_none()).and_then(|file| artifact_file::find(types, file));
+    let found = match (get("file"), get("repository")) {
+        (Some(file), None) => artifact_file::find(types, file),
+        _ => None,
+    };
     if let (Some(found), Some(file), Some(checksum)) =
         (&found, get("file").and_then(placed), get("checksum").and_then(placed))
     {
@@ -97,7 +106,7 @@ pub fn lower<'d>(
         let finding = stated.verify(&mut types.reader.session.sources, &found.at);
         types.reader.extend(finding);
     }
-    let demand = get("type").map(|_| (Severity::Lenient, *owner));
+    let demand = get("type").map(|_| (Severity::Lenient(Leniency::UnsetArtifactProperty), *owner));
     Artifact {
         type_name: ty.as_ref().map(|ty| types.publish(ty)),
         file: get("file").map(text).unwrap_or_default(),
@@ -134,8 +143,11 @@ pub fn implementation_definition<'d>(
 ) -> ImplementationDefinition<'d> {
     let fields = match body.entry("file") {
         Some((key, _)) => {
-            let bare =
-                Diagnostic::lenient(Code::MisplacedKeyname, key.span(), "an implementation is not itself an artifact");
+            let bare = Diagnostic::lenient(
+                Leniency::ArtifactAsImplementation,
+                key.span(),
+                "an implementation is not itself an artifact",
+            );
             types.reader.report(bare.help("put the artifact under `primary`"));
             Fields::short("primary", body)
         }
@@ -193,7 +205,10 @@ pub fn misplaced_host(host: Node<'_>, owner: Category) -> Option<Diagnostic> {
         _ => return None,
     };
     let message = format!("an operation of a {noun} cannot run on `{}`", text(host));
-    Some(Diagnostic::lenient(Code::UnknownNode, host.span(), message).help(format!("write {valid} or `ORCHESTRATOR`")))
+    Some(
+        Diagnostic::lenient(Leniency::MisplacedHost, host.span(), message)
+            .help(format!("write {valid} or `ORCHESTRATOR`")),
+    )
 }
 
 fn placed(node: Node<'_>) -> Option<(&str, Span)> {

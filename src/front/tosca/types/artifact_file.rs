@@ -8,6 +8,7 @@ use crate::base::source::{Algorithm, FileId, LoadError, Location, Root, is_url};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::names::Id;
 use crate::syntax::yaml::Node;
@@ -32,12 +33,12 @@ pub struct Found {
 /// The first artifact type that lists the file's extension.
 pub(super) fn type_by_extension<'d>(types: &mut Types<'d, '_>, file: Node<'d>) -> Option<Id> {
     let extension = Text::from(file.text()?.rsplit_once('.')?.1);
-    let has_normative = !types.reader.is_2_0(file);
+    let has_normative = types.reader.has(Feature::NormativeTypes, file);
     let lists_it = |&id: &Id| {
         let declared = &types.names[id];
-        let extensions =
-            declared.source.filter(|_| declared.category == Category::Artifact).and_then(|it| it.1.get("file_ext"));
-        (has_normative || declared.is_authored())
+        let extensions = declared.source.and_then(|(_, body)| body.get("file_ext"));
+        declared.category == Category::Artifact
+            && (has_normative || declared.is_authored())
             && extensions.is_some_and(|all| all.items().any(|it| text(it) == extension))
     };
     let key = (file.span().file, extension.clone());

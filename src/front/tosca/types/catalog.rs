@@ -32,10 +32,10 @@ pub struct Schemas {
 impl<'d> Types<'d, '_> {
     /// Gives the type's name in the catalog. A broken type gets no entry.
     pub fn publish(&mut self, ty: &Type<'d>) -> Text {
-        let Some(id) = ty.id.filter(|_| !ty.is_broken && !self.reader.session.catalog.types.contains_key(&ty.name))
-        else {
+        let Some(id) = ty.id else { return ty.name.clone() };
+        if ty.is_broken || self.reader.session.catalog.types.contains_key(&ty.name) {
             return ty.name.clone();
-        };
+        }
         let (fields, plain) = (self.names[id].fields.clone(), self.flatten(id));
         let mut schemas =
             |all: &Definitions<'d>| all.iter().map(|(name, it)| (name.clone(), self.schema(&it.ty))).collect();
@@ -83,7 +83,9 @@ impl<'d> Types<'d, '_> {
     pub fn finish_schemas(&mut self) {
         while let Some((id, ty)) = self.schemas.pending.pop() {
             let schema = content(self, &ty);
-            if let Some(record) = ty.id().filter(|_| schema.fields.is_some()) {
+            if let Some(record) = ty.id()
+                && schema.fields.is_some()
+            {
                 self.schemas.records.entry(record).or_default().push(id);
             }
             self.reader.session.catalog.define(id, schema);
@@ -118,7 +120,7 @@ fn content(types: &mut Types<'_, '_>, ty: &Ty) -> Schema {
         let (schema, required, fixed) = (types.schema(&property.ty), property.is_required, property.is_fixed);
         (name.clone(), Field { schema, required, default, fixed, formerly: None })
     });
-    let fields = Some(fields.collect()).filter(|_| !named.properties.is_empty());
+    let fields = if named.properties.is_empty() { None } else { Some(fields.collect()) };
     let number = named.scalar.as_ref().and_then(|scalar| scalar.number.as_ref());
     let entry = refined(types, data.entry.as_ref(), ty.entry.as_ref()).or(number.cloned());
     let key = refined(types, data.key.as_ref(), ty.key.as_ref());

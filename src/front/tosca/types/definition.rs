@@ -3,16 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::flat::Heritage;
 use super::schema::{Base, Ty};
 use super::values::call;
 use super::values::scope::Scope;
 use super::{Types, schema, values};
-use crate::base::diag::{Code, Diagnostic, Severity, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, nearest};
 use crate::base::value::{Kind, Text, Value};
-use crate::base::versions::tosca::Version;
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{details, with_external_schema};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::Table;
 use crate::front::tosca::grammar::tables::definitions::{ATTRIBUTE, PARAMETER, PROPERTY};
 use crate::front::tosca::grammar::{flag, text, written};
@@ -117,18 +119,18 @@ enum Lowered {
     Done(Slot),
 }
 
-/// Adds the definitions in a map to those that are inherited, of which some are lost if `has_gaps`.
+/// Adds the definitions in a map to those that are inherited.
 pub fn define_all<'d>(
     types: &mut Types<'d, '_>,
     scope: Scope<'_, 'd>,
     all: &mut Definitions<'d>,
     map: Option<Node<'d>>,
     role: Role,
-    has_gaps: bool,
+    heritage: Heritage,
 ) {
     for (key, body) in map.into_iter().flat_map(Node::entries) {
         let name = types.reader.name(key);
-        let definition = define(types, scope, all.get(&name).map(Rc::as_ref), key, body, role, has_gaps);
+        let definition = define(types, scope, all.get(&name).map(Rc::as_ref), key, body, role, heritage);
         all.insert(name, definition);
     }
 }
@@ -140,21 +142,21 @@ fn define<'d>(
     key: Node<'d>,
     body: Node<'d>,
     role: Role,
-    has_gaps: bool,
+    heritage: Heritage,
 ) -> Rc<Definition<'d>> {
-    let is_short = is_short(types, inherited, body, role, has_gaps);
+    let is_short = is_short(types, inherited, body, role, heritage);
     let fields = match role {
         _ if !is_short => types.reader.read(role.table(), key, body),
         Role::Result => Fields::short("mapping", body),
         // Only a property that 1.3 or later refines in one line is final (1.3 §3.6.10.6, 2.0 §9.4 and §9.8).
-        Role::Property if types.reader.version(body) >= Version::V1_3 => Fields::short("value", body),
-        Role::Parameter if types.reader.is_2_0(body) => Fields::short("value", body),
+        Role::Property if types.reader.has(Feature::Refinement, body) => Fields::short("value", body),
+        Role::Parameter if types.reader.has(Feature::FinalParameters, body) => Fields::short("value", body),
         _ => Fields::short("default", body),
     };
     types.reader.check_exclusive(&fields, ["value", "mapping"]);
     let mut ty = schema::read(types, scope, inherited.map(|it| &it.ty), &fields, body);
     if ty.base == Base::Untyped && matches!(role, Role::Property | Role::Attribute) && inherited.is_none() {
-        if !has_gaps {
+        if heritage == Heritage::Whole {
             types.reader.report_missing(role.table(), "type", key, Severity::Error);
         }
         ty = Ty::plain(Base::Broken, types.reader.version(body));
@@ -183,7 +185,7 @@ fn define<'d>(
     if let Some(inherited) = inherited {
         check_refinement(&mut types.reader, inherited, &definition, given);
     }
-    if given.is_some() && role.is_of_type() && !key.span().file.is_data() {
+    if given.is_some() && role.is_of_type() && !is_built_in(key.span().file) {
         types.unchecked.push((format!("{} `{}`", role.noun(), text(key)).into(), definition.clone()));
     }
     definition
@@ -196,7 +198,7 @@ fn given_value<'d>(types: &mut Types<'d, '_>, fields: &Fields<'d>, ty: &Ty, role
         return Some(given);
     }
     // TOSCA 2.0 §9.1.1.6. The OASIS suite writes `default: null`, so this is no error under `--strict`.
-    if types.reader.is_2_0(given) && kind != Kind::Any {
+    if types.reader.has(Feature::TypedNull, given) && kind != Kind::Any {
         let message = format!("{} cannot be null", kind.described());
         let null = Diagnostic::warning(Code::TypeMismatch, given.span(), message);
         types.reader.report(null.help("give a value, or leave the keyname out"));
@@ -205,10 +207,12 @@ fn given_value<'d>(types: &mut Types<'d, '_>, fields: &Fields<'d>, ty: &Ty, role
 }
 
 fn check_status<'d>(reader: &mut Reader<'d, '_>, status: Option<Node<'d>>) {
-    if let Some(status) = status.filter(|&it| !reader.is_2_0(it) && !STATUSES.contains(&text(it).as_str())) {
+    if let Some(status) =
+        status.filter(|&it| !reader.forgives(Leniency::UnknownStatus, it) && !STATUSES.contains(&text(it).as_str()))
+    {
         let unknown =
             reader.unknown(Code::UnknownKeyname, status, format!("`{}` is no status", text(status)), STATUSES);
-        reader.report(Diagnostic { severity: Severity::Lenient, ..unknown });
+        reader.report(Diagnostic { severity: Severity::Lenient(Leniency::UnknownStatus), ..unknown });
     }
 }
 
@@ -218,7 +222,7 @@ fn is_short<'d>(
     inherited: Option<&Definition<'d>>,
     body: Node<'d>,
     role: Role,
-    has_gaps: bool,
+    heritage: Heritage,
 ) -> bool {
     let is_keyname = |(key, _): (Node<'_>, _)| role.table().rows.iter().any(|row| row.name == text(key));
     let may_be_map = inherited.is_none_or(|it| matches!(types.kind(&it.ty), Kind::Map | Kind::Any));
@@ -226,12 +230,17 @@ fn is_short<'d>(
         Role::Result => body.shape() == Shape::List,
         Role::Argument => {
             let has_value = body.get("value").or(body.get("default")).is_some();
-            let is_definition = has_value && body.entries().all(is_keyname) && !types.reader.is_2_0(body);
+            let is_definition =
+                has_value && body.entries().all(is_keyname) && types.reader.has(Feature::DefinitionsInTemplates, body);
             let names_type = |name| is_definition && types.find(Category::Data, name).is_some();
             !(body.get("type").is_some_and(names_type) || is_definition && !may_be_map)
         }
         _ if body.is_null() => false,
-        Role::Property | Role::Attribute | Role::Input | Role::Signature if inherited.is_none() && !has_gaps => false,
+        Role::Property | Role::Attribute | Role::Input | Role::Signature
+            if inherited.is_none() && heritage == Heritage::Whole =>
+        {
+            false
+        }
         _ if body.shape() != Shape::Map || call::looks_like_call(&types.reader, body) => true,
         _ if inherited.is_some() => may_be_map && !body.entries().all(is_keyname) && body.get("type").is_none(),
         _ => !body.entries().any(is_keyname) && !body.entries().all(|(key, _)| is_slip(role.table(), key)),
@@ -248,29 +257,33 @@ fn check_refinement<'d>(
         check_not_fixed(reader, inherited, value);
     }
     if let Some((old, new)) = inherited.mapping.zip(refined.mapping)
-        && reader.is_2_0(new)
         && written(old) != written(new)
     {
         let message = format!("`{}` is already mapped to an attribute", text(refined.key));
-        reader
-            .report(Diagnostic::lenient(Code::FixedValue, new.span(), message).label(old.span(), "it is mapped here"));
+        reader.report(
+            Diagnostic::lenient(Leniency::ChangedOutputMapping, new.span(), message)
+                .label(old.span(), "it is mapped here"),
+        );
     }
-    let relaxed = refined.fields.get("required").filter(|_| inherited.is_required && !refined.is_required);
-    if let Some(stated) = relaxed.filter(|&stated| reader.version(stated) >= Version::V1_3 && inherited.value.is_none())
+    if let Some(stated) = refined.fields.get("required")
+        && inherited.needs_value()
+        && !refined.is_required
     {
         let message = format!("`{}` is inherited as required, and cannot become optional", text(refined.key));
-        let relaxed = Diagnostic::lenient(Code::BadRefinement, stated.span(), message);
+        let relaxed = Diagnostic::lenient(Leniency::RequiredMadeOptional, stated.span(), message);
         reader.report(relaxed.help("give it a default instead"));
     }
 }
 
 /// Saying a fixed value again changes nothing, and is let pass.
 pub fn check_not_fixed<'d>(reader: &mut Reader<'d, '_>, definition: &Definition<'d>, value: Node<'d>) {
-    let differs = |&fixed: &Node<'_>| written(fixed) != written(value);
-    let Some(fixed) = definition.value.filter(|_| definition.is_fixed).filter(differs) else { return };
+    let Some(fixed) = definition.value else { return };
+    if !definition.is_fixed || written(fixed) == written(value) {
+        return;
+    }
     let message = format!("the value of `{}` is fixed by its definition", text(definition.key));
     reader.report(
-        Diagnostic::new(reader.lenient_in_1_x(value), Code::FixedValue, value.span(), message)
+        Diagnostic::new(Severity::Lenient(Leniency::ChangedFixedValue), Code::FixedValue, value.span(), message)
             .label(fixed.span(), "it is fixed here")
             .help("leave it unset, or define it with `default` in place of a fixed value"),
     );

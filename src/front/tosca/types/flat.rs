@@ -11,7 +11,7 @@ use super::scalar::Scalar;
 use super::schema::Ty;
 use super::values::scope::Scope;
 use super::{Types, artifact, count_range, definition, interface, overlay, requirement, restriction, schema};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Diagnostic, Leniency, Severity};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -51,7 +51,18 @@ pub struct Type<'d> {
     pub scalar: Option<Rc<Scalar>>,
 }
 
+/// Whether all that is inherited is known. If not, a definition may refine one that is lost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Heritage {
+    Whole,
+    Partial,
+}
+
 impl Type<'_> {
+    pub fn heritage(&self) -> Heritage {
+        if self.is_broken { Heritage::Partial } else { Heritage::Whole }
+    }
+
     /// Stands in for a type that is unknown.
     pub fn broken(name: Text) -> Rc<Self> {
         Rc::new(Self { name, is_broken: true, ..Self::default() })
@@ -98,13 +109,14 @@ pub(super) fn derive<'d>(types: &mut Types<'d, '_>, id: Id, mut ty: Type<'d>) ->
 pub(super) fn refine<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, fields: &Fields<'d>) {
     let sections = ["properties", "attributes", "capabilities", "requirements", "interfaces"];
     ty.is_broken |= sections.into_iter().any(|section| fields.is_broken(section));
+    let heritage = ty.heritage();
     definition::define_all(
         types,
         Scope::OF_TYPES,
         &mut ty.properties,
         fields.get("properties"),
         Role::Property,
-        ty.is_broken,
+        heritage,
     );
     definition::define_all(
         types,
@@ -112,21 +124,21 @@ pub(super) fn refine<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, fields: &
         &mut ty.attributes,
         fields.get("attributes"),
         Role::Attribute,
-        ty.is_broken,
+        heritage,
     );
     for (key, body) in fields.entries("capabilities") {
         let name = types.reader.name(key);
-        let capability = define_capability(types, ty.capabilities.get(&name), key, body, ty.is_broken);
+        let capability = define_capability(types, ty.capabilities.get(&name), key, body, heritage);
         ty.capabilities.insert(name, capability);
     }
     check_distinct_requirements(&mut types.reader, fields);
     for (key, body) in fields.entries("requirements") {
         let name = types.reader.name(key);
-        let requirement = requirement::define(types, ty.requirements.get(&name), key, body, ty.is_broken);
+        let requirement = requirement::define(types, ty.requirements.get(&name), key, body, heritage);
         ty.requirements.insert(name, Rc::new(requirement));
     }
     for (key, body) in fields.entries("interfaces") {
-        interface::apply(types, &mut ty.interfaces, key, body, Level::Type, ty.is_broken);
+        interface::apply(types, &mut ty.interfaces, key, body, Level::Type, heritage);
     }
     for (key, body) in fields.entries("artifacts") {
         let name = artifact::apply(&mut types.reader, &mut ty.artifacts, key, body);
@@ -135,11 +147,11 @@ pub(super) fn refine<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, fields: &
     }
     for (key, body) in fields.entries("triggers") {
         let inherited = ty.triggers.insert(text(key), (key, body));
-        if types.reader.is_2_0(key) && inherited.is_some_and(|(_, old)| written(old) != written(body)) {
+        if inherited.is_some_and(|(_, old)| written(old) != written(body)) {
             let message = format!("the inherited trigger `{}` cannot be changed", text(key));
-            types
-                .reader
-                .report(Diagnostic::lenient(Code::BadRefinement, key.span(), message).help("give it another name"));
+            types.reader.report(
+                Diagnostic::lenient(Leniency::ChangedTrigger, key.span(), message).help("give it another name"),
+            );
         }
     }
 }
@@ -148,9 +160,9 @@ pub(super) fn refine<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, fields: &
 fn check_distinct_requirements<'d>(reader: &mut Reader<'d, '_>, fields: &Fields<'d>) {
     let mut seen = Named::default();
     for (key, _) in fields.entries("requirements") {
-        if let Some(first) = seen.insert(text(key), key).filter(|_| reader.is_2_0(key)) {
+        if let Some(first) = seen.insert(text(key), key) {
             let message = format!("two requirements are named `{}`", text(key));
-            let repeated = Diagnostic::lenient(Code::DuplicateName, key.span(), message);
+            let repeated = Diagnostic::lenient(Leniency::RepeatedRequirement, key.span(), message);
             reader.report(repeated.label(first.span(), "this is the other").help("define one, with a `count_range`"));
         }
     }
@@ -163,9 +175,9 @@ pub(super) fn check_only_refines<'d>(reader: &mut Reader<'d, '_>, ty: &Type<'d>,
     };
     for (key, body) in [added("properties", &ty.properties), added("attributes", &ty.attributes)].concat() {
         // One without a type is reported as that.
-        if reader.is_2_0(key) && !ty.is_broken && body.get("type").is_some() {
+        if !ty.is_broken && body.get("type").is_some() {
             let message = format!("`{}` has no `{}` to refine, and none can be added here", ty.name, text(key));
-            let new = Diagnostic::lenient(Code::BadRefinement, key.span(), message);
+            let new = Diagnostic::lenient(Leniency::AddedDefinition, key.span(), message);
             reader.report(new.help("define it in that type, or in one derived from it"));
         }
     }
@@ -176,10 +188,10 @@ fn define_capability<'d>(
     inherited: Option<&Rc<Type<'d>>>,
     key: Node<'d>,
     body: Node<'d>,
-    has_gaps: bool,
+    heritage: Heritage,
 ) -> Rc<Type<'d>> {
     let fields = types.reader.read_or_short(&CAPABILITY, "type", key, body);
-    if inherited.is_none() && !has_gaps && fields.get("type").is_none() && !fields.is_broken("type") {
+    if inherited.is_none() && heritage == Heritage::Whole && fields.get("type").is_none() && !fields.is_broken("type") {
         types.reader.report_missing(&CAPABILITY, "type", key, Severity::Error);
     }
     let mut capability = retype(types, Category::Capability, inherited, fields.get("type"));
@@ -207,6 +219,6 @@ pub(super) fn retype<'d>(
     let Some(inherited) = inherited else { return Type::clone(&types.named(category, name)) };
     let Some(name) = name else { return Type::clone(inherited) };
     let named = types.named(category, Some(name));
-    types.check_narrows(named.id, inherited.id, name, types.reader.lenient_in_1_x(name));
+    types.check_narrows(named.id, inherited.id, name, Severity::Lenient(Leniency::UnrelatedType));
     Type::clone(&overlay::with_refinements(types, named, inherited))
 }

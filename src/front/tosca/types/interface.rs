@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use super::artifact::ImplementationDefinition;
 use super::definition::{Definitions, Role};
+use super::flat::Heritage;
 use super::values::scope::Scope;
 use super::{Types, artifact, definition, overlay};
-use crate::base::diag::{Code, Diagnostic, Severity, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, nearest};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::details;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::interface::is_interface_keyname;
 use crate::front::tosca::grammar::tables::Table;
 use crate::front::tosca::grammar::tables::definitions::{INTERFACE, OPERATION};
@@ -69,27 +71,27 @@ pub struct OperationDefinition<'d> {
     pub outputs: Definitions<'d>,
 }
 
-/// Defines, refines or assigns one of `all`, of which some are lost if `has_gaps`.
+/// Defines, refines or assigns one of `all`.
 pub fn apply<'d>(
     types: &mut Types<'d, '_>,
     all: &mut Interfaces<'d>,
     key: Node<'d>,
     body: Node<'d>,
     level: Level<'_, 'd>,
-    has_gaps: bool,
+    heritage: Heritage,
 ) {
     let table = if matches!(level, Level::Template(_)) { &INTERFACE_ASSIGNMENT } else { &INTERFACE };
     let fields = types.reader.read_interface(table, key, body);
     let name = name_meant(types, all, &text(key), key).unwrap_or_else(|| types.reader.name(key));
     let mut interface = all.get(&name).map(|it| InterfaceDefinition::clone(it)).unwrap_or_default();
     // Tools for 1.x also take an interface's name for that of its type.
-    let implied = || Some(key).filter(|&key| !types.reader.is_2_0(key) && !all.contains_key(&name));
-    let implied = implied().filter(|&key| types.find(Category::Interface, key).is_some());
+    let may_name_type = types.reader.has(Feature::InterfacesByType, key) && !all.contains_key(&name);
+    let implied = if may_name_type { types.find(Category::Interface, key).and(Some(key)) } else { None };
     if let Some(type_name) = fields.get("type").or(implied) {
         retype(types, &mut interface, type_name);
     } else if !all.contains_key(&name) {
         interface.is_open = true;
-        if !has_gaps && !fields.is_broken("type") {
+        if heritage == Heritage::Whole && !fields.is_broken("type") {
             report_undeclared(&mut types.reader, all, key, level);
         }
     }
@@ -102,27 +104,26 @@ pub fn name_meant<'d>(types: &mut Types<'d, '_>, all: &Interfaces<'d>, name: &Te
     if all.contains_key(name) {
         return Some(name.clone());
     }
-    let id = if types.reader.is_2_0(at) {
-        None
-    } else {
-        lookup::look_up(&mut types.reader, &mut types.names, Category::Interface, name, at)
-    }?;
+    if !types.reader.has(Feature::InterfacesByType, at) {
+        return None;
+    }
+    let id = lookup::look_up(&mut types.reader, &mut types.names, Category::Interface, name, at)?;
     all.iter().find(|(_, interface)| interface.type_id == Some(id)).map(|(name, _)| name.clone())
 }
 
 fn report_undeclared<'d>(reader: &mut Reader<'d, '_>, all: &Interfaces<'d>, key: Node<'d>, level: Level<'_, 'd>) {
     if matches!(level, Level::Type) && nearest(&text(key), all.keys()).is_none() {
-        return reader.report_missing(&INTERFACE, "type", key, reader.lenient_in_1_x(key));
+        return reader.report_missing(&INTERFACE, "type", key, Severity::Lenient(Leniency::UntypedInterface));
     }
     let message = format!("no interface named `{}` is defined here", text(key));
     let unknown = reader.unknown(Code::UnknownInterface, key, message, all.keys());
-    reader.report(Diagnostic { severity: Severity::Lenient, ..unknown });
+    reader.report(Diagnostic { severity: Severity::Lenient(Leniency::UndeclaredInterface), ..unknown });
 }
 
 /// Adds what the named type declares, and keeps what earlier refinements have said.
 fn retype<'d>(types: &mut Types<'d, '_>, interface: &mut InterfaceDefinition<'d>, type_name: Node<'d>) {
     let ty = types.named(Category::Interface, Some(type_name));
-    types.check_narrows(ty.id, interface.type_id, type_name, types.reader.lenient_in_1_x(type_name));
+    types.check_narrows(ty.id, interface.type_id, type_name, Severity::Lenient(Leniency::UnrelatedType));
     let former = interface.type_id.and_then(|id| types.flatten(id).interface.clone()).unwrap_or_default();
     let declared = ty.interface.clone().unwrap_or_default();
     *interface = overlay::interface(interface, &former, &declared);
@@ -149,7 +150,7 @@ pub(super) fn refine<'d>(
         &mut interface.inputs,
         fields.get("inputs"),
         level.input_role(),
-        false,
+        Heritage::Whole,
     );
     let beside = body.entries().filter(|&(key, _)| !is_interface_keyname(table, version, key));
     let is_closed = !interface.is_open && !matches!(level, Level::InterfaceType);
@@ -174,7 +175,7 @@ fn apply_operation<'d>(
     if is_closed && !all.contains_key(&name) {
         let message = format!("the interface's type has no {noun} `{name}`");
         let unknown = types.reader.unknown(Code::UnknownOperation, key, message, all.keys());
-        types.reader.report(Diagnostic { severity: types.reader.lenient_in_1_x(key), ..unknown });
+        types.reader.report(Diagnostic { severity: Severity::Lenient(Leniency::UndeclaredOperation), ..unknown });
     }
     let mut operation = all.get(&name).map(|it| OperationDefinition::clone(it)).unwrap_or_default();
     let defined = *operation.key.get_or_insert(key);
@@ -185,7 +186,7 @@ fn apply_operation<'d>(
     if let Some((key, implementation)) = fields.entry("implementation") {
         if matches!(level, Level::InterfaceType) {
             let message = "an interface type cannot implement its operations";
-            let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message);
+            let misplaced = Diagnostic::lenient(Leniency::ImplementedInterfaceType, key.span(), message);
             types
                 .reader
                 .report(misplaced.help("move the implementation to a node type, a relationship type or a template"));
@@ -199,14 +200,20 @@ fn apply_operation<'d>(
         &mut operation.inputs,
         fields.get("inputs"),
         level.input_role(),
-        false,
+        Heritage::Whole,
     );
-    definition::define_all(types, level.scope(), &mut operation.outputs, fields.get("outputs"), Role::Result, false);
-    let mappings = fields.entries("outputs").filter_map(|(key, _)| operation.outputs.get(&text(key))?.mapping);
-    for mapping in mappings.filter(|_| matches!(level, Level::InterfaceType)) {
-        if types.reader.is_2_0(mapping) {
+    definition::define_all(
+        types,
+        level.scope(),
+        &mut operation.outputs,
+        fields.get("outputs"),
+        Role::Result,
+        Heritage::Whole,
+    );
+    if matches!(level, Level::InterfaceType) {
+        for mapping in fields.entries("outputs").filter_map(|(key, _)| operation.outputs.get(&text(key))?.mapping) {
             let message = "an interface type cannot map an output to an attribute";
-            let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, mapping.span(), message);
+            let misplaced = Diagnostic::lenient(Leniency::MappingInInterfaceType, mapping.span(), message);
             types.reader.report(misplaced.help("move the mapping to a node type, a relationship type or a template"));
         }
     }
@@ -217,7 +224,8 @@ fn read_operation<'d>(reader: &mut Reader<'d, '_>, key: Node<'d>, body: Node<'d>
     if body.shape() != Shape::List || body.len() > 0 {
         return reader.read_or_short(&OPERATION, "implementation", key, body);
     }
-    let empty = Diagnostic::lenient(Code::WrongShape, body.span(), "an operation must be a map, but this is a list");
+    let empty =
+        Diagnostic::lenient(Leniency::OperationAsList, body.span(), "an operation must be a map, but this is a list");
     reader.report(empty.help("write `{}` for an operation that does nothing"));
     Fields::default()
 }

@@ -46,7 +46,10 @@ impl Member {
 impl<'d> Type<'d> {
     /// That of a property or an attribute.
     pub fn definition(&self, member: Member, name: &str) -> Option<&Rc<Definition<'d>>> {
-        self.attributes.get(name).filter(|_| member == Member::Attribute).or_else(|| self.properties.get(name))
+        match self.attributes.get(name) {
+            Some(attribute) if member == Member::Attribute => Some(attribute),
+            _ => self.properties.get(name),
+        }
     }
 
     pub fn has(&self, member: Member, name: &str) -> bool {

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use super::count_range::CountRange;
-use super::flat::Type;
+use super::flat::{Heritage, Type};
 use super::values::filter;
 use super::values::scope::Scope;
 use super::{Types, count_range, flat};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::definitions::{RELATIONSHIP, REQUIREMENT};
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::names::{Id, advice};
@@ -58,7 +59,7 @@ pub(super) fn define<'d>(
     inherited: Option<&Rc<RequirementDefinition<'d>>>,
     key: Node<'d>,
     body: Node<'d>,
-    has_gaps: bool,
+    heritage: Heritage,
 ) -> RequirementDefinition<'d> {
     let fields = types.reader.read_or_short(&REQUIREMENT, "capability", key, body);
     let mut definition =
@@ -66,7 +67,7 @@ pub(super) fn define<'d>(
     definition.key = key;
     definition.details = details(definition.details.as_ref(), &fields, COMMON);
     // Types for 1.x, the normative ones too, redefine requirements freely.
-    let narrowed = inherited.filter(|_| types.reader.is_2_0(key));
+    let narrowed = if types.reader.has(Feature::RequirementRefinement, key) { inherited } else { None };
     if let Some(name) = fields.get("node") {
         definition.node = types.resolve(Category::Node, name);
         types.check_narrows(definition.node, narrowed.and_then(|it| it.node), name, Severity::Error);
@@ -78,8 +79,13 @@ pub(super) fn define<'d>(
                 check_wanted_narrows(types, &definition.capability, &inherited.capability, name, Severity::Error);
             }
         }
-        None if inherited.is_some() || has_gaps || fields.is_broken("capability") => {}
-        None => types.reader.report_missing(&REQUIREMENT, "capability", key, types.reader.lenient_in_1_x(key)),
+        None if inherited.is_some() || heritage == Heritage::Partial || fields.is_broken("capability") => {}
+        None => types.reader.report_missing(
+            &REQUIREMENT,
+            "capability",
+            key,
+            Severity::Lenient(Leniency::RequirementWithoutCapability),
+        ),
     }
     if let Some((owner, body)) = fields.entry("relationship") {
         definition.relationship = Some(define_relationship(types, definition.relationship.as_ref(), owner, body));
@@ -93,7 +99,9 @@ pub(super) fn define<'d>(
             definition.range =
                 narrowed_range(&mut types.reader, range, narrowed.map(|it| it.range)).unwrap_or(definition.range)
         }
-        None if inherited.is_some() || types.reader.is_2_0(key) || fields.is_broken("occurrences") => {}
+        None if inherited.is_some()
+            || types.reader.has(Feature::CountRanges, key)
+            || fields.is_broken("occurrences") => {}
         None => definition.range = CountRange { lower: 1, upper: 1 },
     }
     definition
@@ -111,9 +119,9 @@ pub fn check_wanted_narrows<'d>(
         (Wanted::Type(id), Wanted::Type(defined)) => types.check_narrows(Some(*id), Some(*defined), at, severity),
         (Wanted::Type(_) | Wanted::Name(_), Wanted::Name(defined)) if *defined != text(at) => {
             let message = format!("the definition asks for the capability `{defined}`, which cannot be changed");
-            types
-                .reader
-                .report(Diagnostic::lenient(Code::BadRefinement, at.span(), message).help("leave `capability` out"));
+            types.reader.report(
+                Diagnostic::lenient(Leniency::ChangedCapability, at.span(), message).help("leave `capability` out"),
+            );
         }
         _ => {}
     }
@@ -121,9 +129,12 @@ pub fn check_wanted_narrows<'d>(
 
 /// TOSCA 2.0 §8.4. A type derived from the `node` may still have the capability, so this only warns.
 pub(super) fn check_wanted_nodes(types: &mut Types<'_, '_>, node_type: Id) {
+    if !types.names[node_type].source.is_some_and(|(key, _)| types.reader.has(Feature::RequirementRefinement, key)) {
+        return;
+    }
     let ty = types.flatten(node_type);
     for (key, _) in types.names[node_type].fields.clone().entries("requirements") {
-        let Some(definition) = ty.requirements.get(&text(key)).filter(|_| types.reader.is_2_0(key)) else { continue };
+        let Some(definition) = ty.requirements.get(&text(key)) else { continue };
         let (Some(node), Wanted::Type(wanted)) = (definition.node, &definition.capability) else { continue };
         let node = types.flatten(node);
         if !node.is_broken && !node.capabilities.iter().any(|it| meets(types, &it, &definition.capability)) {
@@ -158,7 +169,8 @@ fn define_relationship<'d>(
     if inherited.is_none() && fields.get("type").is_none() && !fields.is_broken("type") {
         types.reader.report_missing(&RELATIONSHIP, "type", owner, Severity::Error);
     }
-    let inherited = inherited.filter(|_| types.reader.is_2_0(body) || fields.get("type").is_none());
+    let is_refinement = types.reader.has(Feature::RequirementRefinement, body) || fields.get("type").is_none();
+    let inherited = if is_refinement { inherited } else { None };
     let mut relationship = flat::retype(types, Category::Relationship, inherited, fields.get("type"));
     flat::check_only_refines(&mut types.reader, &relationship, &fields);
     flat::refine(types, &mut relationship, &fields);
@@ -172,7 +184,8 @@ fn narrowed_range<'d>(
 ) -> Option<CountRange> {
     let range = count_range::read(reader, node)?;
     if inherited.is_some_and(|outer| range.lower < outer.lower || range.upper > outer.upper) {
-        let wider = Diagnostic::lenient(Code::BadRefinement, node.span(), "this range is wider than the inherited one");
+        let wider =
+            Diagnostic::lenient(Leniency::WidenedCountRange, node.span(), "this range is wider than the inherited one");
         reader.report(wider.help("a refinement may only narrow it"));
     }
     Some(range)

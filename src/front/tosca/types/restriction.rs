@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Types;
 use super::flat::Type;
-use crate::base::diag::{Code, Diagnostic, listed};
+use crate::base::diag::{Diagnostic, Leniency, listed};
 use crate::base::value::Text;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
@@ -72,9 +72,9 @@ fn restrict<'d>(
     let allowed = list.items().map(|name| {
         let found = of.iter().find_map(|&category| types.find(category, name));
         let id = found.or_else(|| types.resolve(of[0], name))?;
-        if types.reader.is_2_0(name) && !allows(types, ty, which, Some(id)) {
+        if !types.reader.forgives(Leniency::WidenedTypeList, name) && !allows(types, ty, which, Some(id)) {
             let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
-            let widened = Diagnostic::lenient(Code::BadRefinement, name.span(), message);
+            let widened = Diagnostic::lenient(Leniency::WidenedTypeList, name.span(), message);
             types.reader.report(widened.help(allowed(types, ty, which)));
         }
         Some(id)

@@ -80,7 +80,9 @@ fn declared_scalar<'d>(
     let unprefixed = multipliers(types, parent.map(|it| &it.unprefixed), fields.get("units"), number.as_ref());
     let prefixes = multipliers(types, parent.map(|it| &it.prefixes), fields.get("prefixes"), number.as_ref());
     let (unprefixed, prefixes) = unprefixed.zip(prefixes)?;
-    if let Some((key, _)) = fields.entry("prefixes").filter(|_| !prefixes.values().any(is_one)) {
+    if let Some((key, _)) = fields.entry("prefixes")
+        && !prefixes.values().any(is_one)
+    {
         let message = "no prefix has the multiplier 1";
         types
             .reader

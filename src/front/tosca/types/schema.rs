@@ -9,11 +9,12 @@ use super::flat::Type;
 use super::values::rule;
 use super::values::scope::Scope;
 use super::{Types, scalar};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::{Kind, SchemaId};
 use crate::base::versions::tosca::Version;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::definitions::SCHEMA;
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::grammar::version::conversion;
@@ -95,10 +96,10 @@ pub(super) fn read<'d>(
     (ty.conversion, ty.schema) = (conversion(types.reader.version(at)), Cell::new(None));
     if let Some(name) = fields.get("type") {
         let id = types.resolve(Category::Data, name).filter(|&id| is_concrete(&mut types.reader, id, name));
-        types.check_narrows(id, ty.id(), name, types.reader.lenient_in_1_x(name));
+        types.check_narrows(id, ty.id(), name, Severity::Lenient(Leniency::UnrelatedType));
         ty.base = id.map_or(Base::Broken, Base::Type);
         // Refinement came with 1.3. Before that, a definition that is written anew stands alone.
-        if types.reader.version(name) < Version::V1_3 && fields.get("constraints").is_some() {
+        if !types.reader.has(Feature::Refinement, name) && fields.get("constraints").is_some() {
             ty.rules.clear();
         }
     } else if fields.is_broken("type") {
@@ -113,7 +114,10 @@ pub(super) fn read<'d>(
 
 /// TOSCA 2.0 asks for `entry_schema`, but the OASIS suite does without, so this is no error under `--strict`.
 fn check_entries<'d>(reader: &mut Reader<'d, '_>, ty: &Ty, name: Node<'d>) {
-    if reader.is_2_0(name) && ty.entry.is_none() && matches!(text(name).as_str(), "list" | "map") {
+    if reader.has(Feature::RequiredEntrySchemas, name)
+        && ty.entry.is_none()
+        && matches!(text(name).as_str(), "list" | "map")
+    {
         let message = format!("this {} has no `entry_schema`, so its entries are not checked", text(name));
         reader.report(Diagnostic::warning(Code::MissingKeyname, name.span(), message).help("add `entry_schema`"));
     }
@@ -139,12 +143,12 @@ fn constrain<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, ty: &mut Ty, f
             let holder = if is_record { "a type that derives from no list and no map" } else { kind.described() };
             let message = format!("{holder} has no use for `{keyname}`");
             let help = if is_key { "only a map has keys" } else { "only a list or a map has entries" };
-            types.reader.report(Diagnostic::lenient(Code::MisplacedKeyname, key.span(), message).help(help));
+            types.reader.report(Diagnostic::lenient(Leniency::NeedlessSchema, key.span(), message).help(help));
         }
         let part = if is_key { &mut ty.key } else { &mut ty.entry };
         let schema = schema_definition(types, scope, part.as_ref(), key, body);
-        if is_key && types.reader.is_2_0(key) && schema.id().is_some() && types.kind(&schema) != Kind::String {
-            let unfit = Diagnostic::lenient(Code::TypeMismatch, body.span(), "the keys of a map must be strings");
+        if is_key && schema.id().is_some() && types.kind(&schema) != Kind::String {
+            let unfit = Diagnostic::lenient(Leniency::KeyIsNoString, body.span(), "the keys of a map must be strings");
             types.reader.report(unfit.help("name `string`, or a type derived from it"));
         }
         *part = Some(schema);
@@ -163,7 +167,7 @@ pub(super) fn schema_definition<'d>(
     let fields = types.reader.read_or_short(&SCHEMA, "type", owner, body);
     let inherited = inherited.filter(|inherited| !replaces(types, &fields, inherited));
     if inherited.is_none() && fields.get("type").is_none() && !fields.is_broken("type") {
-        types.reader.report_missing(&SCHEMA, "type", owner, types.reader.lenient_in_1_x(body));
+        types.reader.report_missing(&SCHEMA, "type", owner, Severity::Lenient(Leniency::UntypedSchema));
     }
     read(types, scope, inherited, &fields, body)
 }
@@ -173,14 +177,14 @@ pub(super) fn schema_definition<'d>(
 /// Refinement came with 1.3. Its tools still let a schema name an unrelated type, and ETSI's packages rely on that.
 fn replaces<'d>(types: &mut Types<'d, '_>, schema: &Fields<'d>, inherited: &Ty) -> bool {
     let Some(name) = schema.get("type") else { return false };
-    match types.reader.version(name) {
-        Version::V2_0 => false,
-        Version::V1_3 => {
-            let both = types.find(Category::Data, name).zip(inherited.id());
-            !both.is_some_and(|(own, inherited)| types.names.derives(own, inherited))
-        }
-        _ => true,
+    if !types.reader.has(Feature::ReplacedSchemas, name) {
+        return false;
     }
+    if !types.reader.has(Feature::Refinement, name) {
+        return true;
+    }
+    let both = types.find(Category::Data, name).zip(inherited.id());
+    !both.is_some_and(|(own, inherited)| types.names.derives(own, inherited))
 }
 
 /// What a data type says beside its properties.
@@ -206,16 +210,18 @@ pub(super) fn derive_data<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, id: 
 
 /// TOSCA 2.0 §9.1 and §9.2.
 fn check_data_type<'d>(types: &mut Types<'d, '_>, id: Id, fields: &Fields<'d>) {
-    let Some((key, _)) = types.names[id].source.filter(|(key, _)| types.reader.is_2_0(*key)) else { return };
+    let Some((key, _)) = types.names[id].source else { return };
     if Names::primitive(&text(key), Version::V2_0).is_some() {
         let message = format!("`{}` is a built-in type, so this definition is never used", text(key));
-        types.reader.report(Diagnostic::lenient(Code::DuplicateName, key.span(), message).help("give it another name"));
+        types
+            .reader
+            .report(Diagnostic::lenient(Leniency::ShadowedPrimitive, key.span(), message).help("give it another name"));
     }
     let says = |keyname| {
         fields.is_broken(keyname) || fields.get(keyname).is_some_and(|it| it.len() > 0 || it.text().is_some())
     };
     if !["derived_from", "properties", "units"].into_iter().any(says) {
         let message = "a data type needs `derived_from` or at least one property";
-        types.reader.report(Diagnostic::lenient(Code::MissingKeyname, key.span(), message));
+        types.reader.report(Diagnostic::lenient(Leniency::EmptyDataType, key.span(), message));
     }
 }

@@ -7,6 +7,7 @@ use super::definition::Definitions;
 use super::flat::Type;
 use super::interface::InterfaceDefinition;
 use crate::base::source::Span;
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::names::{Id, advice};
 use crate::session::Symbol;
@@ -16,7 +17,7 @@ use crate::syntax::yaml::Node;
 pub fn index_types(types: &mut Types<'_, '_>) {
     let Some(mut index) = types.reader.session.index.take() else { return };
     let (files, mut known) = (types.reader.files, FxHashMap::default());
-    for (&id, file) in files.all.iter().filter(|(id, _)| !id.is_data()) {
+    for (&id, file) in files.all.iter().filter(|(id, _)| !is_built_in(**id)) {
         for (name, declared) in
             Category::ALL.map(|it| advice::in_scope(&types.reader, &types.names, it, file.document.root())).concat()
         {
@@ -97,5 +98,5 @@ fn definition_symbols<'d>(types: &mut Types<'d, '_>, section: &'static str, all:
 
 /// The place of a name, unless it is in the normative types.
 fn authored(key: Node<'_>) -> Option<Span> {
-    Some(key.span()).filter(|at| !at.file.is_data())
+    Some(key.span()).filter(|at| !is_built_in(at.file))
 }

@@ -2,7 +2,7 @@
 
 use super::overrides::{self, Overrides};
 use super::{Mapping, Provider, Registry, TemplateFile, is_template_name};
-use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, did_you_mean, listed};
 use crate::base::source::{FileId, Location, Sources};
 use crate::base::value::Text;
 use crate::front::hot::reading;
@@ -131,7 +131,8 @@ impl Reader<'_, '_> {
                     error.help.get_or_insert_with(|| "Heat's client takes a value without `::` for a file".into());
                 }
                 // The client reads every file of a registry, whether or not a resource needs it.
-                self.out.push(Diagnostic { severity: Severity::Lenient, ..error.clone() });
+                self.out
+                    .push(Diagnostic { severity: Severity::Lenient(Leniency::UnusedRegistryFile), ..error.clone() });
                 Provider::Unavailable(Box::new(error))
             }
         };

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::base::diag::{Code, Diagnostic, Severity};
 use crate::base::value::Kind;
 use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::definitions::CONSTRAINT;
 use crate::front::tosca::grammar::{text, written};
 use crate::front::tosca::service::activity::Target;
@@ -37,7 +38,7 @@ pub(super) fn guard<'d>(
 ) -> Guard {
     let Some(node) = condition else { return Guard::default() };
     let slot = |expr| Some(Slot::untyped(expr, node.span()));
-    if !types.reader.is_2_0(node) {
+    if types.reader.has(Feature::ConstraintClauses, node) {
         return Guard {
             written: slot(Expr::Const(written(node))),
             test: slot(all_clauses(types, scope, target, node)),
@@ -55,7 +56,7 @@ pub(super) fn guard<'d>(
 /// In 1.x, a trigger's clauses may stand under `constraint`. Tools also take free text there, which gives no test.
 pub fn of_trigger<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, trigger: &Fields<'d>) -> Guard {
     let condition = trigger.get("condition");
-    if condition.is_some_and(|node| types.reader.is_2_0(node)) {
+    if condition.is_some_and(|node| !types.reader.has(Feature::ConstraintClauses, node)) {
         return guard(types, scope, condition, &Target::Unknown);
     }
     let is_nested = |node: Node<'_>| node.shape() != Shape::Scalar;

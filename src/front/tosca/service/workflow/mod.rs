@@ -9,17 +9,19 @@ use rustc_hash::FxHashSet;
 use self::cycles::{Inlinings, Mention};
 use super::activity::Target;
 use super::template::Template;
-use super::{Service, activity, group, output_mapping, parameter};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use super::{Among, Service, activity, group, output_mapping, parameter};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::orchestration::{PRECONDITION, STEP, WORKFLOW};
 use crate::front::tosca::grammar::{text, texts, written};
 use crate::front::tosca::service;
 use crate::front::tosca::types::artifact::misplaced_host;
 use crate::front::tosca::types::definition::{Definitions, Role};
+use crate::front::tosca::types::flat::Heritage;
 use crate::front::tosca::types::member::Member;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, artifact, definition, member};
@@ -46,7 +48,7 @@ pub(super) fn define<'d>(
     let fields = types.reader.read(&WORKFLOW, key, body);
     types.reader.check_exclusive(&fields, ["steps", "implementation"]);
     let mut inputs = Named::default();
-    definition::define_all(types, scope, &mut inputs, fields.get("inputs"), Role::Signature, false);
+    definition::define_all(types, scope, &mut inputs, fields.get("inputs"), Role::Signature, Heritage::Whole);
     definition::check_defaults(types, scope);
     WorkflowDefinition { key, fields, inputs }
 }
@@ -75,9 +77,10 @@ pub(super) fn add_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, unit
     unit.workflows = service.workflows.iter().map(|(name, it)| (name.clone(), lower(types, service, it))).collect();
     let Some(section) = service.fields.get("workflows") else { return };
     // The OASIS suite for 2.0 has a workflow that inlines itself.
-    let endless = if types.reader.is_2_0(section) { Severity::Warning } else { Severity::Error };
+    let endless =
+        if types.reader.has(Feature::RecursiveWorkflows, section) { Severity::Warning } else { Severity::Error };
     types.reader.extend(cycles::of_workflows(&service.workflows, &inlinings(&service.workflows), endless));
-    if !types.reader.is_2_0(section) {
+    if !types.reader.has(Feature::PassedInputs, section) {
         inputs::leave_open(unit);
     }
 }
@@ -182,7 +185,9 @@ fn check_step_host<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, step: &
 
 fn step_target<'a, 'd>(types: &mut Types<'d, '_>, service: &'a Service<'d>, fields: &Fields<'d>) -> Target<'a, 'd> {
     let Some(name) = fields.get("target") else { return Target::Unknown };
-    let Some(target) = service::template_named(&mut types.reader, service, name, true) else { return Target::Unknown };
+    let Some(target) = service::template_named(&mut types.reader, service, name, Among::NodesAndGroups) else {
+        return Target::Unknown;
+    };
     match (service.nodes.contains_key(&text(name)), fields.get("target_relationship")) {
         (true, None) => Target::Node(target),
         (true, Some(requirement)) => {
@@ -194,7 +199,7 @@ fn step_target<'a, 'd>(types: &mut Types<'d, '_>, service: &'a Service<'d>, fiel
             .map_or(Target::Unknown, |all| Target::AnyOf(name, all)),
         (false, Some(requirement)) => {
             let message = format!("`{}` is a group, so it has no relationships", text(name));
-            let misplaced = Diagnostic::lenient(Code::MisplacedKeyname, requirement.span(), message);
+            let misplaced = Diagnostic::lenient(Leniency::RelationshipOfGroup, requirement.span(), message);
             types.reader.report(misplaced.help("name a node as the `target`"));
             Target::Unknown
         }

@@ -3,8 +3,9 @@
 //! Each gets an input of its own, which the property in the service reads. So it is passed like any other.
 
 use super::{Mapped, mapped_to};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Diagnostic, Leniency};
 use crate::base::value::{Text, Value};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::service::Service;
 use crate::front::tosca::types::Types;
@@ -18,12 +19,13 @@ use crate::syntax::yaml::Node;
 pub fn pass_mapped_properties<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, unit: &mut Unit) {
     let section = service.fields.get("substitution_mappings").and_then(|mappings| mappings.get("properties"));
     for (key, body) in section.into_iter().flat_map(Node::entries) {
-        if let (Mapped::Path(path), false) = (mapped_to(&types.reader, body), types.reader.is_2_0(body))
+        if types.reader.has(Feature::ValuesInMappings, body)
+            && let Mapped::Path(path) = mapped_to(&types.reader, body)
             && pass_property(types, service, unit, key, path).is_none()
         {
             let message = format!("`{}` is mapped to no property of this service, so it is not passed", text(key));
             let help = "write `[input]`, `[node, property]` or `[node, capability or requirement, property]`";
-            types.reader.report(Diagnostic::lenient(Code::BadPath, path.span(), message).help(help));
+            types.reader.report(Diagnostic::lenient(Leniency::MappingToNothing, path.span(), message).help(help));
         }
     }
 }

@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use self::direct::free_name;
 use super::Purpose;
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::{Kind, Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::templates::MAPPINGS;
 use crate::front::tosca::grammar::{pair, text, written};
 use crate::front::tosca::service;
@@ -78,13 +79,18 @@ pub(super) fn filter<'d>(
 
 fn mapped_to<'d>(reader: &Reader<'d, '_>, body: Node<'d>) -> Mapped<'d> {
     let inner = unwrapped(body);
-    let input = body.get("get_input").filter(|_| body.len() == 1).unwrap_or(inner);
+    let only = |keyname| if body.len() == 1 { body.get(keyname) } else { None };
+    let input = only("get_input").unwrap_or(inner);
     match lone(input) {
-        Some(name) if reader.is_2_0(body) || input.id() != body.id() || body.shape() == Shape::List => {
+        Some(name)
+            if !reader.has(Feature::ValuesInMappings, body)
+                || input.id() != body.id()
+                || body.shape() == Shape::List =>
+        {
             Mapped::Input(name)
         }
-        _ if inner.shape() == Shape::List || reader.is_2_0(body) => Mapped::Path(inner),
-        _ => Mapped::Constant(body.get("value").filter(|_| body.len() == 1).unwrap_or(body)),
+        _ if inner.shape() == Shape::List || !reader.has(Feature::ValuesInMappings, body) => Mapped::Path(inner),
+        _ => Mapped::Constant(only("value").unwrap_or(body)),
     }
 }
 
@@ -154,7 +160,7 @@ fn map_property<'d>(
                 None => mappings.properties.extend([(text(property.name), text(name))]),
             }
         }
-        Mapped::Path(path) if types.reader.is_2_0(path) => {
+        Mapped::Path(path) if !types.reader.has(Feature::ValuesInMappings, path) => {
             types.reader.expect(grammar::Shape::Name, "a mapped input", path);
         }
         Mapped::Constant(_) | Mapped::Path(_) => {
@@ -188,7 +194,8 @@ fn mapped_member<'d>(reader: &mut Reader<'d, '_>, ty: &Type<'d>, key: Node<'d>, 
         check_mapped(reader, holder, member, name);
     }
     let is_single = steps.iter().all(|&step| text(step) != "ALL");
-    let definition = holder.filter(|_| is_single).and_then(|holder| holder.definition(member, &text(name))).cloned();
+    let definition =
+        if is_single { holder.and_then(|holder| holder.definition(member, &text(name))).cloned() } else { None };
     MappedMember { name, path, definition }
 }
 
@@ -204,15 +211,15 @@ fn check_mapped_type<'d>(
         let [given, expected] = [from, to].map(|it| types.kind(&it.ty).described());
         let message =
             format!("`{}` is {given}, but is mapped to `{}`, which is {expected}", text(from.key), text(to.key));
-        types
-            .reader
-            .report(Diagnostic::lenient(Code::TypeMismatch, at.span(), message).help("give both the same type"));
+        types.reader.report(
+            Diagnostic::lenient(Leniency::MappingOfOtherType, at.span(), message).help("give both the same type"),
+        );
     }
 }
 
 /// Packages in the field map names that their node type does not declare.
 fn check_mapped<'d>(reader: &mut Reader<'d, '_>, ty: &Type<'d>, member: Member, name: Node<'d>) {
-    member::check(reader, ty, member, name, reader.lenient_in_1_x(name));
+    member::check(reader, ty, member, name, Severity::Lenient(Leniency::UndeclaredMapping));
 }
 
 fn input_named<'a, 'd>(
@@ -243,7 +250,7 @@ fn mapped_output<'d>(
     let attribute = mapped.name;
     let Some(name) = lone(body) else {
         types.reader.expect(grammar::Shape::Names, "a mapped attribute", body).then_some(())?;
-        let op = if types.reader.is_2_0(body) { Op::GetAttributeByPath } else { Op::GetAttribute };
+        let op = if types.reader.has(Feature::Paths, body) { Op::GetAttributeByPath } else { Op::GetAttribute };
         let value = Slot::untyped(call::lower(types, service.scope(), op, body, Kind::Any), body.span());
         let output =
             Output { type_name: None, description: None, value, condition: None, details: None, at: attribute.span() };
@@ -286,11 +293,11 @@ fn check_capability_mapping<'d>(
             {
                 let message =
                     format!("`{}` is a `{}`, so it cannot stand for a `{}`", text(name), offered.name, promised.name);
-                let unfit = Diagnostic::lenient(Code::TypeMismatch, name.span(), message);
+                let unfit = Diagnostic::lenient(Leniency::MappingOfOtherType, name.span(), message);
                 types.reader.report(unfit.help("map a capability of that type, or of one derived from it"));
             }
         }
-        None if body.shape() == Shape::Map && !types.reader.is_2_0(body) => {}
+        None if body.shape() == Shape::Map && types.reader.has(Feature::ValuesInMappings, body) => {}
         None => types.reader.report(no_pair(body, "capability")),
     }
 }
@@ -305,7 +312,8 @@ fn mapped_operations<'d>(
     if body.shape() != Shape::Map {
         let message = "an interface is mapped by naming a workflow for each operation";
         reader.report(
-            Diagnostic::lenient(Code::WrongShape, body.span(), message).help("write it like `{create: deploy}`"),
+            Diagnostic::lenient(Leniency::MalformedInterfaceMapping, body.span(), message)
+                .help("write it like `{create: deploy}`"),
         );
     }
     let interface = ty.interfaces.get(&text(name)).filter(|interface| !interface.is_open);
@@ -314,7 +322,7 @@ fn mapped_operations<'d>(
         if let Some(known) = known.filter(|known| !known.clone().any(|it| *it == text(operation))) {
             let message = format!("the interface `{}` has no operation `{}`", text(name), text(operation));
             let unknown = reader.unknown(Code::UnknownOperation, operation, message, known);
-            reader.report(Diagnostic { severity: reader.lenient_in_1_x(operation), ..unknown });
+            reader.report(Diagnostic { severity: Severity::Lenient(Leniency::UndeclaredMapping), ..unknown });
         }
         workflow::named(reader, service, workflow);
     }
@@ -329,7 +337,8 @@ fn is_index(steps: &[Node<'_>]) -> bool {
 
 /// A name, which may stand alone in a list.
 fn lone(body: Node<'_>) -> Option<Node<'_>> {
-    Some(body.items().next().filter(|_| body.len() == 1).unwrap_or(body)).filter(|name| name.text().is_some())
+    let name = if body.len() == 1 { body.items().next().unwrap_or(body) } else { body };
+    name.text().and(Some(name))
 }
 
 fn no_pair(body: Node<'_>, noun: &str) -> Diagnostic {

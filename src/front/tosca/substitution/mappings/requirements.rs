@@ -5,9 +5,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::no_pair;
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::{pair, text, written};
 use crate::front::tosca::service;
 use crate::front::tosca::service::Service;
@@ -77,7 +78,7 @@ fn targets_of<'d>(reader: &Reader<'d, '_>, service: &Service<'d>, body: Node<'d>
     let is_pair = pair(body).is_some_and(|(node, name)| {
         template(name).is_none() || template(node).is_some_and(|it| it.ty.requirements.contains_key(&text(name)))
     });
-    let are_nodes = reader.is_2_0(body) && body.items().len() > 0 && !is_pair;
+    let are_nodes = reader.has(Feature::MappingsToNodes, body) && body.items().len() > 0 && !is_pair;
     if are_nodes || body.items().any(|item| item.shape() == Shape::List) { body.items().collect() } else { vec![body] }
 }
 
@@ -90,15 +91,18 @@ fn check_target<'d>(reader: &mut Reader<'d, '_>, service: &Service<'d>, target: 
             check_dangling(reader, service, node, name);
             return is_mandatory(node, name);
         }
-        None if target.text().is_some() && reader.is_2_0(target) => {
+        None if target.text().is_some() && reader.has(Feature::MappingsToNodes, target) => {
             if service::node_named(reader, service, target).is_some_and(|node| !node.has_directive(Directive::Select)) {
                 let message = format!("`{}` is no node to select, so no requirement can be mapped to it", text(target));
                 let created = Diagnostic::warning(Code::UnfitTarget, target.span(), message);
                 reader.report(created.help("give it `directives: [select]`, or name one of its requirements"));
             }
         }
-        None if target.shape() == Shape::Map && !reader.is_2_0(target) => {}
-        None => reader.report(Diagnostic { severity: reader.lenient_in_1_x(target), ..no_pair(target, "requirement") }),
+        None if target.shape() == Shape::Map && reader.has(Feature::ValuesInMappings, target) => {}
+        None => reader.report(Diagnostic {
+            severity: Severity::Lenient(Leniency::MalformedRequirementMapping),
+            ..no_pair(target, "requirement")
+        }),
     }
     false
 }
@@ -119,14 +123,17 @@ fn check_related<'d>(
     {
         let (given, needed) = (&types.names[*given].name, &types.names[*needed].name);
         let message = format!("`{}` needs a `{needed}`, but what is mapped to it asks for a `{given}`", text(name));
-        let unfit = Diagnostic::lenient(Code::TypeMismatch, name.span(), message);
+        let unfit = Diagnostic::lenient(Leniency::MappingOfOtherType, name.span(), message);
         types.reader.report(unfit.help("map requirements that ask for the same type of capability"));
     }
 }
 
 /// Rule 1 of TOSCA 2.0 §15.5.4. Like the others, it only warns.
 fn check_dangling<'d>(reader: &mut Reader<'d, '_>, service: &Service<'d>, node: &Template<'d>, name: Node<'d>) {
-    let Some(definition) = node.ty.requirements.get(&text(name)).filter(|_| reader.is_2_0(name)) else { return };
+    if !reader.has(Feature::CountRanges, name) {
+        return;
+    }
+    let Some(definition) = node.ty.requirements.get(&text(name)) else { return };
     let has_target = |body: Node<'_>| service.nodes.contains_key(&text(body.get("node").unwrap_or(body)));
     let met = node.assignments_of(name).filter(|&body| has_target(body)).count();
     if met > 0 && met as u64 >= definition.range.upper {
@@ -138,7 +145,10 @@ fn check_dangling<'d>(reader: &mut Reader<'d, '_>, service: &Service<'d>, node: 
 
 /// TOSCA 2.0 §15.5.4. The OASIS suite breaks these rules, so they are no errors under `--strict`.
 fn check_taken<'d>(reader: &mut Reader<'d, '_>, ty: &Type<'d>, name: Node<'d>, taken: &Taken, is_mandatory: bool) {
-    let Some(range) = ty.requirements.get(&text(name)).map(|it| it.range).filter(|_| reader.is_2_0(name)) else {
+    if !reader.has(Feature::CountRanges, name) {
+        return;
+    }
+    let Some(range) = ty.requirements.get(&text(name)).map(|it| it.range) else {
         return;
     };
     let message = if taken.all > range.upper {

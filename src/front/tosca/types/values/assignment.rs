@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Expected;
 use super::scope::Scope;
-use crate::base::diag::{Code, Diagnostic, Severity, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed, nearest};
 use crate::base::value::{Kind, Text, Value};
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::types::definition::Definition;
 use crate::front::tosca::types::flat::Type;
@@ -33,14 +35,17 @@ pub fn properties<'d>(
     }
     let is_whole = !layers.iter().any(|layer| layer.is_broken("properties"));
     let mut unset = ty.properties.iter().filter(|(name, it)| it.is_required && !slots.contains_key(*name)).peekable();
-    if let Some((severity, owner)) = demand.filter(|_| is_whole && unset.peek().is_some()) {
+    if let Some((severity, owner)) = demand
+        && is_whole
+        && unset.peek().is_some()
+    {
         let unset: Vec<_> = unset.collect();
         let (noun, names) =
             (if unset.len() == 1 { "property" } else { "properties" }, listed(unset.iter().map(|it| it.0)));
         let message = format!("`{}` requires the {noun} {names}", ty.name);
         let mut missing = Diagnostic::new(severity, Code::MissingProperty, owner.span(), message);
         if let [(_, definition)] = unset[..]
-            && !definition.key.span().file.is_data()
+            && !is_built_in(definition.key.span().file)
         {
             missing = missing.label(definition.key.span(), "it has no default, and no `required: false`");
         }
@@ -115,7 +120,7 @@ fn assign<'d>(
     member: Member,
 ) -> Option<Slot> {
     types.reader.link(key, definition.key);
-    if member == Member::Attribute && !types.reader.is_2_0(value) {
+    if member == Member::Attribute && types.reader.has(Feature::DescribedAttributes, value) {
         value = without_description(types, value, definition);
     }
     definition::check_not_fixed(&mut types.reader, definition, value);
@@ -124,7 +129,8 @@ fn assign<'d>(
         && member == Member::Property
         && types.kind(&definition.ty) != Kind::Null
     {
-        let severity = if definition.value.is_some() { types.reader.lenient_in_1_x(value) } else { Severity::Error };
+        let severity =
+            if definition.value.is_some() { Severity::Lenient(Leniency::NullForDefault) } else { Severity::Error };
         let message = format!("the property `{}` is required, so it cannot be null", text(key));
         types
             .reader
@@ -140,7 +146,7 @@ fn without_description<'d>(types: &Types<'d, '_>, body: Node<'d>, definition: &D
         1 => !matches!(types.kind(&definition.ty), Kind::Map | Kind::Any),
         len => len == 2 && body.get("description").is_some(),
     };
-    body.get("value").filter(|_| is_extended).unwrap_or(body)
+    if is_extended { body.get("value").unwrap_or(body) } else { body }
 }
 
 /// Gives the name that was probably meant.

@@ -5,10 +5,11 @@
 
 use super::Expected;
 use super::scope::Scope;
-use crate::base::diag::{Code, Diagnostic, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, message};
 use crate::base::value::Kind;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::functions::{Function, PLAIN, plain};
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::types::{Types, values};
@@ -24,7 +25,8 @@ enum Reading {
 
 /// Whether a map is a call where no type says otherwise.
 pub fn looks_like_call(reader: &Reader<'_, '_>, node: Node<'_>) -> bool {
-    let is_call = |name: &str| if reader.is_2_0(node) { name.starts_with('$') } else { plain(name).is_some() };
+    let is_call =
+        |name: &str| if reader.has(Feature::MarkedCalls, node) { name.starts_with('$') } else { plain(name).is_some() };
     node.single().is_some_and(|(key, _)| is_call(&text(key)))
 }
 
@@ -61,7 +63,7 @@ pub(super) fn inferred<'d>(
     if types.reader.version(key) < *versions.start() {
         let since = versions.start().number();
         let early =
-            Diagnostic::lenient(Code::UnknownFunction, key.span(), message!("`{name}` came with TOSCA {since}"));
+            Diagnostic::lenient(Leniency::EarlyFunction, key.span(), message!("`{name}` came with TOSCA {since}"));
         types.reader.report(early.help("use `concat`, or a later `tosca_definitions_version`"));
     }
     if !fits && argument.shape() != Shape::List || argument.is_null() {

@@ -9,6 +9,7 @@ use crate::base::diag::Severity;
 use crate::base::value::{Kind, Text};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::definitions::CONSTRAINT;
 use crate::front::tosca::grammar::tables::templates::{CAPABILITY_FILTER, NODE_FILTER};
 use crate::front::tosca::grammar::{text, written};
@@ -47,7 +48,7 @@ pub fn lower_among<'t, 'd>(
 where
     'd: 't,
 {
-    if types.reader.is_2_0(filter) {
+    if !types.reader.has(Feature::ConstraintClauses, filter) {
         return Test {
             expr: rule::condition(types, scope, filter, Kind::Any),
             demand: format!("{} must hold", written(filter).quoted()),

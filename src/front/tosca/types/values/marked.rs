@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::{Expected, call};
-use crate::base::diag::{Code, Diagnostic, message, nearest};
+use crate::base::diag::{Code, Diagnostic, Leniency, message, nearest};
 use crate::base::value::{Kind, Text};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -70,7 +70,8 @@ fn op_named<'d>(types: &mut Types<'d, '_>, name: &str, at: Node<'d>) -> Op {
         return function.op.clone();
     }
     if name == "in_range" {
-        let dropped = Diagnostic::lenient(Code::UnknownFunction, at.span(), "TOSCA 2.0 has no function `$in_range`");
+        let dropped =
+            Diagnostic::lenient(Leniency::DroppedFunction, at.span(), "TOSCA 2.0 has no function `$in_range`");
         types.reader.report(dropped.help("join `$greater_or_equal` and `$less_or_equal` with `$and`"));
         return ToscaFn::InRange.into();
     }

@@ -14,9 +14,10 @@ use self::scope::Scope;
 use super::flat::Type;
 use super::schema::{Base, Ty};
 use super::{Types, definition};
-use crate::base::diag::{Code, Diagnostic, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, message};
 use crate::base::value::{Kind, Units, Value};
 use crate::front::tosca::grammar::category::Category;
+use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::{flag, text};
 use crate::front::tosca::names::lineage;
 use crate::functions::ToscaFn;
@@ -78,7 +79,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, ex
             Expr::list(node.items().map(|item| lower(types, scope, item, &expected)).collect())
         }
         Shape::Map => {
-            let call = if types.reader.is_2_0(node) {
+            let call = if types.reader.has(Feature::MarkedCalls, node) {
                 marked::from_map(types, scope, node, expected)
             } else {
                 call::inferred(types, scope, node, expected)
@@ -94,32 +95,40 @@ fn lower<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, ex
 fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expected<'d>) -> Expr {
     let value = node.scalar(Typing::Tosca);
     // TOSCA 2.0 §9.1.1.5 and §9.1.2.1.
-    if let Some(tag) =
-        node.tag().filter(|tag| matches!(tag.as_str(), "!!binary" | "!!timestamp") && types.reader.is_2_0(node))
-    {
-        let tagged = Diagnostic::lenient(Code::TypeMismatch, node.span(), message!("TOSCA 2.0 does not take {}", tag));
+    if let Some(tag) = node.tag().filter(|tag| matches!(tag.as_str(), "!!binary" | "!!timestamp")) {
+        let tagged =
+            Diagnostic::lenient(Leniency::TaggedScalar, node.span(), message!("TOSCA 2.0 does not take {}", tag));
         types.reader.report(tagged.help("write the value as a string"));
     }
     match (&value, expected) {
-        (Value::Str(spelt), _) if spelt.starts_with('$') && types.reader.is_2_0(node) => {
+        (Value::Str(spelt), _) if spelt.starts_with('$') && types.reader.has(Feature::MarkedCalls, node) => {
             return marked::from_text(types, node, spelt);
         }
         // TOSCA 2.0 §9.1.2.3.
-        (Value::Float(_), Expected::Scalar(Kind::Version)) if types.reader.is_2_0(node) => {
-            let number =
-                Diagnostic::lenient(Code::TypeMismatch, node.span(), "a version is a string, but this is a float");
+        (Value::Float(_), Expected::Scalar(Kind::Version)) => {
+            let number = Diagnostic::lenient(
+                Leniency::UnquotedVersion,
+                node.span(),
+                "a version is a string, but this is a float",
+            );
             types.reader.report(number.help("put it in quotes"));
             return Expr::constant(text(node));
         }
-        (Value::Int(_) | Value::BigInt(_) | Value::Float(_), Expected::Scalar(Kind::Version))
+        (Value::Int(_) | Value::BigInt(_), Expected::Scalar(Kind::Version))
         | (Value::Float(_), Expected::Argument(Kind::Version)) => return Expr::constant(text(node)),
         (Value::Int(_) | Value::BigInt(_) | Value::Float(_) | Value::Bool(_), Expected::Scalar(Kind::String))
-            if !types.reader.is_2_0(node) =>
+            if types.reader.has(Feature::LooseScalars, node) =>
         {
             let found = node.described();
             let message = message!("a string is expected, but this is {found}");
-            let report = if value.as_number().is_some() { Diagnostic::lenient } else { Diagnostic::error };
-            types.reader.report(report(Code::TypeMismatch, node.span(), message).help("put it in quotes"));
+            let severity = if value.as_number().is_some() {
+                Severity::Lenient(Leniency::NumberForString)
+            } else {
+                Severity::Error
+            };
+            types
+                .reader
+                .report(Diagnostic::new(severity, Code::TypeMismatch, node.span(), message).help("put it in quotes"));
             return Expr::constant(text(node));
         }
         (Value::Str(_), Expected::Scalar(Kind::Boolean)) => {
@@ -129,10 +138,9 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
             }
         }
         // TOSCA 2.0 §9.1.1.4.
-        (Value::Bool(truth), Expected::Scalar(Kind::Boolean))
-            if types.reader.is_2_0(node) && text(node) != truth.to_string() =>
-        {
-            let capitals = Diagnostic::lenient(Code::TypeMismatch, node.span(), "a boolean is written in lower case");
+        (Value::Bool(truth), Expected::Scalar(Kind::Boolean)) if text(node) != truth.to_string() => {
+            let capitals =
+                Diagnostic::lenient(Leniency::CapitalBoolean, node.span(), "a boolean is written in lower case");
             types.reader.report(capitals.help(format!("write `{truth}`")));
         }
         _ => {}
@@ -157,7 +165,7 @@ fn literal_map<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'
 
 /// A key that is text is never a call by itself: a map with such a key is one, or is at fault.
 fn map_key<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, key: Node<'d>, expected: &Expected<'d>) -> Expr {
-    match key.text().filter(|name| name.starts_with('$') && types.reader.is_2_0(key)) {
+    match key.text().filter(|name| name.starts_with('$') && types.reader.has(Feature::MarkedCalls, key)) {
         Some(name) => Expr::constant(if name.starts_with("$$") { &name[1..] } else { name }),
         None => lower(types, scope, key, expected),
     }
@@ -196,8 +204,8 @@ fn of_derived_type<'d>(types: &mut Types<'d, '_>, key: Node<'d>, record: &Type<'
         return None;
     }
     let derived = types.names.ids().find(|&id| {
-        let source = types.names[id].source.filter(|_| types.names[id].category == Category::Data);
-        if source.and_then(|(_, body)| body.get("properties")?.get(name)).is_none() {
+        let has_it = types.names[id].source.and_then(|(_, body)| body.get("properties")?.get(name)).is_some();
+        if !has_it || types.names[id].category != Category::Data {
             return false;
         }
         lineage::trace(&mut types.reader, &mut types.names, id);

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{Expected, call};
-use crate::base::diag::{Code, Diagnostic, Severity, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed};
 use crate::base::source::Span;
 use crate::base::value::{Kind, Text, Value, Version, integer, timestamp};
 use crate::front::tosca::dialects::normative;
+use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::tables::definitions::CONSTRAINT;
 use crate::front::tosca::grammar::{text, written};
@@ -56,7 +57,7 @@ pub fn lower_all<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, ty: &Ty, f
         tests.push((Test { demand, expr }, clause));
     }
     let rule = |(test, clause): (Test, Node<'_>)| {
-        let at = Some(clause.span()).filter(|at| !at.file.is_data());
+        let at = Some(clause.span()).filter(|at| !is_built_in(at.file));
         Rule { test: test.expr, demand: test.demand.into(), description: None, at }
     };
     tests.into_iter().map(rule).collect()
@@ -111,7 +112,7 @@ pub fn constraint<'d>(
 /// Tools for 1.x hold each entry of a list to `valid_values` that are no lists themselves.
 fn valid_entries<'d>(reader: &mut Reader<'d, '_>, operand: Node<'d>, subject: Expr) -> Test {
     let message = "these `valid_values` are no lists, so they are taken as the valid entries of the list";
-    let misplaced = Diagnostic::lenient(Code::BadConstraint, operand.span(), message);
+    let misplaced = Diagnostic::lenient(Leniency::ValidEntries, operand.span(), message);
     reader.report(misplaced.help("move the constraint into the `entry_schema`"));
     let entries = Expr::Const(written(operand));
     let demand = format!("have no other entries than {}", spelt(&ToscaFn::ValidValues, &entries));
@@ -132,7 +133,7 @@ fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node
     let primitive = ty.id().and_then(|id| types.names.lineage(id).last()).map(|id| &types.names[id].name);
     let fits = match kind {
         _ if node.shape() == Shape::Map => false,
-        _ if spelt == "UNBOUNDED" || node.span().file.is_data() => true,
+        _ if spelt == "UNBOUNDED" || is_built_in(node.span().file) => true,
         Kind::Integer | Kind::Float | Kind::Range => value.as_number().is_some(),
         Kind::Boolean => value.as_bool().is_some(),
         Kind::Version => Version::parse(&spelt).is_some(),
@@ -147,8 +148,10 @@ fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node
             format!("a value of type `{}` cannot be compared with `{spelt}`", primitive.map_or("", Text::as_str));
         // A bare number is taken in the canonical unit.
         let is_amount = kind == Kind::Scalar && value.as_number().is_some();
-        let report = if is_amount { Diagnostic::lenient } else { Diagnostic::error };
-        types.reader.report(report(Code::BadConstraint, node.span(), message).help("write a value of that type"));
+        let severity = if is_amount { Severity::Lenient(Leniency::BoundWithoutUnit) } else { Severity::Error };
+        types.reader.report(
+            Diagnostic::new(severity, Code::BadConstraint, node.span(), message).help("write a value of that type"),
+        );
         if !is_amount {
             return Expr::INVALID;
         }
@@ -170,7 +173,7 @@ fn without_value(expr: &Expr, kind: Kind) -> Expr {
 
 /// The IR records no position in the normative types.
 fn place(node: Node<'_>) -> Span {
-    Some(node.span()).filter(|at| !at.file.is_data()).unwrap_or_default()
+    Some(node.span()).filter(|at| !is_built_in(at.file)).unwrap_or_default()
 }
 
 /// Why a constraint cannot be used on a value of this kind.
@@ -178,14 +181,18 @@ fn unusable(operator: &str, operand: Node<'_>, kind: Kind) -> Option<Diagnostic>
     let bounds: Vec<_> = operand.items().map(written).collect();
     let (severity, message, help) = match (operator, &bounds[..]) {
         _ if !applies(operator, kind) => (
-            Severity::Lenient,
+            Severity::Lenient(Leniency::InapplicableConstraint),
             format!("`{operator}` does not apply to {}", kind.described()),
             "remove it, or change the type",
         ),
         ("in_range", [lower, upper])
             if integer::compare(lower, upper) == Some(Ordering::Greater) && kind != Kind::Version =>
         {
-            (Severity::Lenient, "no value lies in this range".to_owned(), "put the lower bound first")
+            (
+                Severity::Lenient(Leniency::ReversedRange),
+                "no value lies in this range".to_owned(),
+                "put the lower bound first",
+            )
         }
         ("in_range", bounds) if bounds.len() != 2 => {
             (Severity::Error, "`in_range` takes a lower and an upper bound".to_owned(), "write it like `[1, 10]`")
@@ -226,7 +233,10 @@ fn worded(test: &Expr) -> Option<String> {
             let function = if *function == ToscaFn::Matches { &ToscaFn::MatchesWhole } else { function };
             let fits =
                 |row: &&(&str, ToscaFn, &str)| row.1 == *function && row.0.ends_with("length") == measured.is_some();
-            let (.., words) = OPERATORS.iter().find(fits).filter(|_| is_value(measured.unwrap_or(subject)))?;
+            if !is_value(measured.unwrap_or(subject)) {
+                return None;
+            }
+            let (.., words) = OPERATORS.iter().find(fits)?;
             Some(format!("{words} {}", spelt(function, operand)))
         }
         _ => None,

@@ -4,7 +4,7 @@ use serde_json::json;
 use toscac::Options;
 
 use crate::support::{Run, compile};
-use crate::tosca::standard::v2;
+use crate::tosca::{strictly, v2};
 
 /// Asserts what stands at each pointer, before and after `resolve`.
 #[track_caller]
@@ -126,4 +126,26 @@ service_template:
     assert_eq!(run.clean().at("/needs/inputs/0/name"), "least");
     let filter = run.resolve(Options::new().input("least", "8")).clean().at("/nodes/disk/filter/args");
     assert_eq!([&filter[0]["args"], &filter[1]], [&json!(["SELF", "size"]), &json!(8)]);
+}
+
+#[test]
+fn every_entity_takes_a_description_and_metadata() {
+    let run = strictly(
+        "\
+capability_types: {Port: {}}
+relationship_types: {Uses: {}}
+interface_types: {Life: {operations: {start: {metadata: {a: 1}}}}}
+node_types:
+  App:
+    properties: {tags: {type: list, required: false, entry_schema: {type: string, metadata: {a: 1}}}}
+    capabilities: {port: Port}
+    requirements: [{peer: {capability: Port, relationship: Uses}}]
+    interfaces: {life: {type: Life}}
+service_template:
+  node_templates:
+    a: {type: App, capabilities: {port: {description: open}}, interfaces: {life: {metadata: {a: 1}}}}
+    b: {type: App, requirements: [{peer: {node: a, description: near, relationship: {description: fast}}}]}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/b/requirements/0/relationship/description"), "fast");
 }

@@ -1,11 +1,9 @@
 //! The types that a TOSCA 1.x file may use without declaring them.
 //!
-//! `types.yaml` holds all four versions, and becomes YAML once the lines of the other versions are left out.
+//! A dialect's `types` hold all four versions, and become YAML once the lines of the other versions are left out.
 
 use crate::base::value::{Number, Text, Units};
 use crate::ir::TypeKind;
-
-const TYPES: &str = include_str!("types.yaml");
 
 /// Each kind with the start of its types' full names.
 const FAMILIES: [(TypeKind, &str); 8] = [
@@ -34,14 +32,14 @@ const IRREGULAR: [(&str, &str); 7] = [
 ];
 
 /// A complete TOSCA file of version 1.`minor` that defines that version's normative types.
-pub fn text(minor: u8) -> String {
+pub fn text(types: &'static str, minor: u8) -> String {
     let mut text = format!("tosca_definitions_version: tosca_simple_yaml_1_{minor}\n");
-    text.extend(lines(minor).flat_map(|line| [line, "\n"]));
+    text.extend(lines(types, minor).flat_map(|line| [line, "\n"]));
     text
 }
 
-fn lines(minor: u8) -> impl Iterator<Item = &'static str> {
-    TYPES.lines().filter_map(move |line| match line.split_once('#') {
+fn lines(types: &'static str, minor: u8) -> impl Iterator<Item = &'static str> {
+    types.lines().filter_map(move |line| match line.split_once('#') {
         None => Some(line),
         Some((content, versions)) => {
             let (first, last) = versions.strip_prefix(" 1.")?.split_once("-1.")?;
@@ -52,9 +50,9 @@ fn lines(minor: u8) -> impl Iterator<Item = &'static str> {
 
 /// Every other name of a normative type of version 1.`minor`, as `(kind, other name, full name)`: its shorthands,
 /// those with `tosca:` before them, and its full name in other versions. A name may recur, but not within a kind.
-pub fn short_names(minor: u8) -> Vec<(TypeKind, Text, &'static str)> {
+pub fn short_names(types: &'static str, minor: u8) -> Vec<(TypeKind, Text, &'static str)> {
     let mut names = Vec::new();
-    for full in lines(minor).filter_map(|line| Some(line.strip_prefix("  ")?.split_once(':')?.0)) {
+    for full in lines(types, minor).filter_map(|line| Some(line.strip_prefix("  ")?.split_once(':')?.0)) {
         let Some((kind, short)) = FAMILIES.iter().find_map(|(kind, family)| Some((*kind, full.strip_prefix(family)?)))
         else {
             continue;
@@ -117,17 +115,19 @@ mod tests {
     use super::*;
     use crate::base::limits::Limits;
     use crate::base::source::Span;
+    use crate::front::tosca::dialects::STANDARD;
 
     #[test]
     fn each_version_defines_every_type_that_it_names_once() {
         for minor in 0..=3 {
-            let text = text(minor);
+            let text = text(STANDARD.types, minor);
             let mut faults = Vec::new();
             let document =
                 crate::syntax::yaml::parse(&text, Span::default().file, &Limits::default(), &mut faults).unwrap();
             faults.extend(document.repeated_keys(crate::base::diag::Severity::Error));
             assert_eq!(faults, []);
-            let defined: FxHashSet<_> = short_names(minor).into_iter().map(|(_, _, full)| full).collect();
+            let defined: FxHashSet<_> =
+                short_names(STANDARD.types, minor).into_iter().map(|(_, _, full)| full).collect();
             for name in text.split(|c| " :,[]{}\n".contains(c)).filter(|word| word.starts_with("tosca.")) {
                 assert!(defined.contains(name), "1.{minor} lacks {name}");
             }
@@ -147,7 +147,8 @@ mod tests {
             (0, TypeKind::Node, "BlockStorage", &["tosca.nodes.BlockStorage"]),
             (3, TypeKind::Node, "tosca.nodes.BlockStorage", &["tosca.nodes.Storage.BlockStorage"]),
         ] {
-            let found = short_names(minor).into_iter().filter(|entry| entry.0 == kind && entry.1 == name);
+            let found =
+                short_names(STANDARD.types, minor).into_iter().filter(|entry| entry.0 == kind && entry.1 == name);
             assert_eq!(found.map(|entry| entry.2).collect::<Vec<_>>(), expected, "{name} in 1.{minor}");
         }
     }
