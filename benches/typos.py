@@ -3,7 +3,7 @@
 
     benches/typos.py target/release/toscac ../shared/corpus [--seed N] [--count N] [--verbose]
 
-It needs PyYAML. docs/diagnostics.md gives the method and the figures.
+It needs PyYAML. docs/measurements.md gives the method and the figures.
 """
 
 import argparse
