@@ -7,7 +7,7 @@ import functools
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -22,14 +22,17 @@ _FILES = ("environment", "resource_types")
 @functools.cache
 def executable() -> str:
     """The command that was installed with this module, whatever is on the `PATH`."""
-    names = ("toscac", "toscac.exe")
-    # `pip install --target` moves the command beside the package, and leaves its record pointing elsewhere.
-    moved = [Path(__file__).parent.parent / "bin" / name for name in names]
-    recorded = [Path(str(file.locate())) for file in metadata.files("toscac") or () if file.name in names]
-    for path in moved + recorded:
+    for path in _candidates():
         if path.is_file():
             return str(path)
     raise FileNotFoundError("the toscac command is missing from its package: install that again")
+
+
+def _candidates() -> Iterator[Path]:
+    names = ("toscac", "toscac.exe")
+    # `pip install --target` moves the command beside the package, and leaves its record pointing elsewhere.
+    yield from (Path(__file__).parent.parent / "bin" / name for name in names)
+    yield from (Path(str(file.locate())) for file in metadata.files("toscac") or () if file.name in names)
 
 
 def operand(path: StrPath) -> str:
