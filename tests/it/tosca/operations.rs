@@ -227,3 +227,25 @@ topology_template:
         "#]],
     );
 }
+
+#[test]
+fn the_url_of_an_artifact_loses_its_login() {
+    let run = compile(&v2("\
+artifact_types: {File: {}}
+interface_types: {Life: {operations: {start: {}}}}
+node_types: {App: {interfaces: {life: {type: Life}}}}
+functions: {tidy: {signatures: [{implementation: {primary: 'https://me:hunter2@example.org/tidy'}}]}}
+service_template:
+  node_templates:
+    app:
+      type: App
+      artifacts: {image: {type: File, file: 'https://me:hunter2@example.org/image'}}
+      interfaces: {life: {operations: {start: {implementation: 'ftp://me:hunter2@example.org/start'}}}}
+  outputs: {tidied: {value: {$tidy: []}}}
+"));
+    let ir = run.clean().ir().to_string();
+    for url in ["https://example.org/image", "ftp://example.org/start", "https://example.org/tidy"] {
+        assert!(ir.contains(url), "{url} is missing");
+    }
+    assert!(!ir.contains("hunter2"));
+}

@@ -4,6 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 
 use crate::support::{check, compile};
+use crate::tosca::v2;
 
 #[test]
 fn a_copy_merges_deeply() {
@@ -78,4 +79,28 @@ topology_template: {node_templates: {c: {copy: b}, a: {copy: b}, b: {copy: a}}}
               help: copy a template that is no copy
         "#]],
     );
+}
+
+#[test]
+fn a_node_to_select_has_the_fixed_values_of_its_type_but_not_the_defaults() {
+    let run = compile(&v2("\
+capability_types: {Port: {properties: {number: {type: integer, default: 80}, host: {type: string, default: a}}}}
+node_types:
+  Db:
+    properties:
+      size: {type: integer, default: 1}
+      zone: {type: string, default: east}
+      engine: {type: string, value: sql}
+    capabilities: {port: Port}
+service_template:
+  node_templates:
+    db: {type: Db, directives: [select], properties: {zone: west}, capabilities: {port: {properties: {host: b}}}}
+  outputs:
+    size: {value: {$get_property: [db, size]}}
+    number: {value: {$get_property: [db, CAPABILITY, port, number]}}
+"));
+    let ir = run.clean().ir();
+    assert_eq!(ir["nodes"]["db"]["properties"], json!({"zone": "west", "engine": "sql"}));
+    assert_eq!(ir["nodes"]["db"]["capabilities"]["port"]["properties"], json!({"host": "b"}));
+    assert!(ir["outputs"]["size"]["value"].is_object() && ir["outputs"]["number"]["value"].is_object());
 }

@@ -10,6 +10,7 @@ use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::tables::templates::CAPABILITY_ASSIGNMENT;
 use crate::front::tosca::grammar::{last, text, written};
 use crate::front::tosca::types::count_range::CountRange;
+use crate::front::tosca::types::definition::Definitions;
 use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::member::Member;
 use crate::front::tosca::types::restriction::Restriction;
@@ -51,7 +52,7 @@ pub(super) fn lower<'d>(
         .get("occurrences")
         .and_then(|range| count_range::read(&mut types.reader, range))
         .unwrap_or(CountRange::ANY);
-    ir::Node {
+    let mut node = ir::Node {
         type_name: types.publish(ty),
         description: template.get("description").map(text),
         metadata: metadata.map(|(value, at)| Box::new(Slot::untyped(Expr::Const(value), at))),
@@ -77,7 +78,36 @@ pub(super) fn lower<'d>(
         filter: filter.map(Box::new),
         at: key.span(),
         ..ir::Node::default()
+    };
+    if template.has_directive(Directive::Select) {
+        drop_defaults(&mut node, template);
     }
+    node
+}
+
+/// A node to select exists already, and need not have the defaults of its type. It does have the fixed values.
+fn drop_defaults(node: &mut ir::Node, Template { ty, layers, .. }: &Template<'_>) {
+    let assigned = |section| layers.iter().filter_map(move |layer| layer.get(section));
+    if let Properties::Named(properties) = &mut node.properties {
+        keep_certain(properties, &ty.properties, assigned("properties"));
+    }
+    keep_certain(&mut node.attributes, &ty.attributes, assigned("attributes"));
+    for (name, capability) in &mut node.capabilities {
+        let ty = &ty.capabilities[name];
+        let own = |section| assigned("capabilities").filter_map(move |all| all.get(name)?.get(section));
+        keep_certain(&mut capability.properties, &ty.properties, own("properties"));
+        keep_certain(&mut capability.attributes, &ty.attributes, own("attributes"));
+    }
+}
+
+/// Keeps the values that are fixed, or that one of the maps in `assigned` gives.
+fn keep_certain<'d>(
+    slots: &mut Named<Slot>,
+    definitions: &Definitions<'_>,
+    assigned: impl Iterator<Item = Node<'d>> + Clone,
+) {
+    let is_fixed = |name: &Text| definitions.get(name).is_some_and(|definition| definition.is_fixed);
+    slots.retain(|name, _| is_fixed(name) || assigned.clone().any(|map| map.get(name).is_some()));
 }
 
 fn capabilities<'d>(

@@ -5,7 +5,7 @@ use super::values::assignment;
 use super::values::scope::Scope;
 use super::{Types, artifact_file};
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity, StatedDigest};
-use crate::base::source::Span;
+use crate::base::source::{Span, without_password};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -109,7 +109,7 @@ pub fn lower<'d>(
     let demand = get("type").map(|_| (Severity::Lenient(Leniency::UnsetArtifactProperty), *owner));
     Artifact {
         type_name: ty.as_ref().map(|ty| types.publish(ty)),
-        file: get("file").map(text).unwrap_or_default(),
+        file: without_password(&get("file").map(text).unwrap_or_default()).into(),
         sha256: found.as_ref().and_then(|found| found.sha256.clone()),
         path: found.map(|found| found.path),
         repository: repository.map(|id| types.names[id].name.clone()),

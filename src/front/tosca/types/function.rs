@@ -3,6 +3,8 @@
 use super::values::scope::Scope;
 use super::{Types, artifact, schema};
 use crate::base::diag::{Code, Diagnostic};
+use crate::base::source::without_password;
+use crate::base::value::Value;
 use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::tables::{FUNCTION, SIGNATURE};
 use crate::front::tosca::grammar::{is_set, text, written};
@@ -69,7 +71,16 @@ fn read_signature<'d>(types: &mut Types<'d, '_>, function: &Fields<'d>, body: No
         optional_arguments: fields.items("optional_arguments").map(&mut schema).collect(),
         variadic: is_set(&fields, "variadic"),
         result: fields.get("result").map(schema),
-        implementation: fields.get("implementation").map(written),
+        implementation: fields.get("implementation").map(|body| without_logins(&written(body))),
         details: details(details(None, function, COMMON).as_ref(), &fields, COMMON),
+    }
+}
+
+fn without_logins(value: &Value) -> Value {
+    match value {
+        Value::Str(text) => without_password(text).as_ref().into(),
+        Value::List(items) => Value::list(items.iter().map(without_logins)),
+        Value::Map(map) => Value::map(map.iter().map(|(key, value)| (key.clone(), without_logins(value)))),
+        other => other.clone(),
     }
 }

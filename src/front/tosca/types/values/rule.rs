@@ -106,7 +106,7 @@ pub fn constraint<'d>(
     }
     let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
     let demand = format!("{words} {}", spelt(function, &argument));
-    Some(Test { expr: Expr::call(function.clone(), vec![subject, argument], at), demand })
+    Some(Test { expr: Expr::call(*function, vec![subject, argument], at), demand })
 }
 
 /// Tools for 1.x hold each entry of a list to `valid_values` that are no lists themselves.
