@@ -9,6 +9,7 @@ use super::object::{Entries, Known, Object};
 use super::operators;
 use super::scope::{Lambda, Scope};
 use super::syntax::{Link, Node, Operands};
+use crate::base::diag::message;
 
 impl Machine<'_> {
     pub fn eval(&mut self, node: &Node, scope: &Scope) -> Run<Object> {
@@ -54,10 +55,12 @@ impl Machine<'_> {
             Link::Or(right) => self.unless(true, left, right, scope),
             Link::Within(right) => match left.look()? {
                 Known::Scope(inner) => self.eval(right, inner),
-                other => Err(Stop::Misfit(format!(
-                    "`->` needs a context on its left, as `let` or `with` makes, not {}",
-                    other.described()
-                ))),
+                other => {
+                    let found = other.described();
+                    Err(Stop::Misfit(message!(
+                        "`->` needs a context on its left, as `let` or `with` makes, not {found}"
+                    )))
+                }
             },
         }
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::blame::Blame;
 use super::object::{Object, Regex, SharedStream};
+use crate::base::diag::Message;
 use crate::base::limits::{Exceeded, Limit, Limits};
 use crate::base::value::{Text, Value, Waits};
 
@@ -20,9 +21,9 @@ const STACK_RESERVE: usize = 512 << 10;
 pub enum Stop {
     /// It had to see an unknown. The innermost operation around it turns that into an unknown result.
     Unknown,
-    Failed(String),
+    Failed(Message),
     /// A failure for a wrong type or index, after which `groupBy` tries again.
-    Misfit(String),
+    Misfit(Message),
     Exceeded(Exceeded),
 }
 
@@ -34,7 +35,7 @@ impl From<Exceeded> for Stop {
 
 pub type Run<T> = Result<T, Stop>;
 
-pub fn fail<T>(message: impl Into<String>) -> Run<T> {
+pub fn fail<T>(message: impl Into<Message>) -> Run<T> {
     Err(Stop::Failed(message.into()))
 }
 

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use machine::{Machine, Stop};
 use scope::Scope;
 
+use crate::base::diag::Message;
 use crate::base::limits::{Exceeded, Limits};
 use crate::base::value::{Value, Waits};
 
@@ -44,8 +45,8 @@ pub struct SyntaxError {
 /// Why an expression has no value, whatever the unknowns in its data turn out to be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    #[error("{0}")]
-    Failed(String),
+    #[error("{}", .0.as_str())]
+    Failed(Message),
     #[error(transparent)]
     Exceeded(Exceeded),
 }

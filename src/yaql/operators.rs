@@ -6,7 +6,7 @@ use super::library::{dicts, math, sets, time};
 use super::machine::{Machine, Run, Stop, fail};
 use super::object::{Dict, Key, Known, List, Object, Part, Stream, regex};
 use super::syntax::Operator;
-use crate::base::diag::nearest;
+use crate::base::diag::{message, nearest};
 use crate::base::value::{Text, Value, integer, python};
 
 pub fn binary(machine: &mut Machine, operator: Operator, left: &Object, right: &Object) -> Run<Object> {
@@ -31,7 +31,7 @@ pub fn binary(machine: &mut Machine, operator: Operator, left: &Object, right: &
 
 pub fn misfit<T>(operator: Operator, left: &Known, right: &Known) -> Run<T> {
     let (symbol, left, right) = (operator.symbol(), left.described(), right.described());
-    Err(Stop::Misfit(format!("`{symbol}` does not apply to {left} and {right}")))
+    Err(Stop::Misfit(message!("`{symbol}` does not apply to {left} and {right}")))
 }
 
 /// Null comes before all else, and sets are ordered by inclusion. `operator` is for the message.
@@ -64,7 +64,8 @@ pub fn contains(machine: &mut Machine, whole: &Object, part: &Object) -> Run<boo
             Some(items) => items.any(machine, |machine, item| machine.equal(item, part)),
             None => {
                 let advice = if matches!(other, Known::Dict(_)) { "; use `.containsKey(…)`" } else { "" };
-                Err(Stop::Misfit(format!("`in` needs a collection or a string, not {}{advice}", other.described())))
+                let found = other.described();
+                Err(Stop::Misfit(message!("`in` needs a collection or a string, not {found}{advice}")))
             }
         },
     }
@@ -129,7 +130,10 @@ pub fn signed(sign: Operator, operand: &Known) -> Run<Object> {
         Known::Int(_) | Known::BigInt(_) => return Ok(Object::from(&Value::from(math::operand(operand)? * factor))),
         Known::Float(number) => Known::Float(number * factor as f64),
         Known::Timespan(_) => time::combine(Operator::Times, operand, &Known::Int(factor))?,
-        other => return Err(Stop::Misfit(format!("`{}` does not apply to {}", sign.symbol(), other.described()))),
+        other => {
+            let (symbol, found) = (sign.symbol(), other.described());
+            return Err(Stop::Misfit(message!("`{symbol}` does not apply to {found}")));
+        }
     }))
 }
 
@@ -150,8 +154,13 @@ pub fn member(machine: &mut Machine, owner: &Object, name: &Text) -> Run<Object>
         }));
     }
     let advice = if matches!(owner, Known::Null) { "; `?.` lets null pass" } else { "" };
-    time::property(owner, name)?
-        .map_or_else(|| fail(format!("cannot read `.{name}` of {}{advice}", owner.described())), |part| Ok(part.into()))
+    match time::property(owner, name)? {
+        Some(part) => Ok(part.into()),
+        None => {
+            let owner = owner.described();
+            fail(message!("cannot read {} of {owner}{advice}", format!(".{name}")))
+        }
+    }
 }
 
 fn entry(machine: &mut Machine, dict: &Dict, key: &Key) -> Run<Object> {
@@ -161,10 +170,11 @@ fn entry(machine: &mut Machine, dict: &Dict, key: &Key) -> Run<Object> {
     machine.spend(dict.len())?;
     let text = |key: &Key| key.object().as_text().cloned();
     let advice = match text(key).and_then(|name| nearest(&name, dict.iter().filter_map(|(key, _)| text(&key)))) {
-        Some(other) => format!("did you mean {}?", Value::from(other).quoted()),
+        Some(other) => message!("did you mean {}?", Value::from(&other)),
         None => "`.get(key)` gives null instead".into(),
     };
-    fail(format!("the map has no key {}; {advice}", key.object().look()?.quoted()))
+    let key = key.object().look()?;
+    fail(message!("the map has no key {}; {}", key, advice))
 }
 
 /// `owner[key]`, or `owner[key, default]` for a map.
@@ -179,13 +189,19 @@ pub fn index(machine: &mut Machine, owner: &Object, keys: &[Object]) -> Run<Obje
             match index.integer().map(|index| list.get(python::position(index, list.len())?)) {
                 Some(Some(item)) => return Ok(item),
                 Some(None) => {
-                    format!("the index {} is outside a list of length {}", index.quoted(), Value::Int(length).quoted())
+                    message!("the index {} is outside a list of length {}", index, Value::Int(length))
                 }
-                None => format!("the index of a list is an integer, not {}", index.described()),
+                None => {
+                    let found = index.described();
+                    message!("the index of a list is an integer, not {found}")
+                }
             }
         }
         (Known::Dict(_) | Known::List(_), _) => "`[…]` takes one index, or a key and a default".into(),
-        (other, _) => format!("cannot index {}{}", other.described(), other.advice()),
+        (other, _) => {
+            let (found, advice) = (other.described(), other.advice());
+            message!("cannot index {found}{advice}")
+        }
     };
     Err(Stop::Misfit(problem))
 }

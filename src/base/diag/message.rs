@@ -32,6 +32,16 @@ pub enum Form {
     Masked,
 }
 
+impl Form {
+    /// A value as `write` has it, or its mask.
+    pub fn value(self, write: impl FnOnce() -> String) -> String {
+        match self {
+            Self::Whole => write(),
+            Self::Masked => MASK.to_owned(),
+        }
+    }
+}
+
 /// Words a [`Message`] as `format!` does, where each positional argument is a value and all else is public.
 ///
 /// `message!("the {what} has no key {}", step)` puts `step` in backticks, or masks it. What it captures by name, as
@@ -110,19 +120,13 @@ impl Part for Message {
 
 impl Part for Value {
     fn written(&self, form: Form) -> String {
-        match form {
-            Form::Whole => self.quoted(),
-            Form::Masked => MASK.to_owned(),
-        }
+        form.value(|| self.quoted())
     }
 }
 
 impl Part for str {
     fn written(&self, form: Form) -> String {
-        match form {
-            Form::Whole => format!("`{self}`"),
-            Form::Masked => MASK.to_owned(),
-        }
+        form.value(|| format!("`{self}`"))
     }
 }
 
@@ -141,10 +145,7 @@ impl Part for Text {
 /// A number stands without backticks.
 impl Part for usize {
     fn written(&self, form: Form) -> String {
-        match form {
-            Form::Whole => self.to_string(),
-            Form::Masked => MASK.to_owned(),
-        }
+        form.value(|| self.to_string())
     }
 }
 

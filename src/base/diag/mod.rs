@@ -14,7 +14,7 @@ pub use code::Code;
 pub use digest::StatedDigest;
 pub use leniency::Leniency;
 pub(crate) use message::message;
-pub use message::{Message, Part};
+pub use message::{Form, Message, Part};
 pub use nearest::{choices, did_you_mean, joined, listed, nearest};
 pub use problem::Problem;
 pub use sink::{Policy, Sink};

@@ -115,7 +115,7 @@ fn report_equal_keys(ev: &mut Evaluator, scope: Scope, key: &Value, first: &Expr
     let message = message!("two keys of this map both come out as {}", key);
     let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
     diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
-    ev.report(scope, if ev.trace.has_read_secret() { diagnostic.masked() } else { diagnostic });
+    report::report_computed(ev, scope, diagnostic);
 }
 
 fn report_cycle(ev: &mut Evaluator, scope: Scope, depth: usize) {

@@ -109,6 +109,11 @@ pub fn report_in_call(ev: &mut Evaluator, scope: Scope, call: &Call, mut problem
     ev.report(scope, if ev.trace.has_read_secret() && call.op != Op::Fault { diagnostic.masked() } else { diagnostic });
 }
 
+/// Reports what names values that the expression at hand has computed, and masks them if it has read a secret.
+pub fn report_computed(ev: &mut Evaluator, scope: Scope, diagnostic: Diagnostic) {
+    ev.report(scope, if ev.trace.has_read_secret() { diagnostic.masked() } else { diagnostic });
+}
+
 /// Reports a problem in the value that `source` has given, and that `subject` names.
 pub fn report_in_value(
     ev: &mut Evaluator,

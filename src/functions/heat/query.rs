@@ -1,7 +1,7 @@
 //! `yaql`, which hands its data to the language of that name.
 
 use super::{Argument, Form, Function, Keys, spelling};
-use crate::base::diag::{Code, Message, Problem, message};
+use crate::base::diag::{Code, Problem, message};
 use crate::base::value::{Entries, Value};
 use crate::base::versions::hot::Version::{Newton, Pike};
 use crate::functions::{Context, Cost, Outcome};
@@ -28,7 +28,6 @@ fn evaluate(argument: &Value, context: &mut Context) -> Outcome {
         Ok(value) => Ok(value),
         Err(yaql::Error::Exceeded(exceeded)) => Err(exceeded.into()),
         Err(yaql::Error::Failed(why)) => {
-            let why = Message::from(why);
             Err(Problem::new(Code::YaqlFailed, message!("the yaql expression fails: {}", why)))
         }
     }

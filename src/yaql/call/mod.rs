@@ -10,6 +10,7 @@ use super::machine::{Machine, Run};
 use super::object::Object;
 use super::scope::{Lambda, Scope};
 use super::syntax::{Node, Operands};
+use crate::base::diag::{Message, message};
 use crate::base::value::Text;
 
 /// One overload.
@@ -221,16 +222,18 @@ impl Arguments {
     }
 
     /// Says what the overloads that got furthest would have liked.
-    pub fn complaint(&self, name: &str, overloads: &[&Function]) -> Run<String> {
+    pub fn complaint(&self, name: &str, overloads: &[&Function]) -> Run<Message> {
         let Some(last) = self.refusals.iter().max_by_key(|refusal| refusal.parameter) else {
             let usages = overloads.iter().map(|function| function.usage(name, self.as_method));
-            return Ok(format!("these arguments do not suit {}", alternatives(usages)));
+            let usages = alternatives(usages);
+            return Ok(message!("these arguments do not suit {usages}"));
         };
         let furthest = self.refusals.iter().filter(|refusal| refusal.parameter == last.parameter);
         let wanted = alternatives(furthest.map(|refusal| refusal.wanted.into()));
         let verb = if self.as_method && last.parameter == 0 { "is a method of" } else { "needs" };
         let found = last.found.look()?;
-        Ok(format!("`{name}` {verb} {wanted}, not {}{}", found.described(), found.advice()))
+        let (found, advice) = (found.described(), found.advice());
+        Ok(message!("`{name}` {verb} {wanted}, not {found}{advice}"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Truth, branches and contexts. A branch under an undecided condition is not run, so it cannot fail.
 
 use super::lists::memorized;
+use crate::base::diag::message;
 use crate::base::value::{Text, Value};
 use crate::yaql::call::{Arguments, Collection, Named, Pairs, Truth, camel_case, functions};
 use crate::yaql::machine::{Machine, Run, fail};
@@ -81,7 +82,7 @@ fn assert(machine: &mut Machine, object: Object, condition: &Lambda, message: &s
     if condition.test(machine, &object)? {
         return Ok(object);
     }
-    fail(format!("an assertion does not hold: {}", Value::from(message).quoted()))
+    fail(message!("an assertion does not hold: {}", Value::from(message)))
 }
 
 fn unpack(machine: &mut Machine, sequence: Collection, names: Vec<Text>) -> Run<Bindings> {

@@ -1,6 +1,6 @@
 //! Finds the function that a call names. The first overload that fits wins.
 
-use crate::base::diag::did_you_mean;
+use crate::base::diag::{did_you_mean, message};
 use crate::base::value::Value;
 use crate::yaql::call::{Arguments, Named, Take};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
@@ -20,7 +20,7 @@ impl Machine<'_> {
             let (Some(positional), Some(Named(named))) =
                 (Vec::take(self, &mut arguments, None)?, Named::take(self, &mut arguments, None)?)
             else {
-                return fail(format!("an argument of {} is missing before a comma", Value::from(name).quoted()));
+                return fail(message!("an argument of {} is missing before a comma", Value::from(name)));
             };
             return defined.apply(self, Bindings { positional, named, function: None });
         }

@@ -1,5 +1,6 @@
 //! Python's `str.format`, which yaql offered until version 3. Fields may index, but not read attributes.
 
+use crate::base::diag::message;
 use crate::base::value::{Number, Text, Value, python};
 use crate::yaql::call::{Named, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
@@ -69,11 +70,10 @@ impl Formatter {
         machine.allow(layout.width as u64 * 4).and_then(|()| machine.spend(layout.width / 8))?;
         let value = value.look()?;
         layout.apply(value).ok_or_else(|| {
-            Stop::Failed(format!(
-                "the format {} does not suit {}",
-                Value::from(specification).quoted(),
-                value.described()
-            ))
+            Stop::Failed(
+                format!("the format {} does not suit {}", Value::from(specification).quoted(), value.described())
+                    .into(),
+            )
         })
     }
 
@@ -89,7 +89,7 @@ impl Formatter {
         self.numbering = numbering;
         let named = || self.named.0.iter().rfind(|(other, _)| other == name).map(|(_, value)| value);
         let Some(mut value) = position.map_or_else(named, |position| self.args.get(position)).cloned() else {
-            return fail(format!("`format` has no argument for {}", Value::from(format!("{{{path}}}")).quoted()));
+            return fail(message!("`format` has no argument for {}", Value::from(format!("{{{path}}}"))));
         };
         while !keys.is_empty() {
             let key;
@@ -103,7 +103,7 @@ impl Formatter {
 }
 
 fn unreadable(field: &str) -> Stop {
-    Stop::Failed(format!("cannot read the field {} of the format", Value::from(field).quoted()))
+    Stop::Failed(message!("cannot read the field {} of the format", Value::from(field)))
 }
 
 /// Where the brace that starts `text` is closed.

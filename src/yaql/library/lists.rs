@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{at_most, bound};
+use crate::base::diag::message;
 use crate::yaql::call::{Collection, Lazy, functions};
 use crate::yaql::machine::{Machine, Run, fail};
 use crate::yaql::object::{Known, List, Memo, Mutable, Object, Stream};
@@ -79,7 +80,8 @@ pub fn memorized(machine: &mut Machine, collection: Known) -> Run<Object> {
 
 fn default_if_empty(machine: &mut Machine, collection: Collection, default: Object) -> Run<Object> {
     if let Some(wrong) = default.look().ok().filter(|default| default.items().is_none()) {
-        return fail(format!("`defaultIfEmpty` needs a collection, not {}", wrong.described()));
+        let found = wrong.described();
+        return fail(message!("`defaultIfEmpty` needs a collection, not {found}"));
     }
     let (is_empty, whole) = match collection.whole.length() {
         Some(length) => (length == 0, collection.whole),
@@ -100,7 +102,7 @@ fn count(machine: &mut Machine, items: &Stream) -> Run<usize> {
 }
 
 fn unsigned(count: i64) -> Run<usize> {
-    if count < 0 { fail(format!("a count cannot be {}", Known::Int(count).quoted())) } else { Ok(at_most(count)) }
+    if count < 0 { fail(message!("a count cannot be {}", Known::Int(count))) } else { Ok(at_most(count)) }
 }
 
 fn unless_empty(machine: &mut Machine, piece: Vec<Object>) -> Run<Option<Object>> {

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Signed;
 
+use crate::base::diag::message;
 use crate::base::value::integer::{
     MOST_DIGITS, {self},
 };
@@ -44,14 +45,17 @@ functions! { |machine|
 const MOST_BITS: u64 = MOST_DIGITS as u64 * 33 / 10;
 
 fn too_long<T>() -> Run<T> {
-    fail(format!("an integer is too long to compute with, at about {MOST_DIGITS} digits or more"))
+    fail(message!("an integer is too long to compute with, at about {MOST_DIGITS} digits or more"))
 }
 
 /// An integer of any size.
 pub fn operand(known: &Known) -> Run<BigInt> {
     match known {
         Known::Int(_) | Known::BigInt(_) => known.amount().as_ref().and_then(integer::exact).map_or_else(too_long, Ok),
-        other => Err(Stop::Misfit(format!("a number is needed, not {}", other.described()))),
+        other => {
+            let found = other.described();
+            Err(Stop::Misfit(message!("a number is needed, not {found}")))
+        }
     }
 }
 
@@ -145,7 +149,7 @@ fn to_int(machine: &mut Machine, value: &Known) -> Run<Value> {
     let scalar = value.scalar();
     machine.spend_bytes(scalar.as_ref().map_or(0, Value::size))?;
     let number = scalar.and_then(|scalar| if scalar.is_null() { Some(Value::Int(0)) } else { python::whole(&scalar) });
-    number.map_or_else(|| fail(format!("cannot make an integer of {}", value.quoted())), Ok)
+    number.map_or_else(|| fail(message!("cannot make an integer of {}", value)), Ok)
 }
 
 fn to_float(machine: &mut Machine, value: &Known) -> Run<f64> {
@@ -157,7 +161,7 @@ fn to_float(machine: &mut Machine, value: &Known) -> Run<f64> {
         }
         other => other.integer().map(|number| number as f64),
     };
-    number.map_or_else(|| fail(format!("cannot make a float of {}", value.quoted())), Ok)
+    number.map_or_else(|| fail(message!("cannot make a float of {}", value)), Ok)
 }
 
 /// A tie goes to the even neighbour, and a float stays a float.

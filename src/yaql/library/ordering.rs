@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::base::diag::Message;
 use crate::yaql::call::functions;
 use crate::yaql::machine::{Machine, Run, Stop};
 use crate::yaql::object::{Criterion, Key, Known, Memo, Mutable, Object, Ordered, Stream};
@@ -61,7 +62,7 @@ enum Style {
     Undecided,
     Values,
     /// With the message of the try that showed it.
-    Pair(String),
+    Pair(Message),
 }
 
 impl Aggregator {
@@ -86,12 +87,12 @@ impl Aggregator {
         machine.make(vec![key, result])
     }
 
-    fn apply_to_pair(&self, machine: &mut Machine, key: Object, values: Object, failure: &str) -> Run<Object> {
+    fn apply_to_pair(&self, machine: &mut Machine, key: Object, values: Object, failure: &Message) -> Run<Object> {
         let pair = machine.make(vec![key, values])?;
         match self.lambda.call(machine, [&pair]) {
             Ok(result) if result.look()?.length() == Some(2) => Ok(result),
             Err(stop @ Stop::Exceeded(_)) => Err(stop),
-            _ => Err(Stop::Misfit(failure.into())),
+            _ => Err(Stop::Misfit(failure.clone())),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::sets::Seen;
 use super::{at_most, math};
+use crate::base::diag::message;
 use crate::yaql::call::{Collection, functions};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 use crate::yaql::object::{Known, List, Memo, Mutable, Object, Stream};
@@ -252,6 +253,9 @@ pub fn iterate(machine: &mut Machine, object: &Object) -> Run<Stream> {
     match object.look()? {
         Known::Str(text) => machine.gather(text.chars().map(String::from)).map(Stream::of),
         Known::Dict(dict) => machine.gather(dict.iter().map(|(key, _)| key)).map(Stream::of),
-        other => other.items().ok_or_else(|| Stop::Failed(format!("expected a collection, not {}", other.described()))),
+        other => other.items().ok_or_else(|| {
+            let found = other.described();
+            Stop::Failed(message!("expected a collection, not {found}"))
+        }),
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::at_most;
+use crate::base::diag::message;
 use crate::base::value::pattern::{Groups, control_character};
 use crate::base::value::{Text, Value};
 use crate::yaql::call::{Truth, functions};
@@ -183,13 +184,13 @@ fn parse_template(mut rest: &str, regex: &Regex) -> Run<Vec<(String, Option<usiz
 }
 
 fn bad_escape(after: &str) -> Stop {
-    Stop::Failed(format!("the replacement has a bad escape at {}", Value::from(format!("\\{after}")).quoted()))
+    Stop::Failed(message!("the replacement has a bad escape at {}", Value::from(format!("\\{after}"))))
 }
 
 fn group_index(name: &str, regex: &Regex) -> Run<usize> {
     let named = || regex.names.iter().position(|other| other.as_deref() == Some(name));
     let index = name.parse().ok().filter(|index| *index < regex.names.len()).or_else(named);
-    index.map_or_else(|| fail(format!("the pattern has no group {}", Value::from(name).quoted())), Ok)
+    index.map_or_else(|| fail(message!("the pattern has no group {}", Value::from(name))), Ok)
 }
 
 fn escape(text: &str) -> String {

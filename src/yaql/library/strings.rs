@@ -5,6 +5,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::{at_most, bound};
+use crate::base::diag::message;
 use crate::base::value::{Number, Text, Value, python};
 use crate::yaql::call::{Named, Truth, functions};
 use crate::yaql::machine::{Machine, Run, fail};
@@ -173,7 +174,7 @@ fn characters(machine: &mut Machine, flags: &[Truth], Named(named): &Named) -> R
         match CLASSES.iter().find(|(other, _)| *other == name) {
             Some(_) if !wanted => {}
             Some((_, Some(is_member))) => chosen.extend(('\0'..='~').filter(is_member)),
-            _ => return fail(format!("`characters` has no class named {}", Value::from(name).quoted())),
+            _ => return fail(message!("`characters` has no class named {}", Value::from(name))),
         }
     }
     machine.gather(chosen.into_iter().map(String::from))

@@ -25,6 +25,7 @@ pub use time::{Moment, Timespan};
 
 use super::machine::{Run, Stop};
 use super::scope::Scope;
+use crate::base::diag::{self, Form};
 use crate::base::value::{Number, Text, Value, WaitId, python};
 
 /// A value that may be unknown. It can be moved freely, and seen only through [`Object::look`].
@@ -278,5 +279,11 @@ impl From<&Value> for Object {
             Value::Map(map) => Known::Dict(Dict::Shared(map.clone())),
             text => Known::Str(python::str(text)),
         })
+    }
+}
+
+impl diag::Part for Known {
+    fn written(&self, form: Form) -> String {
+        form.value(|| self.quoted())
     }
 }

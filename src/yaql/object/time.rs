@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
 use super::time_text;
+use crate::base::diag::message;
 use crate::base::value::Value;
 use crate::yaql::machine::{Machine, Run, fail};
 
@@ -72,7 +73,7 @@ impl Moment {
         };
         match local() {
             Some(local) => Self::new(local, offset),
-            None => fail(format!("{} is no date and time", Value::list(fields.map(Value::Int)).quoted())),
+            None => fail(message!("{} is no date and time", Value::list(fields.map(Value::Int)))),
         }
     }
 

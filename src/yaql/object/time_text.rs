@@ -4,6 +4,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime::{BrokenDownTime, Config, PosixCustom};
 use jiff::tz::Offset;
 
+use crate::base::diag::message;
 use crate::base::value::Value;
 use crate::yaql::machine::{Run, fail};
 
@@ -23,7 +24,7 @@ pub fn write(local: DateTime, offset: Offset, format: &str) -> Run<String> {
     time.set_offset(Some(offset));
     let config = Config::new().custom(PosixCustom::new()).lenient(true);
     let text = time.to_string_with_config(&config, respelt(format, &[("%f", "%6f"), ("%Z", zone)]));
-    text.or_else(|_| fail(format!("{} is no format for a datetime", Value::from(format).quoted())))
+    text.or_else(|_| fail(message!("{} is no format for a datetime", Value::from(format))))
 }
 
 pub fn read(text: &str, format: &str) -> Run<(DateTime, Offset)> {

@@ -229,6 +229,23 @@ outputs:
     compile_files(&[("main.yaml", template)], Options::new().defaults(true).reveal(true)).check(expect![[r#"
         main.yaml:5:54: error[bad-argument]: `str_split` finds no part `***` in `***`
         main.yaml:6:36: error[unknown-attribute]: `OS::Heat::Value` has no attribute `***`
-        main.yaml:7:38: error[yaql-failed]: the yaql expression fails: the reason is not shown, as it may hold a secret
+        main.yaml:7:38: error[yaql-failed]: the yaql expression fails: cannot make an integer of `***`
     "#]]);
+}
+
+#[test]
+fn a_warning_does_not_name_an_operation_that_a_secret_has_named() {
+    let template = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: {key: {type: string, default: quince7}}
+  node_templates: {host: {type: Compute}}
+  outputs: {out: {value: {get_operation_output: [host, Standard, {get_input: key}, name]}}}
+";
+    compile_files(&[("main.yaml", template)], Options::new().secret("key").defaults(true).reveal(true)).check(expect![
+        [r#"
+        main.yaml:5:49: warning[unknown-operation]: `***` implements no operation `***`
+          help: name an operation that has an `implementation`
+    "#]
+    ]);
 }

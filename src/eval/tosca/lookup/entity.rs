@@ -1,5 +1,6 @@
 //! TOSCA's modelable entities seen alike: each has a type, properties, and a place in the state.
 
+use crate::base::diag::{Message, message};
 use crate::base::value::{SchemaId, Text};
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
@@ -102,12 +103,12 @@ pub fn rank(ev: &Evaluator, node: NodeId, index: u32) -> usize {
     requirements[..index as usize].iter().filter(|other| other.name == requirements[index as usize].name).count()
 }
 
-/// An entity in the words of a message.
-pub fn described(ev: &Evaluator, entity: Scope) -> String {
+/// An entity in the words of a message. Its name is a value, as a call may have computed it.
+pub fn described(ev: &Evaluator, entity: Scope) -> Message {
     let unit = &ev[entity.instance].unit;
     match (entity.owner, parts_of(unit, entity.owner).0) {
-        (Owner::Node(node), Some(type_name)) => format!("`{}`, a `{type_name}`,", node.name(unit)),
-        (_, Some(type_name)) => format!("`{type_name}`"),
-        _ => "a relationship without a type".to_owned(),
+        (Owner::Node(node), Some(type_name)) => message!("{}, a `{type_name}`,", node.name(unit)),
+        (_, Some(type_name)) => message!("`{type_name}`"),
+        _ => "a relationship without a type".into(),
     }
 }

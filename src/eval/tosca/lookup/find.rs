@@ -140,7 +140,7 @@ pub fn declares_requirement(ev: &Evaluator, entity: Scope, name: &str) -> bool {
 fn undeclared(ev: &Evaluator, entity: Scope, facet: Facet, name: &str) -> Problem {
     let code = if facet == Facet::Property { Code::UnknownProperty } else { Code::UnknownAttribute };
     let (owner, word) = (entity::described(ev, entity), facet.word());
-    let problem = Problem::new(code, message!("{owner} has no {word} {}", name));
+    let problem = Problem::new(code, message!("{} has no {word} {}", owner, name));
     if entity::declaration(ev, entity, Facet::Attribute, name).is_some() {
         return problem.help("it is an attribute: read it with `get_attribute`");
     }

@@ -5,7 +5,7 @@ use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::Scope;
-use crate::eval::engine::{Evaluator, names, slot, state};
+use crate::eval::engine::{Evaluator, names, report, slot, state};
 use crate::eval::tosca::substitute;
 use crate::ir::{Call, Op, Slot};
 
@@ -70,9 +70,10 @@ fn check_implemented(ev: &mut Evaluator, scope: Scope, entity: Scope, interface:
         ev[node].interfaces.iter().filter(|(name, it)| *name == interface || it.type_name.as_ref() == Some(interface));
     if !meant.any(|(_, it)| it.operations.get(operation).is_some_and(|it| it.implementation.is_some())) {
         let owner = ev.instances.name(node);
-        let message = message!("`{owner}` implements no operation `{interface}.{operation}`");
-        let idle = Diagnostic::warning(Code::UnknownOperation, call.at, message);
-        ev.report(scope, idle.help("name an operation that has an `implementation`"));
+        let message = message!("{} implements no operation {}", owner, format!("{interface}.{operation}"));
+        let idle = Diagnostic::warning(Code::UnknownOperation, call.at, message)
+            .help("name an operation that has an `implementation`");
+        report::report_computed(ev, scope, idle);
     }
 }
 
