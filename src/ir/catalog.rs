@@ -83,6 +83,9 @@ pub struct TypeInfo {
     /// TOSCA only: every declared property.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub properties: Named<SchemaId>,
+    /// HOT only: what a resource's properties must fit, as one map. Absent for a template, and where anything goes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schema: Option<SchemaId>,
     /// Every declared attribute.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub attributes: Named<SchemaId>,
@@ -176,6 +179,27 @@ pub struct Field {
     /// An older name that may be set in place of this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formerly: Option<Text>,
+    /// For a property of a HOT resource: whether Heat can change it without replacing the resource.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub update_allowed: bool,
+    /// For a property of a HOT resource: whether Heat refuses to change it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub immutable: bool,
+}
+
+impl Field {
+    /// An optional key, of which nothing more is said.
+    pub fn new(schema: SchemaId) -> Self {
+        Self {
+            schema,
+            required: false,
+            default: None,
+            fixed: false,
+            formerly: None,
+            update_allowed: false,
+            immutable: false,
+        }
+    }
 }
 
 /// A constraint or a validation clause.

@@ -35,7 +35,7 @@ use rustc_hash::FxBuildHasher;
 pub use schema::{SCHEMA, schema};
 pub use sensitive::locate_secrets;
 use serde::{Deserialize, Serialize};
-pub use substitution::{Mappings, Substitution};
+pub use substitution::{MappedCapability, Mappings, Share, Substitution, Taker};
 pub use unit::{Assertion, Binding, Check, Dropped, Edge, EdgeKind, Input, Output, Unit};
 pub use walk::each_expression;
 

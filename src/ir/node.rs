@@ -58,7 +58,8 @@ pub struct Node {
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
     pub properties: Properties,
-    /// HOT only, while the properties are not wholly known: what they must fit, as one map.
+    /// HOT only, while the properties are not wholly known: what they must fit, as one map. The `schema` of the node's
+    /// entry in `types` stays after that.
     // With `external_id`, no property is required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schema: Option<SchemaId>,

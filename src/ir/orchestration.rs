@@ -81,6 +81,9 @@ pub struct Workflow {
     /// As written.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub outputs: Named<Value>,
+    /// For each output that is mapped, the attribute that takes it, as in an operation's `outputs`.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub mapped_outputs: Named<Vec<Value>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -59,6 +59,12 @@ pub struct Mappings {
     /// For a requirement of the node, what it is mapped to, as written: `[node, requirement]` or several such.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requirements: Vec<(Value, Value)>,
+    /// Those of `capabilities` that lead to a node in the service.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub capability_targets: Named<MappedCapability>,
+    /// What `requirements` says, in one form.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requirement_shares: Vec<Share>,
     /// For an interface of the node, the workflow behind each operation.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub interfaces: Named<Named<Text>>,
@@ -67,49 +73,47 @@ pub struct Mappings {
     pub details: Option<Value>,
 }
 
-/// Some of the relationships that one requirement of the substituted node makes.
-pub struct Share<'m> {
-    pub requirement: &'m str,
+/// A capability of a node in the service.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct MappedCapability {
+    pub node: Text,
+    pub capability: Text,
+}
+
+/// Some of the relationships that one requirement of the substituted node makes (TOSCA 2.0 §15.5).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Share {
+    pub requirement: Text,
+    /// The position of the first among them, from 0.
     pub first: usize,
-    /// `usize::MAX` for all that are left.
-    pub count: usize,
+    /// Absent for all that are left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    /// Each of these gets the whole share.
+    pub takers: Vec<Taker>,
+}
+
+/// What in the service leads to the targets of a share.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Taker {
+    pub node: Text,
+    /// Absent if the node is one to select, and stands for the target itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requirement: Option<Text>,
 }
 
 impl Mappings {
-    /// What is mapped to a requirement of a node in the service or, without one, to that node (TOSCA 2.0 §15.5).
-    pub fn shares_for(&self, node: &str, requirement: Option<&str>) -> Vec<Share<'_>> {
-        let is_meant = |target: &Value| match (target.as_list(), requirement) {
-            (Some(pair), Some(name)) => pair.iter().map(Value::as_str).eq([Some(node), Some(name)]),
-            (None, None) => target.as_str() == Some(node),
-            _ => false,
-        };
-        let mut shares = Vec::new();
-        for (position, (key, body)) in self.requirements.iter().enumerate() {
-            let Some((name, count)) = name_and_count(key) else { continue };
-            if !is_meant(body) && !body.as_list().is_some_and(|targets| targets.iter().any(is_meant)) {
-                continue;
-            }
-            let counts_among = |entries: &[(Value, Value)]| -> Vec<usize> {
-                let keys = entries.iter().filter_map(|(key, _)| name_and_count(key));
-                keys.filter(|(other, _)| *other == name).map(|(_, count)| count.unwrap_or(1)).collect()
-            };
-            let first = counts_among(&self.requirements[..position]).into_iter().fold(0, usize::saturating_add);
-            let is_alone = counts_among(&self.requirements).len() == 1;
-            let count = count.unwrap_or(if is_alone { usize::MAX } else { 1 });
-            shares.push(Share { requirement: name, first, count });
-        }
-        shares
+    /// What is mapped to a requirement of a node in the service or, without one, to that node.
+    pub fn shares_for(&self, node: &str, requirement: Option<&str>) -> Vec<&Share> {
+        let is_meant = |taker: &Taker| taker.node == node && taker.requirement.as_deref() == requirement;
+        self.requirement_shares.iter().filter(|share| share.takers.iter().any(is_meant)).collect()
     }
 
     /// Whether relationships from the outside may end at a capability of a node in the service.
     pub fn exposes(&self, node: &str, capability: &str) -> bool {
-        let mut pairs = self.capabilities.values().filter_map(Value::as_list);
-        pairs.any(|pair| pair.iter().map(Value::as_str).eq([Some(node), Some(capability)]))
+        self.capability_targets.values().any(|target| target.node == node && target.capability == capability)
     }
-}
-
-/// The key of a requirement's mapping is a name, or `[name, count]` where the count may be `UNBOUNDED`.
-fn name_and_count(key: &Value) -> Option<(&str, Option<usize>)> {
-    let Some([name, count]) = key.as_list() else { return Some((key.as_str()?, None)) };
-    Some((name.as_str()?, Some(count.as_int().and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX))))
 }

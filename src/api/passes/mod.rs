@@ -39,7 +39,11 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
 pub fn read(session: &mut Session<'_>, name: &str, bytes: &[u8]) -> Option<Program> {
     // The text is left out, as an IR may hold secrets.
     let start = Span::start_of(session.sources.add(name, "", Role::Data));
-    let program = ir::read(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
+    let mut program = ir::read(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
+    match program.source.language() {
+        Language::Tosca => tosca::migrate(&mut program),
+        Language::Hot => hot::migrate(&mut program),
+    }
     for file in &program.source.files {
         session.sources.add_recorded(file.as_str());
     }

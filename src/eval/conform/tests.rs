@@ -29,7 +29,7 @@ fn yaml(text: &str) -> Value {
 }
 
 fn field(schema: SchemaId, required: bool, default: Option<&str>) -> Field {
-    Field { schema, required, default: default.map(|text| Expr::Const(yaml(text))), fixed: false, formerly: None }
+    Field { required, default: default.map(|text| Expr::Const(yaml(text))), ..Field::new(schema) }
 }
 
 fn catalog(conversion: Conversion) -> Catalog {

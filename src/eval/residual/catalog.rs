@@ -40,14 +40,29 @@ impl Residual<'_, '_, '_> {
             self.renumber(info.properties.values_mut().chain(info.attributes.values_mut()));
             kept.types.insert(name.clone(), Arc::new(info));
         }
-        let mut linked = 0;
+        self.add_schemas(&all, &mut kept);
+        // These come last, so that each schema which a value is checked with has the same number with or without them.
+        for info in kept.types.values_mut().filter(|info| info.schema.is_some()) {
+            self.renumber(Arc::make_mut(info).schema.iter_mut());
+        }
+        self.add_schemas(&all, &mut kept);
+        self.ev.session.catalog = all;
+        kept
+    }
+
+    /// Adds the schemas that have a number by now, and all that they lead to.
+    fn add_schemas(&mut self, all: &Catalog, kept: &mut Catalog) {
+        let mut linked = kept.schemas.len();
         while let Some(id) = self.kept.schemas.get_index(kept.schemas.len()) {
             let mut schema = Schema::clone(&all.schema(*id));
             let fields = schema.fields.iter_mut().flat_map(|fields| fields.values_mut()).map(|field| &mut field.schema);
             self.renumber(fields.chain(&mut schema.entry).chain(&mut schema.key));
-            if let Some(info) = all.types.get(&schema.name).filter(|_| !kept.types.contains_key(&schema.name)) {
+            if !kept.types.contains_key(&schema.name)
+                && let Some(info) = all.types.get(&schema.name)
+            {
                 let described = TypeInfo {
                     properties: Default::default(),
+                    schema: None,
                     attributes: Default::default(),
                     ..TypeInfo::clone(info)
                 };
@@ -62,8 +77,6 @@ impl Residual<'_, '_, '_> {
                 linked = kept.schemas.len();
             }
         }
-        self.ev.session.catalog = all;
-        kept
     }
 
     fn renumber<'s>(&mut self, schemas: impl Iterator<Item = &'s mut SchemaId>) {

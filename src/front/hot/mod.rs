@@ -23,7 +23,7 @@ pub use lower::{PARAMETER_TYPES, PSEUDO_PARAMETERS, is_pseudo_parameter};
 use nesting::Nesting;
 use providers::Providers;
 use resource_types::ResourceTypes;
-pub use resource_types::custom_constraints;
+pub use resource_types::{custom_constraints, migrate};
 pub use version::CLOUDFORMATION_KEYS;
 
 use crate::base::source::FileId;

@@ -15,14 +15,23 @@ pub struct Schemas {
 }
 
 impl Schemas {
+    /// For a catalog that was read from an IR.
+    pub fn of(catalog: &Catalog) -> Self {
+        let plain = (0..).zip(&catalog.schemas).filter_map(|(id, schema)| Some((plain_key(schema)?, SchemaId(id))));
+        Self { plain: plain.collect() }
+    }
+
     pub fn add(&mut self, catalog: &mut Catalog, schema: Schema) -> SchemaId {
-        if schema.rules.is_empty() && schema.fields.is_none() && schema.entry.is_none() {
-            let key = (schema.name.clone(), schema.kind, schema.conversion);
-            *self.plain.entry(key).or_insert_with(|| catalog.add(schema))
-        } else {
-            catalog.add(schema)
+        match plain_key(&schema) {
+            Some(key) => *self.plain.entry(key).or_insert_with(|| catalog.add(schema)),
+            None => catalog.add(schema),
         }
     }
+}
+
+fn plain_key(schema: &Schema) -> Option<(Text, Kind, Conversion)> {
+    let is_plain = schema.rules.is_empty() && schema.fields.is_none() && schema.entry.is_none();
+    is_plain.then(|| (schema.name.clone(), schema.kind, schema.conversion))
 }
 
 /// A schema that converts as the property of a resource type does, with neither rules nor parts.

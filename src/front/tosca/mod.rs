@@ -19,6 +19,7 @@ pub use files::profile::declared_profile;
 pub use grammar::functions;
 pub use grammar::functions::function_names;
 pub use grammar::tables;
+pub use substitution::notations::migrate;
 
 use self::dialects::Dialect;
 use self::files::Files;

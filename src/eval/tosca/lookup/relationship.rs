@@ -117,7 +117,11 @@ fn mapped_to(ev: &mut Evaluator, node: NodeId, requirement: Option<&str>) -> Opt
     let Some(parent) = ev[node.instance].parent else { return Some(Relationships::open()) };
     let mut all = Relationships::default();
     for share in shares {
-        all.append(relationships(ev, parent.scope(), parent.index, share.requirement), share.first, share.count);
+        all.append(
+            relationships(ev, parent.scope(), parent.index, &share.requirement),
+            share.first,
+            share.count.unwrap_or(usize::MAX),
+        );
     }
     Some(all)
 }

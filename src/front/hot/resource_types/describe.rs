@@ -29,14 +29,15 @@ impl ResourceType {
         catalog: &mut Catalog,
     ) -> Self {
         let mut builder = Builder { schemas, catalog };
-        let info = builder.info(&facts);
-        builder.catalog.types.insert(name.clone(), Arc::new(info));
         let is_checked = !facts.placeholder;
+        let properties = is_checked.then(|| builder.properties(name, &facts));
+        let info = TypeInfo { schema: properties, ..builder.info(&facts) };
+        builder.catalog.types.insert(name.clone(), Arc::new(info));
         Self {
             name: name.clone(),
             behaviour: behaviour(name, &facts),
-            properties: is_checked.then(|| builder.record(name, &facts.properties)),
-            update_policy: (is_checked && is_heats).then(|| builder.record("update_policy", &facts.update_policy)),
+            properties,
+            update_policy: (is_checked && is_heats).then(|| builder.update_policy(&facts)),
             may_snapshot: facts.snapshots || !is_checked || !is_heats,
             facts,
         }
@@ -87,9 +88,9 @@ fn behaviour(name: &str, facts: &TypeFacts) -> Behaviour {
     }
 }
 
-struct Builder<'a> {
-    schemas: &'a mut Schemas,
-    catalog: &'a mut Catalog,
+pub(super) struct Builder<'a> {
+    pub schemas: &'a mut Schemas,
+    pub catalog: &'a mut Catalog,
 }
 
 impl Builder<'_> {
@@ -101,19 +102,28 @@ impl Builder<'_> {
         TypeInfo { attributes: attributes.collect(), any_attribute: facts.any_attribute, ..TypeInfo::default() }
     }
 
-    fn record(&mut self, name: &str, properties: &Named<PropertyFacts>) -> SchemaId {
-        let fields = Some(self.fields(properties));
-        self.add(Schema { fields, ..schemas::of_property(name, Kind::Map) })
+    pub fn properties(&mut self, name: &str, facts: &TypeFacts) -> SchemaId {
+        let mut fields = self.fields(&facts.properties);
+        facts.note_updates(&mut fields);
+        self.record(name, fields)
+    }
+
+    fn update_policy(&mut self, facts: &TypeFacts) -> SchemaId {
+        let fields = self.fields(&facts.update_policy);
+        self.record("update_policy", fields)
+    }
+
+    fn record(&mut self, name: &str, fields: Named<Field>) -> SchemaId {
+        self.add(Schema { fields: Some(fields), ..schemas::of_property(name, Kind::Map) })
     }
 
     fn fields(&mut self, properties: &Named<PropertyFacts>) -> Named<Field> {
         let fields = properties.iter().map(|(name, facts)| {
             let field = Field {
-                schema: self.property(facts),
                 required: facts.required && !facts.translated,
                 default: facts.default.clone().map(Expr::Const),
-                fixed: false,
                 formerly: facts.formerly.clone(),
+                ..Field::new(self.property(facts))
             };
             (name.clone(), field)
         });

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::base::value::{Kind, Text, Value};
-use crate::ir::Named;
+use crate::ir::{Field, Named};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "a map that describes a type")]
@@ -28,6 +28,15 @@ impl TypeFacts {
         own.attributes.extend(self.attributes);
         Self { properties: self.properties, ..own }
     }
+
+    /// Tells the `fields` of the type's own schema what a change to each does. Heat heeds no flag of a property's part.
+    pub fn note_updates(&self, fields: &mut Named<Field>) {
+        for (name, field) in fields {
+            let Some(facts) = self.properties.get(name) else { continue };
+            field.update_allowed = facts.update_allowed == Some(true);
+            field.immutable = facts.immutable == Some(true);
+        }
+    }
 }
 
 /// A cloud prints no retired or unimplemented property, and nothing of former names. Heat's order is kept.
@@ -39,8 +48,16 @@ fn complete_properties(listed: &mut Named<PropertyFacts>, own: Named<PropertyFac
                 if let (Some(parts), Some(own_parts)) = (&mut facts.schema, own.schema) {
                     complete_properties(parts, own_parts);
                 }
-                let PropertyFacts { kind, required, default, constraints, schema, .. } = facts;
-                completed.insert(name, PropertyFacts { kind, required, default, constraints, schema, ..own });
+                let completed_facts = PropertyFacts {
+                    update_allowed: facts.update_allowed.or(own.update_allowed),
+                    immutable: facts.immutable.or(own.immutable),
+                    support_status: own.support_status,
+                    formerly: own.formerly,
+                    translated: own.translated,
+                    unimplemented: own.unimplemented,
+                    ..facts
+                };
+                completed.insert(name, completed_facts);
             }
             None if own.unimplemented || own.support_status.status == Status::Hidden => {
                 drop(completed.insert(name, own))
@@ -64,6 +81,8 @@ pub struct PropertyFacts {
     pub constraints: Vec<Named<Value>>,
     /// A map's keys, or a list's items under `*`.
     pub schema: Option<Named<PropertyFacts>>,
+    pub update_allowed: Option<bool>,
+    pub immutable: Option<bool>,
     #[serde(default)]
     pub support_status: Support,
     /// The older name whose value it takes.

@@ -2,6 +2,7 @@
 
 mod describe;
 mod facts;
+mod migrate;
 mod support;
 
 use std::rc::Rc;
@@ -9,6 +10,7 @@ use std::sync::LazyLock;
 
 pub use describe::ResourceType;
 use facts::TypeFacts;
+pub use migrate::migrate;
 use rustc_hash::FxHashMap;
 
 use super::schemas::Schemas;
@@ -29,6 +31,10 @@ pub fn custom_constraints() -> impl Iterator<Item = &'static str> {
 
 fn embedded(name: &str) -> Option<&'static str> {
     EMBEDDED.binary_search_by_key(&name, |(name, _)| name).ok().map(|index| EMBEDDED[index].1)
+}
+
+fn embedded_facts(name: &str) -> Option<TypeFacts> {
+    serde_json::from_str(embedded(name)?).ok()
 }
 
 #[derive(Default)]
@@ -69,8 +75,7 @@ impl ResourceTypes {
         if let Some(used) = self.used.get(name) {
             return Some(used.clone());
         }
-        let own = embedded(name).and_then(|facts| serde_json::from_str(facts).ok());
-        let facts = match (self.cloud.get(name).cloned(), own) {
+        let facts = match (self.cloud.get(name).cloned(), embedded_facts(name)) {
             (Some(listed), Some(own)) => listed.completed_by(own),
             (listed, own) => listed.or(own)?,
         };

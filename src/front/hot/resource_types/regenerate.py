@@ -62,6 +62,13 @@ def properties_facts(schemas: Mapping[str, Any]) -> Json:
     return {name: property_facts(schema) for name, schema in schemas.items()}
 
 
+def note_updates(properties: Json, plugin: Any) -> None:
+    """Heat heeds these flags only at the top level, so those of a property's parts are left out."""
+    for name, declared in plugin.properties_schema.items():
+        schema = engine("properties").Schema.from_legacy(declared)
+        properties[name] |= said({"update_allowed": schema.update_allowed, "immutable": schema.immutable})
+
+
 def translation_rules(plugin: Any) -> Iterable[Any]:
     """The rules are made by a method, which needs just enough of a resource to name its clients."""
     resource = object.__new__(plugin)
@@ -88,6 +95,7 @@ def note_old_names(properties: Json, rules: Iterable[Any]) -> None:
 
 def type_facts(plugin: Any, names: Mapping[Any, str]) -> Json:
     properties = properties_facts(plugin.properties_schema)
+    note_updates(properties, plugin)
     note_old_names(properties, translation_rules(plugin))
     attributes = {**plugin.attributes_schema, **plugin.base_attributes_schema}
     kinds = {name: engine("attributes").Schema.from_attribute(schema).type for name, schema in attributes.items()}

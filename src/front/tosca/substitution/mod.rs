@@ -2,6 +2,7 @@
 
 pub mod demands;
 mod mappings;
+pub mod notations;
 
 use std::sync::Arc;
 
@@ -111,6 +112,7 @@ fn linked_unit<'d>(
         unit.substitution_mappings =
             Some(Box::new(mappings::lower(types, &service, purpose, key, body, &mut unit.outputs)));
     }
+    notations::spell_out(&mut unit, &types.reader.session.catalog);
     check_demands(types, &service, offers, demands);
     if purpose == Purpose::Substitute {
         direct::pass_mapped_properties(types, &service, &mut unit);

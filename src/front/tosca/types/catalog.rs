@@ -118,7 +118,7 @@ fn content(types: &mut Types<'_, '_>, ty: &Ty) -> Schema {
     let fields = named.properties.iter().map(|(name, property)| {
         let default = definition::default_of(types, Scope::OF_TYPES, property).map(|slot| slot.expr);
         let (schema, required, fixed) = (types.schema(&property.ty), property.is_required, property.is_fixed);
-        (name.clone(), Field { schema, required, default, fixed, formerly: None })
+        (name.clone(), Field { required, default, fixed, ..Field::new(schema) })
     });
     let fields = if named.properties.is_empty() { None } else { Some(fields.collect()) };
     let number = named.scalar.as_ref().and_then(|scalar| scalar.number.as_ref());

@@ -124,6 +124,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, definition: &Work
         implementation: implementation
             .map(|definition| artifact::implementation(types, scope, &definition, &Named::default())),
         outputs: as_written("outputs"),
+        mapped_outputs: Named::default(),
     }
 }
 
