@@ -188,7 +188,9 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
                 let help = format!("give it {}", row.shape.described());
                 self.out.extend([Diagnostic::new(severity, Code::WrongShape, key.span(), message).help(help)]);
             }
-        } else if let Some(leniency) = self.version.loose_boolean(value).filter(|_| row.shape == Shape::Boolean) {
+        } else if row.shape == Shape::Boolean
+            && let Some(leniency) = self.version.loose_boolean(value)
+        {
             self.out.extend([leniency]);
             self.fields.usable.push((row.name, key, value));
         } else if expect(row.shape, V::DIALECT, format_args!("`{}`", row.name), value, self.out) {

@@ -25,10 +25,10 @@ impl grammar::Version for Version {
 
     /// Tools for 1.x read YAML 1.1, in which `yes`, `no`, `on` and `off` are booleans.
     fn loose_boolean(self, node: Node<'_>) -> Option<Diagnostic> {
+        let truth = flag(node)?;
         if !Feature::LooseScalars.is_in(self) || written(node).as_bool().is_some() {
             return None;
         }
-        let truth = flag(node)?;
         let message = message!("{} is a boolean only in YAML 1.1", text(node));
         Some(Diagnostic::lenient(Leniency::OlderBoolean, node.span(), message).help(format!("write `{truth}`")))
     }
