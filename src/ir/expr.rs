@@ -35,6 +35,13 @@ pub struct Call {
     pub(super) owed: Option<OwedCheck>,
 }
 
+impl Call {
+    /// Whether its first arguments, up to so many, are constants.
+    pub fn has_known_args(&self, count: usize) -> bool {
+        self.args.iter().take(count).all(|arg| arg.as_known().is_some())
+    }
+}
+
 impl Expr {
     pub const INVALID: Self = Self::Const(Value::Invalid);
 

@@ -89,6 +89,11 @@ impl Sink {
         self.pushed
     }
 
+    /// How many different errors were pushed.
+    pub fn errors(&self) -> u64 {
+        self.counts[1]
+    }
+
     pub fn has_errors(&self) -> bool {
         self.counts[1] > 0
     }

@@ -29,7 +29,7 @@ pub fn check_binding(ev: &mut Evaluator, instance: InstanceId, name: &Text, inpu
     let given = parent.is_none() && ev.setting.bindings.given.contains_key(name);
     if hidden {
         input.default.iter().for_each(|default| ev.session.sources.conceal(default.at));
-        secrets::trace_secret(ev, instance, name, input);
+        secrets::note_source(ev, instance, name, input);
     }
     // What was folded from a plain value cannot be told from the rest of an IR.
     let is_folded = input.value.as_ref().is_some_and(|value| value.expr.as_call().is_none());
@@ -92,7 +92,9 @@ pub fn checked_default(
 
 /// A slip in `--secret` would leave the input that was meant in plain sight.
 pub fn check_secret_names(ev: &mut Evaluator) {
-    let declared = || ev.instances.iter().flat_map(|instance| instance.unit.inputs.keys());
+    let units = || ev.instances.iter().map(|instance| &instance.unit);
+    let of_workflows = || units().flat_map(|unit| unit.workflows.values()).flat_map(|workflow| workflow.parameters.keys());
+    let declared = || units().flat_map(|unit| unit.inputs.keys()).chain(of_workflows());
     for name in ev.setting.request.secrets.iter().filter(|name| !declared().any(|other| other == *name)) {
         let at = ev.session.flag_span(name);
         ev.session.sink.push(Diagnostic::undeclared(Code::UnknownInput, at, "input", name, declared()));

@@ -5,9 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::base::value::Value;
+use crate::ir::Unit;
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
-use crate::functions::{HeatFn, ToscaFn};
+use crate::functions::ToscaFn;
 use crate::ir::{Dropped, Expr, Op};
 
 /// A call that is not known, as evaluation has met it.
@@ -24,7 +26,7 @@ pub fn drop_result(ev: &mut Evaluator, scope: Scope, expr: &Expr) {
         return;
     }
     match expr {
-        Expr::Call(call) if may_fail(expr) && !ev.eval_call(scope, call).0.value.is_known() => {
+        Expr::Call(call) if may_fail(ev, expr) && !ev.eval_call(scope, call).0.value.is_known() => {
             let loose = Loose { scope, call: expr.clone(), guards: ev.frame.guards.clone() };
             ev[scope.instance].loose.push(loose);
         }
@@ -34,35 +36,43 @@ pub fn drop_result(ev: &mut Evaluator, scope: Scope, expr: &Expr) {
 }
 
 /// Evaluates what an earlier run has dropped, where that still counts.
-pub fn revisit_dropped(ev: &mut Evaluator, instance: InstanceId) {
+pub fn revisit_all(ev: &mut Evaluator, instance: InstanceId) {
     let unit = ev.unit(instance);
-    for Dropped { call, conditions, node, requirement } in &unit.dropped {
-        let index = node.as_ref().and_then(|name| NodeIndex::named(&unit, name));
-        let owner = match (index, *requirement) {
-            (Some(index), _) if control::enabled(ev, instance.node(index)) == Some(false) => continue,
-            (Some(index), Some(place)) if (place as usize) < index.of(&unit).requirements.len() => {
-                Owner::Relationship(index, place)
-            }
-            (Some(index), _) => Owner::Node(index),
-            (None, _) => Owner::Trigger,
-        };
-        ev.afresh(|ev| revisit(ev, instance.scope(owner), call, conditions));
+    for dropped in &unit.dropped {
+        let scope = instance.scope(owner_of(&unit, dropped));
+        if scope.node().is_none_or(|node| control::enabled(ev, node) != Some(false)) {
+            revisit(ev, scope, dropped);
+        }
     }
 }
 
-fn revisit(ev: &mut Evaluator, scope: Scope, call: &Expr, conditions: &[Expr]) {
+pub fn owner_of(unit: &Unit, dropped: &Dropped) -> Owner {
+    let Some(node) = dropped.node.as_ref().and_then(|name| NodeIndex::named(unit, name)) else { return Owner::Trigger };
+    match dropped.requirement {
+        Some(place) if (place as usize) < node.of(unit).requirements.len() => Owner::Relationship(node, place),
+        _ => Owner::Node(node),
+    }
+}
+
+/// Gives null if its conditions rule the call out.
+pub fn revisit(ev: &mut Evaluator, scope: Scope, dropped: &Dropped) -> Value {
+    ev.afresh(|ev| evaluate_under(ev, scope, &dropped.call, &dropped.conditions))
+}
+
+fn evaluate_under(ev: &mut Evaluator, scope: Scope, call: &Expr, conditions: &[Expr]) -> Value {
     for condition in conditions {
         match ev.eval(scope, condition).as_bool() {
             Some(true) => {}
-            Some(false) => return,
+            Some(false) => return Value::Null,
             None => {
                 let guard = fold::remainder(ev, scope, condition);
                 ev.frame.guards.push(guard);
             }
         }
     }
-    ev.eval(scope, call);
+    let value = ev.eval(scope, call);
     drop_result(ev, scope, call);
+    value
 }
 
 pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
@@ -72,7 +82,7 @@ pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
             ev.frame.guards.clone_from(&guards);
             fold::remainder(ev, scope, &call)
         });
-        let Some(at) = call.as_call().map(|call| call.at).filter(|_| may_fail(&call)) else { continue };
+        let (Some(at), true) = (call.as_call().map(|call| call.at), may_fail(ev, &call)) else { continue };
         let node = scope.node().map(|node| ev.instances.name(node));
         let requirement = if let Owner::Relationship(_, place) = scope.owner { Some(place) } else { None };
         kept.push((at.position(), Dropped { call, conditions: guards, node, requirement }));
@@ -85,23 +95,11 @@ pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
 }
 
 /// Whether some value of what it waits for could make it a fault.
-fn may_fail(expr: &Expr) -> bool {
-    let is_safe = expr.as_call().is_none_or(|call| {
-        let first = |count| call.args.iter().take(count).all(|arg| arg.as_known().is_some());
-        let names_member = || call.args.get(1).and_then(Expr::as_const).and_then(|it| it.as_str());
-        match call.op {
-            Op::GetParam | Op::GetResource | Op::Condition | Op::ResourceFacade => first(1),
-            Op::GetAttr | Op::GetAttrThenSelect => {
-                first(2) && !names_member().is_some_and(|it| it.starts_with("resource."))
-            }
-            Op::GetInput => first(1) && call.args.len() == 1,
-            Op::GetProperty | Op::GetPropertyByPath | Op::GetAttribute | Op::GetAttributeByPath => {
-                first(2) && call.args.len() == 2
-            }
-            Op::If | Op::And | Op::Or | Op::MemberIndex | Op::Withheld | Op::NodeIndex | Op::RelationshipIndex => true,
-            Op::Tosca(ToscaFn::Not) | Op::Heat(HeatFn::Equals) => true,
-            _ => false,
-        }
+fn may_fail(ev: &Evaluator, expr: &Expr) -> bool {
+    let is_safe = expr.as_call().is_none_or(|call| match call.op {
+        Op::If | Op::And | Op::Or | Op::Withheld | Op::Tosca(ToscaFn::Not) => true,
+        Op::Condition => call.has_known_args(1),
+        _ => ev.semantics.never_fails(call),
     });
-    !is_safe || expr.parts().any(may_fail)
+    !is_safe || expr.parts().any(|part| may_fail(ev, part))
 }

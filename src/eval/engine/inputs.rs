@@ -6,7 +6,6 @@
 use super::names::name_at;
 use super::scope::{InstanceId, Owner, Scope};
 use super::semantics::Offer;
-use super::slot::Subject;
 use super::trace::Answer;
 use super::{Evaluator, names, slot, waits};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
@@ -25,12 +24,6 @@ pub struct Bound {
 
 /// How an input is bound, and the expression that gives its value, with the scope of that.
 pub type Source = (Binding, Option<(Scope, Slot)>);
-
-impl<'a> Offer<'a> {
-    pub fn subject(self) -> Subject<'a> {
-        Subject(if self.binding == Binding::Default { "the default of input" } else { "input" }, self.name)
-    }
-}
 
 impl Given {
     fn slot(&self) -> Slot {

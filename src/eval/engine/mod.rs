@@ -3,6 +3,7 @@
 //! It knows no language: all that differs goes through [`Semantics`]. The methods of [`Evaluator`] are the question itself
 //! and what every answer needs. All else is a function that takes the evaluator.
 
+mod bench;
 mod budget;
 pub mod call;
 mod cases;
@@ -15,6 +16,7 @@ pub mod instances;
 mod memo;
 pub mod names;
 pub mod nested;
+mod passed;
 pub mod references;
 pub mod report;
 pub mod scope;

@@ -8,12 +8,15 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::scope::NodeIndex;
+use crate::ir::Behaviour;
+use super::passed::rewrite_passed;
 use super::Evaluator;
 use super::scope::{InstanceId, NodeId, Owner};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
-use crate::base::value::{Text, Value, python};
-use crate::ir::{Call, Expr, Input, Op, Properties, Slot, Unit};
+use crate::base::value::{Text, Value};
+use crate::ir::{Call, Expr, Input, Op, Unit};
 use crate::syntax::yaml;
 
 #[derive(Default)]
@@ -52,7 +55,7 @@ struct Passing {
 }
 
 /// Notes how a secret input gets its value, and warns if that is from an input that is none.
-pub fn trace_secret(ev: &mut Evaluator, instance: InstanceId, name: &Text, input: &Input) {
+pub fn note_source(ev: &mut Evaluator, instance: InstanceId, name: &Text, input: &Input) {
     if input.hidden && ev.setting.bindings.defaults.contains_key(name) {
         ev.secrets.found.keys.insert(name.clone());
     }
@@ -62,21 +65,7 @@ pub fn trace_secret(ev: &mut Evaluator, instance: InstanceId, name: &Text, input
         return;
     }
     let (node, steps) = ev.semantics.written_at(ev, parent, ev[instance].unit.property_for(name));
-    let (mut has_literal, mut sources) = (false, Vec::new());
-    rewrite_passed(&mut ev[node].properties.clone(), &steps, &mut |part, _| {
-        has_literal |= part.as_const().is_some();
-        sources.extend(part.as_call().and_then(input_read_by));
-        part.clone()
-    });
-    if has_literal {
-        let passing = Passing { node: ev.instances.name(node), steps };
-        ev.secrets
-            .found
-            .literals
-            .entry(ev.instances.address_of_unit(node.instance).names())
-            .or_default()
-            .insert(passing);
-    }
+    let sources = note_literals(ev, node, steps);
     let unit = ev.unit(node.instance);
     for (outer, at) in sources {
         let Some(declared) = unit.inputs.get(&outer).filter(|it| !it.pseudo && !ev.is_hidden(&outer, it)) else {
@@ -87,6 +76,33 @@ pub fn trace_secret(ev: &mut Evaluator, instance: InstanceId, name: &Text, input
         let warning = Diagnostic::warning(Code::ExposedSecret, at, message).help(help);
         ev.report(node.instance.scope(Owner::Unit), warning.label(declared.at, "it is declared here"));
     }
+}
+
+/// Notes that the literals at `steps` in a node's properties are secrets. Gives the inputs that are read beside them.
+pub fn note_literals(ev: &mut Evaluator, node: NodeId, steps: Vec<Text>) -> Vec<(Text, Span)> {
+    let unit = ev.unit(node.instance);
+    let (mut pending, mut seen, mut inputs) = (vec![(node.index, steps)], FxHashSet::default(), Vec::new());
+    while let Some((index, steps)) = pending.pop() {
+        let mut has_literal = false;
+        rewrite_passed(&mut index.of(&unit).properties.clone(), &steps, &mut |part, _| {
+            has_literal |= part.as_const().is_some();
+            inputs.extend(part.as_call().and_then(input_read_by));
+            let holder = part.as_call().and_then(|call| value_read_by(call, &unit)).filter(|it| seen.insert(*it));
+            pending.extend(holder.map(|holder| (holder, vec!["value".into()])));
+            part.clone()
+        });
+        if has_literal {
+            let way = ev.instances.address_of_unit(node.instance).names();
+            ev.secrets.found.literals.entry(way).or_default().insert(Passing { node: index.name(&unit), steps });
+        }
+    }
+    inputs
+}
+
+/// The node that a call reads, if that only holds a value.
+fn value_read_by(call: &Call, unit: &Unit) -> Option<NodeIndex> {
+    let node = NodeIndex::named(unit, call.args.first()?.as_const()?.as_str()?)?;
+    (call.op == Op::GetAttr && node.of(unit).behaviour == Behaviour::Value).then_some(node)
 }
 
 /// Whether this run has treated a secret as a plain value.
@@ -150,65 +166,3 @@ fn input_read_by(call: &Call) -> Option<(Text, Span)> {
     matches!(call.op, Op::GetParam | Op::GetInput).then(|| (name.clone(), call.at))
 }
 
-/// Sees a literal or a lookup, with the place of the slot or call around it, and gives what takes its place.
-type Change<'c> = dyn FnMut(&Expr, Span) -> Expr + 'c;
-
-/// Lets `change` replace each literal and each lookup that goes into the value at `steps`.
-fn rewrite_passed(properties: &mut Properties, steps: &[Text], change: &mut Change<'_>) {
-    let (slot, steps): (Option<&mut Slot>, _) = match properties {
-        Properties::Named(slots) => (slots.get_mut(&steps[0]), &steps[1..]),
-        Properties::Whole(slot) => (Some(slot), steps),
-    };
-    if let Some(slot) = slot {
-        slot.expr = rewrite_at(&slot.expr, steps, slot.at, change);
-    }
-}
-
-fn rewrite_at(expr: &Expr, steps: &[Text], at: Span, change: &mut Change<'_>) -> Expr {
-    let [step, rest @ ..] = steps else { return rewrite_sources(expr, at, change) };
-    match expr.opened() {
-        Expr::Map(entries) => Expr::map(Vec::from_iter(entries.iter().map(|(key, part)| {
-            let is_on_path = key.as_const().and_then(Value::as_text) == Some(step);
-            (key.clone(), if is_on_path { rewrite_at(part, rest, at, change) } else { part.clone() })
-        }))),
-        // Where a call builds the map, the last key may stand anywhere in its arguments.
-        Expr::Call(_) => rewrite_under(expr, &steps[steps.len() - 1], at, change),
-        _ => expr.clone(),
-    }
-}
-
-fn rewrite_under(expr: &Expr, name: &Text, at: Span, change: &mut Change<'_>) -> Expr {
-    let at = expr.as_call().map_or(at, |call| call.at);
-    expr.opened().map_parts(|key, part| match key.and_then(Expr::as_const).and_then(Value::as_text) {
-        Some(key) if key == name => rewrite_sources(part, at, change),
-        _ => rewrite_under(part, name, at, change),
-    })
-}
-
-fn rewrite_sources(expr: &Expr, at: Span, change: &mut Change<'_>) -> Expr {
-    match expr {
-        // What is empty or a boolean tells nothing.
-        Expr::Const(value) if !python::truthy(value) || value.as_bool().is_some() || !value.is_known() => expr.clone(),
-        Expr::Const(_) | Expr::Secret(_) => change(expr, at),
-        Expr::List(_) | Expr::Map(_) => expr.map_parts(|key, part| {
-            let is_query = key.and_then(Expr::as_const).and_then(Value::as_str) == Some("expression");
-            if is_query { part.clone() } else { rewrite_sources(part, at, change) }
-        }),
-        Expr::Call(call) if matches!(call.op, Op::If | Op::Heat(_) | Op::Tosca(_) | Op::Custom(_)) => {
-            let mut positions = 0..;
-            expr.map_parts(|_, part| match positions.next() {
-                Some(position) if only_steers(&call.op, position) => part.clone(),
-                _ => rewrite_sources(part, call.at, change),
-            })
-        }
-        Expr::Call(_) => change(expr, at),
-    }
-}
-
-/// Whether an argument says how a function works, and is no part of what it works on.
-fn only_steers(op: &Op, position: usize) -> bool {
-    match op.pure() {
-        Some(function) => !function.material().includes(position),
-        None => *op == Op::If && position == 0,
-    }
-}

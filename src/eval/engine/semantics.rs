@@ -1,5 +1,6 @@
 //! The one way from the engine into a language.
 
+use super::slot::Subject;
 use super::Evaluator;
 use super::control::no_boolean;
 use super::inputs::Source;
@@ -18,6 +19,12 @@ pub struct Offer<'a> {
     pub input: &'a Input,
     pub binding: Binding,
     pub source: &'a Slot,
+}
+
+impl<'a> Offer<'a> {
+    pub fn subject(self) -> Subject<'a> {
+        Subject(if self.binding == Binding::Default { "the default of input" } else { "input" }, self.name)
+    }
 }
 
 /// What TOSCA and HOT mean by the parts of a program that they do not share. A default body is the plain meaning.
@@ -39,6 +46,9 @@ pub trait Semantics: graph::Rules {
 
     /// Reports the faults of a node that lie in no one slot. Tells whether its properties are still to be checked.
     fn check_node(&self, ev: &mut Evaluator, node: NodeId) -> bool;
+
+    /// Whether a call that has not failed yet is sound, whatever its unknowns turn out to be.
+    fn never_fails(&self, call: &Call) -> bool;
 
     /// Whether null from outside the templates gives an input a value.
     fn binds_null(&self) -> bool {

@@ -1,17 +1,16 @@
 //! Brings the value of a slot to its schema.
 
 use std::fmt;
-use std::sync::Arc;
 
+use super::bench::Bench;
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
-use super::{Evaluator, fold, report, waits};
-use crate::base::diag::{Code, Diagnostic, Problem, Severity, message};
+use super::{Evaluator, report, waits};
+use crate::base::diag::{Code, Problem, Severity};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Unknown, Value};
-use crate::base::work;
 use crate::eval::conform::{Judge, conform};
-use crate::ir::{Assertion, Expr, Rule, Schema, Slot};
+use crate::ir::{Expr, Slot};
 
 /// Names a value in a message, as in "property `port`". It is put into words only if there is one.
 #[derive(Clone, Copy)]
@@ -82,15 +81,16 @@ pub fn checked(
 ) -> Answer {
     let Some(schema) = schema else { return raw };
     let mut problems = Vec::new();
-    let value = ev.choosing(|ev| {
-        let mut bench = Bench { evaluator: ev, scope, tainted: raw.is_secret(), place: Some((source.at, subject)) };
-        conform(&mut bench, &raw.value, schema, &mut problems)
+    let (value, has_secret_default) = ev.choosing(|ev| {
+        let mut bench = Bench::new(ev, scope, &raw).keeping_rules(source.at, subject);
+        (conform(&mut bench, &raw.value, schema, &mut problems), bench.has_secret_default())
     });
     for problem in problems {
         let subject = subject_in(ev, scope, source, subject);
         report::report_in_value(ev, scope, source, &subject, problem, raw.is_secret());
     }
-    raw.converted(waits::converted_from(ev, &raw.value, value))
+    let value = waits::converted_from(ev, &raw.value, value);
+    if has_secret_default { raw.completed_by_secrets(value) } else { raw.converted(value) }
 }
 
 /// One expression in a type may be sound for one node and not for another, so a message must say which.
@@ -108,7 +108,9 @@ fn subject_in(ev: &Evaluator, scope: Scope, source: &Slot, subject: Subject<'_>)
 /// Converts a value and reports nothing.
 pub fn problems_of(ev: &mut Evaluator, scope: Scope, value: &Value, schema: SchemaId) -> (Value, Vec<Problem>) {
     let mut problems = Vec::new();
-    let mut bench = Bench { tainted: ev.trace.has_read_secret(), evaluator: ev, scope, place: None };
+    let plain = Answer::plain(value.clone());
+    let given = if ev.trace.has_read_secret() { plain.into_secret() } else { plain };
+    let mut bench = Bench::new(ev, scope, &given);
     (conform(&mut bench, value, schema, &mut problems), problems)
 }
 
@@ -121,59 +123,6 @@ pub fn convert(ev: &mut Evaluator, scope: Scope, value: &Value, schema: SchemaId
 pub fn unknown_of(ev: &Evaluator, schema: Option<SchemaId>) -> Value {
     let kind = schema.map(|schema| ev.session.catalog.schema(schema).kind).unwrap_or_default();
     Value::Unknown(Unknown { schema, ..Unknown::of(kind) })
-}
-
-/// Lends the evaluator to [`conform`].
-struct Bench<'e, 'a, 'l> {
-    evaluator: &'e mut Evaluator<'a, 'l>,
-    scope: Scope,
-    tainted: bool,
-    /// Where the value stands, if a rule that cannot be decided yet is to be kept.
-    place: Option<(Span, Subject<'e>)>,
-}
-
-impl Judge for Bench<'_, '_, '_> {
-    /// Each part of a value asks once. When the work is used up, a schema that takes anything ends the walk.
-    fn schema(&mut self, id: SchemaId) -> Arc<Schema> {
-        let at = self.place.map(|(at, _)| at).unwrap_or_default();
-        if self.evaluator.spend(work::PART, at) { self.evaluator.session.catalog.schema(id) } else { Arc::default() }
-    }
-
-    fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool> {
-        let Self { scope, tainted, place, .. } = *self;
-        let ev = &mut *self.evaluator;
-        let tested = Answer::plain(value.clone());
-        let outer = ev.frame.subject.replace((if tainted { tested.into_secret() } else { tested }, schema));
-        let verdict = ev.eval(scope, &rule.test);
-        // A known value leaves no call to carry its check, so a rule that waits for something else is kept apart.
-        let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;
-        // The assertion would hold the value.
-        let is_withheld = tainted && !ev.setting.request.reveal && !ev.is_resolving();
-        // Heat's rules wait only for a cloud, which no later run asks.
-        let is_kept = waits && !is_withheld && ev.session.catalog.schema(schema).is_tosca();
-        if let (true, Some((at, subject))) = (is_kept, place) {
-            let demand = &rule.demand;
-            let error = Diagnostic::error(Code::ConstraintViolated, at, message!("{subject} must {demand}"));
-            let test = fold::remainder(ev, scope, &rule.test);
-            ev[scope.instance].assertions.push(Assertion { test, error });
-        }
-        ev.frame.subject = outer;
-        verdict.as_bool()
-    }
-
-    fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value> {
-        let (scope, ev) = (self.scope, &mut *self.evaluator);
-        let tested = Answer::plain(value.clone());
-        let outer = ev.frame.subject.replace((if self.tainted { tested.into_secret() } else { tested }, schema));
-        let part = ev.answer(|ev| ev.eval(scope, expr));
-        ev.frame.subject = outer;
-        (part.value.is_known() && !part.is_secret()).then_some(part.value)
-    }
-
-    fn default(&mut self, expr: &Expr) -> Value {
-        let scope = self.scope;
-        self.evaluator.afresh(|ev| ev.eval(scope, expr))
-    }
 }
 
 /// Tells an editor what the source at `at` comes to, unless this evaluation is only a trial or has read a secret.

@@ -63,6 +63,12 @@ impl Answer {
         Self { value, veiled, origin: self.origin }
     }
 
+    /// The same, where any default that conversion has filled in may be a secret.
+    pub fn completed_by_secrets(&self, value: Value) -> Self {
+        let given = self.veiled.as_deref().unwrap_or(&self.value);
+        Self { veiled: Some(Rc::new(without_additions(&value, given))), value, origin: self.origin }
+    }
+
     /// The constant for a known value, in which just the secret parts are marked.
     pub fn into_constant(self) -> Expr {
         match &self.veiled {
@@ -85,6 +91,15 @@ fn aligned(value: &Value, veiled: &Value) -> Value {
             (key.clone(), veil.map_or_else(|| part.clone(), |veil| aligned(part, veil)))
         })),
         _ => Value::UNKNOWN,
+    }
+}
+
+/// `value` with an unknown wherever `given` has one, or has nothing.
+fn without_additions(value: &Value, given: &Value) -> Value {
+    let mut parts = given.parts();
+    match value {
+        _ if given.is_opaque() || value.depth() > 0 && value.kind() != given.kind() => Value::UNKNOWN,
+        _ => value.map_parts(|part| parts.next().map_or(Value::UNKNOWN, |given| without_additions(part, given))),
     }
 }
 

@@ -7,6 +7,7 @@ use crate::syntax::yaml::{
 };
 
 pub const NODES: &str = "nodes";
+pub const INSTANCES: &str = "instances";
 
 pub enum Form {
     /// Any value. A later one replaces it as a whole.
@@ -26,7 +27,7 @@ pub static NODE: Form = Form::Keys(&[
     ("operations", &OPERATIONS),
     ("artifacts", &FACTS),
     ("inputs", &FACTS),
-    ("instances", &Form::ByIndex(&INSTANCE)),
+    (INSTANCES, &Form::ByIndex(&INSTANCE)),
     (NODES, &Form::ByName(&NODE)),
 ]);
 static INSTANCE: Form = Form::Keys(&[

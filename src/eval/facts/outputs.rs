@@ -1,6 +1,6 @@
 //! Sets the attributes to which the reported outputs of operations are mapped, so that no deployer has to.
 
-use super::form::{NODE, NODES};
+use super::form::{INSTANCES, NODE, NODES};
 use crate::base::value::{Entries, Text, Value};
 use crate::ir::{Interface, Named, Node, Unit};
 
@@ -10,18 +10,21 @@ pub fn with_mapped_attributes(unit: &Unit, reported: &Value) -> Value {
     for (name, facts) in entries(Some(reported)) {
         let Some(node) = unit.nodes.get(name) else { continue };
         mapper.map_node(name, node, facts, &[]);
-        for (index, facts) in entries(facts.field("instances")) {
-            mapper.map_node(name, node, facts, &["instances".into(), index.into()]);
+        for (index, facts) in entries(facts.field(INSTANCES)) {
+            mapper.map_node(name, node, facts, &[INSTANCES.into(), index.into()]);
         }
     }
     let mut merged = mapper.derived;
     for (name, facts) in entries(Some(reported)) {
         let merged = merged.entry(name.into()).or_default();
         *merged = NODE.merge(merged, facts);
-        if let Some((nested, inner)) =
-            unit.nodes.get(name).and_then(|node| node.nested.as_ref()).zip(facts.field(NODES))
-        {
-            *merged = with(merged, &[NODES.into()], with_mapped_attributes(nested, inner));
+        let Some(nested) = unit.nodes.get(name).and_then(|node| node.nested.as_ref()) else { continue };
+        let of_instances = entries(facts.field(INSTANCES)).map(|(index, own)| (vec![INSTANCES.into(), index.into()], own));
+        for (mut place, facts) in of_instances.chain([(Vec::new(), facts)]) {
+            if let Some(inner) = facts.field(NODES) {
+                place.push(NODES.into());
+                *merged = with(merged, &place, with_mapped_attributes(nested, inner));
+            }
         }
     }
     merged.into()
@@ -34,7 +37,7 @@ struct Mapper<'u> {
 }
 
 /// Whose operation it is.
-struct Reporter<'a> {
+struct Performer<'a> {
     node: &'a Text,
     /// The way from the node's state to that of one of its instances.
     instance: &'a [Value],
@@ -44,19 +47,19 @@ struct Reporter<'a> {
 
 impl Mapper<'_> {
     fn map_node(&mut self, name: &Text, node: &Node, facts: &Value, instance: &[Value]) {
-        self.map_operations(&node.interfaces, facts, &Reporter { node: name, instance, relationship: &[] });
+        self.map_operations(&node.interfaces, facts, &Performer { node: name, instance, relationship: &[] });
         for (requirement, all) in entries(facts.field("relationships")) {
             let named = node.requirements.iter().filter(|other| other.name == *requirement);
             for (rank, found) in named.enumerate().map(|(rank, found)| (rank.to_string(), found)) {
                 let Some(facts) = all.field(&rank) else { continue };
                 let relationship = &["relationships".into(), requirement.into(), rank.into()];
-                let reporter = Reporter { node: name, instance, relationship };
-                self.map_operations(&found.relationship.interfaces, facts, &reporter);
+                let performer = Performer { node: name, instance, relationship };
+                self.map_operations(&found.relationship.interfaces, facts, &performer);
             }
         }
     }
 
-    fn map_operations(&mut self, interfaces: &Named<Interface>, facts: &Value, reporter: &Reporter<'_>) {
+    fn map_operations(&mut self, interfaces: &Named<Interface>, facts: &Value, performer: &Performer<'_>) {
         for (interface, operations) in entries(facts.field("operations")) {
             let Some(interface) = interfaces.get(interface) else { continue };
             for (name, outputs) in entries(Some(operations)) {
@@ -66,24 +69,24 @@ impl Mapper<'_> {
                 for (path, value) in
                     operation.outputs.iter().filter_map(|(name, path)| Some((path, outputs.field(name)?)))
                 {
-                    self.assign(path, value, reporter);
+                    self.assign(path, value, performer);
                 }
             }
         }
     }
 
-    fn assign(&mut self, path: &[Value], value: &Value, reporter: &Reporter<'_>) -> Option<()> {
+    fn assign(&mut self, path: &[Value], value: &Value, performer: &Performer<'_>) -> Option<()> {
         let (head, rest) = path.split_first()?;
         let is_own = head.as_str() == Some("SELF");
-        let (name, node) = self.unit.nodes.get_key_value(if is_own { reporter.node } else { head.as_text()? })?;
+        let (name, node) = self.unit.nodes.get_key_value(if is_own { performer.node } else { head.as_text()? })?;
         let mut place = match &node.count {
-            _ if name == reporter.node => reporter.instance.to_vec(),
-            Some(_) => vec!["instances".into(), "0".into()],
+            _ if name == performer.node => performer.instance.to_vec(),
+            Some(_) => vec![INSTANCES.into(), "0".into()],
             None => Vec::new(),
         };
         let is_capability = |name: &Value| name.as_str().is_some_and(|name| node.capabilities.contains_key(name));
         let (holder, rest) = match rest {
-            _ if is_own => (reporter.relationship.to_vec(), rest),
+            _ if is_own => (performer.relationship.to_vec(), rest),
             [first, rest @ ..] if is_capability(first) && !rest.is_empty() => {
                 (vec!["capabilities".into(), first.clone()], rest)
             }
@@ -106,7 +109,7 @@ pub fn entries(map: Option<&Value>) -> impl Iterator<Item = (&Text, &Value)> {
     entries.filter_map(|(key, value)| Some((key.as_text()?, value)))
 }
 
-fn follow<'v>(facts: &'v Value, path: &[Value]) -> Option<&'v Value> {
+pub fn follow<'v>(facts: &'v Value, path: &[Value]) -> Option<&'v Value> {
     path.iter().try_fold(facts, |value, step| value.as_map()?.get(step))
 }
 

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::possible;
 use super::index::DEFAULT_INDEX_VAR;
 use super::properties;
 use super::select::select_attribute;
@@ -62,6 +63,7 @@ pub fn expand_group(ev: &mut Evaluator, node: NodeId) -> Expansion {
         }
         Types::Known(types) => (types, false),
         Types::Open => {
+            possible::note_secrets(ev, node);
             match (ev[node].assumed_types.clone(), nested::shadow_of(ev, node).map(|twin| member_types(ev, twin))) {
                 (Some(types), _) | (None, Some(Types::Known(types))) => (types, true),
                 _ => return nested::warn_unexpanded(ev, node),

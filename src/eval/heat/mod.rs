@@ -7,12 +7,14 @@ mod index;
 mod members;
 mod misfit;
 mod parameters;
+mod possible;
 mod properties;
 mod recursion;
 mod resource;
 mod select;
 
 use self::resource::is_in_properties;
+use crate::functions::HeatFn;
 use super::engine::inputs::Source;
 use super::engine::nested::Expansion;
 use super::engine::scope::{InstanceId, NodeId, Scope};
@@ -64,6 +66,16 @@ impl Semantics for Heat {
     fn check_node(&self, ev: &mut Evaluator, node: NodeId) -> bool {
         let nested = nested::expand_once(ev, node).instance;
         properties::check_properties(ev, node, nested)
+    }
+
+    fn never_fails(&self, call: &Call) -> bool {
+        let attribute = call.args.get(1).and_then(|name| name.as_const()?.as_str());
+        match call.op {
+            Op::GetParam | Op::GetResource | Op::ResourceFacade => call.has_known_args(1),
+            // A group may turn out to lack the member.
+            Op::GetAttr | Op::GetAttrThenSelect => call.has_known_args(2) && !attribute.is_some_and(|name| name.starts_with(resource::MEMBER_PREFIX)),
+            _ => matches!(call.op, Op::MemberIndex | Op::Heat(HeatFn::Equals)),
+        }
     }
 
     fn binds_null(&self) -> bool {

@@ -1,5 +1,7 @@
 //! What remains of operations, groups, policies and workflows.
 
+use crate::base::value::Value;
+use crate::ir::{Expr, Input};
 use super::Residual;
 use super::unit::each;
 use crate::base::value::Text;
@@ -95,6 +97,9 @@ impl Residual<'_, '_, '_> {
         // A test is asked for each instance and each member of its target, so `SELF` stays in it.
         let later = instance.scope(Owner::Trigger);
         for (name, input) in &mut kept.parameters {
+            if self.ev.is_hidden(name, input) {
+                self.hide_parameter(input, kept.inputs.get_mut(name));
+            }
             for slot in input.default.iter_mut().chain(&mut input.value) {
                 *slot = self.slot(later, slot, Subject("input", name));
             }
@@ -116,6 +121,22 @@ impl Residual<'_, '_, '_> {
         kept.implementation = workflow.implementation.as_ref().map(|it| self.implementation(scope_of(None, &None), it));
         self.ev[instance].references.truncate(references);
         kept
+    }
+
+    /// `sensitive` cannot point into the definition as it is `written`, so that never keeps a secret.
+    fn hide_parameter(&mut self, input: &mut Input, written: Option<&mut Value>) {
+        let is_shown = self.ev.setting.request.reveal || self.ev.is_resolving() && input.hidden;
+        input.hidden = true;
+        for place in [&mut input.default, &mut input.value] {
+            let Some(slot) = place.take() else { continue };
+            self.ev.session.sources.conceal(slot.at);
+            let expr = slot.expr.as_const().map_or_else(|| slot.expr.clone(), |value| Expr::Secret(value.clone()));
+            *place = is_shown.then_some(Slot { expr, ..slot });
+        }
+        let Some(written) = written else { return };
+        let entries = written.as_map().into_iter().flat_map(|map| map.iter());
+        let public = entries.filter(|(key, _)| !matches!(key.as_str(), Some("default" | "value")));
+        *written = Value::map(public.map(|(key, part)| (key.clone(), part.clone())));
     }
 
     fn fold_condition(&mut self, scope: Scope, condition: &mut Option<Slot>) {

@@ -18,8 +18,12 @@ impl Residual<'_, '_, '_> {
     pub(super) fn slot(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Slot {
         // Without a schema, only an editor's index has a use for the value.
         let is_wanted = slot.schema.is_some() || self.ev.session.index.is_some();
-        let settled = is_wanted.then(|| self.ev.slot(scope, slot, subject).value).filter(|_| slot.schema.is_some());
-        let expr = fold::remainder_as(self.ev, scope, &slot.expr, settled.as_ref());
+        let answer = if is_wanted { Some(self.ev.slot(scope, slot, subject)) } else { None };
+        let expr = match slot.schema.and(answer) {
+            // Conversion may have filled in a secret, which the source does not show.
+            Some(answer) if answer.is_secret() && answer.value.is_known() => answer.into_constant(),
+            answer => fold::remainder_as(self.ev, scope, &slot.expr, answer.as_ref().map(|answer| &answer.value)),
+        };
         let schema = slot.schema.filter(|_| expr.has_calls()).map(|schema| self.keep_schema(schema));
         self.kept_slot(Slot { expr, schema, ..*slot })
     }

@@ -56,7 +56,7 @@ impl Residual<'_, '_, '_> {
             nodes,
             ..Unit::default()
         };
-        dropped::revisit_dropped(self.ev, instance);
+        dropped::revisit_all(self.ev, instance);
         kept.edges = self.edges(instance, &kept);
         kept.conditions = each(&unit.conditions, |_, _, condition| self.named_condition(scope, condition));
         kept.inputs = self.inputs(instance);

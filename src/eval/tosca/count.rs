@@ -4,8 +4,11 @@ use crate::base::limits::Limit;
 use crate::base::value::{Kind, Value};
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, inputs, nested};
+use crate::eval::engine::{Evaluator, dropped, inputs, nested};
 use crate::ir::{Expr, Interface, Named, Node, Op, Requirement, Slot};
+
+/// The service of so many instances is checked, and that of the last. One for each could pass the limits on nesting.
+const MOST_SERVICES: u64 = 100;
 
 pub fn node_index(ev: &Evaluator, scope: Scope) -> Value {
     match (scope.copy, scope.node()) {
@@ -31,17 +34,44 @@ pub fn check_each_instance(ev: &mut Evaluator, node: NodeId) {
     }
     let unit = ev.unit(node.instance);
     let slots = computed_slots(node.index, node.index.of(&unit));
-    let Some(count) = instances_of(ev, node).as_int() else { return };
-    if !slots.iter().any(|(_, _, slot)| reads_index(&slot.expr)) {
+    let name = ev.instances.name(node);
+    let earlier = Vec::from_iter(unit.dropped.iter().filter(|dropped| dropped.node.as_ref() == Some(&name)));
+    let Some(Ok(count)) = instances_of(ev, node).as_int().map(u64::try_from) else { return };
+    if !slots.iter().map(|(_, _, slot)| &slot.expr).chain(earlier.iter().map(|it| &it.call)).any(reads_index) {
         return;
     }
-    for copy in 0..u64::try_from(count).unwrap_or(0).min(ev.session.limits.get(Limit::GroupSize)) {
-        let instance = NodeId { copy: Some(copy as u32), ..node };
+    // One list that is too short is one mistake, so the first instance with a fault is the last.
+    let reported = ev.session.sink.errors();
+    for copy in 0..count.min(ev.session.limits.get(Limit::GroupSize)) {
+        let one = NodeId { copy: Some(copy as u32), ..node };
         for (owner, subject, slot) in &slots {
-            ev.slot(instance.scope().with(*owner), slot, *subject);
+            ev.slot(one.scope().with(*owner), slot, *subject);
         }
-        let Some(service) = nested::expand_once(ev, instance).instance else { continue };
-        (0..ev[service].unit.inputs.len()).for_each(|index| drop(inputs::bind(ev, service, index)));
+        for call in &earlier {
+            dropped::revisit(ev, one.scope().with(dropped::owner_of(&unit, call)), call);
+        }
+        if copy < MOST_SERVICES || copy + 1 == count {
+            check_service(ev, one);
+        }
+        if ev.session.sink.errors() > reported {
+            break;
+        }
+    }
+}
+
+/// Evaluates the service that stands in for one instance, or for a node inside one.
+fn check_service(ev: &mut Evaluator, node: NodeId) {
+    let Some(service) = nested::expand_once(ev, node).instance else { return };
+    let unit = ev.unit(service);
+    (0..unit.inputs.len()).for_each(|index| drop(inputs::bind(ev, service, index)));
+    for index in NodeIndex::all(&unit) {
+        for (owner, subject, slot) in computed_slots(index, index.of(&unit)) {
+            ev.slot(service.scope(owner), slot, subject);
+        }
+        check_service(ev, service.node(index));
+    }
+    for name in unit.outputs.keys() {
+        nested::output(ev, service, name);
     }
 }
 
@@ -52,18 +82,24 @@ fn reads_index(expr: &Expr) -> bool {
 /// The slots of a node, its capabilities and its relationships that hold a call.
 fn computed_slots(index: NodeIndex, node: &Node) -> Vec<(Owner, Subject<'_>, &Slot)> {
     fn inputs(interfaces: &Named<Interface>) -> impl Iterator<Item = &Named<Slot>> {
-        interfaces.values().flat_map(|interface| interface.operations.values()).map(|operation| &operation.inputs)
+        interfaces.values().flat_map(|interface| {
+            let operations = interface.operations.values().chain(interface.notifications.values());
+            operations.map(|operation| &operation.inputs).chain([&interface.inputs])
+        })
     }
     let own = Owner::Node(index);
     let mut maps = Vec::from_iter(node.properties.named().map(|slots| (own, "property", slots)));
     maps.push((own, "attribute", &node.attributes));
+maps.extend(node.artifacts.values().map(|artifact| (own, "property", &artifact.properties)));
     maps.extend(inputs(&node.interfaces).map(|slots| (own, "input", slots)));
     for (position, capability) in (0..).zip(node.capabilities.values()) {
-        maps.push((Owner::Capability(index, position), "property", &capability.properties));
+        let owner = Owner::Capability(index, position);
+maps.extend([(owner, "property", &capability.properties), (owner, "attribute", &capability.attributes)]);
     }
     for (position, requirement) in (0..).zip(&node.requirements) {
         let owner = Owner::Relationship(index, position);
         maps.push((owner, "property", &requirement.relationship.properties));
+maps.push((owner, "attribute", &requirement.relationship.attributes));
         maps.extend(inputs(&requirement.relationship.interfaces).map(|slots| (owner, "input", slots)));
     }
     let slots = maps

@@ -9,6 +9,7 @@ pub mod substitute;
 pub mod targets;
 mod workflow;
 
+use crate::ir::Op;
 use super::engine::inputs::Source;
 use super::engine::nested::Expansion;
 use super::engine::scope::{InstanceId, NodeId, Scope};
@@ -47,6 +48,15 @@ impl Semantics for Tosca {
     fn schema_of_default(&self, ev: &mut Evaluator, _instance: InstanceId, default: Offer<'_>) -> Option<SchemaId> {
         let is_checked_already = ev.is_resolving() && matches!(default.binding, Binding::Passed | Binding::Given);
         if is_checked_already { None } else { default.input.schema }
+    }
+
+    /// A path may lead nowhere.
+    fn never_fails(&self, call: &Call) -> bool {
+        match call.op {
+            Op::GetInput => call.args.len() == 1 && call.has_known_args(1),
+            Op::GetProperty | Op::GetPropertyByPath | Op::GetAttribute | Op::GetAttributeByPath => call.args.len() == 2 && call.has_known_args(2),
+            _ => matches!(call.op, Op::NodeIndex | Op::RelationshipIndex),
+        }
     }
 
     fn check_node(&self, ev: &mut Evaluator, node: NodeId) -> bool {

@@ -92,3 +92,41 @@ service_template:
           help: indexes count from 0, so its last is 0
     "#]]);
 }
+
+#[test]
+fn a_list_that_is_too_short_for_many_instances_is_one_fault_also_where_folding_drops_the_call() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+node_types: {Rack: {properties: {size: {type: integer}}}}
+service_template:
+  inputs: {rooms: {type: list, entry_schema: string}}
+  node_templates:
+    rack: {type: Rack, count: 30, properties: {size: {$length: [[{$get_input: [rooms, $node_index]}]]}}}
+";
+    let rooms = || Options::new().input("rooms", "[a]");
+    for run in [compile_with(template, rooms()), compile_with(template, Options::new()).resolve(rooms())] {
+        assert_eq!(Vec::from_iter(run.0.diagnostics().iter().map(|found| found.code)), ["bad-path"]);
+    }
+}
+
+#[test]
+fn a_slip_in_the_state_of_an_instance_warns() {
+    let facts = state("nodes: {cell: {instances: [{nodes: {machin: {}}}]}}");
+    assert!(cells(Options::new().input("cells", "1")).resolve(facts).diagnostics().contains("did you mean `machine`?"));
+}
+
+#[test]
+fn a_fact_of_one_instance_cannot_replace_a_folded_one_of_all() {
+    let all = state("nodes: {cell: {nodes: {machine: {attributes: {address: a}}}}}");
+    let one = state("nodes: {cell: {instances: [{nodes: {machine: {attributes: {address: b}}}}]}}");
+    cells(Options::new().input("cells", "1")).resolve(all).resolve(one).check(expect![]);
+}
+
+#[test]
+fn the_nodes_of_a_service_are_checked_for_each_instance() {
+    let types = TYPES.replace("Machine: {", "Machine: {properties: {bay: {type: integer, validation: {$less_than: [$value, 1]}}}, ");
+    let service = SERVICE.replace("{type: Machine}", "{type: Machine, properties: {bay: {$get_input: slot}}}");
+    let files = [("main.yaml", MAIN), ("types.yaml", &types), ("service.yaml", &service)];
+    compile_files(&files, Options::new().input("cells", "1")).clean();
+    compile_files(&files, Options::new().input("cells", "2")).check(expect![]);
+}

@@ -249,3 +249,64 @@ topology_template:
     "#]
     ]);
 }
+
+#[test]
+fn only_the_query_of_yaql_is_spared() {
+    let child = "heat_template_version: wallaby\nparameters: {password: {type: json, hidden: true}}\n";
+    let written = |value| compile_files(&[("main.yaml", &passing(value)), ("child.yaml", child)], Options::new()).json();
+    assert!(!written("{expression: quince7, other: {get_param: plain}}").contains(MARK));
+    let query = written("{yaql: {expression: $.data, data: [quince7]}}");
+    assert!(!query.contains(MARK) && query.contains("$.data"));
+}
+
+#[test]
+fn a_secret_that_a_default_reads_is_sensitive() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+data_types:
+  Login: {properties: {user: {type: string}, password: {type: string, default: {$get_input: password}}}}
+service_template:
+  inputs: {password: {type: string}, login: {type: Login}, loose: {}}
+  node_templates: {}
+  outputs:
+    typed: {value: {$get_input: login}}
+    converted: {type: Login, value: {$get_input: loose}}
+";
+    let user = format!("{{user: {SIBLING}}}");
+    let options = Options::new().secret("password").input("password", MARK).input("login", &user).input("loose", &user);
+    assert_redacts(compile_files(&[("main.yaml", template)], options.reveal(true)).ir(), "");
+}
+
+#[test]
+fn a_literal_is_withheld_behind_a_value_and_in_a_group_whose_type_is_open() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {large: {type: boolean}}
+resources:
+  held: {type: OS::Heat::Value, properties: {value: quince7}}
+  db: {type: child.yaml, properties: {password: {get_attr: [held, value]}}}
+  pool:
+    type: OS::Heat::ResourceGroup
+    properties:
+      resource_def: {type: {if: [{get_param: large}, child.yaml, OS::Heat::None]}, properties: {password: quince7}}
+";
+    assert!(!compile_files(&[("main.yaml", template), ("child.yaml", CHILD)], Options::new()).json().contains(MARK));
+}
+
+#[test]
+fn the_input_of_a_workflow_can_be_a_secret() {
+    let template = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates: {app: {type: tosca.nodes.Root}}
+  workflows:
+    rotate:
+      inputs: {password: {type: string, default: quince7}}
+      steps: {only: {target: app, activities: [set_state: started]}}
+";
+    let with = |options: Options| compile_files(&[("main.yaml", template)], options.secret("password"));
+    assert!(!with(Options::new()).clean().json().contains(MARK));
+    let revealed = with(Options::new().reveal(true));
+    assert_eq!(revealed.at("/workflows/rotate/parameters/password/default"), MARK);
+    assert_redacts(revealed.resolve(Options::new()).ir(), "");
+}
