@@ -1,9 +1,7 @@
 //! What a run gives back.
 
 use std::fmt;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use super::run::Finished;
 use super::{Diagnostic, Diff, View};

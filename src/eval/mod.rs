@@ -1,6 +1,6 @@
 //! The evaluator: folds all that can be known, and keeps the rest as calls.
 //!
-//! The [`engine`] answers one question: what does this slot come to, at this place, under these facts? It knows no
+//! The [`engine`] answers one question: what does this slot come to, at this place, under these facts? It imports no
 //! language, and asks [`tosca`] or [`heat`] through one trait. The [`residual`] walk puts that question for each slot, and
 //! copies the *source* program with each wholly known part replaced by its value. So scopes never mix, and what stays
 //! unresolved is no larger than its source. `compile` and `resolve` differ only in the [`Setting`] that they start with.

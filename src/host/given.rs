@@ -1,12 +1,8 @@
 //! Files that the user names. Unlike those that a template names, they may lie anywhere and may be pipes.
 
 use std::borrow::Cow;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufReader, Cursor, Read, Seek, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -21,9 +21,7 @@ use crate::base::diag::{Diagnostic, Policy, Sink};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::ir::Catalog;
-use crate::syntax::yaml::{
-    Document, {self},
-};
+use crate::syntax::yaml::{self, Document};
 
 /// Stands for the file in which a flag is written.
 pub const COMMAND_LINE: &str = "<command line>";

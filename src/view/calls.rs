@@ -1,9 +1,7 @@
 //! The unresolved calls of a program, for comparing. Two unknowns look alike in a view if they wait for the same, though
 //! an edit to the text around an open input changes what they will be.
 
-use super::build::{
-    Builder, {self},
-};
+use super::build::{self, Builder};
 use super::section::Section;
 use super::tree::Tree;
 use crate::base::value::Value;

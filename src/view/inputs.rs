@@ -1,12 +1,8 @@
 //! The tree of a program's inputs, with where each gets its value. No secret is shown, even if it was revealed.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
-use super::build::{
-    Builder, {self},
-};
+use super::build::{self, Builder};
 use super::tree::Tree;
 use super::write::{brief, indented};
 use crate::base::printable::printable;

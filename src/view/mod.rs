@@ -17,9 +17,7 @@ mod section;
 mod tree;
 mod write;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 pub use comparable::Comparable;
 pub use fields::ADDED_FIELDS;

@@ -1,8 +1,6 @@
 //! Streams a tree as JSON. Strings escape all that a terminal would obey, which is more than JSON asks for.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use super::tree::{Tree, UNKNOWN};
 use crate::base::printable::{is_unprintable, printable, printable_json};

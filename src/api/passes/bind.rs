@@ -8,9 +8,7 @@ use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::front::hot;
 use crate::ir::{Conversion, Language, Named, Unit};
 use crate::session::{Bindings, Given, Request, Session};
-use crate::syntax::yaml::{
-    Document, Shape, Typing, {self},
-};
+use crate::syntax::yaml::{self, Document, Shape, Typing};
 
 /// Reads a file of inputs or state, and reports what is wrong with its YAML.
 pub(super) fn open_data(session: &mut Session<'_>, at: &Location, typing: Typing) -> Option<Arc<Document>> {

@@ -9,9 +9,7 @@ pub use unused::check_unused_services;
 
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;
-use crate::eval::{
-    Setting, Shown, State, {self},
-};
+use crate::eval::{self, Setting, Shown, State};
 use crate::front::{hot, tosca};
 use crate::ir;
 use crate::ir::{Language, Program, Unit};

@@ -3,9 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use crate::app::project::{
-    Entry, Footprint, Root, {self},
-};
+use crate::app::project::{self, Entry, Footprint, Root};
 
 /// How many results wait for their turn at most, unless there are many cores to keep busy.
 const BATCH: usize = 64;

@@ -8,9 +8,7 @@ use super::report::{ReportFlags, Reporter};
 use super::setup::{CompileFlags, Setup};
 use super::{Status, batch};
 use crate::api::{Diagnostic, Label, Options, Place, passes, run};
-use crate::app::project::{
-    Entry, Footprint, Parts, {self},
-};
+use crate::app::project::{self, Entry, Footprint, Parts};
 use crate::ir::Program;
 use crate::session::Session;
 

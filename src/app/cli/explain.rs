@@ -1,8 +1,6 @@
 //! `toscac explain`.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use super::report::ReportFlags;
 use super::{Status, output};

@@ -3,9 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::api::{
-    Diagnostic, {self},
-};
+use crate::api::{self, Diagnostic};
 use crate::base::diag::Code;
 use crate::session::COMMAND_LINE;
 

@@ -1,8 +1,6 @@
 //! `toscac lsp`.
 
-use std::io::{
-    BufReader, Write, {self},
-};
+use std::io::{self, BufReader, Write};
 
 use super::Status;
 use crate::app::lsp::{Ending, serve};

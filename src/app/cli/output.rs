@@ -1,17 +1,11 @@
 //! Writes what a command produces. A file is replaced whole or not at all, and a closed pipe is no error.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufWriter, IsTerminal, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
-use super::access::{
-    Audience, {self},
-};
+use super::access::{self, Audience};
 use super::failure::Failure;
 use super::report::ReportFlags;
 use crate::api::Ir;

@@ -7,9 +7,7 @@ use super::failure::Failure;
 use super::flags::{Compiling, SettingFlags};
 use super::opener::Opener;
 use crate::api::{Options, Source};
-use crate::app::project::{
-    Entry, Found, Lookup, Projects, {self},
-};
+use crate::app::project::{self, Entry, Found, Lookup, Projects};
 use crate::base::diag::listed;
 
 /// The flags of every command that compiles an entry.

@@ -3,9 +3,7 @@
 use super::choices::{FUNCTIONS, KEYNAMES, parts, words};
 use super::query::{Query, Typing};
 use super::spot::{Step, text};
-use crate::front::hot::functions::{
-    Function, Standing, {self},
-};
+use crate::front::hot::functions::{self, Function, Standing};
 use crate::front::{hot, tosca};
 use crate::functions::heat::Form;
 use crate::session::Symbol;

@@ -11,9 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::buffers::{Buffers, named_path};
 use super::lines::Lines;
-use crate::api::{
-    Options, Place, Severity, {self},
-};
+use crate::api::{self, Options, Place, Severity};
 use crate::app::project::Entry;
 use crate::base::printable::printable;
 use crate::session::Session;

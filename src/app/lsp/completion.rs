@@ -7,9 +7,7 @@ use gen_lsp_types::{
 use indexmap::IndexMap;
 
 use super::choices::{FUNCTIONS, KEYNAMES, WORDS};
-use super::mend::{
-    STAND_IN, {self},
-};
+use super::mend::{self, STAND_IN};
 use super::query::{Cursor, Defaults, Query};
 use super::workspace::Workspace;
 use crate::base::printable::printable;

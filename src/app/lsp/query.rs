@@ -11,12 +11,8 @@ use super::spot::{Spot, Step, Word, text};
 use super::workspace::Workspace;
 use crate::api::passes::VERSION_KEYS;
 use crate::base::source::{FileId, Span};
-use crate::front::hot::{
-    keynames, {self},
-};
-use crate::front::tosca::{
-    tables, {self},
-};
+use crate::front::hot::{self, keynames};
+use crate::front::tosca::{self, tables};
 use crate::ir::Language;
 use crate::session::{Index, Session, Symbol};
 use crate::syntax::yaml::Node;

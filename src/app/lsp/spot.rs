@@ -1,9 +1,7 @@
 //! Tells from the grammar's tables where in a file a scalar stands.
 
 use crate::syntax::grammar::{Keyname, Shape, Table, Version};
-use crate::syntax::yaml::{
-    Document, Node, {self},
-};
+use crate::syntax::yaml::{self, Document, Node};
 
 /// From a map or a list to one of its values.
 #[derive(Clone, Copy)]

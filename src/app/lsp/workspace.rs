@@ -10,9 +10,7 @@ use rustc_hash::FxHashSet;
 use super::buffers::{Buffers, file_path};
 use super::check::convert;
 use super::runs::Runs;
-use crate::app::project::{
-    Entry, Lookup, {self},
-};
+use crate::app::project::{self, Entry, Lookup};
 use crate::base::limits::Limits;
 use crate::host::paths::real_folder;
 

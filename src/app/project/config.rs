@@ -8,9 +8,7 @@ use ignore::gitignore::Gitignore;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::inputs::{
-    Input, {self},
-};
+use super::inputs::{self, Input};
 use super::{Entry, reader};
 use crate::api::{Diagnostic, Options, Source};
 use crate::host::paths::{in_real_folder, real_folder, relative, work_tree};

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
-use crate::api::run::{
-    Finished, {self},
-};
+use crate::api::run::{self, Finished};
 use crate::api::{Diagnostic, Error, Options, Source};
 use crate::base::diag::Code;
 use crate::ir::Program;

@@ -3,9 +3,7 @@
 //! A snapshot holds no position, no advice, no secret and no path of the machine. Its format is a lasting promise.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

@@ -1,8 +1,6 @@
 //! The one door to all that lies outside the compiler.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use super::{Credential, LoadError, Location, Root};
 

@@ -7,9 +7,7 @@ use std::fmt::Write;
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
-use super::json::{
-    Floats, {self},
-};
+use super::json::{self, Floats};
 use super::{Number, Text, Value, integer};
 
 /// `str(value)`.

@@ -93,7 +93,8 @@ pub fn checked_default(
 /// A slip in `--secret` would leave the input that was meant in plain sight.
 pub fn check_secret_names(ev: &mut Evaluator) {
     let units = || ev.instances.iter().map(|instance| &instance.unit);
-    let of_workflows = || units().flat_map(|unit| unit.workflows.values()).flat_map(|workflow| workflow.parameters.keys());
+    let of_workflows =
+        || units().flat_map(|unit| unit.workflows.values()).flat_map(|workflow| workflow.parameters.keys());
     let declared = || units().flat_map(|unit| unit.inputs.keys()).chain(of_workflows());
     for name in ev.setting.request.secrets.iter().filter(|name| !declared().any(|other| other == *name)) {
         let at = ev.session.flag_span(name);

@@ -1,8 +1,7 @@
 //! Runs the rules and defaults of a schema for `conform`, which evaluates nothing itself.
 
-use super::slot::Subject;
-use std::sync::Arc;
 use super::scope::{Owner, Scope};
+use super::slot::Subject;
 use super::trace::Answer;
 use super::{Evaluator, fold};
 use crate::base::diag::{Code, Diagnostic, message};
@@ -11,12 +10,13 @@ use crate::base::value::{SchemaId, Value};
 use crate::base::work;
 use crate::eval::conform::Judge;
 use crate::ir::{Assertion, Expr, Rule, Schema};
+use std::sync::Arc;
 
 /// Lends the evaluator to `conform`.
 pub struct Bench<'e, 'a, 'l> {
     evaluator: &'e mut Evaluator<'a, 'l>,
     scope: Scope,
-    tainted: bool,
+    is_secret: bool,
     /// Where the value stands, if a rule that cannot be decided yet is to be kept.
     place: Option<(Span, Subject<'e>)>,
     has_secret_default: bool,
@@ -24,7 +24,7 @@ pub struct Bench<'e, 'a, 'l> {
 
 impl<'e, 'a, 'l> Bench<'e, 'a, 'l> {
     pub fn new(evaluator: &'e mut Evaluator<'a, 'l>, scope: Scope, value: &Answer) -> Self {
-        Self { evaluator, scope, tainted: value.is_secret(), place: None, has_secret_default: false }
+        Self { evaluator, scope, is_secret: value.is_secret(), place: None, has_secret_default: false }
     }
 
     /// Keeps the rules that cannot be decided yet, as assertions about the value at `at`.
@@ -46,15 +46,15 @@ impl Judge for Bench<'_, '_, '_> {
     }
 
     fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool> {
-        let Self { scope, tainted, place, .. } = *self;
+        let Self { scope, is_secret, place, .. } = *self;
         let ev = &mut *self.evaluator;
         let tested = Answer::plain(value.clone());
-        let outer = ev.frame.subject.replace((if tainted { tested.into_secret() } else { tested }, schema));
+        let outer = ev.frame.subject.replace((if is_secret { tested.into_secret() } else { tested }, schema));
         let verdict = ev.eval(scope, &rule.test);
         // A known value leaves no call to carry its check, so a rule that waits for something else is kept apart.
         let waits = matches!(verdict, Value::Unknown(_)) && value.is_known() && scope.owner != Owner::Definition;
         // The assertion would hold the value.
-        let is_withheld = tainted && !ev.setting.request.reveal && !ev.is_resolving();
+        let is_withheld = is_secret && !ev.setting.request.reveal && !ev.is_resolving();
         // Heat's rules wait only for a cloud, which no later run asks.
         let is_kept = waits && !is_withheld && ev.session.catalog.schema(schema).is_tosca();
         if let (true, Some((at, subject))) = (is_kept, place) {
@@ -70,7 +70,7 @@ impl Judge for Bench<'_, '_, '_> {
     fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value> {
         let (scope, ev) = (self.scope, &mut *self.evaluator);
         let tested = Answer::plain(value.clone());
-        let outer = ev.frame.subject.replace((if self.tainted { tested.into_secret() } else { tested }, schema));
+        let outer = ev.frame.subject.replace((if self.is_secret { tested.into_secret() } else { tested }, schema));
         let part = ev.answer(|ev| ev.eval(scope, expr));
         ev.frame.subject = outer;
         (part.value.is_known() && !part.is_secret()).then_some(part.value)
@@ -83,4 +83,3 @@ impl Judge for Bench<'_, '_, '_> {
         self.evaluator.read(answer)
     }
 }
-

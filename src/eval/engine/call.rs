@@ -46,8 +46,8 @@ impl Evaluator<'_, '_> {
                 cases::with_map_cases(ev, scope, entries, value)
             }),
             Expr::Call(call) => {
-                let (outcome, _) = self.eval_call(scope, call);
-                self.read(outcome)
+                let (answer, _) = self.eval_call(scope, call);
+                self.read(answer)
             }
         }
     }
@@ -58,7 +58,7 @@ impl Evaluator<'_, '_> {
             return run(self, scope, call);
         }
         match self.memo.call(scope, call) {
-            Some(Progress::Done(outcome, note)) => (outcome.clone(), note.clone()),
+            Some(Progress::Done(answer, note)) => (answer.clone(), note.clone()),
             Some(&Progress::Running(depth)) => {
                 report_cycle(self, scope, depth);
                 (Answer::plain(Value::Invalid), None)
@@ -66,9 +66,9 @@ impl Evaluator<'_, '_> {
             None => {
                 self.budget.owe(work::MEMO);
                 self.memo.start(scope, call);
-                let (outcome, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || run(self, scope, call));
-                self.memo.end(scope, outcome.clone(), note.clone());
-                (outcome, note)
+                let (answer, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || run(self, scope, call));
+                self.memo.end(scope, answer.clone(), note.clone());
+                (answer, note)
             }
         }
     }
@@ -138,7 +138,7 @@ fn report_cycle(ev: &mut Evaluator, scope: Scope, depth: usize) {
 
 fn run(ev: &mut Evaluator, scope: Scope, call: &Call) -> (Answer, Option<Rc<Note>>) {
     let (outer, was_veiled) = (std::mem::take(&mut ev.frame.note), std::mem::take(&mut ev.frame.is_veiled));
-    let outcome = ev.answer(|ev| {
+    let answer = ev.answer(|ev| {
         if !ev.spend(work::CALL, call.at) {
             return Value::Invalid;
         }
@@ -150,9 +150,9 @@ fn run(ev: &mut Evaluator, scope: Scope, call: &Call) -> (Answer, Option<Rc<Note
         })
     });
     ev.frame.is_veiled = was_veiled;
-    slot::index_value(ev, scope, call.at, &outcome);
+    slot::index_value(ev, scope, call.at, &answer);
     let note = std::mem::replace(&mut ev.frame.note, outer);
-    (outcome, (note.head.is_some() || !note.awaited.is_empty() || !note.shared.is_empty()).then(|| Rc::new(note)))
+    (answer, (note.head.is_some() || !note.awaited.is_empty() || !note.shared.is_empty()).then(|| Rc::new(note)))
 }
 
 fn bounded(ev: &Evaluator, value: Value) -> Result<Value, Problem> {
@@ -200,7 +200,7 @@ fn name_read_by(call: &Call) -> Option<String> {
 }
 
 /// Without arguments, it stands for a fault that is recorded elsewhere.
-pub fn fault(args: &[Value]) -> Result<Value, Problem> {
+fn fault(args: &[Value]) -> Result<Value, Problem> {
     let word = |index: usize| args.get(index).and_then(Value::as_str);
     let Some(message) = word(1) else { return Ok(Value::Invalid) };
     let code = word(0).and_then(Code::named).unwrap_or(Code::BadIr);

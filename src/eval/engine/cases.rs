@@ -85,7 +85,7 @@ fn find_cases(value: &Value, depth: u32, found: &mut IndexSet<CasesId>) {
 }
 
 /// `value` with `choice` in place of each unknown that has the cases `id`.
-pub fn choose(value: &Value, depth: u32, id: CasesId, choice: &Value) -> Value {
+fn choose(value: &Value, depth: u32, id: CasesId, choice: &Value) -> Value {
     match value {
         _ if value.cases() == Some(id) => choice.clone(),
         _ if depth == 0 || value.is_known() => value.clone(),

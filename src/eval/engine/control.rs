@@ -48,7 +48,7 @@ pub fn push_guard(ev: &mut Evaluator, scope: Scope, condition: &Expr, truth: boo
 pub fn connect(ev: &mut Evaluator, scope: Scope, args: &[Expr], decisive: bool) -> Result<Value, Problem> {
     let semantics = ev.semantics;
     let is_eager = |arg: &&Expr| semantics.is_eager(arg);
-    args.iter().filter(is_eager).for_each(|arg| drop(eval_untainted(ev, scope, arg)));
+    args.iter().filter(is_eager).for_each(|arg| drop(eval_choice(ev, scope, arg)));
     let outer = ev.frame.guards.len();
     let mut undecided = Vec::new();
     let result = first_decisive(ev, scope, args, decisive, &mut undecided);
@@ -87,7 +87,7 @@ fn first_decisive<'e>(
         match truth {
             Some(truth) if truth == decisive => return Ok(decisive.into()),
             Some(_) => {}
-            None if matches!(eval_untainted(ev, scope, arg), Value::Invalid) => return Ok(Value::Invalid),
+            None if matches!(eval_choice(ev, scope, arg), Value::Invalid) => return Ok(Value::Invalid),
             None => {
                 undecided.push((ev.frame.guards.len(), arg));
                 // A definition's faults hold whatever is tested, and a candidate has none.
@@ -107,13 +107,13 @@ pub fn negate(ev: &mut Evaluator, scope: Scope, condition: &Expr) -> Result<Valu
 }
 
 /// What a secret only chooses does not derive from it.
-fn eval_untainted(ev: &mut Evaluator, scope: Scope, condition: &Expr) -> Value {
+fn eval_choice(ev: &mut Evaluator, scope: Scope, condition: &Expr) -> Value {
     ev.choosing(|ev| ev.eval(scope, condition))
 }
 
 /// Nothing while it is undecided.
 fn truth_of(ev: &mut Evaluator, scope: Scope, condition: &Expr) -> Result<Option<bool>, Problem> {
-    match eval_untainted(ev, scope, condition) {
+    match eval_choice(ev, scope, condition) {
         Value::Bool(truth) => Ok(Some(truth)),
         // A test that a candidate cannot answer fails, and does not wait.
         Value::Invalid if matches!(scope.owner, Owner::Candidate(..)) => Ok(Some(false)),
@@ -131,7 +131,7 @@ pub fn presence(ev: &mut Evaluator, scope: Scope, entry: &Expr) -> Option<bool> 
             branches.get(usize::from(!truth)).map_or(Some(false), |branch| presence(ev, scope, branch))
         }
         // A `ResourceGroup` passes no null to its members.
-        (Op::MemberIndex, _) => Some(!eval_untainted(ev, scope, entry).is_null()),
+        (Op::MemberIndex, _) => Some(!eval_choice(ev, scope, entry).is_null()),
         _ => Some(true),
     }
 }

@@ -5,11 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::value::Value;
-use crate::ir::Unit;
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
+use crate::base::value::Value;
 use crate::functions::ToscaFn;
+use crate::ir::Unit;
 use crate::ir::{Dropped, Expr, Op};
 
 /// A call that is not known, as evaluation has met it.

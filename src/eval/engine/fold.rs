@@ -63,10 +63,10 @@ fn remaining_call(ev: &mut Evaluator, scope: Scope, call: &Arc<Call>, converted:
     {
         return remainder_as(ev, scope, branch, converted);
     }
-    let (outcome, note) = ev.eval_call(scope, call);
-    let value = converted.filter(|value| value.is_known()).unwrap_or(&outcome.value);
-    if outcome.value.is_known() {
-        return outcome.converted(value.clone()).into_constant();
+    let (answer, note) = ev.eval_call(scope, call);
+    let value = converted.filter(|value| value.is_known()).unwrap_or(&answer.value);
+    if answer.value.is_known() {
+        return answer.converted(value.clone()).into_constant();
     }
     let mut args = match (&call.op, &call.args[..]) {
         (Op::If, [condition, branches @ ..]) => {
@@ -89,9 +89,9 @@ fn remaining_call(ev: &mut Evaluator, scope: Scope, call: &Arc<Call>, converted:
         ev.awaited.add_function(name);
     }
     if ev.is_viewing() {
-        return Expr::Const(converted.cloned().unwrap_or(outcome.value));
+        return Expr::Const(converted.cloned().unwrap_or(answer.value));
     }
-    Expr::typed_call(call.op.clone(), args, call.at, outcome.value.kind())
+    Expr::typed_call(call.op.clone(), args, call.at, answer.value.kind())
 }
 
 /// A constant that can be written. What is invalid in it, under an undecided condition, becomes a silent fault.

@@ -1,4 +1,4 @@
-//! Finds out where each input's value comes from.
+//! Binds each input: finds where its value comes from, and converts that. Also finds the input that a call names.
 //!
 //! What a parent passes is worked out from its properties at `resolve` just as at `compile`. So a nested input that
 //! gets a run-time value is `passed`, and only one that gets nothing is `missing`.
@@ -17,7 +17,7 @@ use crate::session::Given;
 #[derive(Clone, Debug)]
 pub struct Bound {
     pub binding: Binding,
-    pub outcome: Answer,
+    pub answer: Answer,
     /// The expression that gives the value, and its scope.
     pub source: Option<(Scope, Slot)>,
 }
@@ -32,11 +32,11 @@ impl Given {
 }
 
 pub fn input_value(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Value {
-    let outcome = match &ev[instance].inputs[index] {
-        Some(bound) => bound.outcome.clone(),
-        None => bind(ev, instance, index).outcome,
+    let answer = match &ev[instance].inputs[index] {
+        Some(bound) => bound.answer.clone(),
+        None => bind(ev, instance, index).answer,
     };
-    ev.read(outcome)
+    ev.read(answer)
 }
 
 pub fn bind(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Bound {
@@ -49,7 +49,7 @@ pub fn bind(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Bound {
     let withheld = source.take_if(|_| is_concealed(ev, name, input));
     let offered_as = if withheld.is_some() { std::mem::replace(&mut binding, Binding::Open) } else { binding };
     let value = if source.is_some() { Value::UNKNOWN } else { waits::open_input(ev, instance, name, input) };
-    let mut bound = Bound { binding, outcome: Answer::plain(value), source };
+    let mut bound = Bound { binding, answer: Answer::plain(value), source };
     if let Some((scope, slot)) = bound.source.clone() {
         let mut raw = ev.afresh(|ev| ev.answer(|ev| ev.eval(scope, &slot.expr)));
         if ev.is_hidden(name, input) {
@@ -59,12 +59,12 @@ pub fn bind(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Bound {
             raw.origin = ev.trace.origin_at(slot.at);
         }
         // A rule may read the input that it tests.
-        ev[instance].inputs[index] = Some(Bound { outcome: raw.clone(), ..bound.clone() });
-        bound.outcome =
+        ev[instance].inputs[index] = Some(Bound { answer: raw.clone(), ..bound.clone() });
+        bound.answer =
             ev.afresh(|ev| ev.semantics.admit(ev, scope, Offer { name, input, binding, source: &slot }, raw));
     }
     if !input.pseudo {
-        slot::index_value(ev, instance.scope(Owner::Unit), input.at, &bound.outcome);
+        slot::index_value(ev, instance.scope(Owner::Unit), input.at, &bound.answer);
     }
     ev[instance].inputs[index] = Some(bound.clone());
     // A secret that stays unknown is held to its constraints all the same. A default is checked with its entry.

@@ -25,7 +25,7 @@ pub enum Progress {
     Done(Answer, Option<Rc<Note>>),
 }
 
-pub fn key<T>(scope: Scope, thing: &T) -> (Scope, usize) {
+fn key<T>(scope: Scope, thing: &T) -> (Scope, usize) {
     (scope, std::ptr::from_ref(thing).addr())
 }
 

@@ -1,7 +1,7 @@
 //! Answers what a slot comes to. Calls are forced on demand and remembered, and an unknown carries no expression.
 //!
-//! It knows no language: all that differs goes through [`Semantics`]. The methods of [`Evaluator`] are the question itself
-//! and what every answer needs. All else is a function that takes the evaluator.
+//! It imports neither language: what a lookup, an expansion or a binding means, it asks of [`Semantics`]. The methods of
+//! [`Evaluator`] are the question itself and what every answer needs. All else is a function that takes the evaluator.
 
 mod bench;
 mod budget;

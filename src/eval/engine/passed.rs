@@ -2,8 +2,8 @@
 
 use crate::base::source::Span;
 use crate::base::value::{Text, Value, python};
-use crate::ir::{Expr, Op, Properties, Slot};
 use crate::functions::HeatFn;
+use crate::ir::{Expr, Op, Properties, Slot};
 
 /// Sees a literal or a lookup, with the place of the slot or call around it, and gives what takes its place.
 pub type Change<'c> = dyn FnMut(&Expr, Span) -> Expr + 'c;
@@ -47,7 +47,9 @@ fn rewrite_sources(expr: &Expr, at: Span, change: &mut Change<'_>) -> Expr {
         Expr::Const(_) | Expr::Secret(_) => change(expr, at),
         Expr::List(_) | Expr::Map(_) => expr.map_parts(|_, part| rewrite_sources(part, at, change)),
         // A query only says what is done with its data.
-        Expr::Call(call) if call.op == Op::Heat(HeatFn::Yaql) => expr.map_parts(|_, argument| rewrite_at(argument, &["data".into()], call.at, change)),
+        Expr::Call(call) if call.op == Op::Heat(HeatFn::Yaql) => {
+            expr.map_parts(|_, argument| rewrite_at(argument, &["data".into()], call.at, change))
+        }
         Expr::Call(call) if matches!(call.op, Op::If | Op::Heat(_) | Op::Tosca(_) | Op::Custom(_)) => {
             let mut positions = 0..;
             expr.map_parts(|_, part| match positions.next() {

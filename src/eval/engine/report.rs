@@ -61,7 +61,7 @@ pub fn is_tentative(ev: &mut Evaluator, scope: Scope) -> bool {
         || scope.node().is_some_and(|node| control::enabled(ev, node).is_none())
 }
 
-/// What makes the expression at hand [tentative](Self::is_tentative), and where that stands.
+/// What makes the expression at hand [tentative](is_tentative), and where that stands.
 fn doubt(ev: &mut Evaluator, scope: Scope) -> (Option<Span>, &'static str) {
     const UNDECIDED: &str = "this condition is undecided";
     if ev.frame.idle {
@@ -121,14 +121,14 @@ pub fn report_in_value(
     source: &Slot,
     subject: &str,
     problem: Problem,
-    tainted: bool,
+    is_secret: bool,
 ) {
     let at = source.at;
     let origins = origins_in(ev, scope, part_at(&source.expr, &problem.path));
     let span = yaml_at(ev, at).map_or(at, |node| descend(node, at, &problem.path, problem.shows_key()));
     let mut diagnostic = Diagnostic { span, ..*problem.diagnostic };
     diagnostic.labels.extend(origin_labels(origins));
-    if tainted {
+    if is_secret {
         diagnostic = diagnostic.masked();
     }
     diagnostic.message = message!("{subject}: {}", diagnostic.message);

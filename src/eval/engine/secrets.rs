@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scope::NodeIndex;
-use crate::ir::Behaviour;
-use super::passed::rewrite_passed;
 use super::Evaluator;
+use super::passed::rewrite_passed;
+use super::scope::NodeIndex;
 use super::scope::{InstanceId, NodeId, Owner};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
+use crate::ir::Behaviour;
 use crate::ir::{Call, Expr, Input, Op, Unit};
 use crate::syntax::yaml;
 
@@ -165,4 +165,3 @@ fn input_read_by(call: &Call) -> Option<(Text, Span)> {
     let name = call.args.first()?.as_const()?.as_text()?;
     matches!(call.op, Op::GetParam | Op::GetInput).then(|| (name.clone(), call.at))
 }
-

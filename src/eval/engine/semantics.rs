@@ -1,11 +1,11 @@
 //! The one way from the engine into a language.
 
-use super::slot::Subject;
 use super::Evaluator;
 use super::control::no_boolean;
 use super::inputs::Source;
 use super::nested::Expansion;
 use super::scope::{InstanceId, NodeId, Scope};
+use super::slot::Subject;
 use super::trace::Answer;
 use crate::base::diag::{Diagnostic, Problem};
 use crate::base::value::{SchemaId, Text, Value};

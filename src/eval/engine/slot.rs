@@ -1,4 +1,4 @@
-//! Brings the value of a slot to its schema.
+//! The evaluator's question: evaluates a slot, and brings its value to its schema.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use super::{Evaluator, report, waits};
 use crate::base::diag::{Code, Problem, Severity};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Unknown, Value};
-use crate::eval::conform::{Judge, conform};
+use crate::eval::conform::conform;
 use crate::ir::{Expr, Slot};
 
 /// Names a value in a message, as in "property `port`". It is put into words only if there is one.
@@ -28,10 +28,10 @@ impl fmt::Display for Subject<'_> {
 impl Evaluator<'_, '_> {
     /// The value of a slot in an instance's own unit, for a call that reads it.
     pub fn force(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Value {
-        if let Some(outcome) = self.memo.slot(scope, slot) {
-            return self.read(outcome.clone());
+        if let Some(answer) = self.memo.slot(scope, slot) {
+            return self.read(answer.clone());
         }
-        let outcome = self.afresh(|ev| {
+        let answer = self.afresh(|ev| {
             let raw = ev.answer(|ev| ev.eval(scope, &slot.expr));
             // A call is remembered already. A list or map would be built anew for each reader of one of its parts.
             if slot.schema.is_none() && !matches!(slot.expr, Expr::List(_) | Expr::Map(_)) {
@@ -43,7 +43,7 @@ impl Evaluator<'_, '_> {
             ev.memo.keep_slot(scope, slot, checked.clone());
             checked
         });
-        self.read(outcome)
+        self.read(answer)
     }
 
     /// What any slot comes to in a scope. Its calls are remembered, but the check is made anew.
@@ -126,11 +126,11 @@ pub fn unknown_of(ev: &Evaluator, schema: Option<SchemaId>) -> Value {
 }
 
 /// Tells an editor what the source at `at` comes to, unless this evaluation is only a trial or has read a secret.
-pub fn index_value(ev: &mut Evaluator, scope: Scope, at: Span, outcome: &Answer) {
+pub fn index_value(ev: &mut Evaluator, scope: Scope, at: Span, answer: &Answer) {
     let is_trial = ev.frame.subject.is_some() || matches!(scope.owner, Owner::Candidate(..) | Owner::Definition);
-    if !(is_trial || outcome.is_secret() || ev[scope.instance].shadow)
+    if !(is_trial || answer.is_secret() || ev[scope.instance].shadow)
         && let Some(index) = &mut ev.session.index
     {
-        index.values.push((at, outcome.value.clone()));
+        index.values.push((at, answer.value.clone()));
     }
 }

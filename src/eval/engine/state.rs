@@ -3,14 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::eval::facts::INSTANCES;
 use super::call::Note;
 use super::scope::{NodeId, NodeIndex};
 use super::{Evaluator, waits};
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
+use crate::eval::facts::INSTANCES;
 use crate::eval::facts::{NODE, NODES};
 use crate::ir::NeededFact;
-
 
 /// Gathers what the unresolved calls wait for, each in the order of its first use.
 #[derive(Default)]

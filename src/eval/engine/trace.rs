@@ -156,15 +156,15 @@ impl Evaluator<'_, '_> {
     }
 
     /// The value, for a computation that goes on with it.
-    pub fn read(&mut self, outcome: Answer) -> Value {
-        self.trace.reads.origin = self.trace.reads.origin.and(outcome.origin);
-        waits::note_read(self, &outcome.value);
-        match outcome.veiled {
+    pub fn read(&mut self, answer: Answer) -> Value {
+        self.trace.reads.origin = self.trace.reads.origin.and(answer.origin);
+        waits::note_read(self, &answer.value);
+        match answer.veiled {
             Some(veiled) if self.frame.is_veiled => return Value::clone(&veiled),
             Some(_) => self.trace.reads.has_secret = true,
             None => {}
         }
-        outcome.value
+        answer.value
     }
 
     /// Runs `work`, which only chooses among values. What is chosen derives from nothing that `work` reads.

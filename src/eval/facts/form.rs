@@ -2,9 +2,7 @@
 
 use crate::base::diag::{Code, Diagnostic, Sink, did_you_mean, joined, message};
 use crate::base::value::{Entries, Text, Value};
-use crate::syntax::yaml::{
-    Shape, Typing, {self},
-};
+use crate::syntax::yaml::{self, Shape, Typing};
 
 pub const NODES: &str = "nodes";
 pub const INSTANCES: &str = "instances";

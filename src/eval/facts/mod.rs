@@ -7,8 +7,8 @@ use form::STATE;
 pub(super) use form::{INSTANCES, NODE, NODES};
 use rustc_hash::FxHashMap;
 
-use crate::base::address::Step;
 use crate::base::address::Address;
+use crate::base::address::Step;
 use crate::base::diag::{Code, Diagnostic, Sink, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
@@ -79,7 +79,8 @@ fn refuse_changes(facts: &Value, written: yaml::Node<'_>, (unit, own): (&Unit, &
         let written = places.get(name).copied().unwrap_or(written);
         let recorded = node.state.as_ref().and_then(|slot| slot.expr.as_known()).unwrap_or(&Value::Null);
         let own = own.field(NODES).and_then(|nodes| nodes.field(name)).unwrap_or(&Value::Null);
-        let is_overlaid = |path: &Vec<Value>| outputs::follow(own, &Vec::from_iter(path.iter().rev().cloned())).is_some();
+        let is_overlaid =
+            |path: &Vec<Value>| outputs::follow(own, &Vec::from_iter(path.iter().rev().cloned())).is_some();
         for change in NODE.changes(facts, recorded).into_iter().filter(|path| !is_overlaid(path)) {
             let steps = Vec::from_iter(change.iter().rev().map(Value::to_string));
             let fact = format!("{}.{}", at.join(name), steps.join("."));
@@ -93,7 +94,13 @@ fn refuse_changes(facts: &Value, written: yaml::Node<'_>, (unit, own): (&Unit, &
             for (index, facts) in outputs::entries(facts.field(INSTANCES)) {
                 let own = recorded.field(INSTANCES).and_then(|all| all.field(index)).unwrap_or(&Value::Null);
                 let step = Step { node: name.clone(), index: index.parse().ok() };
-                refuse_changes(facts, written, (nested, own), &at.steps().iter().cloned().chain([step]).collect(), sink);
+                refuse_changes(
+                    facts,
+                    written,
+                    (nested, own),
+                    &at.steps().iter().cloned().chain([step]).collect(),
+                    sink,
+                );
             }
         }
     }

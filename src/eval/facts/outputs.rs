@@ -19,7 +19,8 @@ pub fn with_mapped_attributes(unit: &Unit, reported: &Value) -> Value {
         let merged = merged.entry(name.into()).or_default();
         *merged = NODE.merge(merged, facts);
         let Some(nested) = unit.nodes.get(name).and_then(|node| node.nested.as_ref()) else { continue };
-        let of_instances = entries(facts.field(INSTANCES)).map(|(index, own)| (vec![INSTANCES.into(), index.into()], own));
+        let of_instances =
+            entries(facts.field(INSTANCES)).map(|(index, own)| (vec![INSTANCES.into(), index.into()], own));
         for (mut place, facts) in of_instances.chain([(Vec::new(), facts)]) {
             if let Some(inner) = facts.field(NODES) {
                 place.push(NODES.into());

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::possible;
 use super::index::DEFAULT_INDEX_VAR;
+use super::possible;
 use super::properties;
 use super::select::select_attribute;
 use crate::base::diag::Diagnostic;
@@ -35,7 +35,7 @@ pub fn properties_path(behaviour: Behaviour) -> &'static [&'static str] {
 
 /// What all members share, as calls that read the input of their unit.
 #[derive(Clone)]
-pub struct Definition {
+struct Definition {
     properties: Properties,
     metadata: Option<Box<Slot>>,
     deletion_policy: Option<Box<Slot>>,

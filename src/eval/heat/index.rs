@@ -21,7 +21,7 @@ pub fn member_index(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Value {
 }
 
 /// Nothing if the value stays as it is, so that it goes on being shared.
-pub fn replace(value: &Value, placeholder: Option<&str>, name: Option<&str>) -> Option<Value> {
+fn replace(value: &Value, placeholder: Option<&str>, name: Option<&str>) -> Option<Value> {
     let replace_all = |parts: &mut dyn Iterator<Item = &Value>| {
         let parts = Vec::from_iter(parts.map(|part| (part, replace(part, placeholder, name))));
         let is_changed = parts.iter().any(|(_, new)| new.is_some());

@@ -23,7 +23,7 @@ struct Gatherings(FxHashMap<Vec<Value>, Gathered>);
 /// An attribute that is made of all members. Its readers share it, as there may be one for each member.
 #[derive(Clone)]
 struct Gathered {
-    outcome: Answer,
+    answer: Answer,
     awaited: Rc<[Fact]>,
 }
 
@@ -57,17 +57,17 @@ fn gather_once(
     let mut fault = None;
     let gathered = ev[nested].notes::<Gatherings>().0.get(&steps).cloned().unwrap_or_else(|| {
         ev.afresh(|ev| {
-            let outcome = ev.answer(|ev| {
+            let answer = ev.answer(|ev| {
                 gather(ev, group, nested, &steps).unwrap_or_else(|problem| {
                     fault.get_or_insert(problem);
                     Value::Invalid
                 })
             });
             let of_inner_groups = ev.frame.note.shared.iter().flat_map(|facts| facts.iter());
-            Gathered { outcome, awaited: ev.frame.note.awaited.iter().chain(of_inner_groups).cloned().collect() }
+            Gathered { answer, awaited: ev.frame.note.awaited.iter().chain(of_inner_groups).cloned().collect() }
         })
     });
-    let value = ev.read(gathered.outcome.clone());
+    let value = ev.read(gathered.answer.clone());
     if let Some(problem) = fault {
         return Err(problem);
     }

@@ -1,4 +1,4 @@
-//! What a program means if it came from HOT. It knows nothing of TOSCA, and no version.
+//! What a program means if it came from HOT. It knows nothing of TOSCA, nor the version of the template.
 
 mod conditions;
 mod group;
@@ -9,12 +9,11 @@ mod misfit;
 mod parameters;
 mod possible;
 mod properties;
-mod recursion;
 mod resource;
 mod select;
+mod template;
 
 use self::resource::is_in_properties;
-use crate::functions::HeatFn;
 use super::engine::inputs::Source;
 use super::engine::nested::Expansion;
 use super::engine::scope::{InstanceId, NodeId, Scope};
@@ -24,6 +23,7 @@ use super::engine::{Evaluator, nested};
 use super::graph;
 use crate::base::diag::{Code, Diagnostic, Leniency, Problem, Severity};
 use crate::base::value::{SchemaId, Text, Value};
+use crate::functions::HeatFn;
 use crate::ir::{Behaviour, Binding, Call, Edge, Expr, Op, Unit};
 
 pub struct Heat;
@@ -41,7 +41,7 @@ impl Semantics for Heat {
 
     fn expand(&self, ev: &mut Evaluator, node: NodeId) -> Expansion {
         if ev[node].behaviour == Behaviour::Template {
-            recursion::expand_template(ev, node)
+            template::expand_template(ev, node)
         } else {
             group::expand_group(ev, node)
         }
@@ -73,7 +73,9 @@ impl Semantics for Heat {
         match call.op {
             Op::GetParam | Op::GetResource | Op::ResourceFacade => call.has_known_args(1),
             // A group may turn out to lack the member.
-            Op::GetAttr | Op::GetAttrThenSelect => call.has_known_args(2) && !attribute.is_some_and(|name| name.starts_with(resource::MEMBER_PREFIX)),
+            Op::GetAttr | Op::GetAttrThenSelect => {
+                call.has_known_args(2) && !attribute.is_some_and(|name| name.starts_with(resource::MEMBER_PREFIX))
+            }
             _ => matches!(call.op, Op::MemberIndex | Op::Heat(HeatFn::Equals)),
         }
     }

@@ -1,4 +1,4 @@
-//! What Heat does with a parameter's value and default, beyond its schema.
+//! HOT's `get_param`, and what Heat does with a parameter's value and default beyond its schema.
 
 use super::select::select_parameter;
 use crate::base::diag::{Problem, Severity};
@@ -40,11 +40,11 @@ fn unused_default_schema(ev: &mut Evaluator, input: &Input, default: &Slot) -> O
 fn warn_of_default(ev: &mut Evaluator, scope: Scope, name: &Text, input: &Input, default: &Slot) {
     let Some(schema) = input.schema else { return };
     let raw = ev.answer(|ev| ev.eval(scope, &default.expr));
-    let (subject, tainted) =
+    let (subject, is_secret) =
         (Subject("the default of input", name).to_string(), raw.is_secret() || ev.is_hidden(name, input));
     for mut problem in slot::problems_of(ev, scope, &raw.value, schema).1 {
         problem.diagnostic.labels.push((input.at, "only a warning while this parameter is open".into()));
-        report::report_in_value(ev, scope, default, &subject, problem.severity(Severity::Warning), tainted);
+        report::report_in_value(ev, scope, default, &subject, problem.severity(Severity::Warning), is_secret);
     }
 }
 

@@ -1,4 +1,4 @@
-//! A node's properties as the unit behind it sees them.
+//! A resource's properties: reading them, passing them to a nested unit, and checking them against its type or template.
 
 use super::group::properties_path;
 use super::misfit::misfit;
@@ -69,8 +69,8 @@ pub fn check_properties(ev: &mut Evaluator, node: NodeId, nested: Option<Instanc
     if template.is_none() && ev[node].schema.is_none() {
         return false;
     }
-    let outcome = ev.answer(|ev| all_properties(ev, node));
-    let (tainted, properties) = (outcome.is_secret(), outcome.value);
+    let answer = ev.answer(|ev| all_properties(ev, node));
+    let (is_secret, properties) = (answer.is_secret(), answer.value);
     let mut problems = match (&template, ev[node].schema) {
         (Some(template), _) => unknown_parameters(ev, &properties, template),
         (None, Some(schema)) => slot::problems_of(ev, node.scope(), &properties, schema).1,
@@ -85,7 +85,7 @@ pub fn check_properties(ev: &mut Evaluator, node: NodeId, nested: Option<Instanc
     }
     let faulty = !problems.is_empty();
     for problem in problems {
-        report_in_properties(ev, node, problem, tainted);
+        report_in_properties(ev, node, problem, is_secret);
     }
     !properties.is_known()
         || external_id.is_some_and(|id| !id.is_known())
@@ -115,7 +115,7 @@ pub fn misspells(ev: &Evaluator, node: NodeId, nested: &Unit, input: &str) -> bo
         && is_misspelt(input, strays.filter(|name| !nested.inputs.contains_key(*name)))
 }
 
-fn report_in_properties(ev: &mut Evaluator, node: NodeId, mut problem: Problem, tainted: bool) {
+fn report_in_properties(ev: &mut Evaluator, node: NodeId, mut problem: Problem, is_secret: bool) {
     let is_about_name = problem.on_key && problem.path.len() == 1;
     let property = problem.path.last().filter(|_| !is_about_name).and_then(Value::as_text).cloned();
     let written = property.as_ref().and_then(|name| ev[node].properties.get(name));
@@ -138,5 +138,5 @@ fn report_in_properties(ev: &mut Evaluator, node: NodeId, mut problem: Problem, 
         None => format!("resource `{}`", ev.instances.name(owner)),
     };
     problem.path.clear();
-    report::report_in_value(ev, node.scope(), &Slot::untyped(expr, at), &subject, problem, tainted && !names_only);
+    report::report_in_value(ev, node.scope(), &Slot::untyped(expr, at), &subject, problem, is_secret && !names_only);
 }

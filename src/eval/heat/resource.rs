@@ -1,4 +1,5 @@
-//! HOT's `get_attr` and `get_resource`, which see through nested templates, groups and `OS::Heat::Value`.
+//! HOT's calls that read a resource: `get_attr`, `get_resource` and `resource_facade`. The first two see through nested
+//! templates, groups and `OS::Heat::Value`.
 
 use super::select::select_attribute;
 use super::{group, members, properties};

@@ -44,7 +44,7 @@ impl Residual<'_, '_, '_> {
                 input.at,
             ));
         }
-        let value = bound.source.map(|(scope, source)| self.settled_slot(scope, &source, &bound.outcome));
+        let value = bound.source.map(|(scope, source)| self.settled_slot(scope, &source, &bound.answer));
         let schema = input.schema.map(|schema| self.keep_schema(schema));
         let description = self.kept_text(&input.description);
         Input { description, binding: bound.binding, value, default, schema, hidden, ..input.clone() }

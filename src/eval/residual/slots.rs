@@ -85,7 +85,7 @@ impl Residual<'_, '_, '_> {
     }
 }
 
-pub fn size(expr: &Expr) -> u64 {
+fn size(expr: &Expr) -> u64 {
     let sum = |parts: &mut dyn Iterator<Item = &Expr>| parts.map(size).fold(0, u64::saturating_add);
     match expr {
         Expr::Const(value) | Expr::Secret(value) => value.size(),

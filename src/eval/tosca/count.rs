@@ -90,16 +90,16 @@ fn computed_slots(index: NodeIndex, node: &Node) -> Vec<(Owner, Subject<'_>, &Sl
     let own = Owner::Node(index);
     let mut maps = Vec::from_iter(node.properties.named().map(|slots| (own, "property", slots)));
     maps.push((own, "attribute", &node.attributes));
-maps.extend(node.artifacts.values().map(|artifact| (own, "property", &artifact.properties)));
+    maps.extend(node.artifacts.values().map(|artifact| (own, "property", &artifact.properties)));
     maps.extend(inputs(&node.interfaces).map(|slots| (own, "input", slots)));
     for (position, capability) in (0..).zip(node.capabilities.values()) {
         let owner = Owner::Capability(index, position);
-maps.extend([(owner, "property", &capability.properties), (owner, "attribute", &capability.attributes)]);
+        maps.extend([(owner, "property", &capability.properties), (owner, "attribute", &capability.attributes)]);
     }
     for (position, requirement) in (0..).zip(&node.requirements) {
         let owner = Owner::Relationship(index, position);
         maps.push((owner, "property", &requirement.relationship.properties));
-maps.push((owner, "attribute", &requirement.relationship.attributes));
+        maps.push((owner, "attribute", &requirement.relationship.attributes));
         maps.extend(inputs(&requirement.relationship.interfaces).map(|slots| (owner, "input", slots)));
     }
     let slots = maps

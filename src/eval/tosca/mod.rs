@@ -1,4 +1,5 @@
-//! What a program means if it came from TOSCA. It knows nothing of Heat, and no version or dialect.
+//! What a program means if it came from TOSCA. It knows nothing of Heat and no dialect. Of a version it sees
+//! only a call's variant and a schema's conversion.
 
 mod count;
 mod custom;
@@ -9,7 +10,6 @@ pub mod substitute;
 pub mod targets;
 mod workflow;
 
-use crate::ir::Op;
 use super::engine::inputs::Source;
 use super::engine::nested::Expansion;
 use super::engine::scope::{InstanceId, NodeId, Scope};
@@ -20,6 +20,7 @@ use super::graph;
 use super::graph::topology::Topology;
 use crate::base::diag::Problem;
 use crate::base::value::{SchemaId, Text, Value};
+use crate::ir::Op;
 use crate::ir::{Binding, Call, Catalog, Unit};
 
 pub struct Tosca;
@@ -54,7 +55,9 @@ impl Semantics for Tosca {
     fn never_fails(&self, call: &Call) -> bool {
         match call.op {
             Op::GetInput => call.args.len() == 1 && call.has_known_args(1),
-            Op::GetProperty | Op::GetPropertyByPath | Op::GetAttribute | Op::GetAttributeByPath => call.args.len() == 2 && call.has_known_args(2),
+            Op::GetProperty | Op::GetPropertyByPath | Op::GetAttribute | Op::GetAttributeByPath => {
+                call.args.len() == 2 && call.has_known_args(2)
+            }
             _ => matches!(call.op, Op::NodeIndex | Op::RelationshipIndex),
         }
     }

@@ -1,4 +1,4 @@
-//! Picks the service that stands in for a TOSCA node.
+//! Picks the service that stands in for a TOSCA node, passes it its inputs, and reads attributes from its outputs.
 
 use super::lookup::{entity, read, select};
 use super::matching::filter;

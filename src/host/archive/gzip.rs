@@ -1,8 +1,6 @@
 //! A gzip stream of several members, which zeros may follow: tar pads what it writes to a pipe or a tape.
 
-use std::io::{
-    BufRead, Read, {self},
-};
+use std::io::{self, BufRead, Read};
 
 use flate2::bufread::GzDecoder;
 

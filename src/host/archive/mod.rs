@@ -7,9 +7,7 @@ mod zipped;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{
-    Read, SeekFrom, {self},
-};
+use std::io::{self, Read, SeekFrom};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;

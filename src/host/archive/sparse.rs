@@ -1,9 +1,7 @@
 //! Files with holes in the pax format, as GNU tar and bsdtar write them. The `tar` crate fills in only GNU's own format.
 
 use std::collections::VecDeque;
-use std::io::{
-    BufRead, BufReader, Read, {self},
-};
+use std::io::{self, BufRead, BufReader, Read};
 
 use tar::Entry;
 

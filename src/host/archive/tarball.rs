@@ -1,8 +1,6 @@
 //! Tarballs, which have no table of contents. One pass lists the members and keeps the small ones.
 
-use std::io::{
-    BufReader, Read, {self},
-};
+use std::io::{self, BufReader, Read};
 
 use tar::EntryType;
 

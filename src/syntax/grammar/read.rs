@@ -4,9 +4,7 @@ use super::{Keyname, Presence, Shape, Table, Version};
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed, message, nearest};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
-use crate::syntax::yaml::{
-    Node, Typing, {self},
-};
+use crate::syntax::yaml::{self, Node, Typing};
 
 /// The keynames of an entity that can be used. A misspelt one is here under the name that was meant.
 #[derive(Clone, Debug, Default)]

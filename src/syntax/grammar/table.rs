@@ -2,9 +2,7 @@
 
 use crate::base::diag::{Diagnostic, Severity};
 use crate::base::value::Value;
-use crate::syntax::yaml::{
-    Node, Typing, {self},
-};
+use crate::syntax::yaml::{self, Node, Typing};
 
 /// The versions of a dialect, oldest first.
 pub trait Version: Copy + Ord + 'static {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use super::draft::{Draft, Place};
+use super::draft::{Draft, Spot};
 use super::syntax::SyntaxError;
 use super::tree::{Content, Record};
 use super::within::{after_properties, has_made_up_break, quoted_len};
@@ -36,7 +36,7 @@ struct Extent {
 /// A list or a map whose end is still to come.
 struct Open {
     id: NodeId,
-    start: Place,
+    start: Spot,
     anchor: usize,
     /// Where its children start among the pending ones.
     first_child: usize,
@@ -92,7 +92,7 @@ pub(super) fn build(
 }
 
 impl Builder<'_> {
-    fn take(&mut self, event: Event<'_>, start: Place, end: usize) -> Step {
+    fn take(&mut self, event: Event<'_>, start: Spot, end: usize) -> Step {
         match event {
             Event::Scalar(text, style, anchor, tag) => self.scalar(&text, style, (anchor, tag.as_deref()), start, end),
             Event::SequenceStart(anchor, tag) => {
@@ -118,7 +118,7 @@ impl Builder<'_> {
         text: &str,
         style: ScalarStyle,
         (anchor, tag): Properties<'_>,
-        start: Place,
+        start: Spot,
         end: usize,
     ) -> Step {
         let is_absent = style == ScalarStyle::Plain && text.is_empty() && anchor == 0 && tag.is_none();
@@ -175,7 +175,7 @@ impl Builder<'_> {
     }
 
     /// A value that is left out borrows its key's span, and an item its dash.
-    fn absent_span(&mut self, at: Place) -> Span {
+    fn absent_span(&mut self, at: Spot) -> Span {
         let Some(parent) = self.open.last() else { return Span::start_of(self.draft.file()) };
         if let Some(span) = self.waiting_key().filter(|key| key.id().0 + 1 == self.next_id().0).map(Node::span) {
             self.end += usize::from(self.draft.from(self.end).starts_with(':'));
@@ -187,20 +187,20 @@ impl Builder<'_> {
     }
 
     /// saphyr starts a list that stands at its key's column after the first dash.
-    fn first_dash(&self, start: Place) -> Place {
+    fn first_dash(&self, start: Spot) -> Spot {
         let under_key = self.open.last().is_some_and(|parent| self.is_map(parent));
         under_key.then(|| self.dash_before(start)).flatten().unwrap_or(start)
     }
 
     /// The first dash on a place's line that lies before it and belongs to no node yet.
-    fn dash_before(&self, at: Place) -> Option<Place> {
+    fn dash_before(&self, at: Spot) -> Option<Spot> {
         let from = self.end.max(at.at_column(0).index);
         let skipped = self.draft.between(from, at.index).chars().position(|character| character != ' ')?;
         let dash = at.at_column(at.column.checked_sub(at.index - from - skipped)?);
         self.draft.from(dash.index).starts_with('-').then_some(dash)
     }
 
-    fn begin(&mut self, content: Content, (anchor, tag): Properties<'_>, start: Place, event: Range<usize>) -> Step {
+    fn begin(&mut self, content: Content, (anchor, tag): Properties<'_>, start: Spot, event: Range<usize>) -> Step {
         let span = self.draft.span(start, start.index + 1);
         self.check(Limit::Depth, self.open.len() as u64 + 1, span)?;
         let in_brackets = after_properties(self.draft.between(event.start, event.end)).starts_with(['[', '{']);
@@ -235,7 +235,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn alias(&mut self, anchor: usize, start: Place, end: usize) -> Step {
+    fn alias(&mut self, anchor: usize, start: Spot, end: usize) -> Step {
         let span = self.draft.span(start, end);
         let Some(&(id, extent)) = self.anchors.get(&anchor) else {
             let message = message!("{} stands inside the value that it names", self.draft.between(start.index, end));

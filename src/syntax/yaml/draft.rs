@@ -15,7 +15,7 @@ pub(super) const BREAKS: [char; 2] = ['\n', '\r'];
 
 /// A place in the draft, counted in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Spot {
     pub index: usize,
     /// From 1.
     pub line: usize,
@@ -23,7 +23,7 @@ pub(super) struct Place {
     pub column: usize,
 }
 
-impl Place {
+impl Spot {
     const START: Self = Self { index: 0, line: 1, column: 0 };
 
     /// Another place on the same line.
@@ -32,7 +32,7 @@ impl Place {
     }
 }
 
-impl From<Marker> for Place {
+impl From<Marker> for Spot {
     fn from(marker: Marker) -> Self {
         Self { index: marker.index(), line: marker.line(), column: marker.col() }
     }
@@ -121,7 +121,7 @@ impl<'t> Draft<'t> {
     }
 
     /// The file's own span for a stretch of the draft.
-    pub fn span(&self, start: Place, end: usize) -> Span {
+    pub fn span(&self, start: Spot, end: usize) -> Span {
         let index = self.original(start.index);
         let column = index - self.original(start.index.saturating_sub(start.column)) + 1;
         let len = self.original(end).saturating_sub(index);
@@ -130,25 +130,25 @@ impl<'t> Draft<'t> {
 
     /// The span of the one character at a byte offset. It reads all that lies before, so it is for errors only.
     pub fn character_at(&self, offset: usize) -> Span {
-        let place = self.advance(Place::START, 0..offset);
+        let place = self.advance(Spot::START, 0..offset);
         self.span(place, place.index + 1)
     }
 
     /// The same for many offsets, which are in order.
     pub fn characters_at(&self, offsets: impl Iterator<Item = usize>) -> impl Iterator<Item = Span> {
-        offsets.scan((Place::START, 0), |(place, passed), offset| {
+        offsets.scan((Spot::START, 0), |(place, passed), offset| {
             (*place, *passed) = (self.advance(*place, *passed..offset), offset);
             Some(self.span(*place, place.index + 1))
         })
     }
 
     /// The place after some bytes that start at `from`.
-    fn advance(&self, from: Place, bytes: Range<usize>) -> Place {
+    fn advance(&self, from: Spot, bytes: Range<usize>) -> Spot {
         let passed = &self.text[bytes];
         let breaks = passed.matches(BREAKS).count() - passed.matches("\r\n").count();
         let last_line = passed.chars().rev().take_while(|character| !BREAKS.contains(character)).count();
         let column = if breaks == 0 { from.column + last_line } else { last_line };
-        Place { index: from.index + passed.chars().count(), line: from.line + breaks, column }
+        Spot { index: from.index + passed.chars().count(), line: from.line + breaks, column }
     }
 
     /// The index in the file that an index of the draft stands for.

@@ -4,9 +4,7 @@
 
 use super::build::{Failure, build};
 use super::draft::{Draft, Edit};
-use super::oddity::{
-    Oddity, {self},
-};
+use super::oddity::{self, Oddity};
 use super::survey::{Repair, Survey, survey};
 use super::{Document, Purpose, Typing, characters, json};
 use crate::base::diag::{Code, Diagnostic};

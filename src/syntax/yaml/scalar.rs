@@ -4,9 +4,7 @@ use num_bigint::BigInt;
 
 use super::json::NAMED_FLOATS;
 use crate::base::value::Value;
-use crate::base::value::integer::{
-    MOST_DIGITS, {self},
-};
+use crate::base::value::integer::{self, MOST_DIGITS};
 
 /// Both versions of YAML spell null alike.
 pub(super) fn is_null(text: &str) -> bool {

@@ -8,9 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::draft::{BREAKS, Edit};
-use super::oddity::{
-    Oddity, {self},
-};
+use super::oddity::{self, Oddity};
 use super::within::quoted_len;
 use super::{Typing, json};
 

@@ -1,7 +1,7 @@
 //! Says what a syntax error's likely cause is, in an author's words rather than a parser's.
 
 use super::characters::{STRAIGHT_QUOTES, false_space, is_opening_curly_quote, misplaced_space};
-use super::draft::{BREAKS, Draft, Place};
+use super::draft::{BREAKS, Draft, Spot};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::Span;
@@ -70,11 +70,11 @@ const WORDINGS: &[(&str, &str, &str)] = &[
 /// An error in saphyr's words, with how far the tree had come.
 pub(super) struct SyntaxError {
     pub message: String,
-    pub at: Place,
+    pub at: Spot,
     /// All before this index lies in scalars that were read and brackets that were closed.
     pub understood: usize,
     /// The innermost one that is known to be open.
-    pub bracket: Option<Place>,
+    pub bracket: Option<Spot>,
 }
 
 impl SyntaxError {

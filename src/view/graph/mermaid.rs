@@ -1,8 +1,6 @@
 //! Mermaid's flowcharts.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use super::{Arrow, Graph, Shape, colour};
 use crate::ir::EdgeKind;

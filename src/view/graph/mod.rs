@@ -3,9 +3,7 @@
 mod dot;
 mod mermaid;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -5,9 +5,7 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use crate::base::diag::message;
-use crate::base::value::integer::{
-    MOST_DIGITS, {self},
-};
+use crate::base::value::integer::{self, MOST_DIGITS};
 use crate::base::value::{Number, Value, python};
 use crate::yaql::call::functions;
 use crate::yaql::machine::{Machine, Run, Stop, fail};

@@ -2,9 +2,7 @@
 
 use jiff::civil::Time;
 
-use super::math::{
-    fitting, truncated, {self},
-};
+use super::math::{self, fitting, truncated};
 use crate::base::value::{Number, Text};
 use crate::yaql::call::functions;
 use crate::yaql::machine::Run;

@@ -8,9 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Known, Object};
 use crate::base::limits::Limit;
-use crate::base::value::{
-    Text, Value, python, {self},
-};
+use crate::base::value::{self, Text, Value, python};
 use crate::yaql::machine::{Machine, Run, Stop, fail};
 
 pub type Entries = IndexMap<Key, Object, FxBuildHasher>;

@@ -2,9 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use std::fs::{
-    File, Permissions, {self},
-};
+use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use expect_test::expect;

@@ -119,14 +119,22 @@ fn a_slip_in_the_state_of_an_instance_warns() {
 fn a_fact_of_one_instance_cannot_replace_a_folded_one_of_all() {
     let all = state("nodes: {cell: {nodes: {machine: {attributes: {address: a}}}}}");
     let one = state("nodes: {cell: {instances: [{nodes: {machine: {attributes: {address: b}}}}]}}");
-    cells(Options::new().input("cells", "1")).resolve(all).resolve(one).check(expect![]);
+    cells(Options::new().input("cells", "1")).resolve(all).resolve(one).check(expect![[r#"
+        state.json:1:15: error[bad-state]: the IR has another value for `cell[0]/machine.attributes.address`, and keeps what was folded from that
+          help: to compute it anew, resolve an IR that does not have this fact yet
+    "#]]);
 }
 
 #[test]
 fn the_nodes_of_a_service_are_checked_for_each_instance() {
-    let types = TYPES.replace("Machine: {", "Machine: {properties: {bay: {type: integer, validation: {$less_than: [$value, 1]}}}, ");
+    let types = TYPES
+        .replace("Machine: {", "Machine: {properties: {bay: {type: integer, validation: {$less_than: [$value, 1]}}}, ");
     let service = SERVICE.replace("{type: Machine}", "{type: Machine, properties: {bay: {$get_input: slot}}}");
     let files = [("main.yaml", MAIN), ("types.yaml", &types), ("service.yaml", &service)];
     compile_files(&files, Options::new().input("cells", "1")).clean();
-    compile_files(&files, Options::new().input("cells", "2")).check(expect![]);
+    compile_files(&files, Options::new().input("cells", "2")).check(expect![[r#"
+        service.yaml:6:63: error[constraint-violated]: property `bay`: `1` must be less than `1`
+          note: types.yaml:4:59: the rule is here
+          via: main.yaml:6:5: nested in `cell[1]`
+    "#]]);
 }

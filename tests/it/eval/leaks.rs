@@ -253,7 +253,8 @@ topology_template:
 #[test]
 fn only_the_query_of_yaql_is_spared() {
     let child = "heat_template_version: wallaby\nparameters: {password: {type: json, hidden: true}}\n";
-    let written = |value| compile_files(&[("main.yaml", &passing(value)), ("child.yaml", child)], Options::new()).json();
+    let written =
+        |value| compile_files(&[("main.yaml", &passing(value)), ("child.yaml", child)], Options::new()).json();
     assert!(!written("{expression: quince7, other: {get_param: plain}}").contains(MARK));
     let query = written("{yaql: {expression: $.data, data: [quince7]}}");
     assert!(!query.contains(MARK) && query.contains("$.data"));

@@ -1,9 +1,7 @@
 //! `--junit`: one test case for each entry, in the XML that CI servers read.
 
 use std::fs::File;
-use std::io::{
-    Read, Seek, Write, {self},
-};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use super::verdict::Verdict;

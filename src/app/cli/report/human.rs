@@ -2,9 +2,7 @@
 //!
 //! ariadne sees only excerpts, each a file of one line to it, as it would print whole lines raw.
 
-use std::fmt::{
-    Write, {self},
-};
+use std::fmt::{self, Write};
 use std::ops::Range;
 
 use ariadne::{Cache, Color, Config, Fmt, Report, ReportKind, Source};

@@ -5,9 +5,7 @@ mod json;
 mod sarif;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use rustc_hash::FxHashSet;
 

@@ -1,8 +1,6 @@
 //! `--format sarif`: one log in the Static Analysis Results Interchange Format, version 2.1.0.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;

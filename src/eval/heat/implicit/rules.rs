@@ -1,8 +1,6 @@
 //! Which resources wait for which without saying so: the `add_dependencies` methods of Heat 27's resource types.
 
-use super::id::Site::{
-    EachItem, Field, FirstItem, Property, {self},
-};
+use super::id::Site::{self, EachItem, Field, FirstItem, Property};
 
 /// The resources of a type, each found by the id at a site.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

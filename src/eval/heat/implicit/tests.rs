@@ -5,9 +5,7 @@ use crate::base::source::{FileId, Span};
 use crate::eval::graph::tests::arranged;
 use crate::functions::HeatFn;
 use crate::ir::{Edge, EdgeKind, Expr, Language, Node, Op, Properties, Slot, Unit};
-use crate::syntax::yaml::{
-    Shape, Typing, {self},
-};
+use crate::syntax::yaml::{self, Shape, Typing};
 
 /// `$x` stands for `get_resource`, `^x` for `get_param`, and `_` for a call of which nothing can be told.
 fn expr(node: yaml::Node<'_>, references: &mut Vec<String>) -> Expr {

@@ -3,7 +3,7 @@
 pub mod entity;
 mod find;
 pub mod host;
-pub mod path;
+mod path;
 pub mod read;
 mod reference;
 mod relationship;

@@ -13,7 +13,7 @@ use crate::ir::{Call, Expr};
 
 /// By the scope and the address of each call that has read an attribute in its own unit.
 #[derive(Default)]
-pub struct Readings(FxHashMap<(Scope, usize), Reading>);
+struct Readings(FxHashMap<(Scope, usize), Reading>);
 
 /// Nodes, each with the undecided conditions under which it is read.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Readings {
     }
 }
 
-pub fn key(scope: Scope, call: &Call) -> (Scope, usize) {
+fn key(scope: Scope, call: &Call) -> (Scope, usize) {
     (scope, std::ptr::from_ref(call).addr())
 }
 

@@ -85,7 +85,7 @@ fn no_parts(kind: Kind, step: &Value) -> Problem {
     Problem::new(Code::BadPath, message!("{kind} has no part {}", step))
 }
 
-pub fn part<'v>(value: &'v Value, step: &Value) -> Option<&'v Value> {
+fn part<'v>(value: &'v Value, step: &Value) -> Option<&'v Value> {
     match value {
         Value::Map(map) => map.get(step),
         Value::List(items) => items.get(step.to_string().parse::<usize>().ok()?),

@@ -56,7 +56,7 @@ pub fn reads_chosen_capability(filter: &Expr) -> bool {
     has_call(filter, &|call| call.args.iter().take(2).map(word).eq([Some("SELF"), Some("CAPABILITY")]))
 }
 
-/// Whether a filter of 1.x tests a capability, so that only [`Evaluator::passes`] can judge it.
+/// Whether a filter of 1.x tests a capability, so that only [`passes`] can judge it.
 pub fn tests_capabilities(filter: &Expr) -> bool {
     has_call(filter, &|call| capability_path(call).is_some())
 }
@@ -70,7 +70,7 @@ fn has_call(expr: &Expr, test: &dyn Fn(&Call) -> bool) -> bool {
     }
 }
 
-pub fn word(expr: &Expr) -> Option<&str> {
+fn word(expr: &Expr) -> Option<&str> {
     expr.as_const()?.as_str()
 }
 

@@ -18,7 +18,7 @@ use crate::functions::ToscaFn;
 use crate::ir::{Call, Catalog, Expr, Op, Requirement, Unit};
 
 /// Through how many other properties a value may be read and still be indexed.
-pub const MOST_HOPS: u32 = 3;
+const MOST_HOPS: u32 = 3;
 
 #[derive(Default)]
 pub struct Indexes {

@@ -53,7 +53,7 @@ pub fn spellings<'d>(reader: &Reader<'d, '_>, names: &Names<'d>, category: Categ
     in_scope(reader, names, category, at).into_iter().map(|(spelling, _)| spelling).collect()
 }
 
-/// Each of the [`spellings`](Self::spellings), with what it names.
+/// Each of the [`spellings`], with what it names.
 pub fn in_scope<'d>(reader: &Reader<'d, '_>, names: &Names<'d>, category: Category, at: Node<'_>) -> Vec<(Text, Id)> {
     let version = reader.version(at);
     let imports = reader.files.all[&at.span().file].imports.iter();
