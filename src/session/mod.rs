@@ -102,6 +102,7 @@ impl<'l> Session<'l> {
             }
             Some(_) => {}
         }
+        document.iter().flat_map(|it| &it.overridden).for_each(|span| self.sources.conceal(*span));
         self.documents.insert(file, document.clone().into());
         document
     }

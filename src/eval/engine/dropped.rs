@@ -9,8 +9,7 @@ use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
 use crate::base::value::Value;
 use crate::functions::ToscaFn;
-use crate::ir::Unit;
-use crate::ir::{Dropped, Expr, Op};
+use crate::ir::{Dropped, Expr, Op, Unit};
 
 /// A call that is not known, as evaluation has met it.
 pub struct Loose {

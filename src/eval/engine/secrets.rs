@@ -10,13 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Evaluator;
 use super::passed::rewrite_passed;
-use super::scope::NodeIndex;
-use super::scope::{InstanceId, NodeId, Owner};
+use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
-use crate::ir::Behaviour;
-use crate::ir::{Call, Expr, Input, Op, Unit};
+use crate::ir::{Behaviour, Call, Expr, Input, Node, Op, Properties, Unit};
 use crate::syntax::yaml;
 
 #[derive(Default)]
@@ -141,6 +139,17 @@ pub fn with_secret_literals(ev: &mut Evaluator, parent: Option<NodeId>, mut unit
         }
     }
     unit
+}
+
+/// The template of a node that is left out is not read, so any of its properties may be meant for a secret.
+pub fn conceal_unread(ev: &mut Evaluator, node: &Node) {
+    if !matches!(node.behaviour, Behaviour::Template | Behaviour::Group | Behaviour::Chain | Behaviour::ScalingGroup) {
+        return;
+    }
+    match &node.properties {
+        Properties::Named(slots) => slots.values().for_each(|slot| ev.session.sources.conceal(slot.at)),
+        Properties::Whole(slot) => ev.session.sources.conceal(slot.at),
+    }
 }
 
 /// A literal that `compile` has left out can be given in no other way.

@@ -7,8 +7,7 @@ use super::call::Note;
 use super::scope::{NodeId, NodeIndex};
 use super::{Evaluator, waits};
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
-use crate::eval::facts::INSTANCES;
-use crate::eval::facts::{NODE, NODES};
+use crate::eval::facts::{INSTANCES, NODE, NODES};
 use crate::ir::NeededFact;
 
 /// Gathers what the unresolved calls wait for, each in the order of its first use.

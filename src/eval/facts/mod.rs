@@ -7,8 +7,7 @@ use form::STATE;
 pub(super) use form::{INSTANCES, NODE, NODES};
 use rustc_hash::FxHashMap;
 
-use crate::base::address::Address;
-use crate::base::address::Step;
+use crate::base::address::{Address, Step};
 use crate::base::diag::{Code, Diagnostic, Sink, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};

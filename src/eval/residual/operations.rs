@@ -2,14 +2,14 @@
 
 use super::Residual;
 use super::unit::each;
-use crate::base::value::Text;
-use crate::base::value::Value;
+use crate::base::value::{Text, Value};
 use crate::eval::engine::scope::{InstanceId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
 use crate::eval::tosca::operations;
 use crate::eval::tosca::operations::unknown_attribute;
-use crate::ir::{Activity, Artifact, Group, Implementation, Interface, Named, Operation, Policy, Slot, Workflow};
-use crate::ir::{Expr, Input};
+use crate::ir::{
+    Activity, Artifact, Expr, Group, Implementation, Input, Interface, Named, Operation, Policy, Slot, Workflow,
+};
 
 impl Residual<'_, '_, '_> {
     pub(super) fn interfaces(&mut self, scope: Scope, interfaces: &Named<Interface>) -> Named<Interface> {

@@ -9,7 +9,7 @@ use crate::base::value::Value;
 use crate::eval::check::faults;
 use crate::eval::engine::scope::{InstanceId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{control, dropped};
+use crate::eval::engine::{control, dropped, secrets};
 use crate::ir::{Assertion, Expr, Named, Output, Slot, Unit};
 
 /// Maps each of the things in a name map, given its position and its name.
@@ -27,6 +27,7 @@ impl Residual<'_, '_, '_> {
         for index in NodeIndex::all(&unit) {
             if control::enabled(self.ev, instance.node(index)) == Some(false) {
                 left_out.push(index.name(&unit));
+                secrets::conceal_unread(self.ev, index.of(&unit));
             } else {
                 nodes.insert(index.name(&unit), self.node(instance.node(index)));
                 self.ev.within(Limit::OutputSize, self.kept.size, index.of(&unit).at);

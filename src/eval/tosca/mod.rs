@@ -20,8 +20,7 @@ use super::graph;
 use super::graph::topology::Topology;
 use crate::base::diag::Problem;
 use crate::base::value::{SchemaId, Text, Value};
-use crate::ir::Op;
-use crate::ir::{Binding, Call, Catalog, Unit};
+use crate::ir::{Binding, Call, Catalog, Op, Unit};
 
 pub struct Tosca;
 

@@ -57,7 +57,7 @@ pub(super) fn settle(document: &mut Document, written: &[NodeId], typing: Typing
         return Ok(());
     }
     let mut own = IndexMap::with_capacity_and_hasher(pairs.len(), FxBuildHasher);
-    let (mut merged, mut duplicates) = (Vec::new(), Vec::new());
+    let (mut merged, mut duplicates, mut overridden) = (Vec::new(), Vec::new(), Vec::new());
     for &[key, value] in pairs {
         let node = document.node(key);
         if is_merge(node) {
@@ -66,6 +66,7 @@ pub(super) fn settle(document: &mut Document, written: &[NodeId], typing: Typing
         }
         let (first, pair) = own.entry(identity(node, typing)).or_insert((node, [key, value]));
         if *pair != [key, value] {
+            overridden.push(document.node(pair[1]).span());
             replace(document, pair, [key, value]);
             duplicates.extend(node.text().map(|text| (node.span(), first.span(), text.clone())));
         }
@@ -82,6 +83,7 @@ pub(super) fn settle(document: &mut Document, written: &[NodeId], typing: Typing
     let collection_keys = pairs.iter().map(|&[key, _]| key).filter(|&key| document.node(key).text().is_none());
     document.collection_keys.extend(collection_keys.collect::<Vec<_>>());
     document.duplicates.append(&mut duplicates);
+    document.overridden.append(&mut overridden);
     document.children.extend_from_slice(settled.as_flattened());
     Ok(())
 }

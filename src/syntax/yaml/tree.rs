@@ -54,6 +54,8 @@ pub struct Document {
     pub(super) shared: FxHashMap<NodeId, [OnceLock<Value>; 2]>,
     /// Each key that a map repeats: the later place, the first place, and the key. The later value is in the tree.
     pub(super) duplicates: Vec<(Span, Span, Text)>,
+    /// The values that a repeated key replaces. Nothing reads them, so nothing can tell which of them are secrets.
+    pub overridden: Vec<Span>,
     pub(super) collection_keys: Vec<NodeId>,
     pub(super) beyond_pyyaml: Vec<Diagnostic>,
     pub(super) is_json: bool,
@@ -71,6 +73,7 @@ impl Document {
             tags: FxHashMap::default(),
             shared: FxHashMap::default(),
             duplicates: Vec::new(),
+            overridden: Vec::new(),
             collection_keys: Vec::new(),
             beyond_pyyaml: Vec::new(),
             is_json,

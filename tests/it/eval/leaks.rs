@@ -311,3 +311,16 @@ topology_template:
     assert_eq!(revealed.at("/workflows/rotate/parameters/password/default"), MARK);
     assert_redacts(revealed.resolve(Options::new()).ir(), "");
 }
+
+#[test]
+fn a_value_that_nothing_reads_is_not_quoted_beside_a_fault() {
+    for section in [
+        "parameters: {password: {type: string, hidden: true, default: quince7, default: other}}",
+        "resources: {db: {type: child.yaml, properties: {password: quince7, password: other}}}",
+        "resources: {db: {type: child.yaml, condition: false, properties: {password: quince7}, colour: red}}",
+    ] {
+        let template = format!("heat_template_version: wallaby\n{section}\n");
+        let shown = Sandbox::with(&[("main.yaml", &template), ("child.yaml", CHILD)]).run("check main.yaml").stderr;
+        assert!(shown.contains("***") && !shown.contains(MARK), "{shown}");
+    }
+}
