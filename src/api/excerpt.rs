@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::printable::is_unprintable;
+use crate::base::sort;
 use crate::base::source::{LineIndex, Span};
 
 /// The most characters that are quoted on either side of a span, and of the span itself.
@@ -117,7 +118,7 @@ impl Excerpt {
 }
 
 fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    ranges.sort_unstable_by_key(|range| range.start);
+    sort::by_key(&mut ranges, |range| range.start);
     ranges.dedup_by(|next, kept| {
         let overlaps = next.start <= kept.end;
         if overlaps {

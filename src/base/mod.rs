@@ -4,6 +4,7 @@ pub mod address;
 pub mod diag;
 pub mod limits;
 pub mod printable;
+pub mod sort;
 pub mod source;
 pub mod stack;
 pub mod value;

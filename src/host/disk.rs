@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::paths::{in_real_folder, real_folder, relative, tidy};
 use super::{Given, Store};
+use crate::base::sort;
 use crate::base::source::{Consumer, Depth, LoadError, Location, Root};
 
 /// Why a folder is known.
@@ -160,7 +161,7 @@ impl Store for Disk {
         let found = walk.into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
         let files = found.filter(|entry| entry.file_type().is_file() || entry.path().is_file());
         let mut files: Vec<_> = files.map(|entry| folder.join(&relative(&real, entry.path()))).collect();
-        files.sort_unstable();
+        sort::ascending(&mut files);
         files
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::TreeId;
+use crate::base::sort;
 use crate::base::source::FileId;
 use crate::base::value::Text;
 
@@ -50,7 +51,7 @@ impl Pending {
                 findings.unsettled.push(declaration);
             }
         }
-        findings.unsettled.sort_unstable();
+        sort::ascending(&mut findings.unsettled);
         (library, findings)
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::Tree;
+use crate::base::sort;
 use crate::base::value::{Kind, SchemaId, Text};
 use crate::ir::{Catalog, Expr, Pointer, Program, Schema, Unit};
 
@@ -97,7 +98,7 @@ impl Collector<'_> {
             let schema = self.catalog.schema(id);
             let written = schema.rules.iter().filter(|rule| rule.at.is_some());
             let mut lines = Vec::from_iter(written.map(|rule| spelt(&rule.test)));
-            lines.sort_unstable();
+            sort::ascending(&mut lines);
             Tree::list(lines.into_iter().map(Tree::text))
         });
         if !rules.is_leaf() {

@@ -6,6 +6,7 @@ use super::report::ReportFlags;
 use super::{Status, output};
 use crate::api::Error;
 use crate::base::diag::Code;
+use crate::base::sort;
 
 /// Tell what a diagnostic's code means, with a wrong and a right example
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub fn run(args: &Args) -> Status {
 
 fn list(out: &mut dyn Write) -> io::Result<()> {
     let mut codes = Code::ALL.to_vec();
-    codes.sort_unstable_by_key(|code| code.name());
+    sort::by_key(&mut codes, |code| code.name());
     let width = codes.iter().map(|code| code.name().len()).max().unwrap_or_default();
     codes.iter().try_for_each(|code| writeln!(out, "{:width$}  {}", code.name(), code.summary()))
 }

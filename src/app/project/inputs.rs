@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use toml::de::DeValue;
 
 use crate::base::printable::printable_json;
+use crate::base::sort;
 use crate::base::source::Span;
 
 pub struct Input {
@@ -24,7 +25,7 @@ impl Input {
 pub fn as_yaml<'i>(inputs: impl Iterator<Item = &'i Input>) -> Option<String> {
     let latest: FxHashMap<_, _> = inputs.map(|input| (&input.name, input)).collect();
     let mut inputs = Vec::from_iter(latest.into_values());
-    inputs.sort_unstable_by_key(|input| input.at);
+    sort::by_key(&mut inputs, |input| input.at);
     if inputs.is_empty() {
         return None;
     }
@@ -53,7 +54,7 @@ fn flow(value: &DeValue<'_>) -> String {
         DeValue::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(|it| flow(it.get_ref()))).join(", ")),
         DeValue::Table(table) => {
             let mut entries = Vec::from_iter(table);
-            entries.sort_unstable_by_key(|(key, _)| key.span().start);
+            sort::by_key(&mut entries, |(key, _)| key.span().start);
             let entries = entries.iter().map(|(key, it)| format!("{}: {}", quoted(key.get_ref()), flow(it.get_ref())));
             format!("{{{}}}", Vec::from_iter(entries).join(", "))
         }

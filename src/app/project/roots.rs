@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
 use super::recognize::is_type_library;
+use crate::base::sort;
 use crate::base::source::FileId;
 use crate::ir::Program;
 use crate::session::Session;
@@ -114,7 +115,7 @@ fn choose(candidates: &[Entry], surveys: &[Survey]) -> Vec<bool> {
         graph.extend_with_edges(survey.parts.iter().map(|part| (*parent, nodes[*part])));
     }
     let by_descent = kosaraju_scc(&graph).into_iter().rev().flat_map(|mut cycle| {
-        cycle.sort_unstable_by_key(|node| (Reverse(surveys[node.index()].nodes), *node));
+        sort::by_key(&mut cycle, |node| (Reverse(surveys[node.index()].nodes), *node));
         cycle.into_iter().map(NodeIndex::index)
     });
     let listed = (0..candidates.len()).filter(|index| candidates[*index].is_listed);

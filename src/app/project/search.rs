@@ -14,6 +14,7 @@ use super::{Entry, Lookup, Project, corpus, recognize};
 use crate::api::Diagnostic;
 use crate::base::diag::Code;
 use crate::base::limits::Limits;
+use crate::base::sort;
 use crate::host::paths::{leaves, work_tree};
 
 #[derive(Default)]
@@ -47,7 +48,7 @@ pub fn search(folder: &Path, lookup: &Lookup, limits: &Limits) -> Found {
             Err(faults) => found.failures.extend(faults),
         }
     }
-    found.candidates.sort_by(|one, other| (&one.path, &one.name).cmp(&(&other.path, &other.name)));
+    sort::by(&mut found.candidates, |one, other| (&one.path, &one.name).cmp(&(&other.path, &other.name)));
     found.candidates.dedup_by(|one, other| (&one.path, &one.name) == (&other.path, &other.name));
     found
 }
@@ -88,7 +89,7 @@ impl Area {
         if let Some(project) = &self.project {
             self.add_listed(project, &mut paths, &mut found.unmatched);
         }
-        paths.sort_unstable();
+        sort::ascending(&mut paths);
         paths.dedup();
         found.candidates.extend(paths.iter().flat_map(|path| Entry::all_at(&self.spell(path), self.project.as_ref())));
         inner.reverse();

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::base::printable::{printable, printable_json};
+use crate::base::sort;
 use crate::view::{ADDED_FIELDS, Comparable};
 
 const VERSION: u64 = 1;
@@ -87,7 +88,7 @@ pub enum Unusable {
 impl Snapshot {
     pub(super) fn new(diagnostics: impl Iterator<Item = Noted>, view: Option<Comparable>) -> Self {
         let mut diagnostics = Vec::from_iter(diagnostics);
-        diagnostics.sort_unstable();
+        sort::ascending(&mut diagnostics);
         Self { writer: Writer::this(), diagnostics, view }
     }
 
@@ -175,7 +176,7 @@ impl Snapshot {
             earlier.map_or(Fate::New(noted), |earlier| Fate::Reworded(earlier, noted))
         }));
         fates.extend(unmatched.into_values().flatten().map(Fate::Gone));
-        fates.sort_by_key(|(Fate::Gone(noted) | Fate::New(noted) | Fate::Reworded(noted, _))| &noted.text);
+        sort::by_key(&mut fates, |(Fate::Gone(noted) | Fate::New(noted) | Fate::Reworded(noted, _))| &noted.text);
         fates
     }
 }

@@ -6,6 +6,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use crate::base::diag::{Code, Diagnostic};
+use crate::base::sort;
 use crate::base::source::{FileId, LineIndex, Span};
 use crate::syntax::yaml::first_impostor;
 
@@ -41,7 +42,7 @@ impl<'s> Toml<'s> {
 
     /// Fails with all faults in their order, if there are any.
     pub fn finish(mut self) -> Result<(), Vec<Diagnostic>> {
-        self.faults.sort_by_key(|fault| fault.span);
+        sort::by_key(&mut self.faults, |fault| fault.span);
         if self.faults.is_empty() { Ok(()) } else { Err(self.faults) }
     }
 

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::nearest::cost_of_search;
 use super::{Code, Diagnostic, Severity, did_you_mean};
 use crate::base::limits::{Limit, Limits};
+use crate::base::sort;
 use crate::base::source::Span;
 
 /// What searches for advice may cost, for each diagnostic that may be reported.
@@ -115,7 +116,7 @@ impl Sink {
     /// All that was found, by place. No severity is `Lenient` any more.
     pub fn finish(self) -> Vec<Diagnostic> {
         let mut found: Vec<_> = self.found.into_values().collect();
-        found.sort_by_key(|diagnostic| diagnostic.span);
+        sort::by_key(&mut found, |diagnostic| diagnostic.span);
         found.extend(self.overflow);
         found
     }

@@ -9,6 +9,7 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 
 use super::json::{self, Floats};
 use super::{Number, Text, Value, integer};
+use crate::base::sort;
 
 /// `str(value)`.
 pub fn str(value: &Value) -> Text {
@@ -125,7 +126,7 @@ fn write_json(out: &mut String, value: &Value) {
         Value::List(list) => write_each(out, ["[", "]"], list.iter(), write_json),
         Value::Map(map) => {
             let mut entries = Vec::from_iter(map.iter());
-            entries.sort_by(|(a, _), (b, _)| key_order(a, b));
+            sort::by(&mut entries, |(a, _), (b, _)| key_order(a, b));
             write_each(out, ["{", "}"], entries, |out, (key, value)| {
                 write_json_text(out, &json_key(key));
                 out.push_str(": ");

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
+use crate::base::sort;
 use crate::base::value::Value;
 use crate::functions::ToscaFn;
 use crate::ir::{Dropped, Expr, Op, Unit};
@@ -89,7 +90,7 @@ pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
     let key = |(at, dropped): &(_, Dropped)| (*at, dropped.node.clone(), dropped.requirement);
     let mut seen = FxHashSet::default();
     kept.retain(|entry| seen.insert(key(entry)));
-    kept.sort_by_key(key);
+    sort::by_key(&mut kept, key);
     kept.into_iter().map(|(_, dropped)| dropped).collect()
 }
 

@@ -6,6 +6,7 @@ use super::memo::Progress;
 use super::scope::{InstanceId, Owner, Scope};
 use super::{Evaluator, control};
 use crate::base::diag::{Code, Diagnostic, Problem, Severity, message, nested_in};
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::eval::place::descend;
@@ -156,7 +157,7 @@ pub fn place_in_definition(ev: &Evaluator, name_at: Span, path: &[Value], shows_
 
 fn origin_labels(mut origins: Vec<Span>) -> impl Iterator<Item = (Span, String)> {
     const MOST: usize = 3;
-    origins.sort();
+    sort::ascending(&mut origins);
     origins.dedup();
     origins.into_iter().take(MOST).map(|at| (at, "it reads the value that is given here".to_owned()))
 }

@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::call::Note;
 use super::scope::{NodeId, NodeIndex};
 use super::{Evaluator, waits};
+use crate::base::sort;
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
 use crate::eval::facts::{INSTANCES, NODE, NODES};
 use crate::ir::NeededFact;
@@ -41,7 +42,7 @@ impl Awaited {
     /// As the IR lists them.
     pub fn facts(&self) -> Vec<NeededFact> {
         let mut needed = Vec::from_iter(self.facts.iter().filter_map(place_in_file));
-        needed.sort();
+        sort::ascending(&mut needed);
         needed.dedup();
         needed
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Rules;
 use super::topology::{Component, Topology, name};
 use crate::base::diag::{Code, Diagnostic, Severity, joined, message};
+use crate::base::sort;
 use crate::ir::{Edge, EdgeKind, Unit};
 
 const MOST_LABELS: usize = 8;
@@ -38,7 +39,7 @@ fn describe(unit: &Unit, cycle: &Component, severity: Severity) -> Diagnostic {
     let verb = if cycle.nodes.len() == 1 { "waits for itself" } else { "wait for each other" };
     let mut edges: Vec<_> = cycle.inner_edges.iter().map(|&edge| &unit.edges[edge]).collect();
     // An edge that the author wrote is the one that can be removed.
-    edges.sort_by_key(|edge| (edge.kind == EdgeKind::Implicit, edge.at));
+    sort::by_key(&mut edges, |edge| (edge.kind == EdgeKind::Implicit, edge.at));
     let diagnostic = Diagnostic::new(severity, Code::DependencyCycle, edges[0].at, message!("{names} {verb}"));
     edges[1..].iter().take(MOST_LABELS).fold(diagnostic, |diagnostic, edge| diagnostic.label(edge.at, reason(edge)))
 }

@@ -5,6 +5,7 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::base::sort;
 use crate::base::value::Text;
 use crate::ir::{Edge, Unit};
 
@@ -77,7 +78,7 @@ fn in_waves(graph: &DiGraph<(), usize>) -> Vec<Component> {
         nodes.iter().for_each(|&node| waves[node] = Some(wave));
         components.push(Component { nodes, inner_edges: Vec::new(), awaited: Vec::new(), wave });
     }
-    components.sort_unstable_by_key(|component| (component.wave, component.nodes[0]));
+    sort::by_key(&mut components, |component| (component.wave, component.nodes[0]));
     components
 }
 

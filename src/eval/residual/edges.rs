@@ -1,6 +1,7 @@
 //! Works a unit's edges out anew: those that were declared or found earlier, and those that evaluation has found.
 
 use super::Residual;
+use crate::base::sort;
 use crate::eval::engine::fold;
 use crate::eval::engine::scope::{InstanceId, Owner};
 use crate::ir::{Edge, EdgeKind, Unit};
@@ -23,7 +24,7 @@ impl Residual<'_, '_, '_> {
             .iter()
             .filter_map(|edge| Some(((position(&edge.from)?, position(&edge.to)?, edge.kind as u8), edge)))
             .collect();
-        placed.sort_by_key(|(ends, edge)| (*ends, edge.at.position()));
+        sort::by_key(&mut placed, |(ends, edge)| (*ends, edge.at.position()));
         // The first edge that rests on no condition stands for all later ones, however the others are decided.
         placed.dedup_by(|(ends, edge), (earlier_ends, earlier)| {
             ends == earlier_ends && (earlier.conditions.is_empty() || earlier.at.position() == edge.at.position())

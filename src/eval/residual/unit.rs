@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Residual;
 use crate::base::limits::Limit;
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::eval::check::faults;
@@ -33,7 +34,7 @@ impl Residual<'_, '_, '_> {
                 self.ev.within(Limit::OutputSize, self.kept.size, index.of(&unit).at);
             }
         }
-        left_out.sort();
+        sort::ascending(&mut left_out);
         let mut kept = Unit {
             left_out,
             description: self.kept_text(&unit.description),
@@ -100,7 +101,7 @@ impl Residual<'_, '_, '_> {
         // A call that stays unresolved brings its assertion up again in every run.
         let mut seen = FxHashSet::default();
         kept.retain(|Assertion { error, .. }| seen.insert((error.span.position(), error.message.as_str().to_owned())));
-        kept.sort_by_key(|assertion| assertion.error.span.position());
+        sort::by_key(&mut kept, |assertion| assertion.error.span.position());
         kept
     }
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::sort;
 use crate::base::versions::hot::Version::{self, Icehouse, Juno, Kilo, Liberty, Newton, Rocky, Wallaby};
 use crate::functions::heat::{Form, MANY, Spelling, spelling};
 use crate::functions::{HeatFn, ToscaFn};
@@ -71,7 +72,7 @@ pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     }
     rows.extend(connectives());
     rows.push(old_facade());
-    rows.sort_by_key(|row| row.successor.map(|_| Reverse(row.until)));
+    sort::by_key(&mut rows, |row| row.successor.map(|_| Reverse(row.until)));
     rows
 });
 

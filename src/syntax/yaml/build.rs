@@ -14,6 +14,7 @@ use super::within::{after_properties, has_made_up_break, quoted_len};
 use super::{Document, Node, NodeId, Purpose, Shape, Typing, characters, entries, oddity};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::{Limit, Limits};
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Text;
 
@@ -276,7 +277,7 @@ impl Builder<'_> {
         {
             *text = text.trim_end().into();
         }
-        self.document.duplicates.sort_unstable();
+        sort::ascending(&mut self.document.duplicates);
         (self.document, self.warnings)
     }
 

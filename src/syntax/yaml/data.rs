@@ -7,6 +7,7 @@ use saphyr_parser::ScalarStyle;
 use super::oddity::Oddity;
 use super::{Document, Node, NodeId, Shape, Typing, scalar};
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity, message};
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::integer::MOST_DIGITS;
 use crate::base::value::{Entries, Text, Value, python};
@@ -167,7 +168,7 @@ impl Document {
             faults.extend(self.bare_signs());
         }
         faults.extend(self.overlong_integers(typing));
-        faults.sort_by_key(|fault| fault.span);
+        sort::by_key(&mut faults, |fault| fault.span);
         faults
     }
 

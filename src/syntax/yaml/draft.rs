@@ -9,6 +9,7 @@ use std::ops::Range;
 use saphyr_parser::Marker;
 
 use super::json;
+use crate::base::sort;
 use crate::base::source::{FileId, Span};
 
 pub(super) const BREAKS: [char; 2] = ['\n', '\r'];
@@ -78,7 +79,7 @@ impl<'t> Draft<'t> {
     /// The file with edits that do not overlap.
     pub fn edited<'e>(&self, edits: impl Iterator<Item = &'e Edit>) -> Draft<'_> {
         let mut edits = Vec::from_iter(edits);
-        edits.sort_by_key(|edit| (edit.replaced.start, edit.replaced.end));
+        sort::by_key(&mut edits, |edit| (edit.replaced.start, edit.replaced.end));
         let (mut text, mut shifts) = (String::new(), Vec::with_capacity(edits.len()));
         let (mut copied, mut end, mut end_in_file) = (0, 0, 0);
         for Edit { replaced, inserted } in edits {

@@ -9,6 +9,7 @@ use ariadne::{Cache, Color, Config, Fmt, Report, ReportKind, Source};
 
 use crate::api::{Diagnostic, Excerpt, Place, Severity};
 use crate::base::printable::printable;
+use crate::base::sort;
 
 /// Advice of more characters stands below the drawing rather than at the mark.
 const LONGEST_CAPTION: usize = 48;
@@ -77,7 +78,7 @@ impl<'d> Drawing<'d> {
 
     fn draw(mut self, is_coloured: bool) -> Option<String> {
         let primary = self.labels.first()?.0.clone();
-        self.labels.sort_by_key(|((line, _), ..)| *line);
+        sort::by_key(&mut self.labels, |((line, _), ..)| *line);
         let labels = self
             .labels
             .iter()

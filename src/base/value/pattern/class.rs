@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use unicode_general_category::{GeneralCategory as Unicode, get_general_category};
 
+use crate::base::sort;
+
 /// What `\d`, `\s` or `\w` stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Category {
@@ -107,7 +109,7 @@ impl Class {
             let forms = letters.filter_map(|range| char::from_u32(*range.start())).flat_map(|it| folding.forms(it));
             ranges.extend(forms.map(|form| form..=form).collect::<Vec<_>>());
         }
-        ranges.sort_by_key(|range| *range.start());
+        sort::by_key(&mut ranges, |range| *range.start());
         ranges.dedup_by(|next, kept| {
             let overlaps = next.start() <= kept.end();
             if overlaps {
@@ -115,7 +117,7 @@ impl Class {
             }
             overlaps
         });
-        categories.sort_by_key(|&(category, is_meant)| (category as u8, is_meant));
+        sort::by_key(&mut categories, |&(category, is_meant)| (category as u8, is_meant));
         categories.dedup();
         let mut class = Self { ascii: 0, ranges, categories, is_negated, folding };
         class.ascii = (0..128).filter(|&code| class.look_up(char::from(code))).fold(0, |bits, code| bits | 1 << code);

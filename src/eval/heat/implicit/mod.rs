@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use self::id::{Id, Ids};
 use self::reader::{Case, each};
 use self::rules::{Rule, Target};
+use crate::base::sort;
 use crate::eval::graph::topology::name;
 use crate::ir::{Edge, EdgeKind, Node, Unit};
 
@@ -27,7 +28,7 @@ pub(super) fn edges(unit: &Unit, most: u64) -> Vec<Edge> {
         let awaited = rules.iter().flat_map(|rule| search.get_or_insert_with(|| Search::new(unit)).apply(rule, index));
         let mut awaited = Vec::from_iter(awaited);
         // An edge that rests on no condition stands for all others to that node.
-        awaited.sort_by_key(|case| (case.it, !case.conditions.is_empty()));
+        sort::by_key(&mut awaited, |case| (case.it, !case.conditions.is_empty()));
         awaited.dedup_by(|later, first| later.it == first.it && first.conditions.is_empty());
         edges.extend(awaited.into_iter().map(|Case { it: to, conditions }| Edge {
             conditions,

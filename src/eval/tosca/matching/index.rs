@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::filter::{Comparison, comparisons};
 use super::search::Matcher;
 use super::{filter, search};
+use crate::base::sort;
 use crate::base::value::{Kind, Text, Units, Value, timestamp};
 use crate::base::work;
 use crate::eval::engine::Evaluator;
@@ -106,7 +107,7 @@ impl TypeIndex {
             return (0..self.sets.len()).collect();
         };
         let mut sets: Vec<_> = rarest.iter().flat_map(|it| &it.sets).copied().collect();
-        sets.sort_unstable();
+        sort::ascending(&mut sets);
         sets.dedup();
         sets
     }

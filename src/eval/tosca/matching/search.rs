@@ -8,6 +8,7 @@ use super::arrivals::Arrivals;
 use super::filter::reads_chosen_capability;
 use super::index::Indexes;
 use super::{filter, index};
+use crate::base::sort;
 use crate::base::value::{Text, Value};
 use crate::base::work;
 use crate::eval::engine::Evaluator;
@@ -137,7 +138,7 @@ fn fit(
     let unit = ev.unit(source.instance);
     let (requirement, offered) = (&source.index.of(&unit).requirements[index as usize], &node.of(&unit).capabilities);
     let namesake = offered.get_index_of(&requirement.name).map(|position| position as u32);
-    capabilities.sort_by_key(|capability| *capability != namesake);
+    sort::by_key(&mut capabilities, |capability| *capability != namesake);
     let mut passing = Vec::new();
     for capability in capabilities {
         match filter.map_or(Value::Bool(true), |it| verdict(ev, source, index, Target { node, capability }, it)) {

@@ -5,6 +5,7 @@
 
 use super::Environment;
 use crate::base::diag::{Code, Diagnostic, did_you_mean, listed, nearest};
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Text;
 
@@ -23,7 +24,7 @@ impl Environment {
         let unset: Vec<_> = declared.filter(|name| !self.defaults.contains_key(*name)).collect();
         let unused = self.defaults.iter().filter(|(name, _)| !is_declared(name));
         let mut unused: Vec<_> = unused.filter_map(|(name, all)| Some((all.last()?.name_at, name))).collect();
-        unused.sort();
+        sort::ascending(&mut unused);
         unused.chunk_by(|(a, _), (b, _)| a.file == b.file).flat_map(|keys| warn_of_file(keys, &unset)).collect()
     }
 }

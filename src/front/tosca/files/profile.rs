@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::VERSION_KEY;
 use crate::base::diag::{Code, Diagnostic, did_you_mean};
 use crate::base::limits::Limits;
+use crate::base::sort;
 use crate::base::source::{Depth, FileId, Location, Span};
 use crate::base::value::Text;
 use crate::session::{Profiles, Session};
@@ -36,7 +37,7 @@ impl Shelves {
         let mut files = Vec::new();
         for (folder, profiles) in &self.0 {
             let mut paths = Vec::from_iter(profiles.by_name.get(name).into_iter().flatten().chain(&profiles.unread));
-            paths.sort();
+            sort::ascending(&mut paths);
             files.extend(paths.into_iter().map(|path| folder.join(path)).filter(declares));
         }
         let is_sound = |file: &&Location| {

@@ -3,6 +3,7 @@
 use super::node;
 use super::requirement::Need;
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed};
+use crate::base::sort;
 use crate::base::value::Text;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::feature::Feature;
@@ -58,7 +59,7 @@ pub(super) fn fitting_capabilities<'d>(
     let mut best: Vec<_> = fitting.collect();
     let least = best.iter().map(|(_, it)| flaws(it)).min();
     best.retain(|(_, it)| Some(flaws(it)) == least);
-    best.sort_by_key(|(name, _)| **name != text(need.key));
+    sort::by_key(&mut best, |(name, _)| **name != text(need.key));
     let Some(&(_, capability)) = best.first() else {
         report_no_capability(types, need, at, target, &asked);
         return if let Wanted::Name(name) = asked { vec![name] } else { Vec::new() };

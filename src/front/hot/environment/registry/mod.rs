@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use overrides::Overrides;
 
 use crate::base::diag::{Code, Diagnostic};
+use crate::base::sort;
 use crate::base::source::{Location, Span};
 use crate::base::value::Text;
 use crate::ir::Named;
@@ -138,7 +139,7 @@ impl<'a> Search<'a> {
         });
         let exact = registry.exact.get_key_value(name).map(|(name, mapping)| (name, mapping, ""));
         let mut general = Vec::from_iter(wildcards.chain(exact));
-        general.sort_by_key(|(name, ..)| *name);
+        sort::by_key(&mut general, |(name, ..)| *name);
         let own = registry.overrides.mapping(&self.path, name).map(|mapping| (mapping, ""));
         own.into_iter().chain(general.into_iter().map(|(_, mapping, rest)| (mapping, rest))).collect()
     }

@@ -6,6 +6,7 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashSet;
 
 use crate::base::diag::{Code, Diagnostic, Severity, joined};
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Text;
 use crate::front::tosca::grammar::text;
@@ -44,7 +45,7 @@ fn cycles<'a, T>(all: &'a Named<T>, mentions: &[Mention<'_>]) -> Vec<Cycle<'a>> 
         }
     }
     let found = kosaraju_scc(&graph).into_iter().filter_map(|mut members| {
-        members.sort();
+        sort::ascending(&mut members);
         let edges = members.iter().flat_map(|&member| graph.edges(member));
         let inner = edges.filter(|edge| members.binary_search(&edge.target()).is_ok());
         let at = inner.map(|edge| *edge.weight()).min()?;
