@@ -24,7 +24,9 @@ impl Residual<'_, '_, '_> {
             .iter()
             .filter_map(|edge| Some(((position(&edge.from)?, position(&edge.to)?, edge.kind as u8), edge)))
             .collect();
-        sort::by_key(&mut placed, |(ends, edge)| (*ends, edge.at.position()));
+        sort::by(&mut placed, |(ends, edge), (other_ends, other)| {
+            ends.cmp(other_ends).then_with(|| edge.at.position().cmp(&other.at.position()))
+        });
         // The first edge that rests on no condition stands for all later ones, however the others are decided.
         placed.dedup_by(|(ends, edge), (earlier_ends, earlier)| {
             ends == earlier_ends && (earlier.conditions.is_empty() || earlier.at.position() == edge.at.position())

@@ -40,11 +40,16 @@ pub(super) fn warn_of_late_steps(unit: &mut Unit) {
 /// Each call that reads an attribute for a path: the resource that the path leads into, and the one that the call reads.
 fn computed_steps(node: &Node) -> Vec<(&Text, &Text, &Call)> {
     let mut found = Vec::new();
-    for outer in calls_of(node).into_iter().filter(|call| call.op == Op::GetAttr) {
-        let Some((resource, path)) = resource_of(outer).zip(outer.args.get(2..)) else { continue };
-        let inner = calls_in(path).into_iter().filter(|call| reads_attribute(call));
-        found.extend(inner.filter_map(|call| Some((resource, resource_of(call)?, call))));
-    }
+    visit_calls_of(node, &mut |outer| {
+        let (Op::GetAttr, Some(resource)) = (&outer.op, resource_of(outer)) else { return };
+        for step in outer.args.iter().skip(2) {
+            visit_calls(step, &mut |call| {
+                if let (true, Some(source)) = (reads_attribute(call), resource_of(call)) {
+                    found.push((resource, source, call));
+                }
+            });
+        }
+    });
     found
 }
 
@@ -53,7 +58,11 @@ struct References<'u>(FxHashMap<&'u Text, Vec<&'u Text>>);
 
 impl<'u> References<'u> {
     fn of(unit: &'u Unit) -> Self {
-        let named = |node| calls_of(node).into_iter().filter_map(resource_of).collect();
+        let named = |node| {
+            let mut names = Vec::new();
+            visit_calls_of(node, &mut |call| names.extend(resource_of(call)));
+            names
+        };
         let mut awaited: FxHashMap<_, Vec<_>> = unit.nodes.iter().map(|(name, node)| (name, named(node))).collect();
         for edge in &unit.edges {
             awaited.entry(&edge.from).or_default().push(&edge.to);
@@ -83,19 +92,15 @@ fn resource_of(call: &Call) -> Option<&Text> {
     if reads_attribute(call) || call.op == Op::GetResource { call.args.first()?.as_const()?.as_text() } else { None }
 }
 
-fn calls_of(node: &Node) -> Vec<&Call> {
-    let properties = match &node.properties {
-        Properties::Named(slots) => Vec::from_iter(slots.values()),
-        Properties::Whole(slot) => vec![&**slot],
-    };
-    calls_in(properties.into_iter().chain(node.metadata.as_deref()).map(|slot| &slot.expr))
+fn visit_calls_of<'n>(node: &'n Node, visit: &mut dyn FnMut(&'n Call)) {
+    match &node.properties {
+        Properties::Named(slots) => slots.values().for_each(|slot| visit_calls(&slot.expr, visit)),
+        Properties::Whole(slot) => visit_calls(&slot.expr, visit),
+    }
+    node.metadata.iter().for_each(|slot| visit_calls(&slot.expr, visit));
 }
 
-fn calls_in<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<&'e Call> {
-    let (mut calls, mut pending) = (Vec::new(), Vec::from_iter(exprs));
-    while let Some(expr) = pending.pop() {
-        calls.extend(expr.as_call());
-        pending.extend(expr.parts());
-    }
-    calls
+fn visit_calls<'e>(expr: &'e Expr, visit: &mut dyn FnMut(&'e Call)) {
+    expr.as_call().into_iter().for_each(&mut *visit);
+    expr.parts().for_each(|part| visit_calls(part, visit));
 }
