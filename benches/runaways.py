@@ -309,7 +309,7 @@ def pattern_looks_ahead_and_backtracks() -> Files:
     return sections(HOT, parameters={"p": matching(r"(?:(?=a*b)a)*c", "a" * 30_000 + "b")})
 
 
-@case("work")
+@case("backtracking")
 def many_patterns_look_ahead() -> Files:
     return sections(HOT, parameters=named("p", [matching(r"(?:(?=a*b)a)*b", "a" * 30_000 + "b")] * 200))
 

@@ -25,6 +25,7 @@ from typing import Any
 from typo_sites import KINDS, Site, sites
 
 TARGETS = {"error on the line": 0.98, "name suggested": 0.95, "no other error": 0.90}
+SCORES = Path(__file__).resolve().parent.parent / ".ci/scores"
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,13 @@ class Result:
 
 
 def templates(corpus: Path) -> list[Template]:
-    """Each file that an undisputed case accepts, with the flags of the first such case."""
+    """Each file that an undisputed case accepts, with the flags of the first such case.
+
+    Only the suites that have a floor count, as the others use flags that toscac does not have.
+    """
     found: dict[Path, Template] = {}
-    for cases in sorted(corpus.glob("*/cases.jsonl")):
+    for suite in re.findall(r"(?m)^([^#\s]+) \d+$", SCORES.read_text()):
+        cases = corpus / suite / "cases.jsonl"
         for case in map(json.loads, cases.read_text().splitlines()):
             path = cases.parent / case["entry"]
             is_accepted = case["expect"] == "accept" and "disputed" not in case
