@@ -19,9 +19,7 @@ pub enum Floats {
 /// JSON text with each such number tagged. All else stays as it is, faults too.
 pub fn tag_numbers(text: &str, floats: Floats) -> Cow<'_, str> {
     let has_named_float = floats == Floats::Named && (text.contains("NaN") || text.contains("Infinity"));
-    // Any run of so many digits covers one of these chunks.
-    let has_long_digits = text.as_bytes().chunks_exact(LONG / 2).any(|chunk| chunk.iter().all(u8::is_ascii_digit));
-    if !has_named_float && !has_long_digits {
+    if !has_named_float && !has_long_digits(text.as_bytes()) {
         return text.into();
     }
     let (mut tagged, mut copied) = (String::new(), 0);
@@ -33,6 +31,14 @@ pub fn tag_numbers(text: &str, floats: Floats) -> Cow<'_, str> {
         }
     }
     if copied == 0 { text.into() } else { (tagged + &text[copied..]).into() }
+}
+
+/// Any run of [`LONG`] digits covers one of the places that this looks at.
+fn has_long_digits(bytes: &[u8]) -> bool {
+    (0..bytes.len()).step_by(LONG).any(|at| {
+        let after = bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        after > 0 && after + bytes[..at].iter().rev().take_while(|byte| byte.is_ascii_digit()).count() >= LONG
+    })
 }
 
 /// The number that stands under [`TAG`].
@@ -71,4 +77,15 @@ fn bare_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
             }
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn finds_a_long_run_of_digits_wherever_it_starts() {
+        for (indent, digits) in (0..40).flat_map(|indent| [(indent, 18), (indent, 19)]) {
+            let text = " ".repeat(indent) + &"9".repeat(digits);
+            assert_eq!(super::has_long_digits(text.as_bytes()), digits == 19, "{text:?}");
+        }
+    }
 }
