@@ -63,12 +63,13 @@ def test_each_flag_of_the_command_is_a_keyword(function, monkeypatch):
     undoing = value_names.keys() & {f"no-{flag}" for flag, value in value_names.items() if not value}
     flags = value_names.keys() - undoing - {"help", "output", "format", "input"}
     keywords = set(list(inspect.signature(function).parameters)[1:]) - {"on_warning"}
-    assert keywords == {flag.replace("-", "_") for flag in flags}
+    keyword_of = {flag: flag.replace("-", "_") + "_" * (flag == "import") for flag in flags}
+    assert keywords == set(keyword_of.values())
 
     monkeypatch.setattr(toscac, "_run", lambda arguments, *_: arguments[2:])
 
     def spelt(flag, value):
-        return function("entry", **{flag.replace("-", "_"): value})
+        return function("entry", **{keyword_of[flag]: value})
 
     # Inputs and state go through files.
     for flag in flags - {"inputs", "state"}:
@@ -78,7 +79,7 @@ def test_each_flag_of_the_command_is_a_keyword(function, monkeypatch):
         elif "=" in value_names[flag]:
             assert spelt(flag, {"name": 1}) == [f"--{flag}=name=1"]
         else:
-            could_be_stdin = value_names[flag] == "FILE" and flag != "config"
+            could_be_stdin = value_names[flag] in ("FILE", "PATH") and flag != "config"
             assert spelt(flag, "-") == [f"--{flag}={'./-' if could_be_stdin else '-'}"]
 
 

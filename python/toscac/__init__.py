@@ -32,6 +32,8 @@ def compile(
     complete: bool | None = None,
     secret: _Names = (),
     reveal: bool = False,
+    dialect: str | None = None,
+    import_: _Paths = (),
     include: _Paths = (),
     root: StrPath | None = None,
     map_url: Mapping[str, StrPath] | None = None,
@@ -50,6 +52,7 @@ def compile(
     """The IR of the TOSCA file, CSAR or HOT template at `path`.
 
     Each keyword is the flag of that name in `toscac compile --help`; a repeatable one takes one value or several.
+    `import_` is `--import`.
     `toscac.toml` decides `defaults`, `complete` and `strict` where they are `None`.
     `on_warning` is called with each warning of a run that succeeds. Raises `Error` if it does not.
     """
@@ -59,6 +62,8 @@ def compile(
         complete=complete,
         secret=secret,
         reveal=reveal,
+        dialect=dialect,
+        import_=import_,
         include=include,
         root=root,
         map_url=pairs(map_url),

@@ -16,7 +16,7 @@ StrPath = str | os.PathLike[str]
 # The switches that `toscac.toml` can turn on, and that `--no-NAME` turns off again.
 _UNDOABLE = ("defaults", "complete", "strict")
 # The flags for which `-` would be standard input.
-_FILES = ("environment", "resource_types")
+_FILES = ("environment", "import_", "resource_types")
 
 
 @functools.cache
@@ -53,7 +53,7 @@ def flags(**options: bool | StrPath | Iterable[StrPath] | None) -> list[str]:
     """Each value is joined to its flag, so that it stays text whatever it starts with."""
     arguments = []
     for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
+        flag = "--" + name.removesuffix("_").replace("_", "-")
         if isinstance(value, bool):
             arguments += [flag] if value else [f"--no-{name}"] if name in _UNDOABLE else []
         elif value is not None:

@@ -18,11 +18,11 @@ pub enum Error {
         /// What the system said.
         reason: io::Error,
     },
-    /// The options name a diagnostic code or a limit that does not exist.
+    /// The options name a diagnostic code, a limit or a dialect that does not exist.
     #[error("no {kind} is named `{name}`{}", nearest.map(|other| format!("; did you mean `{other}`?")).unwrap_or_default())]
     #[non_exhaustive]
     UnknownName {
-        /// `code` or `limit`.
+        /// `code`, `limit` or `dialect`.
         kind: &'static str,
         /// As the caller gave it.
         name: String,

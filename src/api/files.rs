@@ -19,6 +19,8 @@ pub enum Files {
 enum Reach {
     File,
     Folder,
+    /// The folder that it is or lies in, from which the IR then names files.
+    Library,
 }
 
 impl Files {
@@ -95,6 +97,10 @@ impl Files {
             (Self::Host(host), Reach::Folder) => {
                 file.0.rereadable(limits).and_then(|file| host.admit_with_folder(&file))
             }
+            (Self::Host(host), Reach::Library) => file.0.rereadable(limits).and_then(|it| host.admit_as_library(&it)),
+            (Self::Memory(loader), Reach::Library) if file.0.content().is_none() => {
+                loader.identify(&MemoryLoader::location(&file.0.name())).map_err(|_| io::ErrorKind::NotFound.into())
+            }
             (Self::Memory(loader), _) => {
                 if let Some(content) = file.0.content() {
                     loader.insert(&file.0.name(), content);
@@ -125,6 +131,8 @@ impl Files {
             secrets: settings.secrets.iter().map(|name| name.as_str().into()).collect(),
             substitutes,
             other_definitions: Vec::new(),
+            dialect: options.chosen_dialect()?,
+            imports: admit_all(&settings.imports, Reach::Library)?,
             resource_types: admit_all(&settings.resource_types, Reach::File)?,
             state: admit_all(&settings.state, Reach::File)?,
             complete: settings.complete == Some(true),

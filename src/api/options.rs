@@ -8,6 +8,7 @@ use super::settings::Values;
 use crate::base::diag::Policy;
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::MemoryLoader;
+use crate::base::versions::tosca::DIALECTS;
 use crate::session::Shared;
 
 /// The settings of a run. A method that takes a name or a file adds to what earlier calls gave.
@@ -64,6 +65,12 @@ impl Options {
         let codes = |names: &[String]| names.iter().map(|name| Error::code_named(name)).collect::<Result<Vec<_>, _>>();
         let Values { strict, allowed, denied, .. } = &self.settings;
         Ok(Policy { strict: *strict == Some(true), allow: codes(allowed)?, deny: codes(denied)? })
+    }
+
+    pub(crate) fn chosen_dialect(&self) -> Result<Option<&'static str>, Error> {
+        let Some(name) = &self.settings.dialect else { return Ok(None) };
+        let known = DIALECTS.into_iter().find(|known| known == name);
+        known.map(Some).ok_or_else(|| Error::unknown("dialect", name, DIALECTS.into_iter()))
     }
 
     pub(crate) fn limits(&self) -> Result<Limits, Error> {

@@ -121,6 +121,12 @@ impl Host {
         self.disk.admit(root, file)
     }
 
+    /// Makes a folder, or a file and its folder, readable as a `-I` folder is.
+    pub fn admit_as_library(&mut self, given: &Given) -> io::Result<Location> {
+        let root = self.disk.add_folder(&given.home(), Use::Library)?;
+        if given.is_folder() { Ok(Location::new(root, "")) } else { self.disk.admit(root, given) }
+    }
+
     /// Reads `content` in place of the file at `path`, which need not exist: an editor's unsaved text.
     pub fn overlay(&mut self, path: &Path, content: Arc<[u8]>) {
         self.disk.overlay(path, content);

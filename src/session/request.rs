@@ -19,6 +19,10 @@ pub struct Request {
     pub substitutes: Vec<(Text, Option<Location>)>,
     /// A CSAR's `Other-Definitions`: services that are candidates for substitution though nothing imports them.
     pub other_definitions: Vec<Location>,
+    /// `--dialect`.
+    pub dialect: Option<&'static str>,
+    /// `--import`: files and folders.
+    pub imports: Vec<Location>,
     pub resource_types: Vec<Location>,
     /// `--state`, merged in order.
     pub state: Vec<Location>,

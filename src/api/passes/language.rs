@@ -43,6 +43,8 @@ pub(super) fn report_unused_flags(session: &mut Session<'_>, language: Language,
     let flags = [
         ("-e", !request.environments.is_empty(), Language::Hot, "give TOSCA's inputs with `--inputs`"),
         ("--resource-types", !request.resource_types.is_empty(), Language::Hot, "import TOSCA's types in the template"),
+        ("--dialect", request.dialect.is_some(), Language::Tosca, "HOT has versions, but no dialects"),
+        ("--import", !request.imports.is_empty(), Language::Tosca, "describe Heat's types with `--resource-types`"),
         ("--substitute", !request.substitutes.is_empty(), Language::Tosca, "map a type to a template with `-e`"),
     ];
     let dialect = if language == Language::Hot { "HOT" } else { "TOSCA" };

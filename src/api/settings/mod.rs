@@ -46,6 +46,8 @@ pub enum Form {
     Text(Put<String>),
     /// The name of a diagnostic's code.
     Code(Put<String>),
+    /// One of [`DIALECTS`](crate::base::versions::tosca::DIALECTS).
+    Dialect(Put<String>),
     /// As a flag's value, `-` is standard input.
     File(Put<Source>),
     Folder(Put<PathBuf>),

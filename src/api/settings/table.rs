@@ -111,6 +111,28 @@ settings! {
         fn limit(name: impl Into<String>, value: u64) => (name.into(), value);
     }
 
+    dialect: Option<String> {
+        flag: Sources.flag(
+            "dialect",
+            "NAME",
+            "Read TOSCA as an orchestrator does: tosca-parser, im, alien4cloud, onap, or standard",
+        ),
+        key: Some("dialect"),
+        form: Dialect,
+        merge: replace,
+        /// Reads TOSCA as the orchestrator `name` does (`--dialect`).
+        fn dialect(name: impl Into<String>) => name.into();
+    }
+
+    imports: Vec<Source> {
+        flag: Sources.flag("import", "PATH", "Put the TOSCA types of a file, or of a folder's files, in scope everywhere"),
+        key: Some("import"),
+        form: File,
+        merge: append,
+        /// Puts the TOSCA types of a file, or of the files in a folder, in scope everywhere (`--import`).
+        fn import(path: impl Into<Source>) => path.into();
+    }
+
     include_folders: Vec<PathBuf> {
         flag: Sources.flag("include", "DIR", "Search DIR for profiles, imports and nested templates").short('I'),
         key: Some("include"),

@@ -59,8 +59,9 @@ impl<T: Topics> SettingFlags<T> {
                 apply(setting, &self.matches, &mut options, &mut opener)?;
             }
         }
-        // A wrong code is told at once, and not for each entry.
+        // A wrong name is told at once, and not for each entry.
         options.policy()?;
+        options.chosen_dialect()?;
         Ok((options, opener))
     }
 
@@ -143,7 +144,7 @@ fn apply(setting: &Setting, matches: &ArgMatches, options: &mut Options, opener:
         Form::Switch(put) if undoing_name(setting).is_some_and(|name| matches.get_flag(&name)) => put(options, false),
         // `toscac.toml` decides.
         Form::Switch(_) => {}
-        Form::Text(put) | Form::Code(put) => texts().for_each(|text| put(options, text.clone())),
+        Form::Text(put) | Form::Code(put) | Form::Dialect(put) => texts().for_each(|text| put(options, text.clone())),
         Form::File(put) => {
             for path in paths() {
                 put(options, opener.open(path)?);

@@ -16,6 +16,7 @@ use crate::api::{self, Source};
 use crate::base::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{Role, Sources, Span};
+use crate::base::versions::tosca::DIALECTS;
 use crate::host::paths::{leaves, real_folder, work_tree};
 use crate::host::{Given, Host};
 
@@ -152,6 +153,7 @@ impl Reader<'_> {
             Form::Switch(put) => put(options, self.toml.boolean(value)),
             Form::Text(put) => self.each(setting, value, Self::text).for_each(|text| put(options, text)),
             Form::Code(put) => self.each(setting, value, Self::code).for_each(|code| put(options, code)),
+            Form::Dialect(put) => self.each(setting, value, Self::dialect).for_each(|name| put(options, name)),
             Form::File(put) => self.each(setting, value, Self::path).for_each(|file| put(options, file.into())),
             Form::Folder(put) => self.each(setting, value, Self::path).for_each(|folder| put(options, folder)),
             Form::Input(_) => inputs.extend(self.table(value, Self::input).map(|(_, input)| input)),
@@ -226,6 +228,12 @@ impl Reader<'_> {
     fn code(&mut self, value: &Value<'_>) -> Option<String> {
         let name = self.toml.string(value)?;
         self.known("code", name, value.span(), Code::ALL.iter().map(|code| code.name()));
+        Some(name.to_owned())
+    }
+
+    fn dialect(&mut self, value: &Value<'_>) -> Option<String> {
+        let name = self.toml.string(value)?;
+        self.known("dialect", name, value.span(), DIALECTS.into_iter());
         Some(name.to_owned())
     }
 

@@ -3,6 +3,9 @@
 /// The start of the URI of each Simple Profile's namespace, which its number follows.
 const NAMESPACES: &str = "http://docs.oasis-open.org/tosca/ns/simple/yaml/";
 
+/// What `--dialect` takes.
+pub const DIALECTS: [&str; 5] = ["standard", "tosca-parser", "im", "alien4cloud", "onap"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Version {
     V1_0,
