@@ -7,6 +7,7 @@ mod index;
 mod members;
 mod misfit;
 mod parameters;
+pub mod plugin;
 mod possible;
 mod properties;
 mod resource;
