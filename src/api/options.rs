@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Error;
 use super::settings::Values;
-use crate::base::diag::Policy;
+use crate::base::diag::{Codes, Policy};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::MemoryLoader;
 use crate::base::versions::tosca::DIALECTS;
@@ -62,9 +62,13 @@ impl Options {
     }
 
     pub(crate) fn policy(&self) -> Result<Policy, Error> {
-        let codes = |names: &[String]| names.iter().map(|name| Error::code_named(name)).collect::<Result<Vec<_>, _>>();
-        let Values { strict, allowed, denied, .. } = &self.settings;
-        Ok(Policy { strict: *strict == Some(true), allow: codes(allowed)?, deny: codes(denied)? })
+        let codes = |names: &[String]| {
+            let named = names.iter().filter(|name| *name != Codes::ALL).map(|name| Error::code_named(name));
+            let has_all = names.iter().any(|name| name == Codes::ALL);
+            named.collect::<Result<_, _>>().map(|named| Codes { named, has_all })
+        };
+        let Values { strict, allowed, warned, denied, .. } = &self.settings;
+        Ok(Policy { strict: *strict == Some(true), allow: codes(allowed)?, warn: codes(warned)?, deny: codes(denied)? })
     }
 
     pub(crate) fn chosen_dialect(&self) -> Result<Option<&'static str>, Error> {

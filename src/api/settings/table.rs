@@ -85,20 +85,31 @@ settings! {
     }
 
     allowed: Vec<String> {
-        flag: Checks.flag("allow", "CODE", "Silence a warning, or the error digest-mismatch"),
+        flag: Checks.flag("allow", "CODE", "Silence a warning, or an error that can be lowered"),
         key: Some("allow"),
         form: Code,
-        merge: append,
-        /// Silences the warnings that have this [code](crate::Diagnostic::code) (`--allow`).
+        merge: append unless warned,
+        /// Silences the warnings that have this [code](crate::Diagnostic::code), and the errors that can be lowered
+        /// (`--allow`).
         fn allow(code: impl Into<String>) => code.into();
     }
 
+    warned: Vec<String> {
+        flag: Checks.flag("warn", "CODE", "Turn on a warning that is off by default, or `all`; or lower an error to one"),
+        key: Some("warn"),
+        form: Code,
+        merge: append,
+        /// Makes a warning of this [code](crate::Diagnostic::code): one that is off by default, or an error that can be
+        /// lowered. `all` turns on every warning that is off (`--warn`).
+        fn warn(code: impl Into<String>) => code.into();
+    }
+
     denied: Vec<String> {
-        flag: Checks.flag("deny", "CODE", "Make a warning an error"),
+        flag: Checks.flag("deny", "CODE", "Make a warning an error; `all` fails on any warning"),
         key: Some("deny"),
         form: Code,
-        merge: append unless allowed,
-        /// Makes errors of the warnings that have this [code](crate::Diagnostic::code) (`--deny`).
+        merge: append unless allowed | warned,
+        /// Makes errors of the warnings that have this [code](crate::Diagnostic::code), or of `all` (`--deny`).
         fn deny(code: impl Into<String>) => code.into();
     }
 

@@ -13,7 +13,7 @@ use super::inputs::Input;
 use super::toml::{Key, Toml, Value};
 use crate::api::settings::{Form, SETTINGS, Setting};
 use crate::api::{self, Source};
-use crate::base::diag::{Code, Diagnostic, did_you_mean, listed};
+use crate::base::diag::{Code, Codes, Diagnostic, did_you_mean, listed};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{Role, Sources, Span};
 use crate::base::versions::tosca::DIALECTS;
@@ -227,7 +227,7 @@ impl Reader<'_> {
 
     fn code(&mut self, value: &Value<'_>) -> Option<String> {
         let name = self.toml.string(value)?;
-        self.known("code", name, value.span(), Code::ALL.iter().map(|code| code.name()));
+        self.known("code", name, value.span(), Code::ALL.iter().map(|code| code.name()).chain([Codes::ALL]));
         Some(name.to_owned())
     }
 

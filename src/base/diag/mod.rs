@@ -7,6 +7,7 @@ mod load;
 mod manual;
 mod message;
 mod nearest;
+mod policy;
 mod problem;
 mod sink;
 
@@ -16,8 +17,9 @@ pub use leniency::Leniency;
 pub(crate) use message::message;
 pub use message::{Form, Message, Part};
 pub use nearest::{choices, did_you_mean, joined, listed, nearest};
+pub use policy::{Codes, Policy};
 pub use problem::Problem;
-pub use sink::{Policy, Sink};
+pub use sink::Sink;
 
 use crate::base::limits::Exceeded;
 use crate::base::source::Span;
@@ -44,6 +46,16 @@ pub struct Diagnostic {
     pub trail: Vec<(Span, String)>,
     /// Whether its values were taken out, as they derive from a secret.
     pub is_masked: bool,
+    /// Whether it stays an error though its code can be lowered, as its pass has given up on something.
+    pub is_firm: bool,
+    pub mend: Option<Box<Mend>>,
+}
+
+/// The one word that may stand for the one at a diagnostic's span, and means the same. `check --fix` writes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mend {
+    pub written: Box<str>,
+    pub meant: Box<str>,
 }
 
 impl Diagnostic {
@@ -57,6 +69,8 @@ impl Diagnostic {
             labels: Vec::new(),
             trail: Vec::new(),
             is_masked: false,
+            is_firm: false,
+            mend: None,
         }
     }
 
@@ -100,9 +114,20 @@ impl Diagnostic {
         self
     }
 
+    /// Nothing is rewritten where the span holds anything but `written`, plain or in quotes.
+    pub fn mend(self, written: &str, meant: &str) -> Self {
+        Self { mend: Some(Box::new(Mend { written: written.into(), meant: meant.into() })), ..self }
+    }
+
+    /// Whether `--warn` and `--allow` have a say in it.
+    pub fn can_be_lowered(&self) -> bool {
+        self.severity != Severity::Error || self.code.can_be_lowered() && !self.is_firm
+    }
+
     /// Takes the values out of the message, and drops advice that may hold any.
     pub fn masked(self) -> Self {
-        Self { message: self.message.masked(), help: self.help.filter(Message::is_public), is_masked: true, ..self }
+        let help = self.help.filter(Message::is_public);
+        Self { message: self.message.masked(), help, is_masked: true, mend: None, ..self }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

@@ -7,36 +7,13 @@ use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::nearest::cost_of_search;
-use super::{Code, Diagnostic, Severity, did_you_mean};
+use super::{Code, Diagnostic, Policy, Severity, did_you_mean};
 use crate::base::limits::{Limit, Limits};
 use crate::base::sort;
 use crate::base::source::Span;
 
 /// What searches for advice may cost, for each diagnostic that may be reported.
 const SEARCHING: u64 = 400_000;
-
-/// What the user asked to be made of warnings.
-#[derive(Clone, Debug, Default)]
-pub struct Policy {
-    pub strict: bool,
-    pub allow: Vec<Code>,
-    pub deny: Vec<Code>,
-}
-
-impl Policy {
-    /// `Warning`, `Error`, or nothing for what is silenced.
-    fn judge(&self, diagnostic: &Diagnostic) -> Option<Severity> {
-        match diagnostic.severity {
-            // Whoever changed a file on purpose may say so.
-            Severity::Error if diagnostic.code != Code::DigestMismatch => Some(Severity::Error),
-            _ if self.deny.contains(&diagnostic.code) => Some(Severity::Error),
-            _ if self.allow.contains(&diagnostic.code) => None,
-            Severity::Error => Some(Severity::Error),
-            Severity::Lenient(_) if self.strict => Some(Severity::Error),
-            _ => Some(Severity::Warning),
-        }
-    }
-}
 
 /// Where passes put what they find. Repeats are folded, and the gravest of them stays.
 #[derive(Clone, Debug)]
@@ -57,13 +34,13 @@ impl Sink {
         Self { policy, limits: limits.clone(), found, counts: [0; 2], overflow: None, pushed: 0, searched }
     }
 
-    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
         self.pushed += 1;
         if let Severity::Lenient(leniency) = diagnostic.severity {
             debug_assert!(leniency.codes().is_empty() || leniency.codes().contains(&diagnostic.code), "{leniency:?}");
         }
-        let Some(severity) = self.policy.judge(&diagnostic) else { return };
-        diagnostic.severity = severity;
+        let Some(diagnostic) = self.policy.judge(diagnostic) else { return };
+        let severity = diagnostic.severity;
         let count = &mut self.counts[usize::from(severity == Severity::Error)];
         match self.found.entry((diagnostic.span, diagnostic.code, diagnostic.message.as_str().to_owned())) {
             Entry::Occupied(mut first) if first.get().severity < severity => {
@@ -83,6 +60,11 @@ impl Sink {
                 }
             }
         }
+    }
+
+    /// Whether a warning with this code would be reported, so that a check for it is worth its time.
+    pub fn is_on(&self, code: Code) -> bool {
+        self.policy.is_on(code)
     }
 
     /// How often something was pushed, also if it was then silenced, folded or dropped.

@@ -198,13 +198,18 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         }
     }
 
-    /// Goes on as if the author had written the keyname of `row`.
-    fn assume(&mut self, row: &Keyname<V>, key: Node<'d>, value: Node<'d>) {
-        if row.shape.admits(value, V::DIALECT) && self.node.get(row.name).is_none() {
+    /// Goes on as if the author had written the keyname of `row`, and tells whether that leaves it without a value.
+    fn assume(&mut self, row: &Keyname<V>, key: Node<'d>, value: Node<'d>) -> bool {
+        if self.node.get(row.name).is_some() {
+            return false;
+        }
+        let fits = row.shape.admits(value, V::DIALECT);
+        if fits {
             self.fields.usable.push((row.name, key, value));
         } else {
             self.fields.broken.push(row.name);
         }
+        !fits
     }
 
     fn of_another_version(&mut self, row: &Keyname<V>, key: Node<'d>, value: Node<'d>) {
@@ -219,12 +224,19 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         };
         let entity = self.table.entity;
         let message = message!("{entity} has no keyname {} in {version}", name);
-        self.out.extend([Diagnostic::new(severity, Code::UnknownKeyname, key.span(), message).help(help)]);
-        match self.table.rows_in(self.version).find(|other| Some(other.name) == row.elsewhere) {
+        let unknown = Diagnostic::new(severity, Code::UnknownKeyname, key.span(), message).help(help);
+        let is_firm = match self.table.rows_in(self.version).find(|other| Some(other.name) == row.elsewhere) {
             Some(other) if other.shape == row.shape => self.assume(other, key, value),
-            _ if is_tolerated => self.accept(row, key, value),
-            other => self.fields.broken.push(other.map_or(name, |other| other.name)),
-        }
+            _ if is_tolerated => {
+                self.out.extend([unknown]);
+                return self.accept(row, key, value);
+            }
+            other => {
+                self.fields.broken.push(other.map_or(name, |other| other.name));
+                true
+            }
+        };
+        self.out.extend([Diagnostic { is_firm, ..unknown }]);
     }
 
     fn unknown(&mut self, name: &str, key: Node<'d>, value: Node<'d>) {
@@ -233,10 +245,10 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         let help = meant.map_or_else(|| self.choices(), |meant| format!("did you mean `{meant}`?"));
         let entity = self.table.entity;
         let message = message!("{entity} has no keyname {}", name);
-        self.out.extend([Diagnostic::error(Code::UnknownKeyname, key.span(), message).help(help)]);
-        if let Some(row) = rows.into_iter().find(|row| Some(row.name) == meant) {
-            self.assume(row, key, value);
-        }
+        let unknown = Diagnostic::error(Code::UnknownKeyname, key.span(), message).help(help);
+        let is_firm =
+            rows.into_iter().find(|row| Some(row.name) == meant).is_some_and(|row| self.assume(row, key, value));
+        self.out.extend([Diagnostic { is_firm, ..unknown }]);
     }
 
     fn report_missing(&mut self, owner: Span) {

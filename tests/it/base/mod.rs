@@ -4,3 +4,4 @@ pub mod diagnostics;
 pub mod integers;
 pub mod limits;
 pub mod patterns;
+pub mod policy;
