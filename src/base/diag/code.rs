@@ -110,16 +110,9 @@ codes! {
 /// The warnings that only `--warn` or `--deny` turns on.
 const OFF_BY_DEFAULT: &[Code] = &[];
 
-/// The errors after which the meaning is still plain, and no value is invalid. `--warn` and `--allow` lower them.
-const LOWERABLE: &[Code] = &[Code::DigestMismatch, Code::UnknownKeyname];
-
 impl Code {
     pub fn is_off_by_default(self) -> bool {
         OFF_BY_DEFAULT.contains(&self)
-    }
-
-    pub fn can_be_lowered(self) -> bool {
-        LOWERABLE.contains(&self)
     }
 
     pub fn named(name: &str) -> Option<Self> {

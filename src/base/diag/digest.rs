@@ -28,6 +28,7 @@ impl StatedDigest<'_> {
             Ok(found) if found.eq_ignore_ascii_case(&hash.replace(' ', "")) => None,
             Ok(found) => Some(
                 Diagnostic::error(Code::DigestMismatch, hash_at, format!("`{file}` does not have this digest"))
+                    .plain_if(true)
                     .help(format!("if the file was changed on purpose, write `{found}`")),
             ),
             Err(error) => Some(Diagnostic::unverifiable(&error, file_at)),

@@ -46,8 +46,8 @@ pub struct Diagnostic {
     pub trail: Vec<(Span, String)>,
     /// Whether its values were taken out, as they derive from a secret.
     pub is_masked: bool,
-    /// Whether it stays an error though its code can be lowered, as its pass has given up on something.
-    pub is_firm: bool,
+    /// Whether, as an error, it leaves the meaning plain and no value invalid, so that `--warn` may lower it.
+    pub is_plain: bool,
     pub mend: Option<Box<Mend>>,
 }
 
@@ -69,7 +69,7 @@ impl Diagnostic {
             labels: Vec::new(),
             trail: Vec::new(),
             is_masked: false,
-            is_firm: false,
+            is_plain: false,
             mend: None,
         }
     }
@@ -119,9 +119,9 @@ impl Diagnostic {
         Self { mend: Some(Box::new(Mend { written: written.into(), meant: meant.into() })), ..self }
     }
 
-    /// Whether `--warn` and `--allow` have a say in it.
-    pub fn can_be_lowered(&self) -> bool {
-        self.severity != Severity::Error || self.code.can_be_lowered() && !self.is_firm
+    /// Lets `--warn` and `--allow` lower this error. The manual lists the codes that may be so.
+    pub fn plain_if(self, is_plain: bool) -> Self {
+        Self { is_plain, ..self }
     }
 
     /// Takes the values out of the message, and drops advice that may hold any.

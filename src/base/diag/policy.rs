@@ -42,7 +42,7 @@ impl Policy {
         let lowering = [("allow", &self.allow), ("warn", &self.warn)].into_iter().find(|(_, codes)| codes.names(code));
         let is_error = match (diagnostic.severity, lowering) {
             (Severity::Error, None) => true,
-            (Severity::Error, Some((flag, _))) if !diagnostic.can_be_lowered() => {
+            (Severity::Error, Some((flag, _))) if !diagnostic.is_plain => {
                 return Some(unmoved(diagnostic, flag));
             }
             (Severity::Lenient(_), None) if self.strict => true,

@@ -225,7 +225,7 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         let entity = self.table.entity;
         let message = message!("{entity} has no keyname {} in {version}", name);
         let unknown = Diagnostic::new(severity, Code::UnknownKeyname, key.span(), message).help(help);
-        let is_firm = match self.table.rows_in(self.version).find(|other| Some(other.name) == row.elsewhere) {
+        let is_lost = match self.table.rows_in(self.version).find(|other| Some(other.name) == row.elsewhere) {
             Some(other) if other.shape == row.shape => self.assume(other, key, value),
             _ if is_tolerated => {
                 self.out.extend([unknown]);
@@ -236,7 +236,7 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
                 true
             }
         };
-        self.out.extend([Diagnostic { is_firm, ..unknown }]);
+        self.out.extend([unknown.plain_if(!is_lost)]);
     }
 
     fn unknown(&mut self, name: &str, key: Node<'d>, value: Node<'d>) {
@@ -246,9 +246,9 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         let entity = self.table.entity;
         let message = message!("{entity} has no keyname {}", name);
         let unknown = Diagnostic::error(Code::UnknownKeyname, key.span(), message).help(help);
-        let is_firm =
+        let is_lost =
             rows.into_iter().find(|row| Some(row.name) == meant).is_some_and(|row| self.assume(row, key, value));
-        self.out.extend([Diagnostic { is_firm, ..unknown }]);
+        self.out.extend([unknown.plain_if(!is_lost)]);
     }
 
     fn report_missing(&mut self, owner: Span) {

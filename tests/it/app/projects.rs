@@ -103,22 +103,25 @@ fn every_key_that_the_manual_lists_is_read() {
     project(&config).run("check app/main.yaml --format short").check(
         2,
         expect![[r#"
-        toscac.toml:1:16: error[bad-config]: this setting must be an array of strings
-        toscac.toml:2:15: error[bad-config]: this setting must be an array of strings
-        toscac.toml:3:10: error[bad-config]: this setting must be a table
-        toscac.toml:4:11: error[bad-config]: this setting must be an array of strings
-        toscac.toml:5:12: error[bad-config]: this setting must be `true` or `false`
-        toscac.toml:6:12: error[bad-config]: this setting must be `true` or `false`
-        toscac.toml:7:10: error[bad-config]: this setting must be `true` or `false`
-        toscac.toml:8:11: error[bad-config]: this setting must be an array of strings
-        toscac.toml:9:8: error[bad-config]: this setting must be a string
-        toscac.toml:10:11: error[bad-config]: this setting must be a table
-        toscac.toml:11:14: error[bad-config]: this setting must be a table
-        toscac.toml:12:18: error[bad-config]: this setting must be an array of strings
-        toscac.toml:13:9: error[bad-config]: this setting must be an array of strings
-        toscac.toml:14:8: error[bad-config]: this setting must be an array of strings
-        toscac.toml:15:10: error[bad-config]: this setting must be a table
-    "#]],
+            toscac.toml:1:16: error[bad-config]: this setting must be an array of strings
+            toscac.toml:2:15: error[bad-config]: this setting must be an array of strings
+            toscac.toml:3:10: error[bad-config]: this setting must be a table
+            toscac.toml:4:11: error[bad-config]: this setting must be an array of strings
+            toscac.toml:5:12: error[bad-config]: this setting must be `true` or `false`
+            toscac.toml:6:12: error[bad-config]: this setting must be `true` or `false`
+            toscac.toml:7:10: error[bad-config]: this setting must be `true` or `false`
+            toscac.toml:8:11: error[bad-config]: this setting must be a string
+            toscac.toml:9:10: error[bad-config]: this setting must be an array of strings
+            toscac.toml:10:11: error[bad-config]: this setting must be an array of strings
+            toscac.toml:11:8: error[bad-config]: this setting must be a string
+            toscac.toml:12:11: error[bad-config]: this setting must be a table
+            toscac.toml:13:14: error[bad-config]: this setting must be a table
+            toscac.toml:14:18: error[bad-config]: this setting must be an array of strings
+            toscac.toml:15:9: error[bad-config]: this setting must be an array of strings
+            toscac.toml:16:8: error[bad-config]: this setting must be an array of strings
+            toscac.toml:17:8: error[bad-config]: this setting must be an array of strings
+            toscac.toml:18:10: error[bad-config]: this setting must be a table
+        "#]],
     );
 }
 

@@ -70,3 +70,21 @@ fn the_flag_lifts_what_the_project_says_of_a_code() {
         assert_eq!((ran.status, ran.stderr.matches("warning[duplicate-key]").count()), (Some(0), 1), "{key}");
     }
 }
+
+#[test]
+fn a_property_that_is_unknown_or_missing_can_be_lowered_unless_it_is_misspelt() {
+    let options = || Options::new().warn("unknown-property").warn("missing-property");
+    let text = STRAY.replace("Compute, colour: red", "Database, properties: {colour: red}");
+    let run = compile_with(&text, options().allow("unmatched-requirement"));
+    assert_eq!(
+        run.check(expect![[r#"
+        main.yaml:4:5: warning[missing-property]: `tosca.nodes.Database` requires the property `name`
+          help: set `name` under `properties`
+        main.yaml:4:55: warning[unknown-property]: `tosca.nodes.Database` has no property `colour`
+          help: the choices are `name`, `port`, `user`, `password`
+    "#]])
+            .at("/nodes/server/properties"),
+        serde_json::json!({})
+    );
+    assert!(compile_with(&text.replace("colour", "nmae"), options()).0.ir().is_none());
+}

@@ -43,7 +43,7 @@ pub fn properties<'d>(
         let (noun, names) =
             (if unset.len() == 1 { "property" } else { "properties" }, listed(unset.iter().map(|it| it.0)));
         let message = format!("`{}` requires the {noun} {names}", ty.name);
-        let mut missing = Diagnostic::new(severity, Code::MissingProperty, owner.span(), message);
+        let mut missing = Diagnostic::new(severity, Code::MissingProperty, owner.span(), message).plain_if(true);
         if let [(_, definition)] = unset[..]
             && !is_built_in(definition.key.span().file)
         {
@@ -162,9 +162,11 @@ fn report_unknown_member<'d>(
     let holder = ty.capabilities.iter().find(|(_, capability)| capability.properties.contains_key(&name));
     let elsewhere =
         holder.map(|(holder, _)| format!("it is a property of the capability `{holder}`: set it under `capabilities`"));
-    reader.extend(member::lacking(reader, ty, member, key).map(|unknown| unknown.help_if(is_attribute.or(elsewhere))));
+    let unknown = member::lacking(reader, ty, member, key).map(|unknown| unknown.help_if(is_attribute.or(elsewhere)));
     let may_search = reader.session.sink.may_search(ty.properties.len() + ty.attributes.len());
-    if may_search { nearest(&name, ty.names(member)).cloned() } else { None }
+    let meant = if may_search { nearest(&name, ty.names(member)).cloned() } else { None };
+    reader.extend(unknown.map(|unknown| unknown.plain_if(meant.is_none())));
+    meant
 }
 
 /// What a template says of a value on top of the one it copies: literal maps merge at any depth.
