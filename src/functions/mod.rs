@@ -78,7 +78,7 @@ fn truth(truth: Truth) -> Value {
 }
 
 /// True as soon as one is, whatever the others turn out to be.
-fn any(truths: impl IntoIterator<Item = Truth>) -> Truth {
+pub fn any(truths: impl IntoIterator<Item = Truth>) -> Truth {
     let mut outcome = Some(false);
     for truth in truths {
         match truth {
@@ -90,6 +90,6 @@ fn any(truths: impl IntoIterator<Item = Truth>) -> Truth {
     outcome
 }
 
-fn all(truths: impl IntoIterator<Item = Truth>) -> Truth {
+pub fn all(truths: impl IntoIterator<Item = Truth>) -> Truth {
     any(truths.into_iter().map(|truth| truth.map(|it| !it))).map(|it| !it)
 }

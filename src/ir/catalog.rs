@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Named, Op, is_default, present};
+use super::{Expr, Named, Op, TypeRule, is_default, present};
 use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Text, Units, Value};
 use crate::functions::HeatFn;
@@ -86,6 +86,9 @@ pub struct TypeInfo {
     /// HOT only: what a resource's properties must fit, as one map. Absent for a template, and where anything goes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schema: Option<SchemaId>,
+    /// What one of Heat's own types asks beyond that. The front end supplies it, also to an IR that is read.
+    #[serde(skip)]
+    pub rules: &'static [TypeRule],
     /// Every declared attribute.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub attributes: Named<SchemaId>,

@@ -16,6 +16,7 @@ mod read;
 mod schema;
 mod sensitive;
 mod substitution;
+mod type_rule;
 mod unit;
 mod walk;
 
@@ -36,6 +37,7 @@ pub use schema::{SCHEMA, schema};
 pub use sensitive::locate_secrets;
 use serde::{Deserialize, Serialize};
 pub use substitution::{MappedCapability, Mappings, Share, Substitution, Taker};
+pub use type_rule::{Demand, Path, Test, TypeRule};
 pub use unit::{Assertion, Binding, Check, Dropped, Edge, EdgeKind, Input, Output, Unit};
 pub use walk::each_expression;
 

@@ -102,6 +102,8 @@ codes! {
     BadConstraint "bad-constraint",
     BadMerge "bad-merge",
     BadProvider "bad-provider",
+    ConflictingProperties "conflicting-properties",
+    CreatesNothing "creates-nothing",
     Deprecated "deprecated",
     DuplicateName "duplicate-name",
     UnusedDefault "unused-default",

@@ -159,7 +159,7 @@ fn undeclared(key: &Value, near: Option<&Text>, schema: &Schema, fields: &Named<
 
 /// Heat refuses a property that has a value under its former name too.
 fn set_twice(map: &Map, name: &str, field: &Field) -> Option<Problem> {
-    let has_value = |name: &str| map.field(name).is_some_and(|value| value.is_known() && python::truthy(value));
+    let has_value = |name: &str| map.field(name).is_some_and(|value| !value.is_opaque() && python::truthy(value));
     let former = field.formerly.as_ref().filter(|former| has_value(former) && has_value(name))?;
     let message = message!("`{former}` is the former name of `{name}`, which is set too");
     Some(Problem::new(Code::DuplicateKey, message).help("remove it").at_key(former))

@@ -11,8 +11,10 @@ pub mod plugin;
 mod possible;
 mod properties;
 mod resource;
+mod rules;
 mod select;
 mod template;
+mod unread;
 
 use self::resource::is_in_properties;
 use super::engine::inputs::Source;
@@ -116,12 +118,18 @@ impl Semantics for Heat {
         operand.as_call().is_some_and(|call| call.op != Op::Condition)
     }
 
-    /// Heat evaluates no property of `OS::Heat::None`, and looks only at the resources that they name.
+    /// Heat evaluates no property of `OS::Heat::None`, and looks only at the resources that they name. Nor does it
+    /// evaluate an output that nothing reads.
     fn weigh(&self, ev: &Evaluator, scope: Scope, call: &Call, fault: &mut Diagnostic) {
         let is_unread = |node: NodeId| ev[node].behaviour == Behaviour::None && is_in_properties(&ev[node], call);
         let counts_anyway = matches!(fault.code, Code::UnknownNode | Code::DisabledNode | Code::LimitExceeded);
         if scope.node().is_some_and(is_unread) && !counts_anyway {
             fault.severity = fault.severity.min(Severity::Lenient(Leniency::FaultInUnusedProperty));
+        }
+        let is_error = fault.severity > Severity::Warning && fault.code != Code::LimitExceeded;
+        if is_error && unread::is_in_unread_output(ev, scope, call) {
+            fault.severity = Severity::Warning;
+            fault.labels.push((fault.span, "only a warning while nothing reads this output".to_owned()));
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::group::properties_path;
 use super::misfit::misfit;
-use super::resource;
 use super::select::select_attribute;
+use super::{resource, rules};
 use crate::base::diag::{Code, Problem, Severity, message};
 use crate::base::value::{Entries, Kind, Text, Value};
 use crate::eval::engine::names::is_misspelt;
@@ -71,23 +71,29 @@ pub fn check_properties(ev: &mut Evaluator, node: NodeId, nested: Option<Instanc
     }
     let answer = ev.answer(|ev| all_properties(ev, node));
     let (is_secret, properties) = (answer.is_secret(), answer.value);
-    let mut problems = match (&template, ev[node].schema) {
-        (Some(template), _) => unknown_parameters(ev, &properties, template),
-        (None, Some(schema)) => slot::problems_of(ev, node.scope(), &properties, schema).1,
-        (None, None) => Vec::new(),
+    let (converted, mut problems) = match (&template, ev[node].schema) {
+        (Some(template), _) => (Value::Null, unknown_parameters(ev, &properties, template)),
+        (None, Some(schema)) => slot::problems_of(ev, node.scope(), &properties, schema),
+        (None, None) => Default::default(),
     };
     problems.extend(misfit(ev[node].behaviour, &properties));
     let external_id = resource::external_id(ev, node);
+    let mut is_open = false;
     if external_id.is_some() {
         // Heat adopts the resource, and never looks at its properties.
         problems.retain(|problem| problem.diagnostic.code != Code::MissingProperty);
         problems.iter_mut().for_each(|problem| problem.diagnostic.severity = Severity::Warning);
+    } else {
+        let verdict = rules::check(ev, node, &converted);
+        problems.extend(verdict.problems);
+        is_open = verdict.is_open;
     }
     let faulty = !problems.is_empty();
     for problem in problems {
         report_in_properties(ev, node, problem, is_secret);
     }
-    !properties.is_known()
+    is_open
+        || !properties.is_known()
         || external_id.is_some_and(|id| !id.is_known())
         || (faulty && report::is_tentative(ev, node.scope()))
 }

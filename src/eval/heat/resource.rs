@@ -13,7 +13,7 @@ use crate::eval::engine::{Evaluator, control, fold, names, nested, references, s
 use crate::ir::{Assertion, Behaviour, Call, Expr, Node, Op};
 
 /// The output by which a nested template says what `get_resource` gives for it.
-const STACK_ID: &str = "OS::stack_id";
+pub const STACK_ID: &str = "OS::stack_id";
 
 /// Starts an attribute that names a node of the nested unit.
 pub const MEMBER_PREFIX: &str = "resource.";

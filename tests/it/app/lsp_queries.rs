@@ -62,6 +62,7 @@ resources:
     properties:
       flavor: {get_param: name}
       admin_pass: {get_param: password}
+      image: debian
 outputs:
   sizes: {value: {get_attr: [child, twice]}}
 ";

@@ -5,4 +5,5 @@ pub mod environments;
 pub mod functions;
 pub mod groups;
 pub mod registry;
-pub mod templates;
+pub mod rules;
+mod templates;

@@ -264,7 +264,7 @@ fn a_resource_is_checked_against_its_type() {
             "\
 resources:
   a: {type: 'OS::Nova::Sever'}
-  b: {type: 'OS::Neutron::Subnet', properties: {network_id: n, ip_version: 5}, depends_on: c}
+  b: {type: 'OS::Neutron::Subnet', properties: {network_id: n, ip_version: 5, subnetpool: p}, depends_on: c}
   c: {type: 'OS::Heat::RandomString', deletion_policy: Snapshot, update_policy: {batch_create: {}}}
   d: {type: 'OS::Heat::Value', properties: {type: json, value: 1}, depends_on: [cc]}
   e: {type: 'OS::Heat::SoftwareDeployments', properties: {}}
@@ -484,8 +484,8 @@ resources:
 fn a_former_name_counts_as_its_property() {
     let body = "\
 resources:
-  misspelt: {type: 'OS::Neutron::Subnet', properties: {netwrok_id: a}}
-  twice: {type: 'OS::Neutron::Subnet', properties: {network: a, network_id: b}}
+  misspelt: {type: 'OS::Neutron::Subnet', properties: {netwrok_id: a, subnetpool: p}}
+  twice: {type: 'OS::Neutron::Subnet', properties: {network: a, network_id: b, subnetpool: p}}
 ";
     check(
         &wallaby(body),
@@ -613,7 +613,7 @@ fn a_resource_is_external_only_if_its_id_comes_to_something() {
     for run in adopting("abc", "") {
         assert_eq!(run.clean().at("/outputs/o/value"), "abc");
     }
-    let depending = "depends_on: net, properties: {network: public}";
+    let depending = "depends_on: net, properties: {subnetpool: p, network: public}";
     for run in adopting("new", depending) {
         assert_eq!(run.clean().at("/outputs/o/value/$call"), "get_resource");
     }
@@ -628,6 +628,8 @@ fn a_resource_is_external_only_if_its_id_comes_to_something() {
     for run in adopting("new", "") {
         run.check(expect![[r#"
             main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
+            main.yaml:6:3: error[missing-property]: resource `subnet`: `cidr` or `subnetpool` must be set
+        "#] main.yaml:6:3: error[missing-property]: resource `subnet`: `cidr` or `subnetpool` must be set
         "#]]);
     }
 }

@@ -3,21 +3,21 @@
 mod describe;
 mod facts;
 mod migrate;
+mod rules;
 mod support;
 
 use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use describe::ResourceType;
 use facts::TypeFacts;
-pub use migrate::migrate;
 use rustc_hash::FxHashMap;
 
 use super::schemas::Schemas;
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;
-use crate::ir::{Catalog, Named};
+use crate::ir::{Catalog, Named, Program};
 use crate::session::Session;
 
 /// Each type's name and its facts, sorted.
@@ -35,6 +35,14 @@ fn embedded(name: &str) -> Option<&'static str> {
 
 fn embedded_facts(name: &str) -> Option<TypeFacts> {
     serde_json::from_str(embedded(name)?).ok()
+}
+
+/// Completes an IR that was read with what toscac knows of Heat's types.
+pub fn migrate(program: &mut Program) {
+    migrate::migrate(program);
+    for (name, info) in &mut program.catalog.types {
+        Arc::make_mut(info).rules = rules::of_type(name);
+    }
 }
 
 #[derive(Default)]
@@ -80,6 +88,7 @@ impl ResourceTypes {
             (listed, own) => listed.or(own)?,
         };
         let described = Rc::new(ResourceType::describe(name, facts, embedded(name).is_some(), schemas, catalog));
+        Arc::make_mut(&mut catalog.types[name]).rules = rules::of_type(name);
         self.used.insert(name.clone(), described.clone());
         Some(described)
     }

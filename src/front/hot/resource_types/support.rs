@@ -1,4 +1,4 @@
-//! Warns of the types and properties that Heat has deprecated or retired.
+//! Warns of the types and properties that Heat has deprecated or retired, or for which it creates nothing.
 
 use super::ResourceType;
 use super::facts::{PropertyFacts, Status};
@@ -7,19 +7,41 @@ use crate::base::source::Span;
 use crate::ir::Named;
 use crate::syntax::yaml::Node;
 
+/// What does the work of the types that Heat has emptied, by how their names start.
+const HEIRS: [(&str, &str); 8] = [
+    ("OS::Designate::Domain", "OS::Designate::Zone"),
+    ("OS::Designate::Record", "OS::Designate::RecordSet"),
+    ("OS::Glance::Image", "OS::Glance::WebImage"),
+    ("OS::Magnum::Bay", "OS::Magnum::Cluster"),
+    ("OS::Neutron::LBaaS::", "OS::Octavia::"),
+    ("OS::Neutron::HealthMonitor", "OS::Octavia::HealthMonitor"),
+    ("OS::Neutron::LoadBalancer", "OS::Octavia::LoadBalancer"),
+    ("OS::Neutron::Pool", "OS::Octavia::Pool"),
+];
+
 impl ResourceType {
     /// The warning for a use of this type, if it is outdated.
     pub fn outdated(&self, at: Span) -> Option<Diagnostic> {
         let warning = outdated(self.facts.support_status.status, "type", &self.name, at)?;
-        let successor = self.facts.successor.as_ref().map(|successor| format!("use `{successor}`"));
-        let emptied = self.facts.placeholder.then(|| "Heat creates nothing for it, as for `OS::Heat::None`".to_owned());
-        Some(warning.help_if(successor.or(emptied)))
+        if self.facts.placeholder {
+            return Some(emptied(&self.name, at));
+        }
+        Some(warning.help_if(self.facts.successor.as_ref().map(|successor| format!("use `{successor}`"))))
     }
 
     /// Warns of each outdated key, at any depth, that is written out in a resource's properties.
     pub fn outdated_properties(&self, properties: Node<'_>, out: &mut Vec<Diagnostic>) {
         outdated_parts(&self.facts.properties, properties, out);
     }
+}
+
+fn emptied(name: &str, at: Span) -> Diagnostic {
+    let heir = HEIRS.iter().find_map(|(old, new)| Some(format!("{new}{}", name.strip_prefix(old)?)));
+    let help = heir.map_or("Heat treats it as `OS::Heat::None`: remove the resource".to_owned(), |heir| {
+        format!("use `{heir}`, whose properties may differ")
+    });
+    Diagnostic::warning(Code::CreatesNothing, at, format!("Heat creates nothing for the retired type `{name}`"))
+        .help(help)
 }
 
 fn outdated_parts(declared: &Named<PropertyFacts>, written: Node<'_>, out: &mut Vec<Diagnostic>) {
