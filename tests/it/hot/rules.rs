@@ -41,7 +41,10 @@ const VERDICTS: &[(&str, &str, &[&str], &[&str])] = &[
         "OS::Neutron::Subnet",
         "network: n",
         &["cidr: 10.0.0.0/8, gateway_ip: auto", "subnetpool: p, value_specs: {name: x}"],
-        &["cidr: 10.0.0.0/8, subnetpool: ''", "subnetpool: p, ip_version: 6, ipv6_ra_mode: slaac, ipv6_address_mode: dhcpv6-stateful"],
+        &[
+            "cidr: 10.0.0.0/8, subnetpool: ''",
+            "subnetpool: p, ip_version: 6, ipv6_ra_mode: slaac, ipv6_address_mode: dhcpv6-stateful",
+        ],
     ),
     ("OS::Neutron::Net", "name: n", &["value_specs: {mtu: 1400}"], &["value_specs: {shared: true}"]),
     (
@@ -56,7 +59,12 @@ const VERDICTS: &[(&str, &str, &[&str], &[&str])] = &[
         &["segmentation_id: 4094"],
         &["segmentation_id: 4095", "name: s"],
     ),
-    ("OS::Neutron::SubnetPool", "prefixes: [10.0.0.0/8], min_prefixlen: 9", &["max_prefixlen: 0"], &["max_prefixlen: 8"]),
+    (
+        "OS::Neutron::SubnetPool",
+        "prefixes: [10.0.0.0/8], min_prefixlen: 9",
+        &["max_prefixlen: 0"],
+        &["max_prefixlen: 8"],
+    ),
     ("OS::Cinder::Volume", "imageRef: i", &["size: 1", "backup_id: b, snapshot_id: s"], &["name: v", "snapshot_id: s"]),
     ("OS::Barbican::RSAContainer", "private_key_ref: a", &["public_key_ref: b"], &["public_key_ref: a"]),
     (
@@ -320,7 +328,11 @@ resources:
     properties: {AvailabilityZones: [], Size: {get_param: size}, LaunchConfigurationName: {get_resource: launch}}
 ",
     );
-    open.clean().resolve(state("nodes: {launch: {id: uuid}}")).clean().resolve(Options::new().input("size", "1")).clean();
+    open.clean()
+        .resolve(state("nodes: {launch: {id: uuid}}"))
+        .clean()
+        .resolve(Options::new().input("size", "1"))
+        .clean();
 }
 
 #[test]
@@ -356,11 +368,14 @@ outputs: {{it: {{value: {{get_attr: [{attribute}]}}}}}}
         ));
         compile_files(&[("main.yaml", &main), ("child.yaml", child)], Options::new())
     };
-    reading("one, good").check(expect![[r#"
+    reading("one, good")
+        .check(expect![[r#"
         child.yaml:2:57: warning[unknown-node]: no resource is named `gone`
           note: child.yaml:2:57: only a warning while nothing reads this output
           via: main.yaml:3:3: nested in `one`
-    "#]]).resolve(Options::new()).json();
+    "#]])
+        .resolve(Options::new())
+        .json();
     for read in ["one, bad", "one", "many, bad", "many, resource.0.bad", "many, attributes, bad"] {
         assert!(reading(read).diagnostics().contains("error[unknown-node]"), "{read}");
     }

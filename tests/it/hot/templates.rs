@@ -629,7 +629,6 @@ fn a_resource_is_external_only_if_its_id_comes_to_something() {
         run.check(expect![[r#"
             main.yaml:6:3: error[missing-property]: resource `subnet`: `OS::Neutron::Subnet` requires the property `network`
             main.yaml:6:3: error[missing-property]: resource `subnet`: `cidr` or `subnetpool` must be set
-        "#] main.yaml:6:3: error[missing-property]: resource `subnet`: `cidr` or `subnetpool` must be set
         "#]]);
     }
 }
