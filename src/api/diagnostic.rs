@@ -54,6 +54,8 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// The nodes through which a nested template was reached, innermost first.
     pub trail: Vec<Label>,
+    pub(crate) is_tentative: bool,
+    pub(crate) mend: Option<Box<diag::Mend>>,
 }
 
 /// A remark on a further place.
@@ -86,8 +88,8 @@ pub struct Place {
 impl Diagnostic {
     /// An error that concerns a file as a whole.
     pub(crate) fn about_file(code: diag::Code, file: String, message: String) -> Self {
-        let (place, labels, trail) = (Place::start_of(file), Vec::new(), Vec::new());
-        Self { severity: Severity::Error, code: code.name(), message, help: None, place, labels, trail }
+        let (place, (help, labels, trail, is_tentative, mend)) = (Place::start_of(file), Default::default());
+        Self { severity: Severity::Error, code: code.name(), message, help, place, labels, trail, is_tentative, mend }
     }
 }
 
@@ -144,6 +146,8 @@ pub fn publish(found: Vec<diag::Diagnostic>, sources: &Sources<'_>, entry_name: 
             place: atlas.place(diagnostic.span),
             labels: atlas.labels(diagnostic.labels),
             trail: atlas.labels(diagnostic.trail),
+            is_tentative: diagnostic.is_tentative,
+            mend: diagnostic.mend,
         }
     };
     found.into_iter().map(publish_one).collect()

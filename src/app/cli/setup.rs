@@ -37,7 +37,7 @@ pub struct Setup {
     /// What the flags alone say.
     pub flags: Options,
     opener: Opener,
-    lookup: Lookup,
+    pub lookup: Lookup,
     projects: Projects,
     entry_name: Option<String>,
 }

@@ -1,4 +1,5 @@
 //! Finds all that may be an entry in a folder: what `toscac.toml` lists, and what is a template or CSAR by content.
+//! It also finds the environments, and the profiles that are declared there.
 //!
 //! The result depends on the tree alone, so no ignore file of the user or of one clone is read.
 
@@ -8,19 +9,25 @@ use std::sync::mpsc::{Sender, channel};
 
 use ignore::WalkBuilder;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rustc_hash::FxHashSet;
 
 use super::config::{FILE_NAME, Target, absolute};
+use super::recognize::Kind;
 use super::{Entry, Lookup, Project, corpus, recognize};
-use crate::api::Diagnostic;
+use crate::api::{Diagnostic, Options};
 use crate::base::diag::Code;
 use crate::base::limits::Limits;
 use crate::base::sort;
 use crate::host::paths::{leaves, work_tree};
+use crate::session::{Profile, Tree};
 
 #[derive(Default)]
 pub struct Found {
     /// By path. Some may turn out to be parts of others.
     pub candidates: Vec<Entry>,
+    /// By path.
+    pub environments: Vec<Entry>,
+    pub tree: Tree,
     /// What kept a part of the folder from being searched.
     pub failures: Vec<Diagnostic>,
     /// The listings that match nothing.
@@ -31,6 +38,16 @@ impl Found {
     /// Whether there is nothing to compile and nothing to report.
     pub fn is_empty(&self) -> bool {
         self.candidates.is_empty() && self.failures.is_empty() && self.unmatched.is_empty()
+    }
+
+    /// [Pairs](Entry::pair) each candidate with an environment that was found, and gives the pairs.
+    pub fn pair(&mut self, flags: &Options) -> Vec<[PathBuf; 2]> {
+        let environments = FxHashSet::from_iter(self.environments.iter().map(|entry| entry.path.as_path()));
+        self.candidates.iter_mut().for_each(|entry| entry.pair(flags, |file| environments.contains(file)));
+        let pairs = self.candidates.iter().filter_map(|entry| Some([entry.path.clone(), entry.companion.clone()?]));
+        let mut pairs = Vec::from_iter(pairs);
+        pairs.dedup();
+        pairs
     }
 }
 
@@ -49,6 +66,7 @@ pub fn search(folder: &Path, lookup: &Lookup, limits: &Limits) -> Found {
         }
     }
     sort::by(&mut found.candidates, |one, other| (&one.path, &one.name).cmp(&(&other.path, &other.name)));
+    sort::by(&mut found.environments, |one, other| one.path.cmp(&other.path));
     found.candidates.dedup_by(|one, other| (&one.path, &one.name) == (&other.path, &other.name));
     found
 }
@@ -85,7 +103,10 @@ impl Area {
                 Met::Project(folder) => inner.push(self.spell(&folder)),
             }
         }
-        paths.append(&mut files.into_par_iter().filter(|file| recognize::is_entry(file, limits)).collect());
+        let kinds = files.into_par_iter().filter_map(|file| Some((recognize::kind_of(&file, limits)?, file)));
+        for (kind, file) in kinds.collect::<Vec<_>>() {
+            paths.extend(self.note(kind, file, found));
+        }
         if let Some(project) = &self.project {
             self.add_listed(project, &mut paths, &mut found.unmatched);
         }
@@ -94,6 +115,24 @@ impl Area {
         found.candidates.extend(paths.iter().flat_map(|path| Entry::all_at(&self.spell(path), self.project.as_ref())));
         inner.reverse();
         inner
+    }
+
+    /// Gives the file back if it may be an entry.
+    fn note(&self, kind: Kind, file: PathBuf, found: &mut Found) -> Option<PathBuf> {
+        let spelt = || self.spell(&file).to_string_lossy().into_owned();
+        match kind {
+            Kind::Entry { profile } => {
+                let profile =
+                    profile.map(|name| Profile { name, spelt: spelt(), absolute: file.to_string_lossy().into() });
+                found.tree.profiles.extend(profile);
+                Some(file)
+            }
+            Kind::Environment { mapped_types } => {
+                found.tree.mappings.extend(mapped_types.into_iter().map(|name| (name, spelt())));
+                found.environments.push(Entry::unlisted(&self.spell(&file), self.project.as_ref()).into_environment());
+                None
+            }
+        }
     }
 
     /// A path that is listed by name counts even if the walk passed over it.

@@ -1,5 +1,6 @@
 //! Diagnostics as plain data. Each is worded where its check is made, and rendered far from here.
 
+mod allowance;
 mod code;
 mod digest;
 mod leniency;
@@ -11,6 +12,7 @@ mod policy;
 mod problem;
 mod sink;
 
+pub use allowance::Allowance;
 pub use code::Code;
 pub use digest::StatedDigest;
 pub use leniency::Leniency;
@@ -48,6 +50,8 @@ pub struct Diagnostic {
     pub is_masked: bool,
     /// Whether, as an error, it leaves the meaning plain and no value invalid, so that `--warn` may lower it.
     pub is_plain: bool,
+    /// Whether it is a warning only because its place may never be used. Its last label says why.
+    pub is_tentative: bool,
     pub mend: Option<Box<Mend>>,
 }
 
@@ -70,6 +74,7 @@ impl Diagnostic {
             trail: Vec::new(),
             is_masked: false,
             is_plain: false,
+            is_tentative: false,
             mend: None,
         }
     }

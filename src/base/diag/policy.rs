@@ -43,7 +43,7 @@ impl Policy {
         let is_error = match (diagnostic.severity, lowering) {
             (Severity::Error, None) => true,
             (Severity::Error, Some((flag, _))) if !diagnostic.is_plain => {
-                return Some(unmoved(diagnostic, flag));
+                return Some(unmoved(diagnostic, &format!("`--{flag} {}`", code.name())));
             }
             (Severity::Lenient(_), None) if self.strict => true,
             _ if !self.is_on(code) => return None,
@@ -53,10 +53,9 @@ impl Policy {
     }
 }
 
-/// The error, with the remark that `flag` has no say in it.
-fn unmoved(mut error: Diagnostic, flag: &str) -> Diagnostic {
-    let code = error.code.name();
-    let remark = message!("`--{flag} {code}` cannot lower this error");
+/// The error, with the remark that the user's `means` have no say in it.
+pub(super) fn unmoved(mut error: Diagnostic, means: &str) -> Diagnostic {
+    let remark = message!("{means} cannot lower this error");
     let help = error.help.take().map_or_else(|| remark.clone(), |help| message!("{} ({})", help, remark));
     error.help(help)
 }

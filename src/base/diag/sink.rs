@@ -1,16 +1,18 @@
 //! Collects a run's diagnostics, and decides in one place how grave each is.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
+use super::allowance::{self, Allowance, Allowances};
 use super::nearest::cost_of_search;
 use super::{Code, Diagnostic, Policy, Severity, did_you_mean};
 use crate::base::limits::{Limit, Limits};
 use crate::base::sort;
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
 
 /// What searches for advice may cost, for each diagnostic that may be reported.
 const SEARCHING: u64 = 400_000;
@@ -19,6 +21,8 @@ const SEARCHING: u64 = 400_000;
 #[derive(Clone, Debug)]
 pub struct Sink {
     policy: Policy,
+    /// A file is read once, so a copy that a run goes back to must know the comments that came after it.
+    allowances: Rc<RefCell<Allowances>>,
     limits: Limits,
     found: IndexMap<(Span, Code, String), Diagnostic, FxBuildHasher>,
     /// How many warnings and errors were pushed; each kind may fill the limit, so that warnings hide no error.
@@ -30,8 +34,8 @@ pub struct Sink {
 
 impl Sink {
     pub fn new(policy: Policy, limits: &Limits) -> Self {
-        let (found, searched) = Default::default();
-        Self { policy, limits: limits.clone(), found, counts: [0; 2], overflow: None, pushed: 0, searched }
+        let (allowances, found, searched) = Default::default();
+        Self { policy, allowances, limits: limits.clone(), found, counts: [0; 2], overflow: None, pushed: 0, searched }
     }
 
     pub fn push(&mut self, diagnostic: Diagnostic) {
@@ -39,7 +43,8 @@ impl Sink {
         if let Severity::Lenient(leniency) = diagnostic.severity {
             debug_assert!(leniency.codes().is_empty() || leniency.codes().contains(&diagnostic.code), "{leniency:?}");
         }
-        let Some(diagnostic) = self.policy.judge(diagnostic) else { return };
+        let unsilenced = self.allowances.borrow_mut().filter(diagnostic);
+        let Some(diagnostic) = unsilenced.and_then(|diagnostic| self.policy.judge(diagnostic)) else { return };
         let severity = diagnostic.severity;
         let count = &mut self.counts[usize::from(severity == Severity::Error)];
         match self.found.entry((diagnostic.span, diagnostic.code, diagnostic.message.as_str().to_owned())) {
@@ -65,6 +70,24 @@ impl Sink {
     /// Whether a warning with this code would be reported, so that a check for it is worth its time.
     pub fn is_on(&self, code: Code) -> bool {
         self.policy.is_on(code)
+    }
+
+    /// Takes in what one comment allows. That wins over the policy.
+    pub fn allow(&mut self, comment: Vec<Allowance>) {
+        self.allowances.borrow_mut().add(comment);
+    }
+
+    /// Warns of the comments that have silenced nothing so far, in the files that are `is_wanted`.
+    pub fn warn_of_idle_comments(&mut self, is_wanted: impl Fn(FileId) -> bool) {
+        let all = self.allowances.borrow().all(|code| self.is_on(code));
+        let idle = all.into_iter().filter(|(at, _, is_idle)| *is_idle && is_wanted(at.file));
+        self.extend(idle.map(|(at, code, _)| allowance::idle(at, code)));
+    }
+
+    /// The places of the codes in comments that have served, or of which that is not known.
+    pub fn needed_comments(&self) -> Vec<Span> {
+        let all = self.allowances.borrow().all(|code| self.is_on(code));
+        all.into_iter().filter(|(.., is_idle)| !is_idle).map(|(at, ..)| at).collect()
     }
 
     /// How often something was pushed, also if it was then silenced, folded or dropped.

@@ -68,6 +68,13 @@ impl<T: Deref<Target = str>> LineIndex<T> {
         (number as u32, column as u32)
     }
 
+    /// The bytes of a span in this text.
+    pub fn bytes_of(&self, span: Span) -> Range<usize> {
+        let line = self.line(span.line).map_or(self.text.len(), |line| line.start);
+        let start = self.characters_before(line) + span.column.saturating_sub(1) as usize;
+        self.byte_after(start)..self.byte_after(start + span.len as usize)
+    }
+
     pub fn span(&self, file: FileId, bytes: Range<usize>) -> Span {
         let (line, column) = self.position(bytes.start);
         let len = self.characters_before(bytes.end).saturating_sub(self.characters_before(bytes.start));

@@ -27,10 +27,12 @@ fn endless_recursion(ev: &mut Evaluator, node: NodeId, file: &Text, unit: &Arc<U
         return None;
     }
     let way = Vec::from_iter(std::iter::once(node).chain(ev.instances.parents(node.instance)));
-    // Where the registry gives a file's resources other providers, it makes another unit. The entry's is its own.
+    // Where the registry gives a file's resources other providers, it makes another unit. The entry's is its own,
+    // and differs from a use of its file through the registry, which lacks that mapping.
+    let is_named = [".yaml", ".template"].iter().any(|ending| ev[node].type_name.ends_with(ending));
     let is_same = |node: &NodeId| {
         let around = &ev[node.instance];
-        around.file.as_ref() == Some(file) && (around.parent.is_none() || Arc::ptr_eq(&around.unit, unit))
+        around.file.as_ref() == Some(file) && (around.parent.is_none() && is_named || Arc::ptr_eq(&around.unit, unit))
     };
     let round = &way[..=way.iter().position(is_same)?];
     let rounds = way.iter().filter(|node| is_same(node)).count();

@@ -19,6 +19,7 @@ pub mod version;
 
 use declarations::Declarations;
 use environment::Environment;
+pub use environment::check_environment;
 pub use lower::{PARAMETER_TYPES, PSEUDO_PARAMETERS, is_pseudo_parameter};
 use nesting::Nesting;
 use providers::Providers;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::declarations::glance_at;
-use super::environment::{Environment, Provider, Surroundings, TemplateFile, is_template_name};
+use super::environment::{Environment, Provider, Surroundings, TemplateFile, is_template_name, mapped_elsewhere};
 use super::facade::Facade;
 use super::resource_types::{ResourceType, ResourceTypes};
 use super::schemas::Schemas;
@@ -102,7 +102,10 @@ impl Providers {
             }
             Provider::Unavailable(error) => node.faults.push(*error),
             Provider::Nothing(_) if self.environment.incomplete || self.types.incomplete => {}
-            Provider::Nothing(mapped) => node.faults.push(self.unknown_type(&node.type_name, mapped, at)),
+            Provider::Nothing(mapped) => {
+                let unused = mapped.is_none().then(|| mapped_elsewhere(session, &node.type_name)).flatten();
+                node.faults.push(self.unknown_type(&node.type_name, mapped, at).help_if(unused));
+            }
         }
         None
     }

@@ -224,9 +224,14 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         };
         let entity = self.table.entity;
         let message = message!("{entity} has no keyname {} in {version}", name);
-        let unknown = Diagnostic::new(severity, Code::UnknownKeyname, key.span(), message).help(help);
+        let mut unknown = Diagnostic::new(severity, Code::UnknownKeyname, key.span(), message).help(help);
         let is_lost = match self.table.rows_in(self.version).find(|other| Some(other.name) == row.elsewhere) {
-            Some(other) if other.shape == row.shape => self.assume(other, key, value),
+            Some(other) if other.shape == row.shape => {
+                if is_tolerated && self.node.get(other.name).is_none() {
+                    unknown = unknown.mend(name, other.name);
+                }
+                self.assume(other, key, value)
+            }
             _ if is_tolerated => {
                 self.out.extend([unknown]);
                 return self.accept(row, key, value);

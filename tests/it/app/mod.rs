@@ -1,8 +1,10 @@
 //! The commands, projects and the language server.
 
+pub mod baseline;
 pub mod cli;
 pub mod corpus;
 pub mod explain;
+pub mod fix;
 pub mod folders;
 pub mod lsp;
 pub mod lsp_client;
@@ -12,3 +14,4 @@ pub mod output;
 pub mod projects;
 pub mod sarif;
 pub mod search;
+pub mod trees;

@@ -1,5 +1,6 @@
 //! Values, limits and diagnostics.
 
+pub mod comments;
 pub mod diagnostics;
 pub mod integers;
 pub mod limits;

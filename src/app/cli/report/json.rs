@@ -6,7 +6,7 @@ use crate::api::{Diagnostic, Label, Place};
 use crate::base::printable::printable_json;
 
 pub fn line(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, code, message, help, place, labels, trail } = diagnostic;
+    let Diagnostic { severity, code, message, help, place, labels, trail, .. } = diagnostic;
     let mut object = placed(json!({"severity": severity.to_string(), "code": code, "message": message}), place);
     if let Some(help) = help {
         object["help"] = json!(help);

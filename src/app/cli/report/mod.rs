@@ -80,15 +80,34 @@ pub struct Reporter {
     gravest: Option<(Severity, &'static str)>,
 }
 
+/// What a reporter has [kept](Reporter::keeping), without repeats.
+pub struct Kept {
+    pub results: Vec<Diagnostic>,
+    /// What has kept work from being done.
+    pub failures: Vec<Diagnostic>,
+}
+
 impl Reporter {
+    /// One that shows nothing, and only keeps a log as for SARIF.
+    pub fn keeping() -> Self {
+        Self { format: Format::Sarif, ..Self::default() }
+    }
+
+    pub fn into_kept(self) -> Kept {
+        Kept { results: self.log.results, failures: self.log.failures }
+    }
+
     pub fn report(&mut self, diagnostics: &[Diagnostic]) {
         self.show(diagnostics, |log| &mut log.results);
     }
 
     fn show(&mut self, diagnostics: &[Diagnostic], part: fn(&mut sarif::Log) -> &mut Vec<Diagnostic>) {
         for diagnostic @ Diagnostic { severity, code, message, place, .. } in diagnostics {
-            let fault = (severity, code, message, &place.file, place.line, place.column);
-            if !self.shown.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(fault)) {
+            let hash = |severity| {
+                let fault = (severity, code, message, &place.file, place.line, place.column);
+                BuildHasherDefault::<DefaultHasher>::default().hash_one(fault)
+            };
+            if self.shown.contains(&hash(Severity::Error)) || !self.shown.insert(hash(*severity)) {
                 continue;
             }
             if *severity == Severity::Error {
@@ -126,13 +145,18 @@ impl Reporter {
         matches!(self.format, Format::Human | Format::Short)
     }
 
-    /// Tells people what came of checking that many `entries`.
-    pub fn summarize(&self, entries: usize) {
+    /// Tells people something that is no diagnostic.
+    pub fn remark(&self, text: &str) {
         if self.is_for_people() {
-            let errors = counted(self.errors, "error", "errors");
-            let warnings = counted(self.warnings, "warning", "warnings");
-            say(&format!("checked {}: {errors}, {warnings}\n", counted(entries, "entry", "entries")));
+            say(&format!("{}\n", printable(text)));
         }
+    }
+
+    /// Tells people what came of checking some things, such as `3 entries`.
+    pub fn summarize(&self, checked: &str) {
+        let (errors, warnings) =
+            (counted(self.errors, "error", "errors"), counted(self.warnings, "warning", "warnings"));
+        self.remark(&format!("checked {checked}: {errors}, {warnings}"));
     }
 
     fn render(&self, diagnostic: &Diagnostic) -> String {

@@ -1,10 +1,12 @@
 //! Reads the environment files of a run, in order, into one.
 
+mod alone;
 mod merge;
 mod registry;
 mod sinks;
 mod unused;
 
+pub use alone::{check_environment, mapped_elsewhere};
 use merge::Strategy;
 pub use registry::{Provider, Registry, Surroundings, TemplateFile, is_template_name};
 

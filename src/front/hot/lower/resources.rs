@@ -51,6 +51,10 @@ impl Lowering<'_, '_> {
             node.properties = self.properties(properties);
             logins::take_from_member_types(node, &self.session.sources);
             plugin.inspect(|plugin| plugin.outdated_properties(properties, &mut node.faults));
+            // A template that takes the type's place in another deployment may know only the former names.
+            if self.session.surroundings.as_ref().is_some_and(|tree| !tree.mapping(&node.type_name, "").is_empty()) {
+                node.faults.iter_mut().for_each(|fault| fault.mend = None);
+            }
         } else if fields.is_broken("properties") {
             node.properties = Properties::Whole(Box::new(Slot::untyped(Expr::INVALID, node.at)));
         }

@@ -1,0 +1,190 @@
+//! The faults that a tree is known to have, so that only new ones fail a check.
+//!
+//! A fault is known by its file, the entity that it lies in, its code and its message, and never by its line.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::recognize::text_of;
+use crate::api::{Diagnostic, Place};
+use crate::base::diag::Code;
+use crate::base::limits::Limits;
+use crate::base::printable::printable_json;
+use crate::base::sort;
+use crate::base::source::FileId;
+use crate::host::paths::{in_real_folder, relative};
+use crate::syntax::yaml::{self, Document};
+
+const VERSION: u64 = 1;
+const VERSION_KEY: &str = "toscac_baseline";
+/// The codes whose messages name files, by paths that depend on the current folder.
+const ABOUT_FILES: &[Code] = &[
+    Code::UnreadableFile,
+    Code::BadEncoding,
+    Code::BadArchive,
+    Code::MissingArtifact,
+    Code::UnverifiedFile,
+    Code::DigestMismatch,
+];
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadBaseline {
+    #[error("it has no key `{VERSION_KEY}`, so it is no baseline")]
+    Foreign,
+    #[error("it has the format {0}, which only a later toscac reads")]
+    Newer(u64),
+    #[error("it is damaged: {0}")]
+    Damaged(#[from] serde_json::Error),
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Fault {
+    #[serde(rename = "in", default, skip_serializing_if = "String::is_empty")]
+    entity: String,
+    code: String,
+    message: String,
+}
+
+impl Fault {
+    /// Whether it is `listed` in other words, or what is left of that after some of the things it names were mended.
+    fn is_left_of(&self, listed: &Self) -> bool {
+        let [own, theirs] = [self, listed].map(|fault| Vec::from_iter(fault.message.split('`').skip(1).step_by(2)));
+        let has_lost_names = !own.is_empty() && own.len() < theirs.len();
+        let is_in_place = if self.entity == listed.entity { has_lost_names || own == theirs } else { self.has_moved() };
+        self.code == listed.code && is_in_place && own.iter().all(|name| theirs.contains(name))
+    }
+
+    /// One warning for many defaults stands at the first of them, whichever that is.
+    fn has_moved(&self) -> bool {
+        self.code == Code::UnusedDefault.name()
+    }
+}
+
+pub struct Baseline {
+    /// Absolute. Files are named from here.
+    folder: PathBuf,
+    /// By file. A fault that occurs twice is there twice.
+    faults: BTreeMap<String, Vec<Fault>>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    faults: BTreeMap<String, Vec<Fault>>,
+}
+
+impl Baseline {
+    /// One that lists nothing, for the file at `path`.
+    pub fn empty(path: &Path) -> Self {
+        Self { folder: in_real_folder(path).parent().map(Path::to_owned).unwrap_or_default(), faults: BTreeMap::new() }
+    }
+
+    /// `bytes` are those of the file at `path`.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, BadBaseline> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        if !text.contains(&format!("\"{VERSION_KEY}\"")) {
+            return Err(BadBaseline::Foreign);
+        }
+        match serde_json::from_str::<Value>(&text)?[VERSION_KEY].as_u64() {
+            Some(VERSION) => Ok(Self { faults: serde_json::from_str::<Stored>(&text)?.faults, ..Self::empty(path) }),
+            Some(later) if later > VERSION => Err(BadBaseline::Newer(later)),
+            _ => Err(BadBaseline::Foreign),
+        }
+    }
+
+    /// Whether a baseline may list it. Past a limit, any number of faults may have gone unseen.
+    pub fn can_list(diagnostic: &Diagnostic) -> bool {
+        diagnostic.code != Code::LimitExceeded.name()
+    }
+
+    pub fn len(&self) -> usize {
+        self.faults.values().map(Vec::len).sum()
+    }
+
+    pub fn add(&mut self, diagnostics: &[Diagnostic]) {
+        for (file, fault) in self.faults_of(diagnostics) {
+            self.faults.entry(file).or_default().push(fault);
+        }
+        self.faults.values_mut().for_each(|faults| sort::ascending(faults));
+    }
+
+    /// Strikes each diagnostic that is listed off the list, and gives the others.
+    pub fn strike_off(&mut self, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut left = Vec::from_iter(self.faults_of(&diagnostics).into_iter().zip(diagnostics));
+        for is_same in [Fault::eq, Fault::is_left_of] {
+            left.retain(|((file, fault), diagnostic)| {
+                let Some(listed) = self.faults.get_mut(file).filter(|_| Self::can_list(diagnostic)) else {
+                    return true;
+                };
+                listed.iter().position(|other| is_same(fault, other)).map(|index| listed.swap_remove(index)).is_none()
+            });
+        }
+        left.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+    }
+
+    /// One fault a line.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let files = self.faults.iter().map(|(file, faults)| {
+            let lines = Vec::from_iter(faults.iter().map(|fault| format!("\n      {}", line_of(fault))));
+            format!("\n    {}: [{}\n    ]", line_of(file), lines.join(","))
+        });
+        let files = Vec::from_iter(files).join(",");
+        write!(out, "{{\n  \"{VERSION_KEY}\": {VERSION},\n  \"faults\": {{{files}\n  }}\n}}\n")
+    }
+
+    fn faults_of(&self, diagnostics: &[Diagnostic]) -> Vec<(String, Fault)> {
+        let mut files = FxHashMap::default();
+        let faults = diagnostics.iter().map(|Diagnostic { code, message, place, .. }| {
+            let (name, document) =
+                files.entry(&place.file).or_insert_with(|| (self.name_of(&place.file), tree_of(place.file.as_ref())));
+            let entity = document.as_ref().map(|document| entity_at(document, place)).unwrap_or_default();
+            (name.clone(), Fault { entity, code: (*code).to_owned(), message: portable(code, message) })
+        });
+        faults.collect()
+    }
+
+    /// A URL or a flag keeps its name. The member of an archive is named through that.
+    fn name_of(&self, file: &str) -> String {
+        let path = Path::new(file);
+        let Some(on_disk) = path.ancestors().find(|part| part.is_file()) else { return file.to_owned() };
+        let member = path.strip_prefix(on_disk).unwrap_or(path);
+        relative(&self.folder, &PathBuf::from_iter(in_real_folder(on_disk).iter().chain(member)))
+    }
+}
+
+fn line_of(value: &impl Serialize) -> String {
+    printable_json(&json!(value).to_string())
+}
+
+fn tree_of(file: &Path) -> Option<Document> {
+    let limits = Limits::default();
+    yaml::parse(&text_of(file, &limits), FileId::ENTRY, &limits, &mut Vec::new())
+}
+
+/// The section and the name in it, such as `resources.web`. A key further down may be part of a secret.
+fn entity_at(document: &Document, place: &Place) -> String {
+    let path = document.path_at(place.line, place.column);
+    let keys = path.array_windows().filter_map(|[from, to]| {
+        from.entries().find(|(key, value)| key.id() == to.id() || value.id() == to.id())?.0.text()
+    });
+    let keys = keys.map(|key| key.as_str()).skip_while(|key| matches!(*key, "topology_template" | "service_template"));
+    Vec::from_iter(keys.take(2)).join(".")
+}
+
+/// The message without what depends on where the tree lies, or on where the command runs.
+fn portable(code: &str, message: &str) -> String {
+    match Code::named(code) {
+        Some(Code::OutsideRoot) => "a file lies outside the folders that may be read".to_owned(),
+        Some(code) if ABOUT_FILES.contains(&code) => {
+            let pieces = message.split('`').enumerate();
+            let short =
+                pieces.map(|(index, it)| it.rsplit(['/', '\\']).next().filter(|_| index % 2 == 1).unwrap_or(it));
+            Vec::from_iter(short).join("`")
+        }
+        _ => message.to_owned(),
+    }
+}

@@ -1,0 +1,43 @@
+//! What a run may know of the tree of files around its entry, though nothing leads from the entry to them.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use crate::base::value::Text;
+
+#[derive(Default)]
+pub struct Tree {
+    /// Each key of an environment's `resource_registry`, with the name of that environment in diagnostics.
+    pub mappings: Vec<(Text, String)>,
+    pub profiles: Vec<Profile>,
+}
+
+pub struct Profile {
+    pub name: Text,
+    /// The name of its file in diagnostics.
+    pub spelt: String,
+    pub absolute: String,
+}
+
+impl Tree {
+    /// The environments that map a resource type, the nearest to the file `from` first.
+    pub fn mapping(&self, type_name: &str, from: &str) -> Vec<&str> {
+        let covers = |key: &str| key.strip_suffix('*').map_or(key == type_name, |stem| type_name.starts_with(stem));
+        let mut files = Vec::from_iter(self.mappings.iter().filter(|(key, _)| covers(key)).map(|(_, file)| &**file));
+        files.dedup();
+        crate::base::sort::by_key(&mut files, |file| distance(from, file));
+        files
+    }
+
+    /// The absolute path of the file nearest to `from` that declares a profile.
+    pub fn profile(&self, name: &str, from: &str) -> Option<&str> {
+        let declaring = self.profiles.iter().filter(|profile| profile.name == name);
+        declaring.min_by_key(|profile| distance(from, &profile.spelt)).map(|profile| &*profile.absolute)
+    }
+}
+
+/// Orders files by the folders that they have in common with `from`, and then by their depth.
+fn distance(from: &str, to: &str) -> (Reverse<usize>, usize) {
+    let steps = || Path::new(to).iter();
+    (Reverse(Path::new(from).iter().zip(steps()).take_while(|(one, other)| one == other).count()), steps().count())
+}
