@@ -9,7 +9,7 @@ use crate::base::diag::{Codes, Policy};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::MemoryLoader;
 use crate::base::versions::tosca::DIALECTS;
-use crate::session::Shared;
+use crate::session::{Shared, Tree};
 
 /// The settings of a run. A method that takes a name or a file adds to what earlier calls gave.
 ///
@@ -31,6 +31,8 @@ pub struct Options {
     pub(crate) is_last_run: bool,
     /// What this run has in common with the others of its batch.
     pub(crate) shared: Option<Arc<Shared>>,
+    /// What a search has found around the entry.
+    pub(crate) tree: Option<Arc<Tree>>,
 }
 
 impl Options {
@@ -58,7 +60,12 @@ impl Options {
             index: self.index,
             is_last_run: self.is_last_run,
             shared: self.shared.clone(),
+            tree: self.tree.clone(),
         }
+    }
+
+    pub(crate) fn has_environments(&self) -> bool {
+        !self.settings.environments.is_empty()
     }
 
     pub(crate) fn policy(&self) -> Result<Policy, Error> {

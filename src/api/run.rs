@@ -4,8 +4,9 @@ use super::diagnostic::publish;
 use super::files::Files;
 use super::{Diagnostic, Error, Options, Source};
 use crate::api::passes;
-use crate::base::source::{Loader, Role, Span};
+use crate::base::source::{FileId, Loader, Role, Span};
 use crate::base::stack::with_large_stack;
+use crate::front::hot;
 use crate::front::tosca::csar;
 use crate::host::Entry;
 use crate::ir::Program;
@@ -29,7 +30,24 @@ pub fn compile<T>(
     run(files.loader(), &name, options, |session| {
         let program = compile_entry(session, found, &name, request);
         session.share_findings();
+        // A comment in any other file may be there for another entry.
+        session.sink.warn_of_idle_comments(|file| file == FileId::ENTRY);
         inspect(session, program)
+    })
+}
+
+/// Checks a Heat environment alone, and lets `inspect` take what it needs.
+pub fn check_environment<T>(
+    file: &Source,
+    options: &Options,
+    inspect: impl FnOnce(&mut Session<'_>) -> T,
+) -> Result<Finished<T>, Error> {
+    let (files, found) = Files::around(file, options, &options.limits()?)?;
+    run(files.loader(), &file.0.name(), options, |session| {
+        if let Entry::Template(at) = found {
+            hot::check_environment(session, &at);
+        }
+        inspect(session)
     })
 }
 
@@ -79,6 +97,7 @@ fn run<T>(
     let mut session = Session::new(loader, options.policy()?, options.limits()?);
     session.is_last = options.is_last_run;
     session.shared = options.shared.clone();
+    session.surroundings = options.tree.clone();
     session.index = options.index.then(Default::default);
     Ok(with_large_stack(|| {
         let product = work(&mut session);

@@ -1,10 +1,12 @@
 //! The state that all passes of one run share, and what a front end hands to the evaluator.
 
+mod comments;
 mod handover;
 mod index;
 mod library;
 mod request;
 mod shared;
+mod tree;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -15,6 +17,7 @@ pub use library::{Findings, Library, LibraryFile, Pending};
 pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use shared::{Profiles, Shared, TreeId};
+pub use tree::{Profile, Tree};
 
 use self::shared::TreeKey;
 use crate::base::diag::{Diagnostic, Policy, Sink};
@@ -56,6 +59,8 @@ pub struct Session<'l> {
     pub is_last: bool,
     /// Set before the run, if it is one of a batch.
     pub shared: Option<Arc<Shared>>,
+    /// Set before the run, if the folder around its entry was searched.
+    pub surroundings: Option<Arc<Tree>>,
     /// What the batch is to learn from this run, once it has ended.
     pub pending: Option<Pending>,
     /// For each of the units' `checks`, from the top-level unit's first on: whether it reported nothing.
@@ -78,6 +83,7 @@ impl<'l> Session<'l> {
             index: None,
             is_last: false,
             shared: None,
+            surroundings: None,
             pending: None,
             passed_checks: Vec::new(),
             loader,
@@ -102,6 +108,7 @@ impl<'l> Session<'l> {
             }
             Some(_) => {}
         }
+        document.iter().for_each(|document| self.read_comments(file, document, out));
         document.iter().flat_map(|it| &it.overridden).for_each(|span| self.sources.conceal(*span));
         self.documents.insert(file, document.clone().into());
         document

@@ -24,6 +24,7 @@ codes! {
     UnwritableFile "unwritable-file",
     WrongUsage "wrong-usage",
     UnusedFlag "unused-flag",
+    UnusedAllow "unused-allow",
     BadConfig "bad-config",
     InternalError "internal-error",
     BadEncoding "bad-encoding",

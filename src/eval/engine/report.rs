@@ -41,7 +41,7 @@ impl Evaluator<'_, '_> {
             return;
         }
         if diagnostic.severity > Severity::Warning && is_tentative(self, scope) {
-            diagnostic.severity = Severity::Warning;
+            (diagnostic.severity, diagnostic.is_tentative) = (Severity::Warning, true);
             let (at, cause) = doubt(self, scope);
             diagnostic.labels.push((at.unwrap_or(diagnostic.span), format!("only a warning while {cause}")));
         }

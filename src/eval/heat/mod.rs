@@ -128,7 +128,7 @@ impl Semantics for Heat {
         }
         let is_error = fault.severity > Severity::Warning && fault.code != Code::LimitExceeded;
         if is_error && unread::is_in_unread_output(ev, scope, call) {
-            fault.severity = Severity::Warning;
+            (fault.severity, fault.is_tentative) = (Severity::Warning, true);
             fault.labels.push((fault.span, "only a warning while nothing reads this output".to_owned()));
         }
     }

@@ -63,7 +63,13 @@ fn a_baseline_of_format_1_still_holds_however_it_is_saved() {
     let (sandbox, frozen) = (old_tree(), include_str!("../../frozen/1/baseline.json"));
     for text in [frozen.to_owned(), format!("\u{feff}{}", frozen.replace('\n', "\r\n"))] {
         sandbox.write("known.json", text);
-        sandbox.run(CHECK).check(0, expect![[""]]);
+        sandbox.run(CHECK).check(
+            0,
+            expect![[r#"
+            `known.json` lists 4 faults
+            checked 2 entries: 0 errors, 0 warnings
+        "#]],
+        );
     }
 }
 

@@ -38,7 +38,7 @@ fn entries_are_found_by_their_content() {
         broken.json:3:1: error[yaml-syntax]: a value was expected here (look for a stray comma, or a bracket that is not closed)
         broken.yaml:3:1: error[yaml-syntax]: a value was expected here (look for a stray comma, or a bracket that is not closed)
         cut-off.csar:1:1: error[bad-archive]: the archive is damaged: invalid Zip archive: Could not find EOCD (if it was cut off on its way, fetch it again)
-        checked 8 entries: 3 errors, 0 warnings
+        checked 8 entries and 1 environment: 3 errors, 0 warnings
     "#]]);
 }
 
@@ -69,9 +69,9 @@ fn a_part_is_checked_through_its_parents_and_its_fault_is_told_once() {
     sandbox.run("check . --format short").check(
         1,
         expect![[r#"
-        a.yaml:3:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
-        checked 2 entries: 1 error, 0 warnings
-    "#]],
+            a.yaml:3:1: error[unknown-keyname]: a template has no keyname `output` (did you mean `outputs`?)
+            checked 2 entries and 1 environment: 1 error, 0 warnings
+        "#]],
     );
 }
 

@@ -167,5 +167,19 @@ fn a_wrapper_of_the_type_that_it_provides_passes_as_an_entry() {
 fn the_secrets_of_a_paired_environment_are_checked_without_a_word_on_withholding_them() {
     let main = format!("{HOT}parameters: {{word: {{type: string, hidden: true, constraints: [length: {{min: 8}}]}}}}");
     let sandbox = Sandbox::with(&[("main.yaml", &main), ("main.env", "parameters: {word: short}")]);
-    sandbox.run("check . --format short").check(1, expect![[""]]);
+    sandbox.run("check . --format short").check(
+        1,
+        expect![[r#"
+        main.env:1:20: error[constraint-violated]: input `word`: `***` must have a length of at least 8
+        paired `main.yaml` with `main.env`
+        checked 1 entry and 1 environment: 1 error, 0 warnings
+    "#]],
+    );
+}
+
+#[test]
+fn a_faulty_output_that_no_parent_reads_fails_a_folder() {
+    let part = format!("{HOT}outputs: {{id: {{value: {{get_resource: removed}}}}}}");
+    let sandbox = Sandbox::with(&[("main.yaml", &nesting("part.yaml")), ("part.yaml", &part)]);
+    assert_eq!(["check main.yaml", "check ."].map(|command| sandbox.run(command).status), [Some(0), Some(1)]);
 }

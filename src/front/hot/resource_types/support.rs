@@ -52,6 +52,8 @@ fn outdated_parts(declared: &Named<PropertyFacts>, written: Node<'_>, out: &mut 
         let Some((name, facts)) = key.text().and_then(|name| declared.get_key_value(name)) else { continue };
         if let Some(warning) = outdated(facts.support_status.status, "property", name, key.span()) {
             let successor = declared.iter().find(|(_, other)| other.formerly.as_ref() == Some(name));
+            let unset = successor.filter(|(successor, _)| written.get(successor).is_none());
+            let warning = unset.into_iter().fold(warning, |warning, (successor, _)| warning.mend(name, successor));
             out.push(warning.help_if(successor.map(|(successor, _)| format!("write `{successor}`"))));
         } else if let Some(parts) = &facts.schema {
             outdated_parts(parts, value, out);

@@ -45,7 +45,7 @@ impl Shelves {
             document.is_some_and(|it| it.root().get(VERSION_KEY).is_some())
         };
         let sound = if files.len() > 1 { files.iter().find(is_sound) } else { None };
-        sound.or(files.first()).cloned().ok_or_else(|| {
+        sound.or(files.first()).cloned().or_else(|| in_tree(session, name, at)).ok_or_else(|| {
             let known = self.0.iter().flat_map(|(_, profiles)| profiles.by_name.keys());
             Diagnostic::error(Code::UnknownProfile, at, format!("no file declares the profile `{name}`"))
                 .help("name the folder that holds it with `-I DIR`")
@@ -53,6 +53,12 @@ impl Shelves {
                 .into()
         })
     }
+}
+
+/// The nearest file that declares the profile, in a folder that was searched for entries.
+fn in_tree(session: &Session<'_>, name: &str, at: Span) -> Option<Location> {
+    let path = session.surroundings.as_ref()?.profile(name, &session.sources.display_name(at.file))?;
+    session.loader.absolute(path).ok()
 }
 
 fn profiles_in(session: &Session<'_>, folder: &Location) -> Profiles {

@@ -30,6 +30,7 @@ impl grammar::Version for Version {
             return None;
         }
         let message = message!("{} is a boolean only in YAML 1.1", text(node));
-        Some(Diagnostic::lenient(Leniency::OlderBoolean, node.span(), message).help(format!("write `{truth}`")))
+        let older = Diagnostic::lenient(Leniency::OlderBoolean, node.span(), message).help(format!("write `{truth}`"));
+        Some(if node.is_plain() { older.mend(&text(node), &truth.to_string()) } else { older })
     }
 }

@@ -111,7 +111,7 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
                 node.span(),
                 "a version is a string, but this is a float",
             );
-            types.reader.report(number.help("put it in quotes"));
+            types.reader.report(in_quotes(number, node));
             return Expr::constant(text(node));
         }
         (Value::Int(_) | Value::BigInt(_), Expected::Scalar(Kind::Version))
@@ -126,9 +126,7 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
             } else {
                 Severity::Error
             };
-            types
-                .reader
-                .report(Diagnostic::new(severity, Code::TypeMismatch, node.span(), message).help("put it in quotes"));
+            types.reader.report(in_quotes(Diagnostic::new(severity, Code::TypeMismatch, node.span(), message), node));
             return Expr::constant(text(node));
         }
         (Value::Str(_), Expected::Scalar(Kind::Boolean)) => {
@@ -141,7 +139,7 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
         (Value::Bool(truth), Expected::Scalar(Kind::Boolean)) if text(node) != truth.to_string() => {
             let capitals =
                 Diagnostic::lenient(Leniency::CapitalBoolean, node.span(), "a boolean is written in lower case");
-            types.reader.report(capitals.help(format!("write `{truth}`")));
+            types.reader.report(capitals.help(format!("write `{truth}`")).mend(&text(node), &truth.to_string()));
         }
         _ => {}
     }
@@ -260,4 +258,9 @@ fn inside<'d>(expected: &Expected<'d>) -> Expected<'d> {
         Expected::Untyped | Expected::Argument(_) => expected.clone(),
         _ => Expected::Unknown,
     }
+}
+
+/// For a scalar that is taken as it is spelt.
+fn in_quotes(fault: Diagnostic, node: Node<'_>) -> Diagnostic {
+    fault.help("put it in quotes").mend(&text(node), &format!("\"{}\"", text(node)))
 }
