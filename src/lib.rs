@@ -3,6 +3,7 @@
 //! [`compile`] checks a template and evaluates all of it that can be known. [`resolve`] takes that IR further, as
 //! inputs and run-time facts arrive. Both take [`Options`], and give an [`Outcome`] with [`Diagnostic`]s and an [`Ir`].
 //! [`show`] gives an IR's values as far as they are known, and [`diff`] what differs between two IRs.
+//! [`next`] opens a [`Deployment`], which says what a deployer has to do.
 //!
 //! ```
 //! use toscac::Options;
@@ -31,6 +32,7 @@
 mod api;
 mod app;
 mod base;
+mod deploy;
 mod eval;
 mod front;
 mod functions;
@@ -42,8 +44,8 @@ mod view;
 mod yaql;
 
 pub use api::{
-    Change, Diagnostic, Diff, Error, Ir, Label, Options, Outcome, Place, Severity, Source, View, compile, diff,
-    resolve, show,
+    Action, Change, Deployment, Diagnostic, Diff, Error, Ir, Label, Next, Options, Outcome, Place, Report, Severity,
+    Source, Task, View, Workflow, compile, diff, next, resolve, show,
 };
 #[doc(hidden)]
 pub use app::cli::command_line;

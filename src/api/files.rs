@@ -136,6 +136,7 @@ impl Files {
             resource_types: admit_all(&settings.resource_types, Reach::File)?,
             state: admit_all(&settings.state, Reach::File)?,
             complete: settings.complete == Some(true),
+            workflow: None,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The public face of the library. No type of the compiler proper shows through it.
 
 mod comparison;
+mod deploy;
 mod diagnostic;
 mod error;
 mod excerpt;
@@ -15,6 +16,7 @@ mod view;
 
 pub(crate) use comparison::comparable;
 pub use comparison::{Change, Diff};
+pub use deploy::{Action, Deployment, Next, Report, Task, Workflow};
 pub(crate) use diagnostic::publish;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use error::Error;
@@ -23,6 +25,8 @@ pub use options::Options;
 pub use outcome::{Ir, Outcome};
 pub use source::Source;
 pub use view::View;
+
+pub(crate) use crate::deploy::{JOURNAL_SCHEMA, TASKS_SCHEMA};
 
 /// Compiles a TOSCA file, a CSAR or a HOT template. Its content tells which it is.
 ///
@@ -122,4 +126,34 @@ pub fn show(ir: impl Into<Source>, options: &Options) -> Result<Outcome<View>, E
 /// As for [`resolve`].
 pub fn diff(old: impl Into<Source>, new: impl Into<Source>, options: &Options) -> Result<Outcome<Diff>, Error> {
     Diff::between(&old.into(), &new.into(), options).map(Outcome::new)
+}
+
+/// Opens the deployment of an IR at the point that its journal has come to. Of `options`, the inputs bind those of the
+/// workflow, and else the service's open ones; an input that is still open then takes its default.
+///
+/// ```
+/// use toscac::{Options, Report, Source, Workflow};
+///
+/// let template = "
+/// heat_template_version: 2021-04-16
+/// resources: {disk: {type: OS::Cinder::Volume, properties: {size: '10'}}}
+/// outputs: {id: {value: {get_resource: disk}}}
+/// ";
+/// let options = Options::new();
+/// let compiled = toscac::compile(Source::memory("stack.yaml", template), &options)?;
+/// let opened = toscac::next(compiled.ir().unwrap(), &Workflow::named("deploy"), &options)?;
+/// let mut deployment = opened.into_deployment().unwrap();
+///
+/// let tasks = deployment.tasks().next().unwrap().tasks();
+/// assert_eq!(tasks[0].properties["size"], 10);
+/// let answer = deployment.report(&Report::done(&tasks[0]).id("f81d4fae"));
+/// assert_eq!(answer.next().unwrap().outputs().unwrap()["id"], "f81d4fae");
+/// # Ok::<(), toscac::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`resolve`]. A damaged journal is a diagnostic.
+pub fn next(ir: impl Into<Source>, workflow: &Workflow, options: &Options) -> Result<Outcome<Deployment>, Error> {
+    Deployment::open(&ir.into(), workflow, options).map(Outcome::new)
 }

@@ -4,13 +4,13 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::run::Finished;
-use super::{Diagnostic, Diff, View};
+use super::{Deployment, Diagnostic, Diff, Next, View};
 use crate::base::printable::printable_json;
 use crate::base::stack::with_large_stack;
 use crate::ir::{self, Program};
 use crate::session::Session;
 
-/// The diagnostics of a run and, if none of them is an error, what it made: an [`Ir`], a [`View`] or a [`Diff`].
+/// The diagnostics of a run and, if none of them is an error, what it made: an [`Ir`], a [`View`], and so on.
 #[derive(Debug)]
 #[must_use]
 pub struct Outcome<T = Ir> {
@@ -46,6 +46,20 @@ impl Outcome<View> {
 impl Outcome<Diff> {
     /// The differences, unless there was an error.
     pub fn diff(&self) -> Option<&Diff> {
+        self.product.as_ref()
+    }
+}
+
+impl Outcome<Deployment> {
+    /// The deployment, unless there was an error.
+    pub fn into_deployment(self) -> Option<Deployment> {
+        self.product
+    }
+}
+
+impl Outcome<Next> {
+    /// What to do next, unless there was an error.
+    pub fn next(&self) -> Option<&Next> {
         self.product.as_ref()
     }
 }

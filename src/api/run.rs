@@ -1,11 +1,14 @@
 //! Sets a run up from its options, and lends what it produced to a caller inside this crate.
 
+use std::cell::Cell;
+
 use super::diagnostic::publish;
 use super::files::Files;
 use super::{Diagnostic, Error, Options, Source};
 use crate::api::passes;
 use crate::base::source::{FileId, Loader, Role, Span};
 use crate::base::stack::with_large_stack;
+use crate::deploy::id::Fingerprint;
 use crate::front::hot;
 use crate::front::tosca::csar;
 use crate::host::Entry;
@@ -72,15 +75,39 @@ pub fn read<T>(
     with_ir(ir, options, |session, program, _| inspect(session, program?))
 }
 
+/// Reads `ir` for a deployment, and gives what `work` makes of it with the fingerprint that its tasks bear.
+pub fn open<T>(
+    ir: &Source,
+    options: &Options,
+    work: impl FnOnce(&mut Session<'_>, Program, &Request) -> Option<T>,
+) -> Result<Finished<Option<(T, Fingerprint)>>, Error> {
+    let fingerprint = Cell::new(None);
+    let note = |bytes: &[u8]| fingerprint.set(Some(Fingerprint::of(bytes)));
+    with_noted_ir(ir, options, note, |session, program, request| {
+        work(session, program?, request).zip(fingerprint.get())
+    })
+}
+
 fn with_ir<T>(
     ir: &Source,
     options: &Options,
+    work: impl FnOnce(&mut Session<'_>, Option<Program>, &Request) -> T,
+) -> Result<Finished<T>, Error> {
+    with_noted_ir(ir, options, |_| {}, work)
+}
+
+/// `note` sees the bytes of the IR, which are freed before the work starts.
+fn with_noted_ir<T>(
+    ir: &Source,
+    options: &Options,
+    note: impl FnOnce(&[u8]),
     work: impl FnOnce(&mut Session<'_>, Option<Program>, &Request) -> T,
 ) -> Result<Finished<T>, Error> {
     let limits = options.limits()?;
     let mut files = Files::detached(options);
     let request = files.request(options, &limits)?;
     let bytes = files.bytes(ir, &limits)?;
+    note(&bytes);
     run(files.loader(), &ir.0.name(), options, |session| {
         let program = passes::read(session, &ir.0.name(), &bytes);
         drop(bytes);

@@ -7,13 +7,14 @@
 
 mod check;
 pub mod conform;
-mod engine;
-mod facts;
-mod graph;
-mod heat;
+pub mod engine;
+pub mod facts;
+pub mod graph;
+pub mod heat;
+pub mod live;
 mod place;
 mod residual;
-mod tosca;
+pub mod tosca;
 
 use std::sync::Arc;
 

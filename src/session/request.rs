@@ -28,6 +28,8 @@ pub struct Request {
     pub state: Vec<Location>,
     /// Whether an open required input is an error.
     pub complete: bool,
+    /// The workflow that is about to run, whose inputs come before the service's.
+    pub workflow: Option<Text>,
 }
 
 impl Request {

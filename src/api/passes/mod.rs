@@ -3,9 +3,11 @@
 mod bind;
 mod language;
 mod unused;
+mod workflow;
 
 pub use language::VERSION_KEYS;
 pub use unused::check_unused_services;
+pub use workflow::open;
 
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;
@@ -76,14 +78,17 @@ pub fn show(session: &mut Session<'_>, program: Program) -> Shown {
 fn evaluate(
     session: &mut Session<'_>,
     dialect: Text,
-    unit: Unit,
+    mut unit: Unit,
     mut bindings: Bindings,
     expand: Option<Box<dyn Expand>>,
     request: &Request,
 ) -> Program {
     let language = Language::of(&dialect);
     language::report_unused_flags(session, language, request);
-    let overridden = bind::add_given(session, language, &unit, request, &mut bindings);
+    let overridden = match &request.workflow {
+        Some(name) => workflow::add_given(session, language, (&mut unit, name), request, &mut bindings),
+        None => bind::add_given(session, language, &unit, request, &mut bindings),
+    };
     let mut state = State::default();
     for at in &request.state {
         if let Some(document) = bind::open_data(session, at, Typing::Tosca) {
@@ -91,7 +96,7 @@ fn evaluate(
         }
     }
     let mut program = eval::evaluate(session, dialect, unit, Setting { request, bindings, overridden, state, expand });
-    if request.reveal {
+    if request.reveal && request.workflow.is_none() {
         program.sensitive = ir::locate_secrets(&mut program.unit);
     }
     program

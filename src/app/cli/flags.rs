@@ -20,6 +20,7 @@ pub trait Topics {
 /// The commands that compile an entry.
 pub struct Compiling;
 pub struct Resolving;
+pub struct Deploying;
 /// The commands that read an IR as it is.
 pub struct Reading;
 
@@ -33,6 +34,10 @@ impl Topics for Compiling {
 
 impl Topics for Resolving {
     const ALL: &[(Topic, Option<&str>)] = &[INPUTS, CHECKS, LIMITS, (Topic::Facts, None)];
+}
+
+impl Topics for Deploying {
+    const ALL: &[(Topic, Option<&str>)] = &[INPUTS, LIMITS];
 }
 
 impl Topics for Reading {

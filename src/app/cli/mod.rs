@@ -19,6 +19,7 @@ mod flags;
 mod graph;
 mod inputs;
 mod lsp;
+mod next;
 mod opener;
 mod output;
 mod report;
@@ -44,6 +45,7 @@ enum Command {
     Compile(compile::Args),
     Check(check::Args),
     Resolve(resolve::Args),
+    Next(next::Args),
     Show(show::Args),
     Diff(diff::Args),
     Corpus(corpus::Args),
@@ -73,10 +75,11 @@ pub fn command_line() -> ExitCode {
         Command::Compile(args) => compile::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Resolve(args) => resolve::run(&args),
+        Command::Next(args) => next::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Corpus(args) => corpus::run(&args),
-        Command::Schema(_) => schema::run(),
+        Command::Schema(args) => schema::run(&args),
         Command::Inputs(args) => inputs::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Lsp(args) => lsp::run(&args),

@@ -11,7 +11,7 @@ use crate::host::Given;
 #[derive(Default)]
 pub struct Opener {
     pub limits: Limits,
-    has_read_stdin: bool,
+    pub has_read_stdin: bool,
 }
 
 impl Opener {

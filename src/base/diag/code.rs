@@ -80,6 +80,11 @@ codes! {
     UnexpandedNode "unexpanded-node",
     BrokenAssumption "broken-assumption",
     BadState "bad-state",
+    // Deployments
+    BadJournal "bad-journal",
+    UnmetPrecondition "unmet-precondition",
+    WorkflowFailed "workflow-failed",
+    WorkflowStuck "workflow-stuck",
     // TOSCA
     MisplacedKeyname "misplaced-keyname",
     UnknownProfile "unknown-profile",

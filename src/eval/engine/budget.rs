@@ -24,6 +24,11 @@ impl Budget {
         self.nested_parts
     }
 
+    /// Starts to count the work anew, as a deployment may go on for any time.
+    pub fn renew(&mut self) {
+        self.work = 0;
+    }
+
     /// Whether a limit was passed. All that is left is then invalid, so the run ends quickly.
     pub fn is_exhausted(&self) -> bool {
         self.is_exhausted

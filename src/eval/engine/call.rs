@@ -3,11 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::memo::Progress;
+use super::ledger::Key;
+use super::memo::{Progress, place};
 use super::names::name_at;
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
-use super::{Evaluator, cases, compute, control, dropped, report, secrets, slot, waits};
+use super::{Evaluator, cases, compute, control, deferred, dropped, ledger, report, secrets, slot, waits};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::limits::Limit;
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
@@ -54,19 +55,22 @@ impl Evaluator<'_, '_> {
 
     pub fn eval_call(&mut self, scope: Scope, call: &Arc<Call>) -> (Answer, Option<Rc<Note>>) {
         // A rule runs once for each value, and a filter once for each pair of nodes. Neither can reach itself.
-        if self.frame.subject.is_some() || matches!(scope.owner, Owner::Candidate(..)) {
+        // Nor can what reads a workflow's inputs, which runs once for each call of the workflow.
+        let is_passing = self.frame.subject.is_some() || self.frame.arguments.is_some();
+        if is_passing || matches!(scope.owner, Owner::Candidate(..)) {
             return run(self, scope, call);
         }
+        let key = || Key::Call(scope, place(&**call));
+        ledger::recall(self, key);
         match self.memo.call(scope, call) {
             Some(Progress::Done(answer, note)) => (answer.clone(), note.clone()),
-            Some(&Progress::Running(depth)) => {
-                report_cycle(self, scope, depth);
-                (Answer::plain(Value::Invalid), None)
-            }
+            Some(&Progress::Running(depth)) => (Answer::plain(meet_running(self, scope, depth)), None),
             None => {
                 self.budget.owe(work::MEMO);
                 self.memo.start(scope, call);
-                let (answer, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || run(self, scope, call));
+                let (answer, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || {
+                    ledger::tracked(self, key, |ev| run(ev, scope, call))
+                });
                 self.memo.end(scope, answer.clone(), note.clone());
                 (answer, note)
             }
@@ -116,6 +120,16 @@ fn report_equal_keys(ev: &mut Evaluator, scope: Scope, key: &Value, first: &Expr
     let mut diagnostic = Diagnostic::error(Code::DuplicateKey, places.next().unwrap_or_default(), message);
     diagnostic.labels.extend(places.map(|other| (other, "this is the other".to_owned())));
     report::report_computed(ev, scope, diagnostic);
+}
+
+/// A cycle that only a deployment meets leads through an attribute, which a report can still set.
+fn meet_running(ev: &mut Evaluator, scope: Scope, depth: usize) -> Value {
+    let Some(ledger) = &mut ev.ledger else {
+        report_cycle(ev, scope, depth);
+        return Value::Invalid;
+    };
+    ledger.circles += 1;
+    Value::UNKNOWN
 }
 
 fn report_cycle(ev: &mut Evaluator, scope: Scope, depth: usize) {
@@ -189,7 +203,7 @@ fn dispatch(ev: &mut Evaluator, scope: Scope, call: &Call) -> Result<Value, Prob
     if result.as_ref().is_ok_and(Value::is_known) && !args.iter().all(Value::is_known) {
         call.args.iter().for_each(|arg| dropped::drop_result(ev, scope, arg));
     }
-    result
+    result.map(|value| deferred::defer(ev, call, &args, value))
 }
 
 /// What a lookup reads, in backticks, as far as it is written out.

@@ -21,7 +21,7 @@ pub struct Loose {
 
 /// Notes the calls in `expr` that may still fail. They have been evaluated.
 pub fn drop_result(ev: &mut Evaluator, scope: Scope, expr: &Expr) {
-    let is_trial = matches!(scope.owner, Owner::Candidate(..) | Owner::Definition | Owner::Contingent);
+    let is_trial = matches!(scope.owner, Owner::Candidate(..) | Owner::Definition | Owner::Contingent) || ev.is_live();
     if is_trial || ev.frame.subject.is_some() || ev.frame.idle || ev.frame.is_veiled || scope.copy.is_some() {
         return;
     }

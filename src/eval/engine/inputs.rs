@@ -3,11 +3,12 @@
 //! What a parent passes is worked out from its properties at `resolve` just as at `compile`. So a nested input that
 //! gets a run-time value is `passed`, and only one that gets nothing is `missing`.
 
+use super::ledger::Key;
 use super::names::name_at;
 use super::scope::{InstanceId, Owner, Scope};
 use super::semantics::Offer;
 use super::trace::Answer;
-use super::{Evaluator, names, slot, waits};
+use super::{Evaluator, ledger, names, slot, waits};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Text, Value};
 use crate::eval::conform::heat as conversion;
@@ -36,6 +37,7 @@ pub fn input_value(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Va
         Some(bound) => bound.answer.clone(),
         None => bind(ev, instance, index).answer,
     };
+    ledger::recall(ev, || Key::Input(instance, index));
     ev.read(answer)
 }
 
@@ -43,6 +45,10 @@ pub fn bind(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Bound {
     if let Some(bound) = &ev[instance].inputs[index] {
         return bound.clone();
     }
+    ledger::tracked(ev, || Key::Input(instance, index), |ev| bind_anew(ev, instance, index))
+}
+
+fn bind_anew(ev: &mut Evaluator, instance: InstanceId, index: usize) -> Bound {
     let unit = ev.unit(instance);
     let (name, input) = unit.inputs.get_index(index).expect("an instance has one binding for each input");
     let (mut binding, mut source) = ev.afresh(|ev| ev.choosing(|ev| source_of(ev, instance, name, input)));

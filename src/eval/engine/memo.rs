@@ -25,8 +25,12 @@ pub enum Progress {
     Done(Answer, Option<Rc<Note>>),
 }
 
+pub fn place<T>(thing: &T) -> usize {
+    std::ptr::from_ref(thing).addr()
+}
+
 fn key<T>(scope: Scope, thing: &T) -> (Scope, usize) {
-    (scope, std::ptr::from_ref(thing).addr())
+    (scope, place(thing))
 }
 
 impl Memo {
@@ -53,6 +57,14 @@ impl Memo {
 
     pub fn slot(&self, scope: Scope, slot: &Slot) -> Option<&Answer> {
         self.slots.get(&key(scope, slot))
+    }
+
+    pub fn forget_call(&mut self, scope: Scope, place: usize) {
+        self.calls.remove(&(scope, place));
+    }
+
+    pub fn forget_slot(&mut self, scope: Scope, place: usize) {
+        self.slots.remove(&(scope, place));
     }
 
     pub fn keep_slot(&mut self, scope: Scope, slot: &Slot, answer: Answer) {

@@ -3,16 +3,19 @@
 //! It imports neither language: what a lookup, an expansion or a binding means, it asks of [`Semantics`]. The methods of
 //! [`Evaluator`] are the question itself and what every answer needs. All else is a function that takes the evaluator.
 
+pub mod arguments;
 mod bench;
 mod budget;
 pub mod call;
 mod cases;
 pub mod compute;
 pub mod control;
+pub mod deferred;
 pub mod dropped;
 pub mod fold;
 pub mod inputs;
 pub mod instances;
+pub mod ledger;
 mod memo;
 pub mod names;
 pub mod nested;
@@ -27,11 +30,14 @@ pub mod state;
 pub mod trace;
 pub mod waits;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
+use self::arguments::Arguments;
 use self::budget::Budget;
 use self::call::Note;
 use self::instances::Instances;
+use self::ledger::Ledger;
 use self::memo::Memo;
 use self::report::Reporter;
 use self::scope::InstanceId;
@@ -68,11 +74,36 @@ pub struct Evaluator<'a, 'l> {
     pub frame: Frame,
     /// What the calls that stay unresolved wait for.
     pub awaited: Awaited,
+    /// Only for a deployment that is under way.
+    pub ledger: Option<Box<Ledger>>,
     memo: Memo,
     trace: Trace,
     reporter: Reporter,
     secrets: Secrets,
     viewing: Option<Viewing>,
+}
+
+/// What an evaluator for a deployment keeps between two questions, while it holds no session.
+pub struct Resting {
+    instances: Instances,
+    budget: Budget,
+    compiled: Compiled,
+    ledger: Option<Box<Ledger>>,
+    memo: Memo,
+    viewing: Option<Viewing>,
+}
+
+impl Resting {
+    pub fn wake<'a, 'l>(
+        self,
+        session: &'a mut Session<'l>,
+        semantics: &'static dyn Semantics,
+        setting: Setting<'a>,
+    ) -> Evaluator<'a, 'l> {
+        let Self { instances, mut budget, compiled, ledger, memo, viewing } = self;
+        budget.renew();
+        Evaluator { instances, budget, compiled, ledger, memo, viewing, ..Evaluator::new(session, semantics, setting) }
+    }
 }
 
 /// What holds within one slot, and not in those that it reads.
@@ -84,6 +115,8 @@ pub struct Frame {
     pub idle: bool,
     /// The value that a rule is testing, and its schema.
     pub subject: Option<(Answer, SchemaId)>,
+    /// The workflow whose inputs the expression at hand reads.
+    pub arguments: Option<Rc<Arguments>>,
     /// What the innermost call has to tell the residual walk.
     pub note: Note,
     /// Whether secrets read as unknowns. See [`trace`].
@@ -101,6 +134,7 @@ impl<'a, 'l> Evaluator<'a, 'l> {
             budget: Budget::default(),
             frame: Frame::default(),
             awaited: Awaited::default(),
+            ledger: None,
             memo: Memo::default(),
             trace: Trace::default(),
             reporter: Reporter::default(),
@@ -112,6 +146,16 @@ impl<'a, 'l> Evaluator<'a, 'l> {
     /// Makes each unknown in its answers say what it waits for.
     pub fn for_a_view(self) -> Self {
         Self { viewing: Some(Viewing::default()), ..self }
+    }
+
+    /// Takes its facts from a [`ledger`], and labels its unknowns as for a view.
+    pub fn for_a_deployment(self) -> Self {
+        Self { ledger: Some(Box::default()), ..self.for_a_view() }
+    }
+
+    pub fn rest(self) -> Resting {
+        let Self { instances, budget, compiled, ledger, memo, viewing, .. } = self;
+        Resting { instances, budget, compiled, ledger, memo, viewing }
     }
 
     /// Keeps only the secrets that it has found, and their faults. `sink` is the session's as it was at the start.
@@ -142,6 +186,11 @@ impl<'a, 'l> Evaluator<'a, 'l> {
 
     pub fn is_viewing(&self) -> bool {
         self.viewing.is_some()
+    }
+
+    /// Whether a deployment is under way, so that each instance is evaluated for itself and facts may change.
+    pub fn is_live(&self) -> bool {
+        self.ledger.is_some()
     }
 
     pub fn unit(&self, instance: InstanceId) -> Arc<Unit> {

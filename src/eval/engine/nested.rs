@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use super::instances::Instance;
+use super::ledger::Key;
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner};
 use super::slot::Subject;
-use super::{Evaluator, control, report, secrets, state};
+use super::{Evaluator, control, ledger, report, secrets, state};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
 use crate::base::source::FileId;
@@ -45,15 +46,19 @@ pub fn expand_once(ev: &mut Evaluator, node: NodeId) -> Expansion {
         return Expansion::default();
     }
     let key = (node.index, node.copy);
-    if let Some(expansion) = ev[node.instance].expansions.get(&key) {
-        return expansion.clone();
+    if let Some(expansion) = ev[node.instance].expansions.get(&key).cloned() {
+        if expansion.size_is_open {
+            ledger::recall(ev, || Key::Expansion(node));
+        }
+        return expansion;
     }
     // A node whose expansion reads its own attributes finds them unknown.
     ev[node.instance].expansions.insert(key, Expansion::default());
-    let expansion = ev.afresh(|ev| match node.copy {
+    let expand = |ev: &mut Evaluator| match node.copy {
         Some(_) => expand_copy(ev, node),
         None => ev.semantics.expand(ev, node),
-    });
+    };
+    let expansion = ev.afresh(|ev| ledger::tracked(ev, || Key::Expansion(node), expand));
     ev[node.instance].expansions.insert(key, expansion.clone());
     expansion
 }

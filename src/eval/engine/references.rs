@@ -8,7 +8,9 @@ use crate::ir::{Edge, EdgeKind};
 
 /// Records that the node around a call waits for another one.
 pub fn refer(ev: &mut Evaluator, scope: Scope, to: NodeId, at: Span) {
-    let Some(from) = scope.node().filter(|_| !matches!(scope.owner, Owner::Candidate(..))) else { return };
+    let Some(from) = scope.node().filter(|_| !matches!(scope.owner, Owner::Candidate(..)) && !ev.is_live()) else {
+        return;
+    };
     let edge = Edge::new(ev.instances.name(from), ev.instances.name(to), EdgeKind::Reference, at);
     let conditions = ev.frame.guards.clone();
     ev.budget.owe(work::SLOT + work::PART * conditions.len() as u64);

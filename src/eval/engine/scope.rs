@@ -10,7 +10,7 @@ impl InstanceId {
     pub const ROOT: Self = Self(0);
 
     pub fn scope(self, owner: Owner) -> Scope {
-        Scope { instance: self, owner, copy: None }
+        Scope { instance: self, owner, copy: None, repeat: 0 }
     }
 
     pub fn node(self, index: NodeIndex) -> NodeId {
@@ -19,7 +19,7 @@ impl InstanceId {
 }
 
 /// A place in a unit's `nodes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeIndex(u32);
 
 impl NodeIndex {
@@ -60,7 +60,7 @@ pub struct NodeId {
 
 impl NodeId {
     pub fn scope(self) -> Scope {
-        Scope { instance: self.instance, owner: Owner::Node(self.index), copy: self.copy }
+        Scope { instance: self.instance, owner: Owner::Node(self.index), copy: self.copy, repeat: 0 }
     }
 
     /// The same node, whichever its instance.
@@ -103,6 +103,8 @@ pub struct Scope {
     pub owner: Owner,
     /// Which instance of a counted node, if a path has picked one.
     pub copy: Option<u32>,
+    /// In a deployment: which of the relationships that a requirement with a `count` makes. Else 0.
+    pub repeat: u32,
 }
 
 impl Scope {
@@ -124,6 +126,6 @@ impl Scope {
 
     /// Another part of the same instance of a node.
     pub fn with(self, owner: Owner) -> Self {
-        Self { owner, ..self }
+        Self { owner, repeat: 0, ..self }
     }
 }

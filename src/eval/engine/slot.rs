@@ -3,9 +3,11 @@
 use std::fmt;
 
 use super::bench::Bench;
+use super::ledger::Key;
+use super::memo::place;
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
-use super::{Evaluator, report, waits};
+use super::{Evaluator, ledger, report, waits};
 use crate::base::diag::{Code, Problem, Severity};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Unknown, Value};
@@ -28,10 +30,12 @@ impl fmt::Display for Subject<'_> {
 impl Evaluator<'_, '_> {
     /// The value of a slot in an instance's own unit, for a call that reads it.
     pub fn force(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Value {
-        if let Some(answer) = self.memo.slot(scope, slot) {
-            return self.read(answer.clone());
+        let key = || Key::Slot(scope, place(slot));
+        if let Some(answer) = self.memo.slot(scope, slot).cloned() {
+            ledger::recall(self, key);
+            return self.read(answer);
         }
-        let answer = self.afresh(|ev| {
+        let work = |ev: &mut Self| {
             let raw = ev.answer(|ev| ev.eval(scope, &slot.expr));
             // A call is remembered already. A list or map would be built anew for each reader of one of its parts.
             if slot.schema.is_none() && !matches!(slot.expr, Expr::List(_) | Expr::Map(_)) {
@@ -42,7 +46,8 @@ impl Evaluator<'_, '_> {
             let checked = check_slot(ev, scope, slot, raw, subject);
             ev.memo.keep_slot(scope, slot, checked.clone());
             checked
-        });
+        };
+        let answer = self.afresh(|ev| ledger::tracked(ev, key, work));
         self.read(answer)
     }
 

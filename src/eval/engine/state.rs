@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::call::Note;
+use super::ledger::Item;
 use super::scope::{NodeId, NodeIndex};
-use super::{Evaluator, waits};
+use super::{Evaluator, ledger, waits};
 use crate::base::sort;
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
 use crate::eval::facts::{INSTANCES, NODE, NODES};
@@ -97,8 +98,11 @@ pub fn await_fact(ev: &mut Evaluator, node: NodeId, path: Vec<Text>) -> Option<V
     None
 }
 
-/// A fact, or else an unknown that waits for just that.
+/// A node's id or one of its attributes, or else an unknown that waits for just that.
 pub fn fact_or_unknown(ev: &mut Evaluator, node: NodeId, path: Vec<Text>, kind: Kind) -> Value {
+    if let Some(reported) = ledger::fact(ev, node.scope(), path.get(1).cloned().map_or(Item::Id, Item::Attribute)) {
+        return reported;
+    }
     waits::labelled(ev, None, |ev| await_fact(ev, node, path).unwrap_or(Value::unknown(kind)))
 }
 

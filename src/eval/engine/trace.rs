@@ -51,6 +51,11 @@ impl Answer {
         self.veiled.is_some()
     }
 
+    /// The value with an unknown for each part that is a secret.
+    pub fn public(&self) -> &Value {
+        self.veiled.as_deref().unwrap_or(&self.value)
+    }
+
     /// The same value, all of which is a secret.
     pub fn into_secret(self) -> Self {
         Self { veiled: Some(Rc::new(Value::UNKNOWN)), ..self }
@@ -178,7 +183,8 @@ impl Evaluator<'_, '_> {
 
 fn veiled<'a, 'l>(ev: &mut Evaluator<'a, 'l>, mut work: impl FnMut(&mut Evaluator<'a, 'l>) -> Value) -> Value {
     // The calls of a rule are not remembered, so each level of them would double the work.
-    if ev.frame.is_veiled || ev.frame.subject.is_some() || ev.is_viewing() {
+    let is_passing = ev.frame.subject.is_some() || ev.frame.arguments.is_some();
+    if ev.frame.is_veiled || is_passing || ev.is_viewing() && !ev.is_live() {
         return Value::UNKNOWN;
     }
     let note = std::mem::take(&mut ev.frame.note);

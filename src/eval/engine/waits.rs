@@ -4,7 +4,7 @@
 //! all that this has read and found unknown. Outside this mode, each hook here costs one test.
 
 use super::scope::InstanceId;
-use super::{Evaluator, slot};
+use super::{Evaluator, deferred, slot};
 use crate::base::value::{Fact, Text, Value, Wait, Waits};
 use crate::ir::{Call, Input, Op};
 
@@ -40,6 +40,8 @@ pub fn labelled(ev: &mut Evaluator, call: Option<&Call>, work: impl FnOnce(&mut 
     if viewing.waits.has_unlabelled(&value) {
         let waits = &mut viewing.waits;
         let cause = waits.of_all(&read);
+        let deferred = ev.ledger.as_ref().zip(cause).and_then(|(ledger, cause)| ledger.deferred.function(cause));
+        let cause = deferred.map(|function| waits.only(Wait::Function(function.clone()))).or(cause);
         let itself = call
             .filter(|call| read.is_empty() || matches!(call.op, Op::Custom(_)))
             .map(|call| waits.only(Wait::Function(call.op.name().into())));
@@ -67,6 +69,14 @@ pub fn open_input(ev: &mut Evaluator, instance: InstanceId, name: &Text, input: 
     let (is_secret, unit, name) = (ev.is_hidden(name, input), ev.instances.address_of_unit(instance), name.clone());
     let wait = if is_secret { Wait::Secret { unit, name } } else { Wait::Input { unit, name } };
     unknown.waiting_for(ev.viewing.as_mut().map(|viewing| viewing.waits.only(wait)))
+}
+
+/// All that the unknowns in `value` wait for.
+pub fn of(ev: &mut Evaluator, value: &Value) -> Vec<Wait> {
+    let Some(Viewing { waits, .. }) = &mut ev.viewing else { return Vec::new() };
+    let mut all = waits.of(value).map_or_else(Vec::new, |id| waits.members(id).map(deferred::unmarked).collect());
+    all.dedup();
+    all
 }
 
 pub fn note_awaited(ev: &mut Evaluator, fact: &Fact) {

@@ -5,6 +5,7 @@ mod outputs;
 
 use form::STATE;
 pub(super) use form::{INSTANCES, NODE, NODES};
+pub use outputs::with;
 use rustc_hash::FxHashMap;
 
 use crate::base::address::{Address, Step};

@@ -115,7 +115,7 @@ pub fn follow<'v>(facts: &'v Value, path: &[Value]) -> Option<&'v Value> {
 }
 
 /// `whole` with `part` at `path`. An index just past the end of a list adds to it.
-fn with(whole: &Value, path: &[Value], part: Value) -> Value {
+pub fn with(whole: &Value, path: &[Value], part: Value) -> Value {
     let Some((step, rest)) = path.split_first() else { return part };
     let items = whole.as_list().unwrap_or_default();
     let index = step.as_int().and_then(|index| usize::try_from(index).ok());

@@ -291,7 +291,7 @@ pub fn written_at(ev: &Evaluator, mut node: NodeId, property: &Text) -> (NodeId,
 /// Reads again what decides the members of a group, as its expansion is worked out only once.
 pub fn note_open_members(ev: &mut Evaluator, node: NodeId) {
     if ev.is_viewing() {
-        for name in ["count", "removal_policies", "resources"] {
+        for name in ["count", "removal_policies", "resources", "desired_capacity", "min_size"] {
             properties::property(ev, node, name);
         }
     }

@@ -9,9 +9,10 @@ use super::select::select_attribute;
 use super::{group, resource};
 use crate::base::diag::{Code, Problem, Severity, message};
 use crate::base::value::{Fact, Text, Value, python};
+use crate::eval::engine::ledger::Key;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex};
 use crate::eval::engine::trace::Answer;
-use crate::eval::engine::{Evaluator, nested};
+use crate::eval::engine::{Evaluator, ledger, nested};
 use crate::ir::Behaviour;
 
 const REFS: &str = "refs";
@@ -27,7 +28,7 @@ struct Gathered {
     awaited: Rc<[Fact]>,
 }
 
-/// An attribute of a `ResourceGroup` or `ResourceChain`, whose members are `nested`.
+/// An attribute of a group whose members are `nested`. Those of an `AutoScalingGroup` are told only in a deployment.
 pub fn group_attribute(
     ev: &mut Evaluator,
     group: NodeId,
@@ -35,7 +36,10 @@ pub fn group_attribute(
     name: &Text,
     path: &[Value],
 ) -> Result<Value, Problem> {
+    let scales = ev[group].behaviour == Behaviour::ScalingGroup;
     match (name.as_str(), path) {
+        ("current_size", _) if scales => Ok(Value::Int(ev[nested].unit.nodes.len() as i64)),
+        ("outputs", _) if scales => gather_once(ev, group, nested, &BY_MEMBER.into(), path),
         (REFS, [Value::Int(index), rest @ ..]) => {
             let position = python::position(*index, ev[nested].unit.nodes.len());
             let id = position.map(|position| resource::resource_id(ev, nested.node(NodeIndex::new(position))));
@@ -55,14 +59,22 @@ fn gather_once(
 ) -> Result<Value, Problem> {
     let steps = [&[name.into()], path].concat();
     let mut fault = None;
+    let mut gather_anew = |ev: &mut Evaluator| {
+        ev.answer(|ev| {
+            gather(ev, group, nested, &steps).unwrap_or_else(|problem| {
+                fault.get_or_insert(problem);
+                Value::Invalid
+            })
+        })
+    };
+    if ev.is_live() {
+        let answer = ledger::remember(ev, Key::Note(nested, steps.clone().into()), |ev| ev.afresh(&mut gather_anew));
+        let value = ev.read(answer);
+        return fault.map_or(Ok(value), Err);
+    }
     let gathered = ev[nested].notes::<Gatherings>().0.get(&steps).cloned().unwrap_or_else(|| {
         ev.afresh(|ev| {
-            let answer = ev.answer(|ev| {
-                gather(ev, group, nested, &steps).unwrap_or_else(|problem| {
-                    fault.get_or_insert(problem);
-                    Value::Invalid
-                })
-            });
+            let answer = gather_anew(ev);
             let of_inner_groups = ev.frame.note.shared.iter().flat_map(|facts| facts.iter());
             Gathered { answer, awaited: ev.frame.note.awaited.iter().chain(of_inner_groups).cloned().collect() }
         })
@@ -84,9 +96,14 @@ fn gather(ev: &mut Evaluator, group: NodeId, nested: InstanceId, steps: &[Value]
     let path = &steps[1..];
     Ok(match steps[0].as_str().unwrap_or_default() {
         REFS => Value::list(members.map(|member| resource::resource_id(ev, member))),
-        "refs_map" if is_group => by_name(members.map(|member| resource::resource_id(ev, member)).collect()),
+        "refs_map" if ev[group].behaviour != Behaviour::Chain => {
+            by_name(members.map(|member| resource::resource_id(ev, member)).collect())
+        }
         "removed_rsrc_list" if is_group => {
             Value::list(group::removed_members(ev, group).unwrap_or_default().iter().map(Value::from))
+        }
+        "outputs_list" if ev[group].behaviour == Behaviour::ScalingGroup => {
+            members.map(|member| resource::attribute(ev, member, path)).collect::<Result<Vec<_>, _>>()?.into()
         }
         BY_MEMBER if path.is_empty() => return Err(needs_attribute(BY_MEMBER)),
         BY_MEMBER => by_name(members.map(|member| resource::attribute(ev, member, path)).collect::<Result<_, _>>()?),

@@ -1,7 +1,8 @@
 //! What a program means if it came from HOT. It knows nothing of TOSCA, nor the version of the template.
 
 mod conditions;
-mod group;
+mod derived;
+pub mod group;
 mod implicit;
 mod index;
 mod members;
@@ -9,8 +10,8 @@ mod misfit;
 mod parameters;
 pub mod plugin;
 mod possible;
-mod properties;
-mod resource;
+pub mod properties;
+pub mod resource;
 mod rules;
 mod select;
 mod template;

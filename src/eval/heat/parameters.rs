@@ -1,5 +1,6 @@
 //! HOT's `get_param`, and what Heat does with a parameter's value and default beyond its schema.
 
+use super::derived;
 use super::select::select_parameter;
 use crate::base::diag::{Problem, Severity};
 use crate::base::value::{SchemaId, Text, Value};
@@ -23,6 +24,11 @@ pub fn nested_pseudo_source(ev: &mut Evaluator, parent: NodeId, name: &Text, inp
         Some(value) if value.is_known() => Some(value),
         _ => state::fact(ev, parent, &["inputs".into(), name.clone()]),
     };
+    let value = value.or_else(|| match name.as_str() {
+        derived::STACK_NAME if ev.is_live() => Some(derived::name(ev, parent)),
+        derived::STACK_ID if ev.is_live() => Some(derived::id(ev, parent)),
+        _ => None,
+    });
     match value {
         Some(value) => (Binding::Given, Some((parent.scope(), Slot::untyped(Expr::Const(value), input.at)))),
         None => (Binding::Open, None),

@@ -33,7 +33,7 @@ pub fn property(ev: &mut Evaluator, node: NodeId, name: &str) -> Value {
 }
 
 /// All that are set, as one map. One that an undecided `if` may remove is unknown.
-fn all_properties(ev: &mut Evaluator, node: NodeId) -> Value {
+pub fn all_properties(ev: &mut Evaluator, node: NodeId) -> Value {
     let unit = ev.unit(node.instance);
     match &node.index.of(&unit).properties {
         Properties::Whole(slot) => match ev.eval(node.scope(), &slot.expr) {

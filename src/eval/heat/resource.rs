@@ -2,7 +2,7 @@
 //! templates, groups and `OS::Heat::Value`.
 
 use super::select::select_attribute;
-use super::{group, members, properties};
+use super::{derived, group, members, properties};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::source::Span;
 use crate::base::value::{Entries, Kind, Text, Value};
@@ -28,7 +28,7 @@ pub fn get_from_resource(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[
     let Some(name) = name_at(args, 0, "a resource")? else { return Ok(Value::UNKNOWN) };
     let node = resource_named(ev, scope.instance, name).map_err(|problem| problem.at_index(0))?;
     references::refer(ev, scope, node, call.at);
-    if control::enabled(ev, node).is_none() {
+    if control::enabled(ev, node).is_none() && !ev.is_live() {
         assert_enabled(ev, scope, node, call.at);
     }
     let steps = &args[1..];
@@ -86,7 +86,15 @@ pub fn resource_id(ev: &mut Evaluator, node: NodeId) -> Value {
     }
     let nested = (ev[node].behaviour == Behaviour::Template).then(|| nested::expand_once(ev, node).instance).flatten();
     let declared = nested.and_then(|nested| nested::output(ev, nested, STACK_ID));
-    declared.unwrap_or_else(|| state::fact_or_unknown(ev, node, vec!["id".into()], Kind::String))
+    declared.unwrap_or_else(|| match ev[node].behaviour {
+        _ if !ev.is_live() || ev[node].state.is_some() => reported_id(ev, node),
+        Behaviour::Runtime => reported_id(ev, node),
+        _ => derived::id(ev, node),
+    })
+}
+
+fn reported_id(ev: &mut Evaluator, node: NodeId) -> Value {
+    state::fact_or_unknown(ev, node, vec!["id".into()], Kind::String)
 }
 
 pub fn attribute(ev: &mut Evaluator, node: NodeId, steps: &[Value]) -> Result<Value, Problem> {
@@ -99,6 +107,11 @@ pub fn attribute(ev: &mut Evaluator, node: NodeId, steps: &[Value]) -> Result<Va
         Behaviour::Template | Behaviour::Group | Behaviour::Chain => match nested::expand_once(ev, node).instance {
             Some(nested) if !ev[nested].unit.broken => nested_attribute(ev, node, nested, name, path),
             _ => Ok(reported_attribute(ev, node, name, path)),
+        },
+        Behaviour::Value if ev.is_live() => Ok(Value::Null),
+        Behaviour::ScalingGroup if ev.is_live() => match nested::expand_once(ev, node).instance {
+            Some(nested) => nested_attribute(ev, node, nested, name, path),
+            None => Ok(reported_attribute(ev, node, name, path)),
         },
         Behaviour::ScalingGroup => {
             members::check_scaling_attribute(ev, node, name, path)?;

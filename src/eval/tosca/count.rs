@@ -2,9 +2,11 @@
 
 use crate::base::limits::Limit;
 use crate::base::value::{Kind, Value};
+use crate::eval::engine::ledger::Item;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, dropped, inputs, nested};
+use crate::eval::engine::trace::Answer;
+use crate::eval::engine::{Evaluator, dropped, inputs, ledger, nested};
 use crate::ir::{Expr, Interface, Named, Node, Op, Requirement, Slot};
 
 /// The service of so many instances is checked, and that of the last. One for each could pass the limits on nesting.
@@ -19,7 +21,25 @@ pub fn node_index(ev: &Evaluator, scope: Scope) -> Value {
 }
 
 pub fn instances_of(ev: &mut Evaluator, node: NodeId) -> Value {
-    ev[node].count.clone().map_or(Value::Int(1), |count| ev.eval(node.template().scope(), &count.expr))
+    let Some(count) = ev[node].count.clone() else { return Value::Int(1) };
+    let scope = node.template().scope();
+    match ledger::reads_facts(ev, |ev| ev.afresh(|ev| ev.eval(scope, &count.expr))) {
+        (value, false) => value,
+        (value, true) => ledger::fact(ev, scope, Item::Count)
+            .unwrap_or_else(|| if value.is_known() { Value::unknown(Kind::Integer) } else { value }),
+    }
+}
+
+/// Fixes a `count` that rests on facts at the value that it has now, if it has one, as an index never changes.
+/// Tells whether it has done so.
+pub fn settle(ev: &mut Evaluator, node: NodeId) -> bool {
+    let Some(count) = ev[node].count.clone().filter(|_| !instances_of(ev, node).is_known()) else { return false };
+    let value = ev.slot(node.template().scope(), &count, Subject("the value of", "count")).value;
+    let is_known = value.is_known();
+    if is_known {
+        ledger::set(ev, node.template().scope(), Item::Count, Answer::plain(value));
+    }
+    is_known
 }
 
 /// How many relationships a requirement makes. `source` is its node, or one instance of that.
@@ -80,7 +100,7 @@ fn reads_index(expr: &Expr) -> bool {
 }
 
 /// The slots of a node, its capabilities and its relationships that hold a call.
-fn computed_slots(index: NodeIndex, node: &Node) -> Vec<(Owner, Subject<'_>, &Slot)> {
+pub fn computed_slots(index: NodeIndex, node: &Node) -> Vec<(Owner, Subject<'_>, &Slot)> {
     fn inputs(interfaces: &Named<Interface>) -> impl Iterator<Item = &Named<Slot>> {
         interfaces.values().flat_map(|interface| {
             let operations = interface.operations.values().chain(interface.notifications.values());

@@ -1,14 +1,15 @@
 //! What a program means if it came from TOSCA. It knows nothing of Heat and no dialect. Of a version it sees
 //! only a call's variant and a schema's conversion.
 
-mod count;
+pub mod count;
 mod custom;
-mod lookup;
+pub mod lookup;
 pub mod matching;
 pub mod operations;
+pub mod pairing;
 pub mod substitute;
 pub mod targets;
-mod workflow;
+pub mod workflow;
 
 use super::engine::inputs::Source;
 use super::engine::nested::Expansion;

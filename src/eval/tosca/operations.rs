@@ -1,13 +1,16 @@
 //! Where an operation runs, and which attributes take its outputs.
 
-use super::lookup::host;
+use rustc_hash::FxHashSet;
+
+use super::lookup::host::Host;
+use super::lookup::{host, relationship};
 use super::matching::search;
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity, did_you_mean, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::eval::engine::Evaluator;
-use crate::eval::engine::scope::{NodeId, Owner, Scope};
-use crate::ir::{Catalog, Unit};
+use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
+use crate::ir::{Catalog, Implementation, Unit};
 
 /// Brings the paths of TOSCA 1.3 and 2.0 to one form. A relationship's own attribute stays under `SELF`.
 pub fn output_path(ev: &mut Evaluator, scope: Scope, path: &[Value]) -> Vec<Value> {
@@ -45,18 +48,53 @@ fn node_meant(ev: &mut Evaluator, scope: Scope, keyword: &str) -> Option<NodeId>
 
 /// Simple Profile 1.3 §3.6.16 and §5.8.5: a node without a host is itself made by the orchestrator.
 pub fn operation_host(ev: &mut Evaluator, scope: Scope, operation: &str, written: Option<&str>) -> Option<Text> {
-    let on_target =
-        matches!(operation, "pre_configure_target" | "post_configure_target" | "add_source" | "remove_source");
-    let keyword = match (written, scope.owner) {
-        (Some("HOST") | None, Owner::Node(_)) => "SELF",
-        (Some("SELF" | "HOST") | None, _) if on_target => "TARGET",
-        (Some("SELF" | "HOST") | None, Owner::Relationship(..)) => "SOURCE",
-        (written, _) => written?,
-    };
+    let keyword = end_to_run_on(scope, operation, written)?;
     let node = node_meant(ev, scope, keyword)?;
     let host =
         host::last_host(ev, node).filter(|host| *host != node.index || keyword != "SELF" || written == Some("SELF"))?;
     Some(ev.instances.name(scope.instance.node(host)))
+}
+
+fn end_to_run_on<'w>(scope: Scope, operation: &str, written: Option<&'w str>) -> Option<&'w str> {
+    let on_target =
+        matches!(operation, "pre_configure_target" | "post_configure_target" | "add_source" | "remove_source");
+    match (written, scope.owner) {
+        (Some("HOST") | None, Owner::Node(_)) => Some("SELF"),
+        (Some("SELF" | "HOST") | None, _) if on_target => Some("TARGET"),
+        (Some("SELF" | "HOST") | None, Owner::Relationship(..)) => Some("SOURCE"),
+        (written, _) => written,
+    }
+}
+
+/// In a deployment: the instance that an operation runs on, which may lie outside its unit.
+pub fn host_instance(
+    ev: &mut Evaluator,
+    scope: Scope,
+    operation: &str,
+    implementation: &Implementation,
+) -> Option<NodeId> {
+    let named = implementation.host.as_ref().and_then(|name| NodeIndex::named(&ev[scope.instance].unit, name));
+    let named = named.map(|index| scope.instance.node(index));
+    match named {
+        Some(host) if ev[host].count.is_none() => return named,
+        None if ev[scope.instance].parent.is_none() => return None,
+        _ => {}
+    }
+    let keyword = end_to_run_on(scope, operation, implementation.operation_host.as_deref())?;
+    let start = match keyword {
+        "SELF" | "SOURCE" => scope.node()?,
+        "TARGET" => relationship::end_of(ev, scope)?.node.node()?,
+        _ => return None,
+    };
+    let (mut node, mut seen) = (start, FxHashSet::default());
+    while seen.insert(node) {
+        match host::host_of(ev, node) {
+            Host::Node(host) => node = host,
+            Host::None => return Some(node).filter(|last| named.is_some() || last.instance != scope.instance),
+            Host::Unknown => break,
+        }
+    }
+    None
 }
 
 /// The fault in a relationship's output that is mapped to what the node at one of its ends lacks.

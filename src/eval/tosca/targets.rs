@@ -147,7 +147,7 @@ fn left_after(
 }
 
 /// Invalid for operands that do not fit, such as a capacity that is not set.
-fn calculate(ev: &mut Evaluator, function: ToscaFn, operands: [Value; 2]) -> Value {
+pub(super) fn calculate(ev: &mut Evaluator, function: ToscaFn, operands: [Value; 2]) -> Value {
     function
         .declared()
         .apply(&operands, &mut Context::new(&ev.session.limits, &mut ev.compiled))

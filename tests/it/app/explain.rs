@@ -37,7 +37,16 @@ fn codes_of(example: &str) -> Vec<String> {
     if commands.is_empty() {
         commands.push("check main.yaml");
     }
-    let said: String = commands.iter().map(|it| sandbox.run(&format!("{it} --format json")).stderr).collect();
+    let run = |command: &&str| {
+        let ran = sandbox.run(&format!("{command} --format json"));
+        // In a journal, `…` stands for the id of the task that was offered last.
+        let answer = serde_json::from_str::<Value>(&ran.stdout).unwrap_or_default();
+        if let Some((id, journal)) = answer["tasks"][0]["id"].as_str().zip(files.get("journal.jsonl")) {
+            sandbox.write("journal.jsonl", journal.replace('…', id));
+        }
+        ran.stderr
+    };
+    let said: String = commands.iter().map(run).collect();
     let code = |line| serde_json::from_str::<Value>(line).expect(line)["code"].as_str().unwrap().to_owned();
     said.lines().map(code).collect()
 }

@@ -4,7 +4,7 @@ use crate::base::diag::{Message, message};
 use crate::base::value::{SchemaId, Text};
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::ir::{Named, Slot, Unit};
+use crate::ir::{Interface, Named, Slot, Unit};
 
 /// What a call reads of an entity.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,22 @@ pub fn parts_of(unit: &Unit, owner: Owner) -> (Option<&Text>, Option<&Named<Slot
         Owner::RelationshipTemplate(index) => &unit.relationship_templates[index as usize],
     };
     (relationship.type_name.as_ref(), Some(&relationship.properties))
+}
+
+/// Nothing for an entity that cannot have any.
+pub fn interfaces_of(unit: &Unit, owner: Owner) -> Option<&Named<Interface>> {
+    match owner {
+        Owner::Node(node) => Some(&node.of(unit).interfaces),
+        Owner::Relationship(node, index) => Some(&node.of(unit).requirements[index as usize].relationship.interfaces),
+        Owner::Group(index) => Some(&unit.groups[index as usize].interfaces),
+        _ => None,
+    }
+}
+
+/// The interface that has this name, or else a type of this name.
+pub fn interface_named<'u>(unit: &'u Unit, owner: Owner, name: &Text) -> Option<(&'u Text, &'u Interface)> {
+    let all = interfaces_of(unit, owner)?;
+    all.get_key_value(name).or_else(|| all.iter().find(|(_, it)| it.type_name.as_ref() == Some(name)))
 }
 
 /// The positions of a node's requirements that have a name.
@@ -89,7 +105,11 @@ pub fn place_in_state(ev: &Evaluator, entity: Scope) -> Option<(NodeId, Vec<Text
         }
         Owner::Relationship(_, index) => {
             let name = ev[node].requirements[index as usize].name.clone();
-            path.extend(["relationships".into(), name, rank(ev, node, index).to_string().into()]);
+            path.extend([
+                "relationships".into(),
+                name,
+                (rank(ev, node, index) + entity.repeat as usize).to_string().into(),
+            ]);
         }
         Owner::Node(_) => {}
         _ => return None,

@@ -1,12 +1,14 @@
 //! TOSCA's calls that read the program: inputs, properties, attributes and the like.
 
+mod arguments;
 pub mod entity;
 mod find;
 pub mod host;
+pub mod live;
 mod path;
 pub mod read;
 mod reference;
-mod relationship;
+pub mod relationship;
 mod runtime;
 pub mod select;
 
@@ -22,6 +24,7 @@ pub fn look_up(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) ->
         Op::Value => tested_value(ev, scope, call, args),
         Op::Custom(name) => custom::custom(ev, scope, name, args),
         Op::GetInput => get_input(ev, scope, args),
+        Op::GetWorkflowInput if ev.is_live() => arguments::workflow_input(ev, scope, args),
         Op::GetWorkflowInput => Ok(Value::UNKNOWN),
         Op::NodeIndex => Ok(count::node_index(ev, scope)),
         Op::RelationshipIndex => Ok(read::relationship_index(ev, scope)),

@@ -10,6 +10,7 @@ use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::{Evaluator, names};
 use crate::eval::tosca::matching::arrivals;
+use crate::eval::tosca::{count, pairing};
 use crate::ir::Directive;
 
 pub const SELF: &str = "SELF";
@@ -210,6 +211,7 @@ pub fn is_repeated(ev: &Evaluator, relationship: Scope, position: usize) -> bool
         return false;
     };
     position > 0
+        && !ev.is_live()
         && ev[node].requirements[..=index as usize].iter().any(|it| it.count.is_some())
         && position > entity::rank(ev, node, index)
 }
@@ -217,6 +219,9 @@ pub fn is_repeated(ev: &Evaluator, relationship: Scope, position: usize) -> bool
 /// The relationships that end at a capability; nothing while one more may come to, also from the outside, if one
 /// has a `count`, or if one does not say at which instance of a counted node it ends.
 fn incoming(ev: &mut Evaluator, node: NodeId, copy: Option<u32>, capability: u32) -> Option<Vec<Scope>> {
+    if ev.is_live() {
+        return pairing::arrivals(ev, NodeId { copy, ..node }, capability);
+    }
     let unit = ev.unit(node.instance);
     let name = ev[node].capabilities.get_index(capability as usize)?.0;
     let is_exposed = unit.substitution_mappings.as_ref().is_some_and(|it| it.exposes(&ev.instances.name(node), name));
@@ -240,10 +245,10 @@ fn incoming(ev: &mut Evaluator, node: NodeId, copy: Option<u32>, capability: u32
 /// The instances of a named node that a path means.
 fn copies(ev: &mut Evaluator, node: NodeId, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
     let Some(picked) = take_pick(args, reached)? else { return Ok(None) };
-    let Some(count) = ev[node].count.clone() else {
+    if ev[node].count.is_none() {
         return pick_from(vec![node.scope()], picked, reached);
-    };
-    let count = ev.afresh(|ev| ev.eval(node.scope(), &count.expr)).as_int();
+    }
+    let count = count::instances_of(ev, node).as_int();
     let copy = |index: usize| Scope { copy: Some(index as u32), ..node.scope() };
     match (picked, count.and_then(|count| usize::try_from(count).ok())) {
         (Pick::All, Some(count)) => {

@@ -5,15 +5,17 @@ use super::find::{Found, facet_of, find, is_by_path};
 use super::host::Host;
 use super::path::{HOST, Reached, SELF};
 use super::reference::literal_part;
-use super::{entity, host, path, reference, relationship, runtime, select};
+use super::{entity, host, live, path, reference, relationship, runtime, select};
 use crate::base::diag::{Code, Problem, message};
 use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Value};
 use crate::base::work;
+use crate::eval::engine::ledger::Item;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, slot};
+use crate::eval::engine::{Evaluator, ledger, slot};
+use crate::eval::tosca::pairing;
 use crate::ir::{Call, Directive, Expr, Op, Slot};
 
 /// The call that reads a property by a path from `SELF`, and what it gives: null if the path leads nowhere.
@@ -27,6 +29,7 @@ pub fn property_by_path(ev: &mut Evaluator, scope: Scope, path: &[Value], at: Sp
 pub fn get_from_entity(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
     if args.first().and_then(Value::as_str) == Some(HOST) || !is_by_path(&call.op) {
         let Some(entity) = path::first_entity(ev, scope, args)? else { return Ok(Value::UNKNOWN) };
+        let entity = if ev.is_live() { live::instance_meant(ev, scope, entity) } else { entity };
         return read_by_keyword(ev, scope, entity, call, args);
     }
     let Some(reached) = path::walk(ev, scope, args)? else { return Ok(Value::UNKNOWN) };
@@ -139,8 +142,11 @@ fn read_from(
     let holder = if entity::declaration(ev, selected, facet, name).is_some() { selected } else { holder };
     let schema = entity::declaration(ev, holder, facet, name).flatten();
     match facet {
-        // What is left of a capability depends on relationships that only an orchestrator knows.
-        _ if call.op == Op::AvailableAllocation => Ok(slot::unknown_of(ev, schema)),
+        // What is left of a capability depends on relationships that only a deployment has.
+        _ if call.op == Op::AvailableAllocation => {
+            let left = if ev.is_live() { pairing::available(ev, holder, name) } else { None };
+            Ok(left.unwrap_or_else(|| slot::unknown_of(ev, schema)))
+        }
         Facet::Property => read_property(ev, (scope, call), holder, name, schema, args, at + 1),
         Facet::Attribute => {
             let value = runtime::read_attribute(ev, holder, name, schema).map_err(|problem| problem.at_index(at))?;
@@ -163,9 +169,17 @@ fn read_property(
         Owner::Candidate(node, index, _) => holder.with(Owner::Relationship(node, index)),
         _ => holder,
     };
+    let is_reported = ev.is_live() && live::is_selected(ev, holder);
+    if is_reported && let Some(reported) = ledger::fact(ev, holder, Item::Property(name.into())) {
+        return select::select(ev, reported, schema, args, first);
+    }
     let Some(slot) = parts_of(&unit, holder.owner).1.and_then(|slots| slots.get(name)) else {
         let to_select = holder.node().is_some_and(|node| ev[node].has_directive(Directive::Select));
-        let unset = if to_select { slot::unknown_of(ev, schema) } else { Value::Null };
+        let unset = match (is_reported, to_select && !ev.is_live()) {
+            (true, _) => live::awaited(ev, holder, ["properties".into(), name.into()], schema),
+            (_, true) => slot::unknown_of(ev, schema),
+            _ => Value::Null,
+        };
         return select::select(ev, unset, schema, args, first);
     };
     // Stepping into a literal before forcing it lets one field read its sibling.
@@ -199,8 +213,15 @@ pub fn nodes_of_type(ev: &Evaluator, scope: Scope, args: &[Value]) -> Result<Val
     Ok(Value::list(fitting.map(|node| node.name(unit).into())))
 }
 
-pub fn relationship_index(ev: &Evaluator, scope: Scope) -> Value {
+pub fn relationship_index(ev: &mut Evaluator, scope: Scope) -> Value {
     match (scope.owner, scope.node()) {
+        (Owner::Relationship(_, index), Some(node)) if ev.is_live() => {
+            let unit = ev.unit(node.instance);
+            let name = &node.index.of(&unit).requirements[index as usize].name;
+            let earlier = entity::requirements_named(&unit, node.index, name).take_while(|other| *other < index);
+            let before: Option<u32> = earlier.map(|other| pairing::relationships(ev, node, other)).sum();
+            before.map_or(Value::unknown(Kind::Integer), |before| i64::from(before + scope.repeat).into())
+        }
         (Owner::Relationship(_, index), Some(node)) if ev[node].requirements.iter().all(|it| it.count.is_none()) => {
             Value::Int(entity::rank(ev, node, index) as i64)
         }

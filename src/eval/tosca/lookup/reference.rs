@@ -96,7 +96,7 @@ pub fn refer_through(ev: &mut Evaluator, scope: Scope, call: &Call, property: (S
 /// No edge crosses a unit's border: there the node around the unit waits.
 fn note_reading(ev: &mut Evaluator, scope: Scope, call: &Call, mut reading: Reading) {
     reading.nodes.0.retain(|node, _| node.instance == scope.instance);
-    if reading.nodes.0.is_empty() || matches!(scope.owner, Owner::Candidate(..)) {
+    if reading.nodes.0.is_empty() || matches!(scope.owner, Owner::Candidate(..)) || ev.is_live() {
         return;
     }
     let own = ev.frame.guards.len();

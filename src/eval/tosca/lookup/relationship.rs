@@ -10,9 +10,9 @@ use crate::base::limits::Limit;
 use crate::base::value::Text;
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::eval::tosca::count;
 use crate::eval::tosca::matching::search;
 use crate::eval::tosca::matching::search::Matcher;
+use crate::eval::tosca::{count, pairing};
 use crate::ir::{Directive, Requirement, Unit};
 
 /// The far end of a relationship.
@@ -82,9 +82,15 @@ pub fn relationships(ev: &mut Evaluator, entity: Scope, node: NodeIndex, name: &
             handed_out += 1;
         }
         let relationship = entity.with(Owner::Relationship(node, index));
-        match known_count(ev, entity, requirement) {
+        let is_live = ev.is_live();
+        let count = match entity.node().filter(|_| is_live) {
+            Some(source) => pairing::relationships(ev, source, index),
+            None => known_count(ev, entity, requirement),
+        };
+        let repeated = |repeat| Scope { repeat: if is_live { repeat } else { 0 }, ..relationship };
+        match count {
             Some(0) => {}
-            Some(count) if !all.is_open => all.first.extend(std::iter::repeat_n(relationship, count)),
+            Some(count) if !all.is_open => all.first.extend((0..count).map(repeated)),
             _ => {
                 all.is_open = true;
                 all.possible.push(relationship);
@@ -99,7 +105,7 @@ pub fn relationships(ev: &mut Evaluator, entity: Scope, node: NodeIndex, name: &
     all
 }
 
-fn known_count(ev: &mut Evaluator, entity: Scope, requirement: &Requirement) -> Option<usize> {
+fn known_count(ev: &mut Evaluator, entity: Scope, requirement: &Requirement) -> Option<u32> {
     let count = u64::try_from(count::relationships_of(ev, entity, requirement).as_int()?).ok()?;
     ev.session.limits.check(Limit::GroupSize, count).ok()?;
     ev.budget.owe(count);
@@ -126,6 +132,22 @@ fn mapped_to(ev: &mut Evaluator, node: NodeId, requirement: Option<&str>) -> Opt
     Some(all)
 }
 
+/// How many of the substituted node's relationships a requirement without a target stands for. The last of its name
+/// takes all that are left. Nothing while that is open.
+pub fn handed_in(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<u32> {
+    let unit = ev.unit(source.instance);
+    let requirements = &source.index.of(&unit).requirements;
+    let name = &requirements[index as usize].name;
+    let outer = mapped_to(ev, source, Some(name)).filter(|_| ev[source.instance].parent.is_some());
+    let Some(outer) = outer else { return Some(0) };
+    let is_unassigned = |it: &&Requirement| it.name == *name && it.node.is_none();
+    let (earlier, later) = requirements.split_at(index as usize);
+    let offered = outer.first.iter().skip(earlier.iter().filter(is_unassigned).count());
+    let most = if later.iter().filter(is_unassigned).count() > 1 { 1 } else { usize::MAX };
+    let ending = offered.take(most).take_while(|relationship| end_of(ev, **relationship).is_some());
+    (!outer.is_open).then(|| ending.count() as u32)
+}
+
 /// Nothing while the relationship has no target.
 pub fn end_of(ev: &mut Evaluator, relationship: Scope) -> Option<End> {
     let (Owner::Relationship(node, index) | Owner::Candidate(node, index, _)) = relationship.owner else {
@@ -142,11 +164,15 @@ pub fn end_of(ev: &mut Evaluator, relationship: Scope) -> Option<End> {
         let outer = mapped_to(ev, source, Some(&requirement.name))?;
         let mut handed_out = earlier.iter().filter(|it| it.name == requirement.name && it.node.is_none());
         let position = handed_out.clone().count();
-        if requirement.count.is_some() || handed_out.any(|it| it.count.is_some()) {
+        if requirement.count.is_some() && !ev.is_live() || handed_out.any(|it| it.count.is_some()) {
             return None;
         }
-        return end_of(ev, *outer.first.get(position)?);
+        return end_of(ev, *outer.first.get(position + relationship.repeat as usize)?);
     };
+    if ev.is_live() {
+        let node = pairing::partner(ev, relationship, relationship.instance.node(target.node))?.scope();
+        return Some(End { node, capability: target.capability });
+    }
     let chosen = requirement.node_index.as_ref();
     let copy = chosen.and_then(|slot| ev.afresh(|ev| ev.eval(relationship, &slot.expr)).as_int()?.try_into().ok());
     let node = Scope { copy, ..relationship.instance.scope(Owner::Node(target.node)) };

@@ -1,11 +1,12 @@
 //! What TOSCA's lookups read that only a deployment tells: attributes, the outputs of operations, and artifacts.
 
-use super::{entity, reference};
+use super::{entity, live, reference};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Kind, SchemaId, Text, Value};
+use crate::eval::engine::ledger::Item;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::Scope;
-use crate::eval::engine::{Evaluator, names, report, slot, state};
+use crate::eval::engine::{Evaluator, ledger, names, report, slot, state};
 use crate::eval::tosca::substitute;
 use crate::ir::{Call, Op, Slot};
 
@@ -15,6 +16,9 @@ pub fn read_attribute(
     name: &Text,
     schema: Option<SchemaId>,
 ) -> Result<Value, Problem> {
+    if ev.is_live() {
+        return Ok(live::attribute(ev, holder, name, schema));
+    }
     let (value, code, origin) = match substitute::mapped_attribute(ev, holder, name, schema) {
         Some(value) => (Some(value), Code::TypeMismatch, "the output for"),
         None => (attribute_fact(ev, holder, name), Code::BadState, "the state of"),
@@ -60,7 +64,15 @@ pub fn operation_output(
     }
     check_implemented(ev, scope, entity, &path[1], &path[2], call);
     reference::refer_across(ev, scope, entity, call);
-    Ok(entity_fact(ev, entity, path).unwrap_or(Value::UNKNOWN))
+    Ok(reported_output(ev, entity, &path).or_else(|| entity_fact(ev, entity, path)).unwrap_or(Value::UNKNOWN))
+}
+
+/// A call may name the interface by its type.
+fn reported_output(ev: &mut Evaluator, entity: Scope, path: &[Text]) -> Option<Value> {
+    let ([_, interface, operation, output], true) = (path, ev.is_live()) else { return None };
+    let unit = ev.unit(entity.instance);
+    let name = entity::interface_named(&unit, entity.owner, interface).map_or(interface, |(name, _)| name);
+    ledger::fact(ev, entity, Item::output(name, operation, output))
 }
 
 /// An operation without an implementation never runs, so its output would be waited for in vain.
@@ -83,6 +95,12 @@ pub fn artifact(ev: &mut Evaluator, entity: Scope, args: &[Value], at: usize) ->
     };
     if !ev[node].artifacts.contains_key(name) {
         return Err(names::no_such(ev, Code::UnknownArtifact, "artifact", name, ev[node].artifacts.keys()).at_index(at));
+    }
+    if ev.is_live() {
+        // TOSCA 1.3 §4.8.1: where the call asks for the file, or else where it lies.
+        let asked = args.get(at + 1).filter(|place| !place.is_null() && place.as_str() != Some("LOCAL_FILE"));
+        let artifact = &ev[node].artifacts[name];
+        return Ok(asked.cloned().unwrap_or_else(|| artifact.path.as_ref().unwrap_or(&artifact.file).into()));
     }
     Ok(state::await_fact(ev, node, vec!["artifacts".into(), name.clone()]).unwrap_or(Value::unknown(Kind::String)))
 }

@@ -12,6 +12,8 @@ pub fn select(
     args: &[Value],
     first: usize,
 ) -> Result<Value, Problem> {
+    // The label of a deferred call stands for its whole result.
+    let is_shared = |label: &_| ev.ledger.as_ref().is_none_or(|ledger| ledger.deferred.function(*label).is_none());
     for (index, step) in args.iter().enumerate().skip(first) {
         if let Value::Unknown(unknown) = &value {
             schema = unknown.schema.or(schema);
@@ -21,7 +23,7 @@ pub fn select(
         value = match &value {
             Value::Invalid | Value::Null => value,
             _ if !step.is_known() => slot::unknown_of(ev, schema),
-            Value::Unknown(unknown) => slot::unknown_of(ev, schema).waiting_for(unknown.waits),
+            Value::Unknown(unknown) => slot::unknown_of(ev, schema).waiting_for(unknown.waits.filter(is_shared)),
             _ => match part(&value, step) {
                 Some(part) => part.clone(),
                 None if declared.is_field => Value::Null,

@@ -78,7 +78,12 @@ pub fn find_target(ev: &mut Evaluator, source: NodeId, index: u32) -> Match {
         })
     });
     ev[source.instance].notes::<Matcher>().unfinished -= 1;
-    ev[source.instance].notes::<Matcher>().found.insert(key, found.clone());
+    // In a deployment, a later report may settle it.
+    if found.waits && ev.is_live() {
+        ev[source.instance].notes::<Matcher>().found.remove(&key);
+    } else {
+        ev[source.instance].notes::<Matcher>().found.insert(key, found.clone());
+    }
     found
 }
 

@@ -11,11 +11,11 @@ use self::Phase::{Incoming, Lifecycle, Outgoing};
 use self::plan::{Plan, Task};
 use crate::base::value::Text;
 use crate::eval::graph::topology::{Topology, name};
-use crate::ir::{Activity, Catalog, Interface, Named, Step, Unit, Workflow};
+use crate::ir::{Activity, Catalog, Implementation, Interface, Named, Step, Unit, Workflow};
 
 /// An operation, by whose it is.
 #[derive(Clone, Copy)]
-enum Phase {
+pub enum Phase {
     /// Of the node's `Standard` interface.
     Lifecycle(&'static str),
     /// Of the `Configure` interface of each relationship that leaves the node.
@@ -24,15 +24,15 @@ enum Phase {
     Incoming(&'static str),
 }
 
-struct Recipe {
-    name: &'static str,
-    phases: &'static [Phase],
+pub struct Recipe {
+    pub name: &'static str,
+    pub phases: &'static [Phase],
     /// The operation in whose place a substituting service runs its own workflow.
-    delegated: &'static str,
-    is_reversed: bool,
+    pub delegated: &'static str,
+    pub is_reversed: bool,
 }
 
-const RECIPES: [Recipe; 2] = [
+pub static RECIPES: [Recipe; 2] = [
     Recipe {
         name: "deploy",
         // §7.2.3.3: the target's side is configured with the target, before the source is even created.
@@ -172,23 +172,35 @@ impl Weaver<'_> {
 }
 
 /// The call of an operation that has an implementation, and the host that it runs on.
-///
-/// TOSCA 2.0 has no normative types, so an interface counts by the last word of its name, or else of the name of its
-/// type or an ancestor.
 fn call(
     catalog: &Catalog,
     interfaces: &Named<Interface>,
     role: &str,
     operation: &str,
 ) -> Option<(Activity, Option<Text>)> {
-    let fits = |name: &Text| name.rsplit(['.', ':']).next() == Some(role);
+    let (name, implementation) = implemented(catalog, interfaces, role, operation)?;
+    let activity =
+        Activity::CallOperation { interface: name.clone(), operation: operation.into(), inputs: Named::default() };
+    Some((activity, implementation.host.clone()))
+}
+
+/// Whether the last word of an interface's name, or of its type's, is `Standard` or whatever else `role` says.
+pub fn has_role(name: &str, role: &str) -> bool {
+    name.rsplit(['.', ':']).next() == Some(role)
+}
+
+/// The interface that implements an operation of a role.
+///
+/// TOSCA 2.0 has no normative types, so an interface counts by its name, or else by that of its type or an ancestor.
+pub fn implemented<'i>(
+    catalog: &Catalog,
+    interfaces: &'i Named<Interface>,
+    role: &str,
+    operation: &str,
+) -> Option<(&'i Text, &'i Implementation)> {
+    let fits = |name: &Text| has_role(name, role);
     let named = interfaces.iter().filter(|(name, _)| fits(name));
     let derives = |name: &Text| fits(name) || catalog.types.get(name).is_some_and(|it| it.ancestors.iter().any(fits));
     let typed = interfaces.iter().filter(|(_, interface)| interface.type_name.as_ref().is_some_and(derives));
-    named.chain(typed).find_map(|(name, interface)| {
-        let implementation = interface.operations.get(operation)?.implementation.as_ref()?;
-        let activity =
-            Activity::CallOperation { interface: name.clone(), operation: operation.into(), inputs: Named::default() };
-        Some((activity, implementation.host.clone()))
-    })
+    named.chain(typed).find_map(|(name, it)| Some((name, it.operations.get(operation)?.implementation.as_ref()?)))
 }

@@ -1,0 +1,268 @@
+//! An IR with its journal: the runs that the journal tells of, and the one that is asked for.
+//!
+//! Every line is taken the same way, whether it was in the file or comes later. So following a deployment gives what
+//! separate calls give.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::id::{Fingerprint, Series};
+use super::job::Job;
+use super::journal::{Entry, Line, Report};
+use super::outputs::Shown;
+use super::run::{Extent, Run, Sieve, not_on_offer};
+use super::task::Task;
+use super::{DEPLOY, UNDEPLOY, absorb, outputs, standing};
+use crate::base::diag::{Code, Diagnostic, choices, did_you_mean, message};
+use crate::base::source::Span;
+use crate::base::value::Text;
+use crate::eval::engine::Evaluator;
+use crate::eval::engine::scope::{InstanceId, NodeId};
+use crate::eval::live::Service;
+use crate::ir::{Language, Named};
+
+/// What `next` prints.
+#[derive(Clone, Serialize)]
+pub struct Answer {
+    pub tasks: Vec<Task>,
+    pub done: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outputs: Option<Named<Shown>>,
+    #[serde(skip)]
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Answer {
+    /// The outputs are left out of one with only new tasks, until it is done.
+    pub fn new(ev: &mut Evaluator, tasks: Vec<Task>, done: bool, extent: Extent, reveal: bool) -> Self {
+        let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, reveal)).unzip();
+        Self { tasks, done, outputs, warnings: faults.filter(|_| done).unwrap_or_default() }
+    }
+}
+
+pub struct Deployment {
+    pub service: Service,
+    history: History,
+}
+
+struct History {
+    ir: Fingerprint,
+    language: Language,
+    /// The IR that the journal has come to, and the line at which it did.
+    serves: Option<(Fingerprint, Span)>,
+    /// Whether a change has led to this IR, so that `deploy` has only to do what is not done yet.
+    is_inherited: bool,
+    /// The last run of each workflow.
+    runs: Named<Run>,
+    /// For a workflow that is past its first.
+    rounds: Named<u32>,
+    /// The nodes that `undeploy` has a task of. It has begun once there is one.
+    removed: FxHashSet<Option<NodeId>>,
+    /// The nodes whose first report came after that, and which it may have passed over.
+    late: FxHashSet<NodeId>,
+}
+
+impl Deployment {
+    pub fn new(service: Service, ir: Fingerprint) -> Self {
+        let (serves, is_inherited, runs, rounds, removed, late) = Default::default();
+        let history = History { ir, language: service.language, serves, is_inherited, runs, rounds, removed, late };
+        Self { service, history }
+    }
+
+    /// Takes the lines that the journal has. They may start with other IRs, if changes lead from those to this one.
+    pub fn replay(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<(), Box<Diagnostic>> {
+        lines.into_iter().try_for_each(|line| self.service.ask(|ev| self.history.take(ev, &line)))?;
+        match self.history.serves {
+            Some((other, at)) if other != self.history.ir => Err(of_another_ir(at)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes one more line. After an error, nothing has changed.
+    pub fn take(&mut self, line: &Line) -> Result<(), Box<Diagnostic>> {
+        match irs_of(&line.entry) {
+            Some((ir, from)) if ir != self.history.ir || from.is_some() => Err(of_another_ir(line.at)),
+            _ => self.service.ask(|ev| self.history.take(ev, line)),
+        }
+    }
+
+    /// What a workflow can do now. `at` is the place for an error that has no better one.
+    pub fn answer(
+        &mut self,
+        workflow: &Text,
+        extent: Extent,
+        reveal: bool,
+        at: Span,
+    ) -> Result<Answer, Vec<Diagnostic>> {
+        self.service.ask(|ev| {
+            let run = self.history.asked(ev, workflow, at).map_err(|error| vec![*error])?;
+            let tasks = run.offer(ev, extent, reveal)?;
+            Ok(Answer::new(ev, tasks, run.is_done(), extent, reveal))
+        })
+    }
+}
+
+/// The IR that a line belongs to, and the one that it leaves if it is part of a change.
+fn irs_of(entry: &Entry) -> Option<(Fingerprint, Option<Fingerprint>)> {
+    match entry {
+        Entry::Report(report) => Some((report.id.series.ir, report.id.series.from)),
+        Entry::Handover { ir, from } => Some((*ir, Some(*from))),
+        Entry::Again(_) | Entry::Remark => None,
+    }
+}
+
+fn of_another_ir(at: Span) -> Box<Diagnostic> {
+    let error = Diagnostic::error(Code::BadJournal, at, "this line of the journal belongs to another IR");
+    error.help("name the IR that was deployed, or change from that one with `--from`").into()
+}
+
+impl History {
+    fn take(&mut self, ev: &mut Evaluator, line: &Line) -> Result<(), Box<Diagnostic>> {
+        let irs = irs_of(&line.entry);
+        if let Some((ir, from)) = irs {
+            match self.serves {
+                Some((served, _)) if served == ir => {}
+                Some((served, at)) if Some(served) != from => {
+                    return Err(of_another_ir(if served == self.ir || ir != self.ir { line.at } else { at }));
+                }
+                _ => self.serves = Some((ir, line.at)),
+            }
+        }
+        let is_change = irs.is_some_and(|(_, from)| from.is_some());
+        if is_change {
+            (self.runs, self.rounds, self.removed, self.late) = Default::default();
+            self.is_inherited = true;
+        }
+        let is_own = !is_change && self.serves.is_none_or(|(served, _)| served == self.ir);
+        match &line.entry {
+            Entry::Report(report) if is_own => self.report(ev, report, line.at)?,
+            Entry::Report(report) => absorb::inherited(ev, self.language, report),
+            Entry::Again(workflow) if is_own => {
+                self.check_name(ev, workflow, Code::BadJournal, line.at)?;
+                self.catch_up(ev);
+                self.is_inherited &= workflow != DEPLOY;
+                self.next_round(workflow);
+            }
+            _ => {}
+        }
+        self.settle(ev);
+        Ok(())
+    }
+
+    fn report(&mut self, ev: &mut Evaluator, report: &Report, at: Span) -> Result<(), Box<Diagnostic>> {
+        let Series { workflow, round, .. } = &report.id.series;
+        self.check_name(ev, workflow, Code::BadJournal, at)?;
+        self.catch_up(ev);
+        if *round > self.round(workflow) {
+            self.renew(ev, workflow);
+        }
+        let is_removing = workflow == UNDEPLOY;
+        let job = (is_removing || !self.removed.is_empty() || *round < self.round(workflow))
+            .then(|| Job::of_id(ev, &report.id))
+            .flatten();
+        let node = job.as_ref().and_then(|job| job.scope.node());
+        let is_late =
+            !is_removing && !self.removed.is_empty() && node.is_some_and(|node| !standing::is_begun(ev, node));
+        match (round.cmp(&self.round(workflow)), &job) {
+            (Ordering::Equal, _) => self.run(ev, workflow, true).report(ev, report, at)?,
+            // A task of a run that was given up may still come to an end.
+            (Ordering::Less, Some(job)) => absorb::report(ev, job, report, at)?,
+            _ => return Err(not_on_offer(report, at).into()),
+        }
+        self.late.extend(node.filter(|_| is_late));
+        self.removed.extend(is_removing.then_some(node));
+        Ok(())
+    }
+
+    fn asked(&mut self, ev: &mut Evaluator, workflow: &Text, at: Span) -> Result<&mut Run, Box<Diagnostic>> {
+        self.check_name(ev, workflow, Code::UnknownWorkflow, at)?;
+        self.catch_up(ev);
+        self.renew(ev, workflow);
+        if workflow == DEPLOY && !self.removed.is_empty() {
+            let error =
+                Diagnostic::error(Code::UnmetPrecondition, at, "`deploy` cannot run while `undeploy` is under way");
+            return Err(error.help("bring that to its end, with `--workflow undeploy`").into());
+        }
+        self.run(ev, workflow, false);
+        self.settle(ev);
+        Ok(&mut self.runs[workflow])
+    }
+
+    fn check_name(&self, ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {
+        let written = &ev[InstanceId::ROOT].unit.workflows;
+        if [DEPLOY, UNDEPLOY].contains(&workflow.as_str()) || written.contains_key(workflow) {
+            return Ok(());
+        }
+        let names = || {
+            [DEPLOY, UNDEPLOY]
+                .into_iter()
+                .chain(written.iter().filter(|(_, it)| !it.generated).map(|(name, _)| name.as_str()))
+        };
+        let error = Diagnostic::error(code, at, message!("no workflow is named {}", workflow));
+        Err(error.help_if(did_you_mean(workflow, names()).or_else(|| choices(names()))).into())
+    }
+
+    fn round(&self, workflow: &str) -> u32 {
+        self.rounds.get(workflow).copied().unwrap_or(1)
+    }
+
+    fn next_round(&mut self, workflow: &Text) {
+        self.rounds.insert(workflow.clone(), self.round(workflow) + 1);
+        self.runs.shift_remove(workflow);
+    }
+
+    /// After an `undeploy`, another removes what was reported too late for it, and `deploy` starts anew.
+    fn renew(&mut self, ev: &mut Evaluator, workflow: &Text) {
+        if self.removed.is_empty() || !self.runs.get(UNDEPLOY).is_some_and(Run::is_done) {
+            return;
+        }
+        self.late.retain(|node| !self.removed.contains(&Some(*node)));
+        let is_asked = [DEPLOY, UNDEPLOY].contains(&workflow.as_str());
+        if is_asked && !self.late.is_empty() {
+            let (late, undeploy) = (std::mem::take(&mut self.late), Text::new_static(UNDEPLOY));
+            self.next_round(&undeploy);
+            let sieve =
+                move |_: &mut Evaluator, job: &mut Job| Ok(job.scope.node().is_some_and(|node| late.contains(&node)));
+            let run = Run::start(ev, self.language, self.series(&undeploy), Box::new(sieve), true);
+            self.runs.insert(undeploy, run);
+            self.renew(ev, workflow);
+        } else if workflow == DEPLOY {
+            standing::remove_all(ev);
+            (self.removed, self.is_inherited) = Default::default();
+            let others = self.runs.keys().filter(|name| *name != DEPLOY).chain([workflow]);
+            Vec::from_iter(others.cloned()).iter().for_each(|name| self.next_round(name));
+        }
+    }
+
+    /// After a change, `deploy` brings the nodes' states and counts to where the earlier runs have left them.
+    fn catch_up(&mut self, ev: &mut Evaluator) {
+        if self.is_inherited {
+            self.run(ev, &Text::new_static(DEPLOY), true);
+        }
+    }
+
+    fn series(&self, workflow: &Text) -> Series {
+        Series { ir: self.ir, from: None, workflow: workflow.clone(), round: self.round(workflow) }
+    }
+
+    /// The present run of a workflow, which starts now if it has not yet.
+    fn run(&mut self, ev: &mut Evaluator, workflow: &Text, under_way: bool) -> &mut Run {
+        if !self.runs.contains_key(workflow) {
+            let sieve: Sieve = match workflow.as_str() {
+                UNDEPLOY => Box::new(|ev, job| Ok(standing::is_begun(ev, job.scope.node()))),
+                DEPLOY if self.is_inherited => Box::new(|ev, job| Ok(!standing::is_done(ev, job))),
+                _ => Box::new(|_, _| Ok(true)),
+            };
+            self.runs.insert(workflow.clone(), Run::start(ev, self.language, self.series(workflow), sieve, under_way));
+            self.settle(ev);
+        }
+        &mut self.runs[workflow]
+    }
+
+    /// A step of one run may wait for the state that another sets.
+    fn settle(&mut self, ev: &mut Evaluator) {
+        while self.runs.values_mut().fold(false, |has_moved, run| run.advance(ev) || has_moved) {}
+    }
+}

@@ -1,0 +1,124 @@
+//! Which instances of a TOSCA unit wait for which, by its edges. Along a requirement, one waits only for its own targets.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{VertexId, actors};
+use crate::deploy::job::Stall;
+use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner};
+use crate::eval::engine::{Evaluator, ledger};
+use crate::eval::graph::topology::Topology;
+use crate::eval::tosca::count;
+use crate::eval::tosca::pairing::Link;
+use crate::ir::{Edge, EdgeKind, Expr, Op, Unit};
+
+/// One instance of a node.
+pub(super) struct Member {
+    pub node: NodeId,
+    pub links: Vec<Link>,
+    /// The last of its work so far.
+    pub cursor: Option<VertexId>,
+    /// What it has yet to wait for, before the first operation that reads anything.
+    pub before_reading: Option<VertexId>,
+}
+
+/// A node, or the nodes of a cycle.
+pub(super) struct Part {
+    pub nodes: Vec<NodeId>,
+    /// For each of them. Nothing if they cannot be told before their turn.
+    pub members: Option<Vec<Vec<Member>>>,
+}
+
+/// By an instance, or by a whole node.
+pub(super) type Earlier = FxHashMap<NodeId, Vec<NodeId>>;
+
+pub(super) struct Precedence {
+    /// In an order in which they can run.
+    pub parts: Vec<Part>,
+    pub earlier: Earlier,
+    /// What a node reads only through `get_property`, which holds back no operation that reads nothing.
+    pub before_reading: Earlier,
+}
+
+/// The instances of a node, or the one that `node` is.
+pub(super) fn members(ev: &mut Evaluator, node: NodeId) -> Result<Vec<Member>, Stall> {
+    let nodes = if node.copy.is_some() { vec![node] } else { actors::instances(ev, node)? };
+    let member = |node: NodeId| {
+        let mut links = Vec::new();
+        for index in 0..ev[node].requirements.len() as u32 {
+            links.extend(actors::links(ev, node, index)?);
+        }
+        Ok(Member { node, links, cursor: None, before_reading: None })
+    };
+    nodes.into_iter().map(member).collect()
+}
+
+/// Nothing if a report may still change them.
+pub(super) fn fixed_members(ev: &mut Evaluator, node: NodeId) -> Option<Vec<Member>> {
+    let (found, may_change) = ledger::reads_facts(ev, |ev| members(ev, node));
+    found.ok().filter(|_| !may_change)
+}
+
+pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) -> Precedence {
+    let unit = ev.unit(instance);
+    let mut parts = Vec::from_iter(Topology::of(&unit, |_| true).components.into_iter().map(|component| {
+        let nodes = Vec::from_iter(component.nodes.into_iter().map(|index| instance.node(NodeIndex::new(index))));
+        Part { members: nodes.iter().map(|node| fixed_members(ev, *node)).collect(), nodes }
+    }));
+    let (mut earlier, mut before_reading) = (Earlier::default(), Earlier::default());
+    let mut order = |waiting: NodeId, awaited: NodeId| {
+        let (first, then) = if is_reversed { (waiting, awaited) } else { (awaited, waiting) };
+        earlier.entry(then).or_default().push(first);
+    };
+    // The instances of these go their own ways.
+    let apart =
+        parts.iter().filter(|it| it.nodes.len() == 1).filter_map(|it| Some((it.nodes[0], &it.members.as_ref()?[0])));
+    let is_apart = FxHashSet::from_iter(apart.clone().map(|(node, _)| node));
+    for member in apart.flat_map(|(_, members)| members) {
+        for target in member.links.iter().map(|link| link.target).filter(|it| it.template() != member.node.template()) {
+            order(member.node, if is_apart.contains(&target.template()) { target } else { target.template() });
+        }
+    }
+    for edge in &unit.edges {
+        let ends = NodeIndex::named(&unit, &edge.from).zip(NodeIndex::named(&unit, &edge.to));
+        let Some((from, to)) = ends.map(|(from, to)| (instance.node(from), instance.node(to))) else { continue };
+        match edge.kind {
+            _ if !is_apart.contains(&from) => order(from, to),
+            EdgeKind::Reference
+                if (ev[from].count.is_some() || ev[to].count.is_some()) && requires(&unit, from.index, to.index) => {}
+            EdgeKind::Reference if !is_reversed && is_read_late(&unit, from.index, edge) => {
+                before_reading.entry(from).or_default().push(to);
+            }
+            EdgeKind::Reference => order(from, to),
+            _ => {}
+        }
+    }
+    if is_reversed {
+        parts.reverse();
+    }
+    Precedence { parts, earlier, before_reading }
+}
+
+/// Whether requirements lead from one node to another, so that what it reads there belongs to its own targets.
+fn requires(unit: &Unit, from: NodeIndex, to: NodeIndex) -> bool {
+    let (mut pending, mut seen) = (vec![from], FxHashSet::default());
+    while let Some(node) = pending.pop() {
+        let targets = node.of(unit).requirements.iter().filter_map(|it| NodeIndex::named(unit, it.node.as_ref()?));
+        pending.extend(targets.filter(|target| seen.insert(*target)));
+        if seen.contains(&to) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether an edge comes of a `get_property`, in a node that reads nothing but in the inputs of its own operations.
+fn is_read_late(unit: &Unit, node: NodeIndex, edge: &Edge) -> bool {
+    fn makes(expr: &Expr, edge: &Edge) -> bool {
+        let call = expr.as_call().filter(|call| matches!(call.op, Op::GetProperty | Op::GetPropertyByPath));
+        call.is_some_and(|call| call.at.position() == edge.at.position()) || expr.parts().any(|part| makes(part, edge))
+    }
+    let slots = count::computed_slots(node, node.of(unit));
+    node.of(unit).nested.is_none()
+        && slots.iter().all(|(owner, subject, _)| *owner == Owner::Node(node) && subject.0 == "input")
+        && slots.iter().any(|(.., slot)| makes(&slot.expr, edge))
+}

@@ -1,0 +1,73 @@
+//! Finds the service's secrets again in what a deployer reports, as a script may well repeat what it was given.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use crate::base::value::{Text, Value};
+use crate::eval::engine::Evaluator;
+use crate::eval::engine::scope::InstanceId;
+use crate::ir::{Expr, Input, Unit};
+
+/// A shorter text turns up anywhere by chance.
+const SHORTEST: usize = 4;
+
+/// The texts in the values of secret inputs, longest first, each with its input's name.
+type Texts = IndexMap<Text, Text>;
+
+#[derive(Default)]
+struct Found(Option<Rc<Texts>>);
+
+fn texts(ev: &mut Evaluator) -> Rc<Texts> {
+    let unit = ev.unit(InstanceId::ROOT);
+    ev[InstanceId::ROOT].notes::<Found>().0.get_or_insert_with(|| Rc::new(texts_in(&unit))).clone()
+}
+
+fn texts_in(top: &Unit) -> Texts {
+    let (mut units, mut found) = (vec![top], Texts::default());
+    while let Some(unit) = units.pop() {
+        let parameters = unit.workflows.values().flat_map(|workflow| &workflow.parameters);
+        for (name, input) in unit.inputs.iter().chain(parameters).filter(|(_, input)| input.hidden) {
+            for text in known_texts(input).filter(|text| text.len() >= SHORTEST) {
+                found.entry(text).or_insert_with(|| name.clone());
+            }
+        }
+        units.extend(unit.nodes.values().filter_map(|node| node.nested.as_deref()));
+    }
+    found.sort_by(|text, _, other, _| other.len().cmp(&text.len()));
+    found
+}
+
+fn known_texts(input: &Input) -> impl Iterator<Item = Text> {
+    let mut pending = Vec::from_iter(input.value.as_ref().or(input.default.as_ref()).map(|slot| slot.expr.clone()));
+    std::iter::from_fn(move || {
+        loop {
+            let expr = pending.pop()?;
+            match (&expr, expr.as_known()) {
+                (_, Some(value)) if value.depth() > 0 => pending.extend(value.parts().cloned().map(Expr::Const)),
+                (_, Some(Value::Null | Value::Bool(_))) | (Expr::Call(_), _) => {}
+                (_, Some(value)) => return Some(value.to_string().into()),
+                (Expr::Map(entries), _) => pending.extend(entries.iter().map(|(_, part)| part.clone())),
+                _ => pending.extend(expr.parts().cloned()),
+            }
+        }
+    })
+}
+
+/// The name of a secret input whose value stands somewhere in `value`.
+pub fn held_by(ev: &mut Evaluator, value: &Value) -> Option<Text> {
+    fn search(texts: &Texts, value: &Value) -> Option<Text> {
+        match value {
+            Value::Map(map) => map.iter().find_map(|(key, part)| search(texts, key).or_else(|| search(texts, part))),
+            Value::List(items) => items.iter().find_map(|item| search(texts, item)),
+            Value::Str(whole) => texts.iter().find(|(text, _)| whole.contains(text.as_str())).map(|(_, it)| it.clone()),
+            scalar => texts.get(scalar.to_string().as_str()).cloned(),
+        }
+    }
+    Some(texts(ev)).filter(|texts| !texts.is_empty()).and_then(|texts| search(&texts, value))
+}
+
+/// `text` with each secret masked.
+pub fn scrubbed(ev: &mut Evaluator, text: &str) -> String {
+    texts(ev).keys().fold(text.to_owned(), |text, secret| text.replace(secret.as_str(), "***"))
+}

@@ -1,0 +1,85 @@
+//! A program that stays open for questions while the facts of its deployment arrive.
+
+use std::sync::{Arc, LazyLock};
+
+use super::engine::scope::{InstanceId, NodeId, NodeIndex};
+use super::engine::{Evaluator, Resting, Setting, nested};
+use super::semantics;
+use crate::base::address::Address;
+use crate::base::diag::{Diagnostic, Severity, Sink};
+use crate::base::limits::Limits;
+use crate::base::source::MemoryLoader;
+use crate::ir::{Language, Program};
+use crate::session::{Request, Session};
+
+static NO_FILES: LazyLock<MemoryLoader> = LazyLock::new(MemoryLoader::default);
+
+/// Whoever prints an answer decides whether its secrets may be shown.
+static REQUEST: LazyLock<Request> = LazyLock::new(|| Request { reveal: true, ..Request::default() });
+
+pub struct Service {
+    pub session: Session<'static>,
+    pub language: Language,
+    /// Absent while it is being asked.
+    resting: Option<Resting>,
+}
+
+impl Service {
+    /// `program` is resolved with all the inputs that it will ever get, so its nodes and edges are final.
+    pub fn open(program: Program, limits: Limits) -> Self {
+        let language = program.source.language();
+        let mut session = Session::new(&*NO_FILES, Default::default(), limits);
+        session.catalog = program.catalog;
+        for file in &program.source.files {
+            session.sources.add_recorded(file.as_str());
+        }
+        let mut ev = Evaluator::new(&mut session, semantics(language), setting()).for_a_deployment();
+        nested::instantiate_root(&mut ev, Arc::new(program.unit), false);
+        let resting = Some(ev.rest());
+        Self { session, language, resting }
+    }
+
+    /// Lends the evaluator. The limit on work holds for each such question anew.
+    pub fn ask<T>(&mut self, question: impl FnOnce(&mut Evaluator) -> T) -> T {
+        let resting = self.resting.take().expect("a question that has panicked is the last");
+        let mut ev = resting.wake(&mut self.session, semantics(self.language), setting());
+        let answer = question(&mut ev);
+        self.resting = Some(ev.rest());
+        answer
+    }
+}
+
+fn setting() -> Setting<'static> {
+    let (bindings, overridden, state) = Default::default();
+    Setting { request: &REQUEST, bindings, overridden, state, expand: None }
+}
+
+/// The errors that evaluation has found since this was last called. Its warnings were given when the IR was resolved.
+pub fn take_errors(ev: &mut Evaluator) -> Vec<Diagnostic> {
+    if !ev.session.sink.has_errors() {
+        return Vec::new();
+    }
+    let fresh = Sink::new(Default::default(), &ev.session.limits);
+    let mut found = std::mem::replace(&mut ev.session.sink, fresh).finish();
+    found.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    found
+}
+
+/// Forgets the errors of a trial, unless it has passed a limit, after which nothing can be asked.
+pub fn drop_errors(ev: &mut Evaluator) {
+    if !ev.budget.is_exhausted() {
+        take_errors(ev);
+    }
+}
+
+/// The node or instance at an address. An index is not held to its node's `count`.
+pub fn find(ev: &mut Evaluator, address: &Address) -> Option<NodeId> {
+    let mut found: Option<NodeId> = None;
+    for step in address.steps() {
+        let instance = found.map_or(Some(InstanceId::ROOT), |outer| nested::expand_once(ev, outer).instance)?;
+        let node = instance.node(NodeIndex::named(&ev[instance].unit, &step.node)?);
+        (ev[node].count.is_some() == step.index.is_some()).then_some(())?;
+        found = Some(NodeId { copy: step.index, ..node });
+    }
+    found
+}

@@ -1,0 +1,299 @@
+//! In a deployment: the instances of a node, and at which instance each of their relationships ends (TOSCA 2.0 §14.3).
+//!
+//! They pair by `node_index` where it is given, and else by the lowest indexes that `count` and `allocation` allow.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::count;
+use super::lookup::relationship;
+use super::matching::search;
+use super::targets::calculate;
+use crate::base::diag::{Code, Diagnostic, message};
+use crate::base::limits::Limit;
+use crate::base::value::{Text, Value};
+use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope, Target};
+use crate::eval::engine::slot::Subject;
+use crate::eval::engine::{Evaluator, slot};
+use crate::functions::ToscaFn;
+use crate::ir::Unit;
+
+/// One relationship between two instances.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub scope: Scope,
+    /// It may lie in a unit further out.
+    pub target: NodeId,
+}
+
+/// The indexes at which the relationships of each allocating requirement end.
+type Allotment = FxHashMap<(NodeId, u32), Vec<u32>>;
+
+#[derive(Default)]
+struct Pairs {
+    /// The requirements that may end at each node.
+    origins: Option<Rc<FxHashMap<NodeIndex, Vec<(NodeIndex, u32)>>>>,
+    /// Nothing while one is being worked out.
+    allotments: FxHashMap<NodeIndex, Option<Rc<Allotment>>>,
+    arrivals: FxHashMap<NodeIndex, Rc<FxHashMap<(Option<u32>, Option<u32>), Vec<Scope>>>>,
+}
+
+/// Nothing while the `count` is not known.
+pub fn instances(ev: &mut Evaluator, node: NodeId) -> Option<Vec<NodeId>> {
+    if ev[node].count.is_none() {
+        return Some(vec![node]);
+    }
+    let count = count::instances_of(ev, node);
+    Some((0..bounded(ev, node, &count)?).map(|copy| NodeId { copy: Some(copy), ..node }).collect())
+}
+
+fn bounded(ev: &mut Evaluator, node: NodeId, count: &Value) -> Option<u32> {
+    let count = u64::try_from(count.as_int()?).unwrap_or_default();
+    ev.within(Limit::GroupSize, count, ev[node].at).then(|| count.try_into().ok())?
+}
+
+/// The relationships that a requirement of one instance makes, by their index. Nothing while they cannot be told.
+pub fn links(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<Vec<Link>> {
+    let unit = ev.unit(source.instance);
+    let requirement = &source.index.of(&unit).requirements[index as usize];
+    let found = search::find_target(ev, source, index);
+    let wanted = match found.target {
+        Some(_) => written_count(ev, source, index)?,
+        None if found.waits => return None,
+        None => relationship::handed_in(ev, source, index)?,
+    };
+    let made = if found.target.is_some() { relationships(ev, source, index)? } else { wanted };
+    let mut links = Vec::new();
+    for repeat in 0..made {
+        let scope = relationship_at(source, index, repeat);
+        let target = relationship::end_of(ev, scope)?.node.node()?;
+        let count = count::instances_of(ev, target).as_int()?;
+        if i64::from(target.copy.unwrap_or(0)) < count {
+            links.push(Link { scope, target });
+        }
+    }
+    if let Some(target) = found.target.filter(|_| links.len() < wanted as usize && !requirement.optional) {
+        let (source_name, need) = (ev.instances.address(source), &requirement.name);
+        let (target_name, found) = (target.node.name(&unit), links.len());
+        let message = message!(
+            "`{source_name}` needs {wanted} of the instances of `{target_name}` for `{need}`, but finds {found}"
+        );
+        let help = "raise that node's `count` or its capacity, or ask for less";
+        ev.report(source.scope(), Diagnostic::error(Code::UnfitTarget, requirement.at, message).help(help));
+    }
+    Some(links)
+}
+
+pub fn relationship_at(source: NodeId, index: u32, repeat: u32) -> Scope {
+    Scope { repeat, ..source.scope().with(Owner::Relationship(source.index, index)) }
+}
+
+fn written_count(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<u32> {
+    let unit = ev.unit(source.instance);
+    let count = count::relationships_of(ev, source.scope(), &source.index.of(&unit).requirements[index as usize]);
+    bounded(ev, source, &count)
+}
+
+/// How many relationships a requirement makes: its `count`, as far as its target has instances to take them.
+pub fn relationships(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<u32> {
+    let wanted = written_count(ev, source, index)?;
+    let target = search::find_target(ev, source, index).target.map(|target| source.instance.node(target.node));
+    let Some(target) = target.filter(|target| ev[*target].count.is_some()) else { return Some(wanted) };
+    let count = count::instances_of(ev, target);
+    let (count, requirement) = (bounded(ev, target, &count)?, &ev[source].requirements[index as usize]);
+    match (&requirement.node_index, requirement.allocation.is_empty()) {
+        (Some(_), _) if count > 0 => Some(wanted),
+        (None, false) => Some(allotment(ev, target)?.get(&(source, index)).map_or(0, |taken| taken.len() as u32)),
+        _ => Some(wanted.min(count)),
+    }
+}
+
+/// The instance of `target` at which a relationship ends. Nothing while that is not known.
+pub fn partner(ev: &mut Evaluator, relationship: Scope, target: NodeId) -> Option<NodeId> {
+    let (Owner::Relationship(_, index), Some(source)) = (relationship.owner, relationship.node()) else {
+        return Some(target);
+    };
+    if ev[target].count.is_none() {
+        return Some(target);
+    }
+    let requirement = &ev[source].requirements[index as usize];
+    let copy = match (requirement.node_index.clone(), requirement.allocation.is_empty()) {
+        // No instance has an index that is out of range.
+        (Some(chosen), _) => {
+            ev.afresh(|ev| ev.eval(relationship, &chosen.expr)).as_int()?.try_into().unwrap_or(u32::MAX)
+        }
+        (None, true) => relationship.repeat,
+        // An amount may read the target's capability, as all its instances have it.
+        (None, false) if matches!(pairs(ev, target.instance).allotments.get(&target.index), Some(None)) => {
+            return Some(target);
+        }
+        (None, false) => *allotment(ev, target)?.get(&(source, index))?.get(relationship.repeat as usize)?,
+    };
+    Some(NodeId { copy: Some(copy), ..target })
+}
+
+fn pairs<'e>(ev: &'e mut Evaluator, instance: InstanceId) -> &'e mut Pairs {
+    ev[instance].notes::<Pairs>()
+}
+
+/// The requirements that end at a node, for each instance of their own nodes, in the order of the unit.
+fn origins(ev: &mut Evaluator, target: NodeId) -> Option<Vec<(NodeId, u32, Target)>> {
+    let unit = ev.unit(target.instance);
+    let all = pairs(ev, target.instance).origins.get_or_insert_with(|| Rc::new(possible_origins(&unit))).clone();
+    let mut found = Vec::new();
+    for &(source, index) in all.get(&target.index).into_iter().flatten() {
+        for source in instances(ev, target.instance.node(source))? {
+            let end = search::find_target(ev, source, index).target.filter(|end| end.node == target.index);
+            found.extend(end.map(|end| (source, index, end)));
+        }
+    }
+    Some(found)
+}
+
+fn possible_origins(unit: &Unit) -> FxHashMap<NodeIndex, Vec<(NodeIndex, u32)>> {
+    let mut origins = FxHashMap::<_, Vec<_>>::default();
+    for source in NodeIndex::all(unit) {
+        for (index, requirement) in (0..).zip(&source.of(unit).requirements) {
+            let names = requirement.node.as_ref().map_or(&requirement.candidates[..], std::slice::from_ref);
+            for target in names.iter().filter_map(|name| NodeIndex::named(unit, name)) {
+                origins.entry(target).or_default().push((source, index));
+            }
+        }
+    }
+    origins
+}
+
+/// The relationships of its own unit that end at a capability of one instance.
+pub fn arrivals(ev: &mut Evaluator, node: NodeId, capability: u32) -> Option<Vec<Scope>> {
+    if !pairs(ev, node.instance).arrivals.contains_key(&node.index) {
+        let mut all = FxHashMap::<_, Vec<_>>::default();
+        for (source, index, end) in origins(ev, node.template())? {
+            for link in links(ev, source, index)? {
+                all.entry((link.target.copy, end.capability)).or_default().push(link.scope);
+            }
+        }
+        pairs(ev, node.instance).arrivals.insert(node.index, Rc::new(all));
+    }
+    Some(
+        pairs(ev, node.instance).arrivals[&node.index].get(&(node.copy, Some(capability))).cloned().unwrap_or_default(),
+    )
+}
+
+/// What the relationships that end at a capability leave of one of its properties.
+pub fn available(ev: &mut Evaluator, capability: Scope, name: &Text) -> Option<Value> {
+    let (Owner::Capability(_, position), Some(node)) = (capability.owner, capability.node()) else { return None };
+    let mut left = capacity(ev, node, position, name);
+    for relationship in arrivals(ev, node, position)? {
+        for (_, amount) in amounts(ev, relationship).into_iter().filter(|(other, _)| other == name) {
+            left = less(ev, &left, amount);
+        }
+    }
+    Some(left).filter(Value::is_known)
+}
+
+fn allotment(ev: &mut Evaluator, target: NodeId) -> Option<Rc<Allotment>> {
+    if let Some(known) = pairs(ev, target.instance).allotments.get(&target.index) {
+        return known.clone();
+    }
+    pairs(ev, target.instance).allotments.insert(target.index, None);
+    let found = ev.afresh(|ev| ev.choosing(|ev| allot(ev, target))).map(Rc::new);
+    let allotments = &mut pairs(ev, target.instance).allotments;
+    match &found {
+        Some(_) => allotments.insert(target.index, found.clone()),
+        None => allotments.remove(&target.index),
+    };
+    found
+}
+
+/// The relationships that name their instance are served first.
+fn allot(ev: &mut Evaluator, target: NodeId) -> Option<Allotment> {
+    let (copies, mut all) = (instances(ev, target)?, origins(ev, target)?);
+    all.retain(|(source, index, _)| !ev[*source].requirements[*index as usize].allocation.is_empty());
+    let (named, free): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|(source, index, _)| ev[*source].requirements[*index as usize].node_index.is_some());
+    let mut stock = Stock::default();
+    for (source, index, end) in named {
+        for repeat in 0..written_count(ev, source, index)? {
+            let relationship = relationship_at(source, index, repeat);
+            let (partner, amounts) = (partner(ev, relationship, target)?, amounts(ev, relationship));
+            stock.take(ev, partner, end.capability, &amounts)?;
+        }
+    }
+    let mut allotment = Allotment::default();
+    // What is left only shrinks, so an instance that has refused these amounts is not asked for them again.
+    let mut first_with_room = FxHashMap::<_, usize>::default();
+    for (source, index, end) in free {
+        let mut taken: Vec<u32> = Vec::new();
+        for repeat in 0..written_count(ev, source, index)? {
+            let amounts = amounts(ev, relationship_at(source, index, repeat));
+            let first = first_with_room.entry((end.capability, amounts.clone())).or_default();
+            for position in taken.last().map_or(0, |last| *last as usize + 1).max(*first)..copies.len() {
+                if stock.take(ev, copies[position], end.capability, &amounts)? {
+                    taken.push(position as u32);
+                    break;
+                }
+                *first += usize::from(*first == position);
+            }
+        }
+        allotment.insert((source, index), taken);
+    }
+    Some(allotment)
+}
+
+/// What is left of each property of each instance's capabilities.
+#[derive(Default)]
+struct Stock(FxHashMap<(NodeId, u32, Text), Value>);
+
+impl Stock {
+    /// Takes all the amounts or none, and tells which. Nothing while one is not known.
+    fn take(
+        &mut self,
+        ev: &mut Evaluator,
+        node: NodeId,
+        capability: Option<u32>,
+        amounts: &[(Text, Value)],
+    ) -> Option<bool> {
+        let Some(capability) = capability else { return Some(true) };
+        let mut rests = Vec::new();
+        for (name, amount) in amounts {
+            let key = (node, capability, name.clone());
+            let before = self.0.get(&key).cloned().unwrap_or_else(|| capacity(ev, node, capability, name));
+            let rest = less(ev, &before, amount.clone());
+            match calculate(ev, ToscaFn::LessThan, [rest.clone(), Value::Int(0)]) {
+                Value::Bool(true) => return Some(false),
+                Value::Bool(false) => rests.push((key, rest)),
+                Value::Unknown(_) => return None,
+                // A capacity that is not set is no bound.
+                _ => {}
+            }
+        }
+        self.0.extend(rests);
+        Some(true)
+    }
+}
+
+fn amounts(ev: &mut Evaluator, relationship: Scope) -> Vec<(Text, Value)> {
+    let Owner::Relationship(node, index) = relationship.owner else { return Vec::new() };
+    let unit = ev.unit(relationship.instance);
+    let allocation = node.of(&unit).requirements[index as usize].allocation.iter();
+    allocation.map(|(name, amount)| (name.clone(), ev.afresh(|ev| ev.eval(relationship, &amount.expr)))).collect()
+}
+
+fn capacity(ev: &mut Evaluator, node: NodeId, capability: u32, name: &Text) -> Value {
+    let unit = ev.unit(node.instance);
+    let offered = &node.index.of(&unit).capabilities[capability as usize];
+    let Some(written) = offered.properties.get(name) else { return Value::Null };
+    let scope = node.scope().with(Owner::Capability(node.index, capability));
+    let value = ev.force(scope, written, Subject("property", name));
+    // An IR keeps no schema with a constant, which gets its units again here.
+    let schema = ev.session.catalog.types.get(&offered.type_name).and_then(|info| info.properties.get(name).copied());
+    schema.and_then(|schema| slot::convert(ev, scope, &value, schema).ok()).unwrap_or(value)
+}
+
+/// Adding to none of the capacity reads `2 GB` in its units.
+fn less(ev: &mut Evaluator, capacity: &Value, amount: Value) -> Value {
+    let none = calculate(ev, ToscaFn::Product, [capacity.clone(), Value::Int(0)]);
+    let amount = calculate(ev, ToscaFn::Sum, [none, amount]);
+    calculate(ev, ToscaFn::Difference, [capacity.clone(), amount])
+}
