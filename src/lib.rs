@@ -38,6 +38,7 @@ mod front;
 mod functions;
 mod host;
 mod ir;
+mod lint;
 mod session;
 mod syntax;
 mod view;

@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 pub use engine::Setting;
 pub use facts::State;
+pub use place::descend;
 
 use self::engine::Evaluator;
 use self::engine::semantics::Semantics;

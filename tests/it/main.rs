@@ -11,6 +11,7 @@ mod host;
 mod hot;
 mod ir;
 mod layers;
+mod lint;
 mod sandbox;
 mod support;
 mod syntax;

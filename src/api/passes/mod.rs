@@ -13,10 +13,10 @@ use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;
 use crate::eval::{self, Setting, Shown, State};
 use crate::front::{hot, tosca};
-use crate::ir;
 use crate::ir::{Language, Program, Unit};
 use crate::session::{Bindings, Expand, Lowered, Request, Session};
 use crate::syntax::yaml::Typing;
+use crate::{ir, lint};
 
 /// The result may be an IR only if the session's sink has no errors.
 pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -> Option<Program> {
@@ -32,7 +32,9 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
     };
     drop(document);
     session.release_large_trees();
-    Some(evaluate(session, dialect, unit, bindings, Some(expand), request))
+    let program = evaluate(session, dialect, unit, bindings, Some(expand), request);
+    lint::check_sources(session, &program);
+    Some(program)
 }
 
 /// Reads an IR, and gives the session the names of the files that its positions refer to.
@@ -96,6 +98,9 @@ fn evaluate(
         }
     }
     let mut program = eval::evaluate(session, dialect, unit, Setting { request, bindings, overridden, state, expand });
+    if request.workflow.is_none() {
+        lint::check_values(session, &program);
+    }
     if request.reveal && request.workflow.is_none() {
         program.sensitive = ir::locate_secrets(&mut program.unit);
     }

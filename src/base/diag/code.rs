@@ -113,10 +113,20 @@ codes! {
     Deprecated "deprecated",
     DuplicateName "duplicate-name",
     UnusedDefault "unused-default",
+    // Lints
+    NameForReference "name-for-reference",
+    OutsideSubnet "outside-subnet",
+    ReversedRange "reversed-range",
+    SecretInOutput "secret-in-output",
+    UnusedCondition "unused-condition",
+    UnusedInput "unused-input",
+    UnusedPlaceholder "unused-placeholder",
+    WrongReference "wrong-reference",
 }
 
 /// The warnings that only `--warn` or `--deny` turns on.
-const OFF_BY_DEFAULT: &[Code] = &[];
+const OFF_BY_DEFAULT: &[Code] =
+    &[Code::SecretInOutput, Code::UnusedCondition, Code::UnusedInput, Code::UnusedPlaceholder];
 
 impl Code {
     pub fn is_off_by_default(self) -> bool {

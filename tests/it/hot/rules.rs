@@ -176,7 +176,7 @@ resources:
   subnet:
     type: OS::Neutron::Subnet
     properties: {network: n, cidr: 10.0.0.0/8, subnetpool: {if: [{get_param: pooled}, p]}}
-  setup: {type: 'OS::Heat::SoftwareDeployment', properties: {server: server}}
+  setup: {type: 'OS::Heat::SoftwareDeployment', properties: {server: {get_resource: server}}}
 ";
 
 #[test]
@@ -192,7 +192,7 @@ fn a_rule_on_an_open_value_waits_for_resolve() {
           help: give the security groups to the port
         main.yaml:12:3: error[conflicting-properties]: resource `subnet`: `subnetpool` cannot be set beside `cidr`
           help: remove one of them
-        main.yaml:15:3: error[conflicting-properties]: property `server` of `setup`: `server` must have `user_data_format: SOFTWARE_CONFIG`
+        main.yaml:15:85: error[conflicting-properties]: property `server` of `setup`: `server` must have `user_data_format: SOFTWARE_CONFIG`
           note: main.yaml:4:3: it is declared here
     "#]]);
     assert_eq!(compile_with(OPEN, given("web", "true", "RAW")).diagnostics().matches("error[").count(), 3);
@@ -221,7 +221,7 @@ resources:
 fn the_value_of_an_attribute_is_not_looked_at() {
     let run = compile(&template(
         "  groups: {type: 'OS::Heat::Value', properties: {value: [web]}}
-  other: {type: 'OS::Neutron::Port', properties: {network: n}}
+  other: {type: 'OS::Neutron::Net'}
   it:
     type: OS::Nova::Server
     properties: {flavor: f, image: i, networks: [{port: p}], security_groups: {get_attr: [groups, value]}}

@@ -1,0 +1,67 @@
+//! Warns of what is legal and almost never meant. It reads an evaluated program, and changes nothing.
+//!
+//! Each lint has a code of its own, and is not run unless that is on.
+
+mod addresses;
+mod kinds;
+mod placeholders;
+mod ports;
+mod records;
+mod references;
+mod secrets;
+mod tree;
+mod unused;
+mod written;
+
+use rustc_hash::FxHashSet;
+
+use self::tree::Place;
+use crate::base::diag::Code;
+use crate::ir::{Language, Program};
+use crate::session::Session;
+
+/// The lints on what the templates say, whose files must be at hand.
+pub fn check_sources(session: &mut Session<'_>, program: &Program) {
+    let language = program.source.language();
+    if session.sink.is_on(Code::SecretInOutput) {
+        secrets::check_outputs(session, &program.unit);
+    }
+    let [inputs, conditions, placeholders] =
+        [Code::UnusedInput, Code::UnusedCondition, Code::UnusedPlaceholder].map(|code| session.sink.is_on(code));
+    if !(inputs || conditions || placeholders) {
+        return;
+    }
+    let mut seen = FxHashSet::default();
+    Place::top(&program.unit).visit(&mut |place| {
+        let Some(file) = place.file().filter(|file| seen.insert(*file)) else { return };
+        let Some(document) = session.document(file).cloned() else { return };
+        if inputs {
+            unused::check_inputs(session, language, place.unit, document.root());
+        }
+        if conditions && language == Language::Hot {
+            unused::check_conditions(session, document.root());
+        }
+        if placeholders && language == Language::Hot {
+            placeholders::check(session, document.root());
+        }
+    });
+}
+
+/// The lints on values, which `resolve` may come to know.
+pub fn check_values(session: &mut Session<'_>, program: &Program) {
+    let language = program.source.language();
+    let any_is_on = |codes: [Code; 2]| codes.into_iter().any(|code| session.sink.is_on(code));
+    let records = any_is_on([Code::OutsideSubnet, Code::ReversedRange]);
+    let references = language == Language::Hot && any_is_on([Code::NameForReference, Code::WrongReference]);
+    if !(records || references) {
+        return;
+    }
+    Place::top(&program.unit).visit(&mut |place| {
+        if records {
+            records::check(session, language, place);
+        }
+        if references {
+            references::check(session, &program.catalog, place);
+        }
+    });
+}

@@ -1,0 +1,77 @@
+//! Finds the maps whose keys say that they describe a subnet or a range of ports.
+//!
+//! Heat's types and TOSCA's profiles name these much alike, so the keys tell, and no list of types.
+
+use super::tree::{Place, place_in};
+use super::{addresses, ports};
+use crate::base::diag::{Diagnostic, Problem};
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::ir::{Behaviour, Expr, Language, Named, Node, Slot};
+use crate::session::Session;
+
+pub fn check(session: &mut Session<'_>, language: Language, place: &Place<'_>) {
+    for (_, node) in place.nodes().filter(|(_, node)| language == Language::Tosca || is_for_neutron(node)) {
+        let capabilities = node.capabilities.values().map(|capability| &capability.properties);
+        for slots in node.properties.named().into_iter().chain(capabilities) {
+            check_properties(session, place, slots, Some(node.at));
+        }
+    }
+    for policy in place.unit.policies.values() {
+        check_properties(session, place, &policy.properties, None);
+    }
+}
+
+/// Other resources hold free data. A `SecurityGroupRule` with its ports reversed is an error.
+fn is_for_neutron(node: &Node) -> bool {
+    let name = node.provider_or_type();
+    (name.starts_with("OS::Neutron::") || name == "AWS::EC2::SecurityGroup")
+        && name != "OS::Neutron::SecurityGroupRule"
+        && node.behaviour == Behaviour::Runtime
+        && node.external_id.is_none()
+}
+
+fn check_properties(session: &mut Session<'_>, place: &Place<'_>, slots: &Named<Slot>, owner: Option<Span>) {
+    let mut problems = Vec::new();
+    if slots.iter().any(|(name, slot)| is_telling(name) || may_hold_a_map(&slot.expr)) {
+        search(&Value::map(slots.iter().map(|(name, slot)| (name, public(&slot.expr)))), &mut problems);
+    }
+    for mut problem in problems {
+        let slot = problem.path.pop().and_then(|name| slots.get(name.as_str()?));
+        let Some(span) = slot.and_then(|slot| place_in(session, slot.at, &problem.path)).or(owner) else { continue };
+        place.report(session, Diagnostic { span, ..*problem.diagnostic });
+    }
+}
+
+fn is_telling(key: &str) -> bool {
+    key == addresses::CIDR || ports::starts_a_range(key)
+}
+
+fn may_hold_a_map(expr: &Expr) -> bool {
+    matches!(expr, Expr::List(_) | Expr::Map(_))
+        || expr.as_const().is_some_and(|value| value.as_map().is_some() || value.depth() > 1)
+}
+
+/// What is known of an expression, and is no secret.
+fn public(expr: &Expr) -> Value {
+    match expr {
+        Expr::Const(value) => value.clone(),
+        Expr::List(items) => Value::list(items.iter().map(public)),
+        Expr::Map(entries) => {
+            Value::map(entries.iter().filter_map(|(key, it)| Some((key.as_const()?.clone(), public(it)))))
+        }
+        Expr::Secret(_) | Expr::Call(_) => Value::UNKNOWN,
+    }
+}
+
+fn search(value: &Value, found: &mut Vec<Problem>) {
+    if value.as_map().is_some_and(|map| map.keys().filter_map(Value::as_str).any(is_telling)) {
+        found.extend(addresses::problems(value).into_iter().chain(ports::problems(value)));
+    }
+    for (index, part) in value.parts().enumerate().filter(|(_, part)| part.depth() > 0) {
+        let before = found.len();
+        search(part, found);
+        let key = || value.as_map().and_then(|map| map.get_index(index)).map(|(key, _)| key.clone());
+        found[before..].iter_mut().for_each(|it| it.path.push(key().unwrap_or(Value::Int(index as i64))));
+    }
+}
