@@ -165,6 +165,15 @@ def resolve(bench: Bench) -> None:
         row(name, compiled, resolved, f"{bench.ir.stat().st_size / 1e6:.1f} MB")
 
 
+def why(bench: Bench) -> None:
+    table("work", "compile", "why", "times the compilation")
+    entry, environments = bench.overcloud()
+    compiled = bench.compile_overcloud()
+    flags: Command = ["--root", entry.parent, *environments, "--defaults", "--reveal"]
+    explained = bench.measure(bench.toscac, "why", entry, "/outputs/KeystoneURL", *flags)
+    row("the overcloud's `/outputs/KeystoneURL`", compiled, explained, f"{explained.seconds / compiled.seconds:.1f}")
+
+
 def corpus(bench: Bench) -> None:
     table("entries of 20 nodes", "`toscac corpus`")
     texts = [bench.workload(shape, 20).read_text() for shape in ("tosca-1.3", "tosca-2.0", "hot")]
@@ -178,7 +187,7 @@ def corpus(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, floor, start, growth, resolve, corpus)}
+    parts = {part.__name__: part for part in (peers, floor, start, growth, resolve, why, corpus)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)} (default: all)")
     parser.add_argument("--toscac", type=Path, default=PROJECT / "target/release/toscac")

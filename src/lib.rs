@@ -4,6 +4,7 @@
 //! inputs and run-time facts arrive. Both take [`Options`], and give an [`Outcome`] with [`Diagnostic`]s and an [`Ir`].
 //! [`show`] gives an IR's values as far as they are known, and [`diff`] what differs between two IRs.
 //! [`next`] opens a [`Deployment`], which says what a deployer has to do.
+//! [`why`] tells how one value came to be.
 //!
 //! ```
 //! use toscac::Options;
@@ -45,8 +46,8 @@ mod view;
 mod yaql;
 
 pub use api::{
-    Action, Change, Deployment, Diagnostic, Diff, Error, Ir, Label, Next, Options, Outcome, Place, Report, Severity,
-    Source, Task, View, Workflow, compile, diff, next, resolve, show,
+    Action, Change, Deployment, Detail, Diagnostic, Diff, Error, Ir, Label, Next, Options, Origin, Outcome, Place,
+    Report, Severity, Source, Task, View, Workflow, compile, diff, next, resolve, show, why,
 };
 #[doc(hidden)]
 pub use app::cli::command_line;

@@ -187,3 +187,14 @@ def test_the_command_is_found_where_pip_target_puts_it(tmp_path: Path) -> None:
     script = "import toscac; print(toscac.executable())"
     found = subprocess.run([sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True, check=True)
     assert Path(found.stdout.decode().strip()).samefile(command)
+
+
+def test_why_traces_a_value_and_takes_the_keywords_of_compile(tmp_path):
+    path = tmp_path / "stack.yaml"
+    path.write_text(HOT)
+    hops = toscac.why(path, "/outputs/data/value/a", inputs={"data": {"a": 1}}, all=True, limit={"depth": 50})["hops"]
+    assert [(hop["kind"], hop["value"]) for hop in hops] == [("output", 1), ("input", 1), ("inputs", 1)]
+    with pytest.raises(toscac.Error, match="did you mean `/outputs/data`"):
+        toscac.why(path, "/outputs/dta")
+    with pytest.raises(TypeError):
+        toscac.why(path, "/outputs/data", enviroment="env.yaml")

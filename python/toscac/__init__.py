@@ -6,6 +6,7 @@ ir = toscac.resolve(ir, state={"nodes": {"db": {"attributes": {"address": "10.0.
 
 from __future__ import annotations
 
+import inspect
 import json
 import subprocess
 import tempfile
@@ -16,7 +17,7 @@ from typing import Any
 from ._command import StrPath, executable, flags, operand, pairs, to_yaml
 from ._diagnostics import Diagnostic, Error, parse
 
-__all__ = ["IR", "Diagnostic", "Error", "compile", "resolve"]
+__all__ = ["IR", "Diagnostic", "Error", "compile", "resolve", "why"]
 
 IR = dict[str, Any]
 _Paths = StrPath | Iterable[StrPath]
@@ -118,6 +119,24 @@ def resolve(
     )
     source, piped = ("-", json.dumps(dict(ir)).encode()) if isinstance(ir, Mapping) else (operand(ir), b"")
     return _run(["resolve", source, *arguments], piped, {"inputs": inputs, "state": state}, on_warning)
+
+
+def why(
+    path: StrPath,
+    pointer: str,
+    *,
+    all: bool = False,
+    inputs: Mapping[str, Any] | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """How the value at a JSON Pointer came to be, as `toscac why --format json` tells it. It holds no secret.
+
+    `all` folds no hop, and the other keywords are those of `compile`.
+    """
+    inspect.signature(compile).bind(path, **options)
+    arguments = flags(all=all, **{name: pairs(it) if isinstance(it, Mapping) else it for name, it in options.items()})
+    return _run(["why", operand(path), operand(pointer), *arguments], b"", {"inputs": inputs}, on_warning)
 
 
 def _run(

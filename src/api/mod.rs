@@ -7,6 +7,7 @@ mod error;
 mod excerpt;
 mod files;
 mod options;
+mod origin;
 mod outcome;
 pub(crate) mod passes;
 pub(crate) mod run;
@@ -22,9 +23,11 @@ pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use error::Error;
 pub(crate) use excerpt::Excerpt;
 pub use options::Options;
+pub use origin::{Detail, Origin};
 pub use outcome::{Ir, Outcome};
 pub use source::Source;
 pub use view::View;
+pub(crate) use view::shown;
 
 pub(crate) use crate::deploy::{JOURNAL_SCHEMA, TASKS_SCHEMA};
 
@@ -156,4 +159,32 @@ pub fn diff(old: impl Into<Source>, new: impl Into<Source>, options: &Options) -
 /// As for [`resolve`]. A damaged journal is a diagnostic.
 pub fn next(ir: impl Into<Source>, workflow: &Workflow, options: &Options) -> Result<Outcome<Deployment>, Error> {
     Deployment::open(&ir.into(), workflow, options).map(Outcome::new)
+}
+
+/// Compiles `entry`, and tells how the value at a JSON Pointer of its [`View`] came to be.
+///
+/// ```
+/// use toscac::{Detail, Options};
+///
+/// let template = "
+/// heat_template_version: 2021-04-16
+/// parameters: {size: {type: number, default: 10}}
+/// outputs: {size: {value: {get_param: size}}}
+/// ";
+/// let options = Options::new().files([("stack.yaml", template)]).input("size", "20");
+/// let explained = toscac::why("stack.yaml", "/outputs/size", Detail::Short, &options)?;
+/// assert!(explained.origin().unwrap().to_string().contains("lost: default of size = 10"));
+/// # Ok::<(), toscac::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`compile`], and [`Error::BadPointer`] if the pointer leads nowhere.
+pub fn why(
+    entry: impl Into<Source>,
+    pointer: &str,
+    detail: Detail,
+    options: &Options,
+) -> Result<Outcome<Origin>, Error> {
+    Origin::find(&entry.into(), pointer, detail, options).map(Outcome::new)
 }

@@ -27,6 +27,8 @@ pub struct Options {
     pub(crate) overlays: Vec<(PathBuf, Arc<[u8]>)>,
     /// Whether the session keeps an index for an editor.
     pub(crate) index: bool,
+    /// Whether the run can be asked afterwards where a value comes from.
+    pub(crate) keeps_evaluation: bool,
     /// Whether the process ends after this run, so that freeing the run's memory would only take time.
     pub(crate) is_last_run: bool,
     /// What this run has in common with the others of its batch.
@@ -58,6 +60,7 @@ impl Options {
             project_folders: [lower.project_folders, self.project_folders.clone()].concat(),
             overlays: self.overlays.clone(),
             index: self.index,
+            keeps_evaluation: self.keeps_evaluation,
             is_last_run: self.is_last_run,
             shared: self.shared.clone(),
             tree: self.tree.clone(),

@@ -43,6 +43,13 @@ impl Outcome<View> {
     }
 }
 
+impl Outcome<super::Origin> {
+    /// How the value came to be, unless there was an error.
+    pub fn origin(&self) -> Option<&super::Origin> {
+        self.product.as_ref()
+    }
+}
+
 impl Outcome<Diff> {
     /// The differences, unless there was an error.
     pub fn diff(&self) -> Option<&Diff> {

@@ -123,6 +123,7 @@ fn run<T>(
 ) -> Result<Finished<T>, Error> {
     let mut session = Session::new(loader, options.policy()?, options.limits()?);
     session.is_last = options.is_last_run;
+    session.keeps_evaluation = options.keeps_evaluation;
     session.shared = options.shared.clone();
     session.surroundings = options.tree.clone();
     session.index = options.index.then(Default::default);

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use super::{Error, passes};
 use crate::base::diag::{Code, Diagnostic, Severity, Sink};
 use crate::base::source::Span;
+use crate::eval::Shown;
 use crate::ir::Program;
 use crate::session::Session;
 use crate::view::Outline;
@@ -82,7 +83,7 @@ impl fmt::Debug for View {
 }
 
 /// Evaluates a program that has no errors once more. Reports only errors, which a damaged IR or a limit may cause.
-pub(super) fn outline(session: &mut Session<'_>, program: Program) -> Option<Outline> {
+pub fn shown(session: &mut Session<'_>, program: Program) -> Option<Shown> {
     let outer = std::mem::replace(&mut session.sink, Sink::new(Default::default(), &session.limits));
     let shown = passes::show(session, program);
     let mut errors = std::mem::replace(&mut session.sink, outer).finish();
@@ -91,6 +92,11 @@ pub(super) fn outline(session: &mut Session<'_>, program: Program) -> Option<Out
         session.sink.extend(errors);
         return None;
     }
+    Some(shown)
+}
+
+pub(super) fn outline(session: &mut Session<'_>, program: Program) -> Option<Outline> {
+    let shown = shown(session, program)?;
     let damaged = |error| Diagnostic::error(Code::BadIr, Span::default(), format!("the IR is damaged: {error}"));
     Outline::of(shown).map_err(|error| session.sink.push(damaged(error))).ok()
 }

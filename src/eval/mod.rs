@@ -12,6 +12,7 @@ pub mod facts;
 pub mod graph;
 pub mod heat;
 pub mod live;
+pub mod origin;
 mod place;
 mod residual;
 pub mod tosca;

@@ -102,6 +102,9 @@ pub struct TypeInfo {
     /// `metadata`, `status` and `external-schema`. A data type may have the last itself.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
+    /// The name and the body of a TOSCA type and of each ancestor, in a run that will be asked for origins.
+    #[serde(skip)]
+    pub bodies: Vec<(Text, Span)>,
 }
 
 /// Whose rules say what counts as a value of a schema's kind.

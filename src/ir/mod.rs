@@ -34,7 +34,7 @@ pub use pointer::Pointer;
 pub use read::{check_depth, read};
 use rustc_hash::FxBuildHasher;
 pub use schema::{SCHEMA, schema};
-pub use sensitive::locate_secrets;
+pub use sensitive::{locate_secrets, withhold_secrets};
 use serde::{Deserialize, Serialize};
 pub use substitution::{MappedCapability, Mappings, Share, Substitution, Taker};
 pub use type_rule::{Demand, Path, Test, TypeRule};

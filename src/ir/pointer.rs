@@ -17,6 +17,11 @@ impl Pointer {
         key.replace('~', "~0").replace('/', "~1")
     }
 
+    /// The key that a step spells.
+    pub fn unescaped(step: &str) -> String {
+        step.replace("~1", "/").replace("~0", "~")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::Pointer;
 use super::walk::Walk;
-use crate::ir::{Expr, Unit, has_plain_keys, is_secret_in_credential};
+use crate::ir::{Expr, Op, Unit, has_plain_keys, is_secret_in_credential};
 
 /// The pointers to a unit's secrets, in the order of the walk.
 pub fn locate_secrets(unit: &mut Unit) -> Vec<String> {
@@ -17,6 +17,23 @@ pub fn locate_secrets(unit: &mut Unit) -> Vec<String> {
     unit.walk(&mut Pointer::default(), &mut |expr, at| locate(expr, at, &mut found));
     locate_credentials(unit, &mut Pointer::default(), &mut found);
     found
+}
+
+/// Takes the secrets out of a unit again, as if they had never been revealed.
+pub fn withhold_secrets(unit: &mut Unit) {
+    fn withheld(expr: &Expr) -> Expr {
+        match expr {
+            Expr::Secret(_) => Expr::call(Op::Withheld, Vec::new(), Default::default()),
+            Expr::Map(entries) => Expr::map(entries.iter().map(|(key, it)| (withheld(key), withheld(it))).collect()),
+            _ => expr.map_parts(|_, part| withheld(part)),
+        }
+    }
+    fn drop_credentials(unit: &mut Unit) {
+        unit.repositories.values_mut().for_each(|repository| repository.credential = None);
+        unit.nodes.values_mut().flat_map(|node| &mut node.nested).for_each(|it| drop_credentials(Arc::make_mut(it)));
+    }
+    unit.walk(&mut Pointer::default(), &mut |expr, _| *expr = withheld(expr));
+    drop_credentials(unit);
 }
 
 /// A repository's credential is no expression. It has its secret parts only if they were revealed.

@@ -26,6 +26,10 @@ pub struct Bindings {
     pub given: Named<Given>,
     /// Each replaces the default of every input of its name, at any depth.
     pub defaults: Named<Given>,
+    /// For a name that is `given` more than once: its values as they were written, in order. The last may be missing.
+    pub replaced: Named<Vec<Given>>,
+    /// The same for the `defaults`.
+    pub replaced_defaults: Named<Vec<Given>>,
 }
 
 #[derive(Clone, Debug)]

@@ -55,6 +55,10 @@ pub struct Session<'l> {
     pub catalog: Catalog,
     /// Only an editor asks for one, by setting this before the run.
     pub index: Option<Index>,
+    /// Whether the run leaves its `evaluation`, so that it can be asked where a value comes from. Set before the run.
+    pub keeps_evaluation: bool,
+    /// Only the evaluator knows its type.
+    pub evaluation: Option<Box<dyn std::any::Any>>,
     /// Whether the process ends after this run, so that freeing its memory is wasted time.
     pub is_last: bool,
     /// Set before the run, if it is one of a batch.
@@ -81,6 +85,8 @@ impl<'l> Session<'l> {
             limits,
             catalog: Catalog::default(),
             index: None,
+            keeps_evaluation: false,
+            evaluation: None,
             is_last: false,
             shared: None,
             surroundings: None,

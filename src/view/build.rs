@@ -11,10 +11,13 @@ use crate::base::value::{CasesId, Text, Value, Wait, WaitId, Waits, json};
 use crate::eval::Shown;
 use crate::ir::{Expr, Pointer, each_expression};
 
+/// The key of the object that stands for a secret.
+pub const SECRET: &str = "$secret";
+
 pub fn from_shown(Shown { mut program, waits }: Shown) -> serde_json::Result<Tree> {
     program.catalog.schemas.clear();
     program.catalog.functions.clear();
-    let mut builder = Builder { waits, ..Builder::default() };
+    let mut builder = Builder::new(waits);
     // Written out, an unknown would have no form, and a shared value would be spelt out each time.
     each_expression(&mut program.unit, |expr, pointer| {
         if !expr.as_const().is_some_and(|value| value.is_known() && value.depth() == 0) {
@@ -47,6 +50,37 @@ pub struct Builder {
 }
 
 impl Builder {
+    pub fn new(waits: Waits) -> Self {
+        Self { waits, ..Self::default() }
+    }
+
+    /// It looks through no reference, as what lies behind one may hold a secret.
+    pub fn without_secrets(&mut self, expr: &Expr) -> Tree {
+        match expr {
+            Expr::Const(value) => self.value(value),
+            Expr::Secret(_) => Tree::map([(SECRET, Tree::Scalar(Value::Bool(true)))]),
+            Expr::List(items) => Tree::list(items.iter().map(|item| self.without_secrets(item))),
+            Expr::Map(entries) => {
+                map(entries.iter().map(|(key, it)| (self.without_secrets(key), self.without_secrets(it))).collect())
+            }
+            Expr::Call(call) => Tree::map([
+                ("$call", Tree::text(call.op.name())),
+                ("args", Tree::list(call.args.iter().map(|arg| self.without_secrets(arg)))),
+            ]),
+        }
+    }
+
+    /// The names of all that the unknowns in `expr` wait for.
+    pub fn waits_in(&mut self, expr: &Expr) -> Vec<Text> {
+        fn gather(waits: &mut Waits, expr: &Expr) -> Option<WaitId> {
+            let parts = Vec::from_iter(expr.parts().filter_map(|part| gather(waits, part)));
+            let own = expr.as_known().and_then(|value| waits.of(value));
+            waits.union(parts.into_iter().chain(own))
+        }
+        let all = gather(&mut self.waits, expr);
+        all.into_iter().flat_map(|id| self.waits.members(id)).map(|wait| wait.to_string().into()).collect()
+    }
+
     fn json(&mut self, json: Json, section: Section, at: &mut Pointer) -> Tree {
         if let Some(tree) = tagged(&json) {
             return tree;

@@ -2,27 +2,56 @@
 
 use std::io::{self, Write};
 
-use super::build::{self, Builder};
+use super::build::Builder;
 use super::tree::Tree;
-use super::write::{brief, indented};
+use super::write::{brief, indented, some_of};
+use crate::base::diag::did_you_mean;
 use crate::base::printable::printable;
 use crate::base::source::Span;
-use crate::base::value::{Text, Value};
-use crate::ir::{Binding, Expr, Input, Program, Slot, Unit};
+use crate::base::value::Text;
+use crate::eval::Shown;
+use crate::ir::{Binding, Input, Program, Slot, Unit};
 use crate::session::Session;
 
 const HEADINGS: [&str; 5] = ["INPUT", "TYPE", "BINDING", "FROM", "VALUE"];
 /// A longer cell does not widen its column.
 const WIDEST_COLUMN: usize = 48;
 const VALUE_ROOM: usize = 60;
+const MOST_WAITS: usize = 3;
 
 /// For each unit: `file`, `inputs` by name, and the units under `nested` by their nodes' names.
 pub struct Inputs(Tree);
 
 impl Inputs {
-    pub fn of(session: &Session<'_>, program: &Program) -> Self {
-        let file = program.source.files.first();
-        Self(Lister { session, builder: Builder::default() }.unit(&program.unit, file))
+    /// `shown` is the same program evaluated for a view, which tells what values wait for.
+    pub fn of(session: &Session<'_>, program: &Program, shown: Option<Shown>) -> Self {
+        let (shown, waits) = shown.map(|shown| (shown.program, shown.waits)).unzip();
+        let mut lister = Lister { session, builder: Builder::new(waits.unwrap_or_default()) };
+        Self(lister.unit(&program.unit, shown.as_ref().map(|it| &it.unit), program.source.files.first()))
+    }
+
+    /// Whether some input has a value that is not wholly known.
+    pub fn wait_in(unit: &Unit) -> bool {
+        unit.inputs.values().flat_map(|input| &input.value).any(|value| value.expr.has_calls())
+            || super::nodes(unit).flat_map(|(_, node)| &node.nested).any(|nested| Self::wait_in(nested))
+    }
+
+    /// Only the inputs whose names hold one of the `texts`, in any letter case, and the units that lead to them.
+    /// The error says which text fits no name.
+    pub fn named(&self, texts: &[String]) -> Result<Self, String> {
+        let holds = |name: &str, text: &str| name.to_lowercase().contains(&text.to_lowercase());
+        let mut names = Vec::new();
+        let kept = filtered(&self.0, &mut |name| {
+            names.push(name.clone());
+            texts.is_empty() || texts.iter().any(|text| holds(name, text))
+        });
+        match texts.iter().find(|text| !names.iter().any(|name| holds(name, text))) {
+            Some(text) => {
+                let advice = did_you_mean(text, &names).map(|advice| format!("; {advice}")).unwrap_or_default();
+                Err(format!("no input has `{text}` in its name{advice}"))
+            }
+            None => Ok(Self(kept.filter(|_| !texts.is_empty()).unwrap_or_else(|| self.0.clone()))),
+        }
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -44,13 +73,29 @@ impl Inputs {
     }
 }
 
+/// Nothing if no input is left in it.
+fn filtered(unit: &Tree, keeps: &mut dyn FnMut(&Text) -> bool) -> Option<Tree> {
+    let section = |name| unit.field(name).map_or(&[][..], Tree::entries).iter();
+    let inputs = Tree::map(section("inputs").filter(|(name, _)| keeps(name)).cloned());
+    let nested = Tree::map(section("nested").filter_map(|(name, it)| Some((name.clone(), filtered(it, keeps)?))));
+    let file = unit.field("file").map(|file| ("file", file.clone()));
+    let is_empty = inputs.is_leaf() && nested.is_leaf();
+    (!is_empty).then(|| Tree::map(file.into_iter().chain([("inputs", inputs), ("nested", nested)])))
+}
+
 /// A unit's heading is a row of one cell.
 fn add_rows(unit: &Tree, indent: &str, rows: &mut Vec<Vec<String>>) {
     let text = |tree: &Tree, name| printable(tree.field(name).and_then(Tree::as_str).unwrap_or_default());
     let section = |name| unit.field(name).map_or(&[][..], Tree::entries);
     for (name, input) in section("inputs") {
+        let waits = input.field("waits").map(|waits| {
+            some_of(&Vec::from_iter(waits.items().iter().filter_map(Tree::as_str).map(Text::from)), MOST_WAITS)
+        });
         let value = match (input.field("hidden"), input.field("value"), input.field("default")) {
             (Some(_), ..) => "(secret)".to_owned(),
+            (_, Some(value), _) if let Some(waits) = waits => {
+                format!("({}waits for {waits})", if value.field("$call").is_some() { "" } else { "a part " })
+            }
             (_, Some(value), _) if value.field("$call").is_some() => "(not known yet)".to_owned(),
             (_, Some(value), _) => brief(value, VALUE_ROOM),
             (_, _, Some(default)) => format!("(default: {})", brief(default, VALUE_ROOM)),
@@ -72,23 +117,30 @@ struct Lister<'a, 'l> {
 }
 
 impl Lister<'_, '_> {
-    fn unit(&mut self, unit: &Unit, file: Option<&Text>) -> Tree {
+    fn unit(&mut self, unit: &Unit, shown: Option<&Unit>, file: Option<&Text>) -> Tree {
         // A group's own inputs only carry its properties to its members.
         let own = if file.is_some() { unit.inputs.iter() } else { Default::default() };
-        let inputs = Tree::map(own.map(|(name, input)| (name.clone(), self.input(name, input))));
-        let nested = Tree::map(
-            super::nodes(unit)
-                .filter_map(|(name, node)| Some((name, self.unit(node.nested.as_ref()?, super::nested_file(node))))),
-        );
+        let inputs =
+            Tree::map(own.map(|(name, input)| {
+                (name.clone(), self.input(name, input, shown.and_then(|it| it.inputs.get(name))))
+            }));
+        let nested = Tree::map(super::nodes(unit).filter_map(|(name, node)| {
+            let twin = shown.and_then(|it| it.nodes.get(name).or(it.member.as_deref())?.nested.as_deref());
+            Some((name, self.unit(node.nested.as_ref()?, twin, super::nested_file(node))))
+        }));
         let file = file.map(|file| ("file", Tree::text(file.clone())));
         Tree::map(file.into_iter().chain([("inputs", inputs), ("nested", nested)]))
     }
 
-    fn input(&mut self, name: &str, input: &Input) -> Tree {
+    fn input(&mut self, name: &str, input: &Input, shown: Option<&Input>) -> Tree {
+        let waits = shown.and_then(|it| it.value.as_ref()).map(|value| self.builder.waits_in(&value.expr));
+        let waits = waits.filter(|waits| !waits.is_empty()).map(|waits| Tree::list(waits.into_iter().map(Tree::text)));
         let source = input.value.as_ref().or(input.default.as_ref());
         let origin = source.map(|slot| self.origin(name, input.binding, slot.at));
         let place = if origin == Some("flag") { None } else { source.and_then(|slot| self.place(slot.at)) };
-        let mut shown = |slot: &Option<Slot>| if input.hidden { None } else { Some(self.expr(&slot.as_ref()?.expr)) };
+        let mut shown = |slot: &Option<Slot>| {
+            if input.hidden { None } else { Some(self.builder.without_secrets(&slot.as_ref()?.expr)) }
+        };
         let fields = [
             ("type", input.type_name.clone().map(Tree::text)),
             ("binding", Some(Tree::text(super::word(input.binding)))),
@@ -96,6 +148,7 @@ impl Lister<'_, '_> {
             ("from", origin.map(Tree::text)),
             ("place", place.map(Tree::text)),
             ("value", shown(&input.value)),
+            ("waits", waits),
             ("default", shown(&input.default)),
             ("description", input.description.clone().map(Tree::text)),
         ];
@@ -122,19 +175,5 @@ impl Lister<'_, '_> {
     fn place(&self, at: Span) -> Option<String> {
         let file = self.session.sources.display_name(at.file);
         (!file.is_empty()).then(|| format!("{file}:{}", at.line))
-    }
-
-    /// Looks through no reference, as what lies behind one may hold a secret.
-    fn expr(&mut self, expr: &Expr) -> Tree {
-        match expr {
-            Expr::Const(value) => self.builder.value(value),
-            Expr::Secret(_) => Tree::map([("$secret", Tree::Scalar(Value::Bool(true)))]),
-            Expr::List(items) => Tree::list(items.iter().map(|item| self.expr(item))),
-            Expr::Map(entries) => build::map(entries.iter().map(|(key, it)| (self.expr(key), self.expr(it))).collect()),
-            Expr::Call(call) => Tree::map([
-                ("$call", Tree::text(call.op.spelling().0)),
-                ("args", Tree::list(call.args.iter().map(|arg| self.expr(arg)))),
-            ]),
-        }
     }
 }

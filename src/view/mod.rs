@@ -12,6 +12,7 @@ mod fields;
 mod graph;
 mod inputs;
 mod line_diff;
+mod origin;
 mod pointer;
 mod section;
 mod tree;
@@ -23,6 +24,7 @@ pub use comparable::Comparable;
 pub use fields::ADDED_FIELDS;
 pub use graph::Graph;
 pub use inputs::Inputs;
+pub use origin::Explanation;
 use pointer::BadPointer;
 use tree::Tree;
 
@@ -48,6 +50,11 @@ impl Outline {
     /// The part at a JSON Pointer.
     pub fn at(&self, pointer: &str) -> Result<Self, BadPointer> {
         pointer::follow(&self.0, pointer).map(Self)
+    }
+
+    /// The same, with an error that ends in the nearest pointer that leads somewhere.
+    pub fn near(&self, pointer: &str) -> Result<Self, BadPointer> {
+        self.at(pointer).map_err(|wrong| wrong.offering(&pointer::nearest_to(&self.0, pointer)))
     }
 
     /// Indented JSON with one leaf a line, so that it reviews well in git. It ends without a line break.

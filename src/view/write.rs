@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use super::build::SECRET;
 use super::tree::{Tree, UNKNOWN};
 use crate::base::printable::{is_unprintable, printable, printable_json};
-use crate::base::value::Value;
+use crate::base::value::{Text, Value};
 use crate::ir::Pointer;
 
 /// It ends without a line break.
@@ -28,9 +29,31 @@ fn leaves(tree: &Tree, path: &mut Pointer, out: &mut dyn Write) -> io::Result<()
 
 /// JSON on one line, cut short after about `room` bytes. It takes no longer for a large tree.
 pub fn brief(tree: &Tree, room: usize) -> String {
+    within(room, |out| json(tree, None, out))
+}
+
+/// The same for people only: an unknown is `?`, and a secret and a quantity are put in words.
+pub fn sketch(tree: &Tree, room: usize) -> String {
+    fn write(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
+        match tree {
+            _ if tree.field(SECRET).is_some() => out.write_all(b"(secret)"),
+            Tree::Unknown(_) => out.write_all(b"?"),
+            Tree::Scalar(Value::Quantity(quantity)) => out.write_all(printable(&quantity.to_string()).as_bytes()),
+            Tree::Scalar(value) => scalar(value, out),
+            Tree::List(list) => sequence(b"[]", &list.parts, None, out, write),
+            Tree::Map(map) => sequence(b"{}", &map.parts, None, out, |(key, part), out| {
+                write!(out, "{}: ", printable(key))?;
+                write(part, out)
+            }),
+        }
+    }
+    within(room, |out| write(tree, out))
+}
+
+fn within(room: usize, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
     let mut buffer = vec![0; room];
     let mut rest = &mut buffer[..];
-    let is_cut = json(tree, None, &mut rest).is_err();
+    let is_cut = write(&mut rest).is_err();
     let length = room - rest.len();
     let text = buffer[..length].utf8_chunks().next().map_or("", |chunk| chunk.valid());
     format!("{text}{}", if is_cut { "…" } else { "" })
@@ -102,4 +125,11 @@ fn string(text: &str, out: &mut dyn Write) -> io::Result<()> {
     } else {
         Ok(serde_json::to_writer(out, text)?)
     }
+}
+
+/// The first few things that a value waits for.
+pub fn some_of(waits: &[Text], most: usize) -> String {
+    let (named, others) = waits.split_at(waits.len().min(most));
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    printable(&format!("{}{more}", named.join(", ")))
 }

@@ -63,7 +63,7 @@ impl Binder<'_, '_> {
                 Language::Hot => node.to_value(Typing::Heat),
                 Language::Tosca => self.read(node, self.schema(&name)),
             };
-            self.bindings.given.insert(name, Given { value, name_at: key.span(), value_at: node.span() });
+            self.give(name, Given { value, name_at: key.span(), value_at: node.span() });
         }
     }
 
@@ -83,7 +83,15 @@ impl Binder<'_, '_> {
             }
             _ => text.into(),
         };
-        self.bindings.given.insert(name.clone(), Given { value, name_at, value_at });
+        self.give(name.clone(), Given { value, name_at, value_at });
+    }
+
+    fn give(&mut self, name: Text, given: Given) {
+        let Some(earlier) = self.bindings.given.insert(name.clone(), given) else { return };
+        let replaced = self.bindings.replaced.entry(name).or_default();
+        if replaced.last().is_none_or(|last| last.value_at != earlier.value_at) {
+            replaced.push(earlier);
+        }
     }
 
     /// TOSCA data, with the text of each version and string kept whole: `1.10` is no number there.

@@ -37,7 +37,7 @@ pub fn inspect<T>(
     entry: &Path,
     flags: &CompileFlags,
     reporter: &mut Reporter,
-    look: impl FnOnce(&Session<'_>, &Program) -> T,
+    look: impl FnOnce(&mut Session<'_>, &Program) -> T,
 ) -> Result<Option<T>, Failure> {
     let (entry, options) = Setup::new(flags)?.open_only(entry)?;
     let finished = api::run::compile(&entry, &options, |session, program| {

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use super::Status;
+use super::failure::Failure;
 use super::output::print;
 use super::report::ReportFlags;
 use super::setup::CompileFlags;
+use crate::api;
 use crate::view::Inputs;
 
 /// List the inputs of an entry and of all that is nested in it, and where each gets its value
@@ -13,6 +15,9 @@ use crate::view::Inputs;
 pub struct Args {
     /// A template, or a CSAR as a zip file, tarball or folder; `-` is standard input
     entry: PathBuf,
+    /// List only the inputs with one of these texts in their names, in any letter case
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
     /// How the inputs are written
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -35,7 +40,12 @@ pub fn run(args: &Args) -> Status {
         Format::Json => (ReportFlags::json(), Inputs::write_json),
     };
     report.run(|reporter| {
-        let inputs = super::compile::inspect(&args.entry, &args.flags, reporter, Inputs::of)?;
-        inputs.map_or(Ok(()), |inputs| print(|out| write(&inputs, out)))
+        let listed = super::compile::inspect(&args.entry, &args.flags, reporter, |session, program| {
+            let shown = Inputs::wait_in(&program.unit).then(|| api::shown(session, program.clone()));
+            Inputs::of(session, program, shown.flatten())
+        })?;
+        let Some(inputs) = listed else { return Ok(()) };
+        let inputs = inputs.named(&args.names).map_err(Failure::Usage)?;
+        print(|out| write(&inputs, out))
     })
 }

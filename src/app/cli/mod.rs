@@ -27,6 +27,7 @@ mod resolve;
 mod schema;
 mod setup;
 mod show;
+mod why;
 
 use std::process::ExitCode;
 
@@ -50,6 +51,7 @@ enum Command {
     Diff(diff::Args),
     Corpus(corpus::Args),
     Inputs(inputs::Args),
+    Why(why::Args),
     Graph(graph::Args),
     Explain(explain::Args),
     Schema(schema::Args),
@@ -81,6 +83,7 @@ pub fn command_line() -> ExitCode {
         Command::Corpus(args) => corpus::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Inputs(args) => inputs::run(&args),
+        Command::Why(args) => why::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Lsp(args) => lsp::run(&args),
         Command::Explain(args) => explain::run(&args),

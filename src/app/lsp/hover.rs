@@ -16,22 +16,26 @@ const MOST_VALUES: usize = 5;
 const LONGEST_TEXT: usize = 2000;
 
 pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams, kind: &MarkupKind) -> Option<Hover> {
-    let cursor = Cursor::new(workspace, at)?;
-    let (span, symbol, mut values) =
-        cursor.ask(Defaults::Open, |query| Some((query.word.node.span(), query.subject(), query.folded())))?;
+    let mut cursor = Cursor::new(workspace, at)?;
+    cursor.seeks_origin = true;
+    let traced = |query: &Query<'_>| (query.folded(), query.origin.clone());
+    let (span, symbol, (mut values, mut origin)) =
+        cursor.ask(Defaults::Open, |query| Some((query.word.node.span(), query.subject(), traced(query))))?;
     // Then any input may be one of its `secrets`.
     if workspace.has_broken_project(cursor.path) {
         values.clear();
     }
     let mut heading = "Value";
     if !values.iter().all(Value::is_known) {
-        let assumed = cursor.ask(Defaults::Bound, |query| Some(query.folded())).unwrap_or_default();
+        let (assumed, its_origin) = cursor.ask(Defaults::Bound, |query| Some(traced(query))).unwrap_or_default();
         if assumed.iter().map(Value::to_string).ne(values.iter().map(Value::to_string)) && !assumed.is_empty() {
-            (heading, values) = ("Value if the inputs take their defaults", assumed);
+            (heading, values, origin) = ("Value if the inputs take their defaults", assumed, its_origin);
         }
     }
     let described = symbol.map(|symbol| quoted(&described(&symbol), kind));
-    let parts: Vec<_> = described.into_iter().chain(shown(heading, &values, kind)).collect();
+    let origin = (!origin.is_empty()).then(|| format!("From:\n{}", quoted(&origin.join("\n"), kind)));
+    let value = shown(heading, &values, kind).into_iter().flat_map(|value| [value].into_iter().chain(origin.clone()));
+    let parts: Vec<_> = described.into_iter().chain(value).collect();
     let contents = Contents::MarkupContent(MarkupContent { kind: kind.clone(), value: parts.join("\n\n") });
     (!parts.is_empty()).then(|| Hover { contents, range: Some(cursor.lines.range(span)) })
 }

@@ -13,6 +13,7 @@ mod definition;
 mod hover;
 mod lines;
 mod mend;
+mod origin;
 mod query;
 mod runs;
 mod server;

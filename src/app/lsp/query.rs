@@ -31,13 +31,22 @@ pub struct Cursor<'w> {
     pub text: &'w str,
     pub lines: Lines<'w>,
     pub offset: usize,
+    /// Whether its queries have an `origin`.
+    pub seeks_origin: bool,
 }
 
 impl<'w> Cursor<'w> {
     pub fn new(workspace: &'w Workspace, at: &TextDocumentPositionParams) -> Option<Self> {
         let (path, buffer) = workspace.buffers.find(&at.text_document.uri)?;
         let lines = Lines::new(&buffer.text);
-        Some(Self { workspace, path, text: &buffer.text, offset: lines.offset(at.position), lines })
+        Some(Self {
+            workspace,
+            path,
+            text: &buffer.text,
+            offset: lines.offset(at.position),
+            lines,
+            seeks_origin: false,
+        })
     }
 
     /// Asks about the scalar under the cursor, even if other lines do not parse.
@@ -55,6 +64,7 @@ impl<'w> Cursor<'w> {
     ) -> Option<T> {
         let mut options = self.workspace.buffers.options().defaults(defaults == Defaults::Bound);
         options.index = true;
+        options.keeps_evaluation = self.seeks_origin;
         options.overlays.iter_mut().find(|(path, _)| path == self.path)?.1 = text.as_bytes().into();
         let run = self.workspace.entry_for(self.path).compile(&options, |session, _| {
             let is_own =
@@ -64,7 +74,8 @@ impl<'w> Cursor<'w> {
             let word = Word::at(&document, self.lines.place(self.offset))?;
             let typing = Typing::of(document.root(), file);
             let spot = typing.spot(&word.steps);
-            question(&Query { session, index: &index, file, root: document.root(), typing, word: &word, spot })
+            let origin = super::origin::sources(session, &word);
+            question(&Query { session, index: &index, file, root: document.root(), typing, word: &word, spot, origin })
         });
         run.ok()?.product
     }
@@ -110,6 +121,8 @@ pub struct Query<'a> {
     pub typing: Typing,
     pub word: &'a Word<'a>,
     pub spot: Spot<'a>,
+    /// Where the value at the scalar comes from, a source a line.
+    pub origin: Vec<String>,
 }
 
 impl<'a> Query<'a> {

@@ -13,6 +13,7 @@ pub mod control;
 pub mod deferred;
 pub mod dropped;
 pub mod fold;
+pub mod groundwork;
 pub mod inputs;
 pub mod instances;
 pub mod ledger;
@@ -172,6 +173,7 @@ impl<'a, 'l> Evaluator<'a, 'l> {
         if let Some(expand) = &mut self.setting.expand {
             expand.finish(self.session);
         }
+        groundwork::Groundwork::keep(&mut self);
         let waits = self.viewing.take().map(|viewing| viewing.waits).unwrap_or_default();
         if self.session.is_last {
             std::mem::forget(self);

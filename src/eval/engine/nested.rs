@@ -58,7 +58,8 @@ pub fn expand_once(ev: &mut Evaluator, node: NodeId) -> Expansion {
         Some(_) => expand_copy(ev, node),
         None => ev.semantics.expand(ev, node),
     };
-    let expansion = ev.afresh(|ev| ledger::tracked(ev, || Key::Expansion(node), expand));
+    let expand = |ev: &mut Evaluator| ev.afresh(|ev| ledger::tracked(ev, || Key::Expansion(node), expand));
+    let expansion = super::waits::for_all_readers(ev, expand);
     ev[node.instance].expansions.insert(key, expansion.clone());
     expansion
 }

@@ -184,12 +184,12 @@ impl Evaluator<'_, '_> {
 fn veiled<'a, 'l>(ev: &mut Evaluator<'a, 'l>, mut work: impl FnMut(&mut Evaluator<'a, 'l>) -> Value) -> Value {
     // The calls of a rule are not remembered, so each level of them would double the work.
     let is_passing = ev.frame.subject.is_some() || ev.frame.arguments.is_some();
-    if ev.frame.is_veiled || is_passing || ev.is_viewing() && !ev.is_live() {
+    if ev.frame.is_veiled || is_passing || ev.is_viewing() && ev.is_resolving() && !ev.is_live() {
         return Value::UNKNOWN;
     }
-    let note = std::mem::take(&mut ev.frame.note);
+    let (note, viewing) = (std::mem::take(&mut ev.frame.note), ev.viewing.take_if(|_| ev.setting.expand.is_some()));
     ev.frame.is_veiled = true;
     let value = work(ev);
-    (ev.frame.is_veiled, ev.frame.note) = (false, note);
+    (ev.frame.is_veiled, ev.frame.note, ev.viewing) = (false, note, viewing.or(ev.viewing.take()));
     if ev.trace.reads.has_secret { Value::UNKNOWN } else { value }
 }

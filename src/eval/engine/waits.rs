@@ -52,6 +52,17 @@ pub fn labelled(ev: &mut Evaluator, call: Option<&Call>, work: impl FnOnce(&mut 
     value
 }
 
+/// Runs `work`, whose result is kept for all readers. When one value is explained, the first of them is no other
+/// than the rest, and so does not wait for what `work` reads.
+pub fn for_all_readers<T>(ev: &mut Evaluator, work: impl FnOnce(&mut Evaluator) -> T) -> T {
+    let outer = ev.viewing.as_mut().filter(|_| ev.setting.expand.is_some()).map(|it| std::mem::take(&mut it.read));
+    let result = work(ev);
+    if let Some((viewing, outer)) = ev.viewing.as_mut().zip(outer) {
+        viewing.read = outer;
+    }
+    result
+}
+
 /// Labels the unknowns that converting `source` has made.
 pub fn converted_from(ev: &mut Evaluator, source: &Value, converted: Value) -> Value {
     labelled(ev, None, |ev| {

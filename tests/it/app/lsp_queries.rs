@@ -155,15 +155,15 @@ fn hover_gives_the_type_and_the_folded_value() {
         &probes,
         markdown,
         expect![[r#"
-        my:W|eb => "```text\nmy:Web, derived from tosca.nodes.Root\n\nServes pages.\n\nrequires port\n```"
-        po|rt: {get => "```text\nport: integer (required)\n\nWhere it listens.\n```\n\nValue if the inputs take their defaults:\n```text\n80\n```"
-        input: p|ort => "```text\nport: integer\n```\n\nValue if the inputs take their defaults:\n```text\n80\n```"
-        p|ort: {type => "```text\nport: integer\n```\n\nValue if the inputs take their defaults:\n```text\n80\n```"
-        ur|l => "Value if the inputs take their defaults:\n```text\n😀:80\n```"
-        con|cat => "```text\nconcat\n```\n\nValue if the inputs take their defaults:\n```text\n😀:80\n```"
-        ho|st: => "```text\nhost: Compute\n```"
-        tosca_si|mple => nothing
-    "#]],
+            my:W|eb => "```text\nmy:Web, derived from tosca.nodes.Root\n\nServes pages.\n\nrequires port\n```"
+            po|rt: {get => "```text\nport: integer (required)\n\nWhere it listens.\n```\n\nValue if the inputs take their defaults:\n```text\n80\n```\n\nFrom:\n```text\nmain.yaml:5  default of port\n```"
+            input: p|ort => "```text\nport: integer\n```\n\nValue if the inputs take their defaults:\n```text\n80\n```\n\nFrom:\n```text\nmain.yaml:5  default of port\n```"
+            p|ort: {type => "```text\nport: integer\n```\n\nValue if the inputs take their defaults:\n```text\n80\n```"
+            ur|l => "Value if the inputs take their defaults:\n```text\n😀:80\n```\n\nFrom:\n```text\nmain.yaml:5  default of port\n```"
+            con|cat => "```text\nconcat\n```\n\nValue if the inputs take their defaults:\n```text\n😀:80\n```\n\nFrom:\n```text\nmain.yaml:5  default of port\n```"
+            ho|st: => "```text\nhost: Compute\n```"
+            tosca_si|mple => nothing
+        "#]],
     );
 }
 
@@ -177,15 +177,15 @@ fn hover_shows_no_secret_and_keeps_the_author_s_text_in_code_blocks() {
         &probes,
         markdown,
         expect![[r#"
-        fla|vor => "```text\nflavor: string (required)\n```\n\nValue if the inputs take their defaults:\n```text\nweb\n```"
-        n|ame: {type => "````text\nname: string\n\n``` [x](http://example.com) <b>\n````\n\nValue if the inputs take their defaults:\n```text\nweb\n```"
-        na|med: => "Value if the inputs take their defaults:\n```text\ntrue\n```"
-        tw|ice => "```text\ntwice\n```\n\nValue:\n```text\n[2, 2]\n```"
-        chi|ld.yaml => "```text\nchild.yaml\n\nA child.\n\nrequires size, token\n```"
-        pass|word: => "```text\npassword: string\n```\n\nThis is a string that is not known yet."
-        m: pass|word => "```text\npassword: string\n```\n\nThis is a string that is not known yet."
-        tok|en => "```text\ntoken: string (required)\n```"
-    "#]],
+            fla|vor => "```text\nflavor: string (required)\n```\n\nValue if the inputs take their defaults:\n```text\nweb\n```\n\nFrom:\n```text\nmain.yaml:3  default of name\n```"
+            n|ame: {type => "````text\nname: string\n\n``` [x](http://example.com) <b>\n````\n\nValue if the inputs take their defaults:\n```text\nweb\n```"
+            na|med: => "Value if the inputs take their defaults:\n```text\ntrue\n```\n\nFrom:\n```text\nmain.yaml:3  default of name\n```"
+            tw|ice => "```text\ntwice\n```\n\nValue:\n```text\n[2, 2]\n```\n\nFrom:\n```text\nmain.yaml:10  property size of child\n```"
+            chi|ld.yaml => "```text\nchild.yaml\n\nA child.\n\nrequires size, token\n```"
+            pass|word: => "```text\npassword: string\n```\n\nThis is a string that is not known yet."
+            m: pass|word => "```text\npassword: string\n```\n\nThis is a string that is not known yet.\n\nFrom:\n```text\nmain.yaml:4  input password\n```"
+            tok|en => "```text\ntoken: string (required)\n```"
+        "#]],
     );
 }
 

@@ -3,9 +3,10 @@
 use crate::sandbox::Sandbox;
 
 #[test]
-fn the_sessions_in_reading_md_run_as_they_are_shown() {
+fn the_sessions_in_reading_md_and_why_md_run_as_they_are_shown() {
     let sandbox = Sandbox::shop();
-    let blocks = include_str!("../../../docs/reading.md").split("```console\n").skip(1);
+    let pages = [include_str!("../../../docs/reading.md"), include_str!("../../../docs/why.md")];
+    let blocks = pages.into_iter().flat_map(|page| page.split("```console\n").skip(1));
     let steps = blocks.flat_map(|block| block.split("```").next().unwrap().split("$ toscac ").skip(1));
     // The page shows a graph as a picture.
     let steps = Vec::from_iter(steps.filter(|step| !step.starts_with("graph")));

@@ -53,8 +53,8 @@ fn the_table_tells_every_source_apart() {
         key             string  open                                    (secret)
         app/ inner.yaml
           known         string  passed   parent main.yaml:13            "x"
-          waiting       string  passed   parent main.yaml:14            (not known yet)
-          derived       string  passed   parent main.yaml:15            (not known yet)
+          waiting       string  passed   parent main.yaml:14            (waits for input with_default)
+          derived       string  passed   parent main.yaml:15            (waits for secret key)
           own           number  default  default inner.yaml:6           1
           replaced      number  default  parameter_defaults env.yaml:2  2
           forgotten     string  missing
@@ -74,4 +74,24 @@ fn neither_a_revealed_secret_nor_what_derives_from_it_is_shown() {
         let shown = sandbox().run(&format!("{COMMAND} --reveal {flags}")).clean().stdout.clone();
         assert!(shown.contains("derived") && !shown.contains("hunter"), "{shown}");
     }
+}
+
+#[test]
+fn a_filter_keeps_the_inputs_with_a_text_in_their_names_and_the_units_that_lead_to_them() {
+    let sandbox = sandbox();
+    expect![[r#"
+        INPUT      TYPE    BINDING  FROM                  VALUE
+        by_flag    string  given    flag                  "x"
+        by_file    number  given    inputs values.yaml:1  3
+        app/ inner.yaml
+          waiting  string  passed   parent main.yaml:14   (waits for input with_default)
+    "#]]
+    .assert_eq(&sandbox.run(&format!("{COMMAND} WAIT by_f")).clean().stdout);
+    expect![[r#"{"file":"main.yaml","inputs":{},"nested":{"app":{"file":"inner.yaml","inputs":{"waiting":{"type":"string","binding":"passed","from":"parent","place":"main.yaml:14","value":{"$call":"get_input","args":["with_default"]},"waits":["input with_default"]}},"nested":{}}}}"#]].assert_eq(&sandbox.run(&format!("{COMMAND} waiting --format json")).clean().json().to_string());
+    sandbox.run(&format!("{COMMAND} wating")).check(
+        2,
+        expect![[r#"
+        error: no input has `wating` in its name; did you mean `waiting`?
+    "#]],
+    );
 }

@@ -4,3 +4,4 @@ pub mod diff;
 pub mod graph;
 pub mod inputs;
 pub mod show;
+mod why;

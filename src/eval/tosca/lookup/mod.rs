@@ -6,6 +6,7 @@ mod find;
 pub mod host;
 pub mod live;
 mod path;
+pub mod reached;
 pub mod read;
 mod reference;
 pub mod relationship;

@@ -140,6 +140,7 @@ fn read_from(
         return Ok(Value::UNKNOWN);
     };
     let holder = if entity::declaration(ev, selected, facet, name).is_some() { selected } else { holder };
+    super::reached::note(ev, scope, call, holder, at);
     let schema = entity::declaration(ev, holder, facet, name).flatten();
     match facet {
         // What is left of a capability depends on relationships that only a deployment has.

@@ -65,7 +65,16 @@ impl Environment {
             });
             merged.collect()
         };
-        Bindings { given: merge_all(&self.parameters), defaults: merge_all(&self.defaults) }
+        let repeated = |section: &Named<Vec<Given>>| {
+            section.iter().filter(|(_, all)| all.len() > 1).map(|(name, all)| (name.clone(), all.clone())).collect()
+        };
+        let (replaced, replaced_defaults) = (repeated(&self.parameters), repeated(&self.defaults));
+        Bindings {
+            given: merge_all(&self.parameters),
+            defaults: merge_all(&self.defaults),
+            replaced,
+            replaced_defaults,
+        }
     }
 }
 

@@ -53,6 +53,9 @@ impl<'d> Types<'d, '_> {
             attributes,
             requirements: plain.requirements.keys().cloned().collect(),
             details: with_external_schema(details_of_parts(&plain), &fields),
+            bodies: (self.names.lineage(id).take_while(|_| self.reader.session.keeps_evaluation))
+                .filter_map(|id| Some((self.names[id].name.clone(), self.names[id].source?.1.span())))
+                .collect(),
             ..TypeInfo::default()
         };
         self.reader.session.catalog.types.insert(ty.name.clone(), Arc::new(info));

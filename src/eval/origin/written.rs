@@ -1,0 +1,183 @@
+//! Finds in the YAML what lowering has left out: where a part is written, and the defaults that were not taken.
+
+use super::hop::{Hop, Kind, Role};
+use super::seen::{self, Reach};
+use super::site::{Lead, Site};
+use crate::base::source::Span;
+use crate::base::value::{SchemaId, Text, Value};
+use crate::eval::engine::scope::{Owner, Scope};
+use crate::eval::engine::{Evaluator, control};
+use crate::eval::place;
+use crate::eval::tosca::lookup::entity;
+use crate::ir::{Call, Expr};
+use crate::syntax::yaml::{Node, Shape, Typing};
+
+fn node_at<'e>(ev: &'e Evaluator, at: Span) -> Option<Node<'e>> {
+    ev.session.document(at.file)?.node_at(at)
+}
+
+/// The keys on the way from the top of a file to the value at `at`. The last is its own, unless it is an item.
+pub fn keys_to<'e>(ev: &'e Evaluator, at: Span) -> Vec<Option<Node<'e>>> {
+    let way = ev.session.document(at.file).map(|it| it.path_at(at.line, at.column)).unwrap_or_default();
+    let length = way.iter().position(|node| node.span() == at).map_or(0, |position| position + 1);
+    let key = |&[map, value]: &[Node<'e>; 2]| Some(map.entries().find(|(_, it)| it.id() == value.id())?.0);
+    way[..length].array_windows().map(key).collect()
+}
+
+/// A reader looks for the key, which may stand on the line above its value.
+pub fn start_of(ev: &Evaluator, at: Span) -> Span {
+    keys_to(ev, at).pop().flatten().map_or(at, Node::span)
+}
+
+/// As the template spells it.
+pub fn function_name(ev: &Evaluator, call: &Call) -> Text {
+    let is_lookup = |name: &str| ["get_", "$get_", "Fn::", "Ref"].iter().any(|start| name.starts_with(start));
+    let key = keys_to(ev, call.at).pop().flatten().and_then(Node::text);
+    let key = key.filter(|key| is_lookup(key) && is_lookup(call.op.name()));
+    key.cloned().unwrap_or_else(|| call.op.name().into())
+}
+
+/// The file whose content stands for what is written at `at`.
+pub fn file_read_at(ev: &Evaluator, at: Span) -> Option<Text> {
+    let (key, file) = node_at(ev, at)?.single()?;
+    file.text().filter(|_| key.text().is_some_and(|name| name == "get_file")).cloned()
+}
+
+pub fn place_of_part(ev: &Evaluator, at: Span, path: &[Value]) -> Span {
+    let innermost_first = Vec::from_iter(path.iter().rev().cloned());
+    node_at(ev, at).map_or(at, |node| place::descend(node, at, &innermost_first, false))
+}
+
+/// Follows `path` through what is written out. Gives the part at which that ends, its place, and the steps left over.
+pub fn descend<'p>(
+    ev: &mut Evaluator,
+    scope: Scope,
+    expr: &Expr,
+    mut at: Span,
+    mut path: &'p [Value],
+) -> (Expr, Span, &'p [Value]) {
+    let mut expr = expr.clone();
+    while let [step, rest @ ..] = path
+        && let Some((written_step, part)) = written_part(ev, scope, &expr, step)
+    {
+        (expr, at, path) = (part, place_of_part(ev, at, &[written_step]), rest);
+    }
+    (expr, at, path)
+}
+
+/// A key may be computed, and an `if` may remove an item.
+fn written_part(ev: &mut Evaluator, scope: Scope, whole: &Expr, step: &Value) -> Option<(Value, Expr)> {
+    match whole {
+        Expr::List(items) => {
+            let stay = items.iter().map(|item| control::presence(ev, scope, item)).collect::<Option<Vec<_>>>()?;
+            let staying = Vec::from_iter((0..items.len()).filter(|&position| stay[position]));
+            let position = staying[seen::position(step, staying.len())?];
+            Some((Value::Int(position as i64), items[position].clone()))
+        }
+        Expr::Map(entries) => seen::part_of(whole, step).or_else(|| {
+            let (_, part) = entries.iter().find(|(key, _)| seen::public(ev, scope, key).as_ref() == Some(step))?;
+            Some((step.clone(), part.clone()))
+        }),
+        _ => seen::part_of(whole, step),
+    }
+}
+
+/// Where the types of a TOSCA entity may define one of its properties or attributes, the nearest first.
+pub fn definitions(ev: &Evaluator, scope: Scope, kind: Kind, name: &str) -> Vec<(Text, Vec<Text>)> {
+    let section = match kind {
+        Kind::Property => "properties",
+        Kind::Attribute => "attributes",
+        _ => return Vec::new(),
+    };
+    let (unit, way) = (&ev[scope.instance].unit, vec![section.into(), name.into()]);
+    let refined = match scope.owner {
+        Owner::Capability(node, index) => node.of(unit).capabilities.keys().nth(index as usize).map(|capability| {
+            (node.of(unit).type_name.clone(), [vec!["capabilities".into(), capability.clone()], way.clone()].concat())
+        }),
+        _ => None,
+    };
+    let own = entity::parts_of(unit, scope.owner).0.map(|type_name| (type_name.clone(), way));
+    refined.into_iter().chain(own).collect()
+}
+
+/// The same for an input of an operation. `names` are those of the interface, and perhaps of the operation.
+pub fn input_definitions(ev: &Evaluator, scope: Scope, names: &[&Text], input: &str) -> Vec<(Text, Vec<Text>)> {
+    let Some(type_name) = entity::parts_of(&ev[scope.instance].unit, scope.owner).0 else { return Vec::new() };
+    let ways: &[&[&str]] = match names {
+        // Before TOSCA 1.3, an operation stands in the interface itself.
+        [interface, operation] => &[&[interface, "operations", operation], &[interface, operation], &[interface]],
+        [interface] => &[&[interface]],
+        _ => &[],
+    };
+    let keys = |way: &[&str]| [&["interfaces"], way, &["inputs", input]].concat().into_iter().map(Text::from).collect();
+    ways.iter().map(|way| (type_name.clone(), keys(way))).collect()
+}
+
+/// A value that a type gives.
+pub struct TypeDefault {
+    type_name: Text,
+    pub at: Span,
+    /// As it is written.
+    value: Value,
+}
+
+impl TypeDefault {
+    pub fn hop(&self, name: &str) -> Hop {
+        Hop::new(Kind::TypeDefault, name, Some(self.at)).of(&self.type_name)
+    }
+
+    /// Nothing if it has no such part.
+    pub fn lost(&self, name: &str, path: &[Value]) -> Option<Lead> {
+        seen::part_at(&self.value, path)?;
+        Some(Site::told(self.hop(name), Expr::Const(self.value.clone())).lead(Role::Lost, path))
+    }
+}
+
+/// Each overrides those after it.
+pub fn defaults(ev: &Evaluator, definitions: &[(Text, Vec<Text>)]) -> Vec<TypeDefault> {
+    let mut found = Vec::new();
+    for (type_name, way) in definitions {
+        for (type_name, body) in ev.session.catalog.types.get(type_name).into_iter().flat_map(|info| &info.bodies) {
+            let definition = node_at(ev, *body).and_then(|body| way.iter().try_fold(body, |node, key| node.get(key)));
+            // A refinement may be just the new value.
+            let value = definition.and_then(|it| {
+                let is_bare = it.entries().len() == 0 && !it.is_null();
+                it.get("value").or(it.get("default")).or(is_bare.then_some(it))
+            });
+            let type_name = type_name.clone();
+            found.extend(value.map(|it| TypeDefault { type_name, at: it.span(), value: it.to_value(Typing::Tosca) }));
+        }
+    }
+    found
+}
+
+/// The default of a data type's property that conversion has filled in on the way to a part, or that the part replaces.
+/// `given` is the whole value before conversion.
+pub fn field_default(ev: &mut Evaluator, mut schema: Option<SchemaId>, given: Expr, reach: &Reach) -> Option<Lead> {
+    let given = seen::follow(ev, given, &reach.steps);
+    for (depth, step) in reach.steps.iter().enumerate() {
+        let holder = ev.session.catalog.schema(schema?);
+        let field = holder.fields.as_ref().zip(step.as_text()).and_then(|(it, name)| it.get_key_value(name));
+        schema = field.map(|(_, field)| field.schema).or(holder.entry);
+        let (is_filled, rest) = (given.lacks.is_some() && given.steps.len() == depth, &reach.steps[depth + 1..]);
+        let Some((name, field)) = field.filter(|_| holder.is_tosca() && (is_filled || rest.is_empty())) else {
+            continue;
+        };
+        let (value, way) = (field.default.clone()?, vec!["properties".into(), name.clone()]);
+        let default = defaults(ev, &[(holder.name.clone(), way)]).into_iter().next()?;
+        return match value.as_const() {
+            Some(_) if is_filled => Some(Site::told(default.hop(name), value).lead(Role::Source, rest)),
+            // If they are equal, it may have been filled in at an earlier hop.
+            Some(value) if given.part.as_const().is_some_and(|it| it.to_string() != value.to_string()) => {
+                default.lost(name, rest)
+            }
+            _ => None,
+        };
+    }
+    None
+}
+
+/// A lone argument is written without a list around it.
+pub fn is_list(ev: &Evaluator, at: Span) -> bool {
+    node_at(ev, at).is_some_and(|node| node.shape() == Shape::List)
+}
