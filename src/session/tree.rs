@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
+use crate::base::sort;
 use crate::base::value::Text;
 
 #[derive(Default)]
@@ -12,6 +13,7 @@ pub struct Tree {
     pub profiles: Vec<Profile>,
 }
 
+#[derive(Clone)]
 pub struct Profile {
     pub name: Text,
     /// The name of its file in diagnostics.
@@ -20,12 +22,17 @@ pub struct Profile {
 }
 
 impl Tree {
+    pub fn of_all<'t>(trees: impl Iterator<Item = &'t Self> + Clone) -> Self {
+        let mappings = trees.clone().flat_map(|tree| &tree.mappings).cloned().collect();
+        Self { mappings, profiles: trees.flat_map(|tree| &tree.profiles).cloned().collect() }
+    }
+
     /// The environments that map a resource type, the nearest to the file `from` first.
     pub fn mapping(&self, type_name: &str, from: &str) -> Vec<&str> {
         let covers = |key: &str| key.strip_suffix('*').map_or(key == type_name, |stem| type_name.starts_with(stem));
         let mut files = Vec::from_iter(self.mappings.iter().filter(|(key, _)| covers(key)).map(|(_, file)| &**file));
         files.dedup();
-        crate::base::sort::by_key(&mut files, |file| distance(from, file));
+        sort::by_key(&mut files, |file| distance(from, file));
         files
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextDocumentItem, Uri};
 use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
@@ -10,6 +11,7 @@ use super::lines::Lines;
 use crate::api::Options;
 use crate::app::project;
 use crate::host::paths::{ESCAPED_IN_PATH, file_url, in_real_folder, real_folder};
+use crate::session::Tree;
 
 const ESCAPED_IN_NAME: &AsciiSet = &ESCAPED_IN_PATH.add(b'/');
 
@@ -40,6 +42,8 @@ pub struct Buffers {
     pub open: BTreeMap<PathBuf, Buffer>,
     /// The other buffers of such files.
     pub waiting: Vec<(PathBuf, Buffer)>,
+    /// The environments and profiles in the folders that were searched.
+    pub tree: Arc<Tree>,
     /// Where a buffer counts as lying if it has no folder on the disk, as an untitled one has not.
     shelter: PathBuf,
 }
@@ -107,6 +111,7 @@ impl Buffers {
         let sources = self.open.iter().filter(|(path, _)| !path.ends_with(project::FILE_NAME));
         let mut options = Options::new();
         options.overlays = sources.map(|(path, buffer)| (path.clone(), buffer.text.as_bytes().into())).collect();
+        options.tree = Some(self.tree.clone());
         options
     }
 }

@@ -91,32 +91,16 @@ impl<'a> Query<'a> {
             ("get_resource" | "get_attr", []) => self.declared(&["resources"]),
             ("if" | "not", []) | ("and" | "or", _) if is_hot => self.declared(&["conditions"]),
             ("get_nodes_of_type", []) => self.types("node_types"),
-            ("get_property" | "get_attribute" | "get_artifact" | "get_operation_output", []) => self.entities(),
-            ("get_attr", [_]) => parts(self.reached(&before), &["attributes"]),
-            ("get_property", _) => parts(self.reached(&before), &["properties", "capabilities", "requirements"]),
-            ("get_attribute", _) => parts(self.reached(&before), &["attributes", "properties", "capabilities"]),
-            ("get_operation_output", _) => parts(self.reached(&before), &["interfaces", "operations"]),
+            ("get_attr", [name]) => parts(self.type_of_template(name), &["attributes"]),
+            ("get_property", _) => self.next_in_path(&before, &["properties"]),
+            ("get_attribute", _) => self.next_in_path(&before, &["attributes", "properties"]),
+            ("get_artifact", []) => self.next_in_path(&before, &[]),
+            ("get_operation_output", _) => {
+                let mut next = self.next_in_path(&before, &["interfaces", "operations"]);
+                next.retain(|it| !matches!(it.section, "capabilities" | "requirements"));
+                next
+            }
             _ => Vec::new(),
-        })
-    }
-
-    fn entities(&self) -> Vec<Symbol> {
-        let is_1_x = matches!(self.typing, Typing::Tosca(version) if version < tosca::Version::V2_0);
-        let keywords = ["SELF", "HOST", "SOURCE", "TARGET"].into_iter().take(if is_1_x { 4 } else { 1 });
-        [self.declared(&["node_templates", "relationship_templates"]), words(keywords)].concat()
-    }
-
-    /// What describes the end of a path from a template, as far as types tell.
-    fn reached(&self, path: &[&str]) -> Option<Symbol> {
-        let (first, rest) = path.split_first()?;
-        let start = match *first {
-            "SELF" => self.spot.levels.iter().find_map(|level| self.type_of(level)),
-            name => self.type_of_template(name),
-        };
-        rest.iter().filter(|step| **step != "CAPABILITY").try_fold(start?, |holder, name| {
-            let part = holder.parts.iter().find(|part| part.name == *name)?.clone();
-            let fields = part.schema.map(|schema| Symbol::fields(schema, &self.session.catalog).into());
-            Some(Symbol { parts: fields.unwrap_or(part.parts.clone()), ..part })
         })
     }
 }

@@ -9,6 +9,7 @@ use gen_lsp_types::{
 };
 use rustc_hash::FxHashSet;
 
+use super::actions::is_fixable;
 use super::buffers::{Buffers, named_path};
 use super::lines::Lines;
 use crate::api::{self, Options, Place, Severity};
@@ -22,6 +23,8 @@ pub struct Check {
     pub files: FxHashSet<PathBuf>,
     pub nodes: usize,
     pub diagnostics: Vec<(PathBuf, Diagnostic)>,
+    /// Those of them that may have a quick fix, as the library gives them.
+    pub fixable: Vec<(PathBuf, api::Diagnostic)>,
 }
 
 type Texts = BTreeMap<PathBuf, Arc<str>>;
@@ -33,7 +36,13 @@ pub fn check(entry: &Entry, options: &Options, buffers: &Buffers) -> Check {
         Err(failure) => (Default::default(), vec![*failure]),
     };
     let diagnostics = convert(&found, &entry.path, &texts, buffers);
-    Check { files: texts.into_keys().chain([entry.path.clone()]).collect(), nodes, diagnostics }
+    let fixable = found.into_iter().filter(is_fixable).filter_map(|it| Some((named_path(&it.place.file)?, it)));
+    Check {
+        files: texts.into_keys().chain([entry.path.clone()]).collect(),
+        nodes,
+        diagnostics,
+        fixable: fixable.collect(),
+    }
 }
 
 fn texts(session: &Session<'_>) -> Texts {

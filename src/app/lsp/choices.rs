@@ -79,7 +79,7 @@ impl Query<'_> {
 
     /// The scalars that may stand at the end of the way.
     pub fn values(&self) -> Vec<Symbol> {
-        if let Some(arguments) = self.arguments() {
+        if let Some(arguments) = self.arguments().or_else(|| self.in_output_mapping()) {
             return arguments;
         }
         match (self.expected(), self.spot.shape) {
@@ -99,6 +99,7 @@ impl Query<'_> {
         match &self.spot.trail()[..] {
             ["tosca_definitions_version"] => words(tosca::Version::ALL.map(tosca::Version::name)),
             ["heat_template_version"] => words(SPELLINGS.iter().flat_map(|(_, all)| all.iter().copied())),
+            ["imports", "profile"] => words(tosca::profile_names(self.session).iter().map(|name| name.as_str())),
             ["parameters", "type"] => words(hot::PARAMETER_TYPES.map(|(name, _)| name)),
             ["parameter_groups", "parameters"] => self.declared(&["parameters"]),
             ["resources", "depends_on"] => self.declared(&["resources"]),

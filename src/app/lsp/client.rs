@@ -7,6 +7,8 @@ pub struct Client {
     pub hover_format: MarkupKind,
     /// Whether it can be asked to report changes on the disk.
     pub can_watch_files: bool,
+    /// Whether it takes an outline as a tree.
+    pub can_nest_symbols: bool,
     pub process: Option<i32>,
 }
 
@@ -24,6 +26,8 @@ impl Client {
                 MarkupKind::Markdown
             },
             can_watch_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
+            can_nest_symbols: capabilities["textDocument"]["documentSymbol"]["hierarchicalDocumentSymbolSupport"]
+                == true,
             // From inside a container, the editor's process cannot be seen at all.
             process: named.or(process).filter(|id| exists(*id)),
         }

@@ -7,6 +7,7 @@ use gen_lsp_types::{
 use indexmap::IndexMap;
 
 use super::choices::{FUNCTIONS, KEYNAMES, WORDS};
+use super::files::{FILES, FOLDERS};
 use super::mend::{self, STAND_IN};
 use super::query::{Cursor, Defaults, Query};
 use super::workspace::Workspace;
@@ -24,7 +25,9 @@ pub fn completion(workspace: &Workspace, at: &TextDocumentPositionParams) -> Opt
 
     cursor.offset = word.start;
     let mended = mend::with_stand_in(cursor.text, &word)?;
-    let offers = cursor.ask_in(&mended, Defaults::Open, |query| offers(query, mend::is_bare(lead) && !has_colon))?;
+    let files = |query: &Query<'_>| query.files(cursor.path, &cursor.text[word.clone()]);
+    let is_bare = mend::is_bare(lead) && !has_colon;
+    let offers = cursor.ask_in(&mended, Defaults::Open, |query| offers(query, is_bare, files))?;
     let items = offers.into_iter().map(|(symbol, is_key)| {
         let new_text = format!("{}{}", symbol.name, if is_key { colon } else { "" });
         item(&symbol, TextEdit { range: Range { start, end }, new_text })
@@ -33,11 +36,12 @@ pub fn completion(workspace: &Workspace, at: &TextDocumentPositionParams) -> Opt
 }
 
 /// Each symbol once, and whether it is a key. A bare word that is alone in its map may be meant as a value.
-fn offers(query: &Query<'_>, is_bare: bool) -> Option<Vec<(Symbol, bool)>> {
+fn offers(query: &Query<'_>, is_bare: bool, files: impl Fn(&Query<'_>) -> Vec<Symbol>) -> Option<Vec<(Symbol, bool)>> {
     let map = Some(query.word).filter(|word| word.text() == STAND_IN)?.entry.map(|(map, _)| map);
     let mut keys = map.map(|_| query.keys()).unwrap_or_default();
     keys.retain(|key| map.is_some_and(|map| map.get(&key.name).is_none()));
-    let values = if map.is_none_or(|map| is_bare && map.len() == 1) { query.values() } else { Vec::new() };
+    let may_be_value = map.is_none_or(|map| is_bare && map.len() == 1);
+    let values = if may_be_value { [query.values(), files(query)].concat() } else { Vec::new() };
     let mut offers = IndexMap::new();
     for (symbol, is_key) in keys.into_iter().map(|key| (key, true)).chain(values.into_iter().map(|it| (it, false))) {
         offers.entry(symbol.name.clone()).or_insert((symbol, is_key));
@@ -50,6 +54,8 @@ fn item(symbol: &Symbol, edit: TextEdit) -> CompletionItem {
     let kind = match symbol.section {
         KEYNAMES => CompletionItemKind::Keyword,
         FUNCTIONS => CompletionItemKind::Function,
+        FILES => CompletionItemKind::File,
+        FOLDERS => CompletionItemKind::Folder,
         WORDS => CompletionItemKind::Value,
         "properties" | "attributes" => CompletionItemKind::Property,
         section if section.ends_with("_types") => CompletionItemKind::Class,

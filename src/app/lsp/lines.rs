@@ -6,7 +6,7 @@ use gen_lsp_types::{Position, Range};
 
 use crate::base::source::{LineIndex, Span};
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// A place past the end of a line or of the text counts as that end.
 pub struct Lines<'t> {

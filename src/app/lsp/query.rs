@@ -71,11 +71,9 @@ impl<'w> Cursor<'w> {
                 |file: &FileId| named_path(&session.sources.display_name(*file)).is_some_and(|it| it == self.path);
             let file = session.sources.loaded().filter(|file| session.has_parsed(*file)).find(is_own)?;
             let (document, index) = (session.document(file)?.clone(), session.index.take()?);
-            let word = Word::at(&document, self.lines.place(self.offset))?;
-            let typing = Typing::of(document.root(), file);
-            let spot = typing.spot(&word.steps);
-            let origin = super::origin::sources(session, &word);
-            question(&Query { session, index: &index, file, root: document.root(), typing, word: &word, spot, origin })
+            let place = self.lines.place(self.offset);
+            let origin = super::origin::sources(session, &Word::at(&document, place)?);
+            Query::with(session, &index, file, place, |query| question(&Query { origin, ..*query }))
         });
         run.ok()?.product
     }
@@ -92,7 +90,7 @@ pub enum Typing {
 
 impl Typing {
     /// A version that is misspelt counts as the latest.
-    fn of(root: Node<'_>, file: FileId) -> Self {
+    pub fn of(root: Node<'_>, file: FileId) -> Self {
         let is_section = |(key, _)| keynames::ENVIRONMENT.rows.iter().any(|row| row.name == text(key));
         match VERSION_KEYS.iter().find_map(|(key, language)| Some((language, root.get(key)?))) {
             Some((Language::Tosca, it)) => Self::Tosca(tosca::version_named(text(it)).unwrap_or(tosca::Version::V2_0)),
@@ -120,12 +118,31 @@ pub struct Query<'a> {
     pub root: Node<'a>,
     pub typing: Typing,
     pub word: &'a Word<'a>,
-    pub spot: Spot<'a>,
+    pub spot: &'a Spot<'a>,
     /// Where the value at the scalar comes from, a source a line.
     pub origin: Vec<String>,
 }
 
 impl<'a> Query<'a> {
+    /// Asks about the scalar at a line and column of a file that the run has parsed.
+    pub fn with<T>(
+        session: &Session<'_>,
+        index: &Index,
+        file: FileId,
+        place: (u32, u32),
+        question: impl FnOnce(&Query<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let document = session.document(file)?;
+        let (word, typing) = (Word::at(document, place)?, Typing::of(document.root(), file));
+        let spot = &typing.spot(&word.steps);
+        question(&Query { session, index, file, root: document.root(), typing, word: &word, spot, origin: Vec::new() })
+    }
+
+    /// Asks about another scalar of the same run.
+    pub fn elsewhere<T>(&self, at: Span, question: impl FnOnce(&Query<'_>) -> Option<T>) -> Option<T> {
+        Query::with(self.session, self.index, at.file, (at.line, at.column), question)
+    }
+
     /// The definition that a front end found for a name.
     pub fn link(&self, name: Node<'_>) -> Option<Span> {
         self.index.links.iter().find(|(used, _)| *used == name.span()).map(|(_, defined)| *defined)

@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::buffers::Buffers;
 use super::check::{Check, check};
+use crate::api;
 use crate::app::project::Entry;
 
 /// A file of common types may have hundreds of parents. An edit waits for this many, and the others follow in as many.
@@ -49,9 +50,12 @@ impl Run {
 pub struct Runs(BTreeMap<Key, Run>);
 
 impl Runs {
-    /// An entry that is known already keeps its run.
+    /// An entry that is known already keeps its run, unless it has turned into an environment or out of one.
     pub fn add(&mut self, entry: Entry) {
-        self.0.entry((entry.path.clone(), entry.name.clone())).or_insert(Run { entry, check: None, is_stale: true });
+        let key = (entry.path.clone(), entry.name.clone());
+        if self.0.get(&key).is_none_or(|known| known.entry.is_environment != entry.is_environment) {
+            self.0.insert(key, Run { entry, check: None, is_stale: true });
+        }
     }
 
     /// For a file that is no template any more. It stays an entry if its project lists it.
@@ -71,6 +75,20 @@ impl Runs {
     /// The entry through which a file is checked first.
     pub fn entry_for(&self, path: &Path, buffers: &Buffers) -> Option<&Entry> {
         self.checkers(path, buffers).first().map(|(_, run)| &run.entry)
+    }
+
+    /// The entries that are known to load a file.
+    pub fn loaders(&self, path: &Path) -> impl Iterator<Item = &Entry> {
+        self.0.values().filter(|run| run.loads(path)).map(|run| &run.entry)
+    }
+
+    /// What the fresh runs that check an open file can offer fixes for in it.
+    pub fn fixable(&self, path: &Path, buffers: &Buffers) -> Vec<&api::Diagnostic> {
+        let checks =
+            self.checkers(path, buffers).into_iter().filter(|(_, run)| !run.is_stale).flat_map(|(_, run)| &run.check);
+        let mut seen = FxHashSet::default();
+        let own = checks.flat_map(|check| &check.fixable).filter(|(file, _)| file == path).map(|(_, found)| found);
+        own.filter(|it| seen.insert((it.place.line, it.place.column, &it.help))).collect()
     }
 
     /// Compiles what an edit waits for or, if that is fresh, the next few others.

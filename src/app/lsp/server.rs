@@ -9,13 +9,17 @@ use gen_lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, TextDocumentPositionParams, Uri,
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, from_value, json};
 
+use super::actions::{FIX_ALL, QUICK_FIX, actions};
 use super::client::Client;
 use super::completion::completion;
 use super::definition::definition;
 use super::hover::hover;
+use super::outline::outline;
+use super::references::references;
+use super::rename::{prepare_rename, rename};
 use super::workspace::Workspace;
 use crate::base::stack::with_large_stack;
 
@@ -148,7 +152,6 @@ impl<W: Write> Server<W> {
     }
 
     fn result(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
-        let cursor = || from_value::<TextDocumentPositionParams>(params.clone()).map_err(invalid_params);
         match (&self.stage, method) {
             (Stage::Starting, "initialize") => {
                 self.stage = Stage::Running(Workspace::new(folders(&params)).into());
@@ -162,12 +165,7 @@ impl<W: Write> Server<W> {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            (Stage::Running(workspace), "textDocument/completion") => Ok(json!(completion(workspace, &cursor()?))),
-            (Stage::Running(workspace), "textDocument/definition") => Ok(json!(definition(workspace, &cursor()?))),
-            (Stage::Running(workspace), "textDocument/hover") => {
-                Ok(json!(hover(workspace, &cursor()?, &self.client.hover_format)))
-            }
-            (Stage::Running(_), _) => Err((ErrorCode::MethodNotFound, format!("no method is named `{method}`"))),
+            (Stage::Running(workspace), _) => query(workspace, &self.client, method, &params),
         }
     }
 
@@ -186,6 +184,27 @@ impl<W: Write> Server<W> {
     fn notify(&mut self, method: &str, params: impl Serialize) -> io::Result<()> {
         Message::from(Notification::new(method.to_owned(), params)).write(&mut self.output)
     }
+}
+
+fn query(workspace: &Workspace, client: &Client, method: &str, params: &Value) -> Result<Value, Refusal> {
+    let cursor = || TextDocumentPositionParams::deserialize(params).map_err(invalid_params);
+    Ok(match method.strip_prefix("textDocument/").unwrap_or_default() {
+        "completion" => json!(completion(workspace, &cursor()?)),
+        "definition" => json!(definition(workspace, &cursor()?)),
+        "hover" => json!(hover(workspace, &cursor()?, &client.hover_format)),
+        "references" => json!(references(workspace, &cursor()?, params["context"]["includeDeclaration"] == true)),
+        "prepareRename" => json!(prepare_rename(workspace, &cursor()?)),
+        "rename" => {
+            let new_name = String::deserialize(&params["newName"]).map_err(invalid_params)?;
+            rename(workspace, &cursor()?, &new_name).map_err(|why| (ErrorCode::RequestFailed, why))?
+        }
+        "codeAction" => json!(actions(workspace, &Deserialize::deserialize(params).map_err(invalid_params)?)),
+        "documentSymbol" => {
+            let uri = Uri::deserialize(&params["textDocument"]["uri"]).map_err(invalid_params)?;
+            json!(outline(workspace, &uri, client.can_nest_symbols))
+        }
+        _ => return Err((ErrorCode::MethodNotFound, format!("no method is named `{method}`"))),
+    })
 }
 
 fn notice(workspace: &mut Workspace, method: &str, params: Value) -> serde_json::Result<()> {
@@ -219,9 +238,13 @@ fn introduction() -> Value {
     json!({
         "capabilities": {
             "textDocumentSync": {"openClose": true, "change": INCREMENTAL, "save": true},
-            "completionProvider": {"triggerCharacters": ["$"]},
+            "completionProvider": {"triggerCharacters": ["$", "/"]},
             "definitionProvider": true,
             "hoverProvider": true,
+            "referencesProvider": true,
+            "renameProvider": {"prepareProvider": true},
+            "codeActionProvider": {"codeActionKinds": [QUICK_FIX, FIX_ALL]},
+            "documentSymbolProvider": true,
         },
         "serverInfo": {"name": "toscac", "version": env!("CARGO_PKG_VERSION")},
     })

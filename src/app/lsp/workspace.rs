@@ -9,16 +9,21 @@ use rustc_hash::FxHashSet;
 
 use super::buffers::{Buffers, file_path};
 use super::check::convert;
+use super::lines::BYTE_ORDER_MARK;
 use super::runs::Runs;
+use crate::api::{self, Options};
 use crate::app::project::{self, Entry, Lookup};
 use crate::base::limits::Limits;
 use crate::host::paths::real_folder;
+use crate::session::Tree;
 
 #[derive(Default)]
 pub struct Workspace {
     pub buffers: Buffers,
     folders: Vec<PathBuf>,
     runs: Runs,
+    /// By the folder that was searched.
+    trees: BTreeMap<PathBuf, Tree>,
     /// The open files whose relatives are still to be searched for.
     newcomers: BTreeSet<PathBuf>,
     /// The open files that were edited since the last news.
@@ -82,6 +87,25 @@ impl Workspace {
         self.runs.entry_for(path, &self.buffers).cloned().unwrap_or_else(|| Entry::unlisted(path, None))
     }
 
+    /// All the entries that may load the file `declaring`, and those through which the file `using` is checked.
+    pub fn entries_around(&self, using: &Path, declaring: &Path) -> Vec<Entry> {
+        let known = self.runs.loaders(using).chain(self.runs.loaders(declaring)).cloned();
+        let found = project::relatives([(declaring, self.folder_of(declaring))].into_iter()).entries;
+        let own = Lookup::Nearest.entries_at(declaring).unwrap_or_default();
+        let mut seen = FxHashSet::default();
+        let all = known.chain(found.into_iter().chain(own).map(paired));
+        all.filter(|entry| seen.insert((entry.path.clone(), entry.name.clone()))).collect()
+    }
+
+    /// The diagnostics in an open file that may have a quick fix.
+    pub fn fixable(&self, path: &Path) -> Vec<&api::Diagnostic> {
+        self.runs.fixable(path, &self.buffers)
+    }
+
+    fn folder_of(&self, path: &Path) -> Option<&Path> {
+        self.folders.iter().find(|folder| path.starts_with(folder)).map(PathBuf::as_path)
+    }
+
     /// Whether a fault in the `toscac.toml` of an open file keeps its settings from being known.
     pub fn has_broken_project(&self, path: &Path) -> bool {
         self.project_faults.get(path).is_some_and(|faults| !faults.is_empty())
@@ -118,18 +142,23 @@ impl Workspace {
     /// Brings `runs` in line with the open files. One may become a template, or cease to be one, with any edit.
     fn enlist(&mut self) {
         let newcomers = std::mem::take(&mut self.newcomers);
-        let folder_of = |path: &Path| self.folders.iter().find(|it| path.starts_with(it)).map(PathBuf::as_path);
-        let relatives = project::relatives(newcomers.iter().map(|path| (path.as_path(), folder_of(path))));
+        let relatives = project::relatives(newcomers.iter().map(|path| (path.as_path(), self.folder_of(path))));
+        relatives.entries.into_iter().for_each(|entry| self.runs.add(paired(entry)));
         if !newcomers.is_empty() {
             self.runs.note_new_file();
+            self.trees.extend(relatives.trees);
+            self.buffers.tree = Tree::of_all(self.trees.values()).into();
         }
-        relatives.into_iter().for_each(|entry| self.runs.add(entry));
         for (path, buffer) in newcomers.union(&self.edited).filter_map(|path| self.buffers.open.get_key_value(path)) {
             let found = Lookup::Nearest.entries_at(path);
             let faults = found.as_ref().err().map_or(&[][..], Vec::as_slice);
             self.project_faults.insert(path.clone(), convert(faults, path, &BTreeMap::new(), &self.buffers));
-            if project::reads_as_template(buffer.text.trim_start_matches('\u{feff}'), true, &Limits::default()) {
-                found.unwrap_or_else(|_| Entry::all_at(path, None)).into_iter().for_each(|entry| self.runs.add(entry));
+            let (text, limits) = (buffer.text.trim_start_matches(BYTE_ORDER_MARK), Limits::default());
+            let mut entries = found.unwrap_or_else(|_| Entry::all_at(path, None)).into_iter();
+            if project::reads_as_template(text, true, &limits) {
+                entries.for_each(|entry| self.runs.add(paired(entry)));
+            } else if project::is_evident_environment(path, text, &limits) {
+                entries.next().into_iter().for_each(|entry| self.runs.add(entry.into_environment()));
             } else {
                 self.runs.remove(path);
             }
@@ -152,4 +181,10 @@ impl Workspace {
         }
         by_file
     }
+}
+
+/// As `check DIR` would pair it.
+fn paired(mut entry: Entry) -> Entry {
+    entry.pair(&Options::new(), project::lies_as_environment);
+    entry
 }

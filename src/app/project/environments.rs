@@ -65,6 +65,13 @@ pub fn is_evident_environment(file: &Path, text: &str, limits: &Limits) -> bool 
     may_be_environment(file) && likeness(text, limits) >= least
 }
 
+/// The same for what lies on the disk. A link may lead out of someone else's tree, and does not count.
+pub fn lies_as_environment(file: &Path) -> bool {
+    let limits = Limits::default();
+    let text = if file.is_symlink() { String::new() } else { text_of(file, &limits) };
+    is_evident_environment(file, &text, &limits) && !reads_as_template(&text, true, &limits)
+}
+
 /// Whether a file that the user has named is an environment.
 pub fn is_environment(Source(file): &Source, limits: &Limits) -> bool {
     let text = match file.content() {

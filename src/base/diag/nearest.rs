@@ -6,6 +6,7 @@ const COST_OF_COMPARING: u64 = 30;
 const LONGEST_NAME: usize = 256;
 const MOST_LISTED: usize = 12;
 const LISTED_OF_MANY: usize = 8;
+const SUGGESTING: &str = "did you mean ";
 
 /// The candidate that `name` is most likely a slip for, if any is close enough.
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
@@ -82,7 +83,13 @@ fn least_edits(letters: &[u8; 128], text: &str) -> usize {
 
 /// The help line that offers the [`nearest`] candidate.
 pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
-    nearest(name, candidates).map(|other| format!("did you mean `{}`?", other.as_ref()))
+    nearest(name, candidates).map(|other| format!("{SUGGESTING}`{}`?", other.as_ref()))
+}
+
+/// The names that a help line offers, if it starts as those of [`did_you_mean`] do.
+pub fn suggested(help: &str) -> impl Iterator<Item = &str> {
+    let names = help.strip_prefix(SUGGESTING).and_then(|rest| rest.strip_prefix('`')?.split_once("`?"));
+    names.into_iter().flat_map(|(names, _)| names.split("` or `"))
 }
 
 /// The help line that offers all there is to choose from, if there is anything.

@@ -14,7 +14,7 @@ mod service;
 mod substitution;
 mod types;
 
-pub use files::profile::declared_profile;
+pub use files::profile::{declared_profile, profile_names};
 #[cfg(test)]
 pub use grammar::functions;
 pub use grammar::functions::function_names;

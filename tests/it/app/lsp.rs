@@ -125,6 +125,8 @@ fn a_project_s_entries_check_the_environments_and_templates_that_they_reach() {
     ]]);
     editor.did("Close", "server.yaml").sandbox.write("toscac.toml", "strikt = true\n");
     editor.did("Save", "toscac.toml").shows(expect![[r#"
+        env.yaml 1:0-1:9 unknown-keyname: an environment has no keyname `parameter`
+        help: did you mean `parameters`?
         toscac.toml 0:0-0:6 bad-config: there is no key `strikt` here
         help: did you mean `strict`?
     "#]]);
@@ -156,7 +158,7 @@ fn malformed_messages_are_refused_and_the_server_goes_on() {
     editor.request("initialize", Value::Null).unwrap();
     assert_eq!(editor.request("initialize", json!({})), Err(-32600));
     assert_eq!(editor.request("textDocument/hover", json!({"position": 1})), Err(-32602));
-    assert_eq!(editor.request("textDocument/rename", json!({})), Err(-32601));
+    assert_eq!(editor.request("textDocument/formatting", json!({})), Err(-32601));
     for (body, code) in [("{oops", -32700), ("{}", -32600)] {
         let answer = editor.exchange(body);
         assert_eq!((answer.get("id"), &answer["error"]["code"]), (Some(&Value::Null), &json!(code)));

@@ -18,6 +18,8 @@ pub struct Editor {
     /// The latest ones, by URI.
     diagnostics: BTreeMap<String, Value>,
     pub log: Vec<String>,
+    /// The message of the last error, with paths from the root.
+    pub refusal: String,
     /// What the server has asked for.
     pub wishes: Vec<Request>,
 }
@@ -33,7 +35,16 @@ impl Editor {
             sandbox.command(&format!("lsp {flags}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let root = format!("file://{}/", sandbox.path("").canonicalize().unwrap().display());
-        Self { sandbox, server, output, root, diagnostics: BTreeMap::new(), log: Vec::new(), wishes: Vec::new() }
+        Self {
+            sandbox,
+            server,
+            output,
+            root,
+            diagnostics: BTreeMap::new(),
+            log: Vec::new(),
+            refusal: String::new(),
+            wishes: Vec::new(),
+        }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
@@ -75,7 +86,12 @@ impl Editor {
             .unwrap();
         loop {
             match Message::read(&mut self.output).unwrap().expect("the server has ended") {
-                Message::Response(response) => return response.response_result.map_err(|error| error.code),
+                Message::Response(response) => {
+                    return response.response_result.map_err(|error| {
+                        self.refusal = error.message.replace(&self.root["file://".len()..], "");
+                        error.code
+                    });
+                }
                 Message::Notification(Notification { method, params }) if method == "window/logMessage" => {
                     self.log.push(text(&params["message"]).to_owned());
                 }

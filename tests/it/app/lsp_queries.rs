@@ -92,6 +92,8 @@ fn markdown(_: &Editor, answer: &Value) -> String {
 #[track_caller]
 fn complete(main: &str, probes: &[(&str, &str)], expected: Expect) {
     let mut editor = Editor::with(&[("types.yaml", TYPES), ("child.yaml", CHILD)]);
+    editor.sandbox.write("lib/shop.yaml", "tosca_definitions_version: tosca_2_0\nprofile: org.shop:1");
+    editor.sandbox.write("lib/boot.sh", "");
     editor.open("main.yaml", main);
     let answers = probes.iter().map(|(piece, probe)| {
         let marked = main.replacen(piece, probe, 1);
@@ -363,4 +365,114 @@ fn hover_shows_no_value_while_the_project_s_secrets_cannot_be_read() {
     editor.open("main.yaml", template).diagnostics();
     let answer = editor.ask("hover", "main.yaml", "heat_template_version: 2021-04-16\nparameters: {k");
     expect![[r#""```text\nkey: string\n```""#]].assert_eq(&markdown(&editor, &answer));
+}
+
+const PATHS: &str = "\
+tosca_definitions_version: tosca_2_0
+imports: []
+capability_types: {Socket: {properties: {port: {type: integer}}}}
+relationship_types: {Uses: {properties: {timeout: {type: integer}}}}
+interface_types: {Life: {operations: {start: {}}}}
+node_types:
+  Db: {capabilities: {socket: Socket}, attributes: {address: {type: string}}}
+  BigDb: {derived_from: Db, properties: {shards: {type: integer}}}
+  App:
+    attributes: {pid: {type: integer}}
+    interfaces: {Life: {type: Life}}
+    requirements: [store: {capability: Socket, node: Db, relationship: Uses}, spare: {capability: Socket, node: Db}]
+service_template:
+  node_templates:
+    db: {type: BigDb, count: 2}
+    app:
+      type: App
+      requirements: [store: {node: db, relationship: {properties: {timeout: 1}}}]
+      interfaces: {Life: {operations: {start: {implementation: x, outputs: {}}}}}
+  outputs:
+    it: {value: 0}
+";
+
+#[test]
+fn a_path_goes_on_after_its_keywords() {
+    let probes = [
+        ("value: 0", "value: {$get_property: [db, |]}"),
+        ("value: 0", "value: {$get_property: [db, ALL, |]}"),
+        ("value: 0", "value: {$get_property: [db, 0, CAPABILITY, socket, |]}"),
+        ("value: 0", "value: {$get_property: [app, RELATIONSHIP, |]}"),
+        ("value: 0", "value: {$get_property: [app, RELATIONSHIP, store, |]}"),
+        ("value: 0", "value: {$get_property: [app, RELATIONSHIP, store, ALL, |]}"),
+        ("value: 0", "value: {$get_property: [app, RELATIONSHIP, store, 0, CAPABILITY, |]}"),
+        ("value: 0", "value: {$get_attribute: [app, RELATIONSHIP, store, ALL, TARGET, |]}"),
+        ("value: 0", "value: {$get_attribute: [app, RELATIONSHIP, spare, TARGET, |]}"),
+        ("timeout: 1", "timeout: {$get_property: [SELF, TARGET, |]}"),
+    ];
+    complete(
+        PATHS,
+        &probes,
+        expect![[r#"
+        "value: {$get_property: [db, |]}" => ["shards", "CAPABILITY", "RELATIONSHIP", "ALL"]
+        "value: {$get_property: [db, ALL, |]}" => ["shards", "CAPABILITY", "RELATIONSHIP"]
+        "value: {$get_property: [db, 0, CAPABILITY, socket, |]}" => ["port", "RELATIONSHIP"]
+        "value: {$get_property: [app, RELATIONSHIP, |]}" => ["store", "spare"]
+        "value: {$get_property: [app, RELATIONSHIP, store, |]}" => ["timeout", "SOURCE", "TARGET", "CAPABILITY", "ALL"]
+        "value: {$get_property: [app, RELATIONSHIP, store, ALL, |]}" => ["timeout", "SOURCE", "TARGET", "CAPABILITY"]
+        "value: {$get_property: [app, RELATIONSHIP, store, 0, CAPABILITY, |]}" => ["port", "RELATIONSHIP"]
+        "value: {$get_attribute: [app, RELATIONSHIP, store, ALL, TARGET, |]}" => ["shards", "address", "CAPABILITY", "RELATIONSHIP"]
+        "value: {$get_attribute: [app, RELATIONSHIP, spare, TARGET, |]}" => ["address", "CAPABILITY", "RELATIONSHIP"]
+        "timeout: {$get_property: [SELF, TARGET, |]}" => ["shards", "CAPABILITY", "RELATIONSHIP"]
+    "#]],
+    );
+}
+
+#[test]
+fn an_output_is_mapped_to_an_entity_and_its_attribute() {
+    let probes = [
+        ("outputs: {}", "outputs: {id: [S|]}"),
+        ("outputs: {}", "outputs: {id: [SELF, |]}"),
+        ("outputs: {}", "outputs: {id: {type: string, mapping: [SELF, p|]}}"),
+    ];
+    complete(
+        PATHS,
+        &probes,
+        expect![[r#"
+        "outputs: {id: [S|]}" => ["SELF"]
+        "outputs: {id: [SELF, |]}" => ["pid", "CAPABILITY", "RELATIONSHIP"]
+        "outputs: {id: {type: string, mapping: [SELF, p|]}}" => ["pid"]
+    "#]],
+    );
+    let interfaces = "      interfaces: {Standard: {create: {outputs: {id: [SELF, tosca_|]}}}}\n      requirements:";
+    complete(
+        SERVICE,
+        &[("      requirements:", interfaces)],
+        expect![[r#"
+        "      interfaces: {Standard: {create: {outputs: {id: [SELF, tosca_|]}}}}\n      requirements:" => ["tosca_id", "tosca_name"]
+    "#]],
+    );
+}
+
+#[test]
+fn profiles_and_files_are_offered_where_they_fit() {
+    let probes = [
+        ("imports: []", "imports: [profile: |]"),
+        ("imports: []", "imports: [|]"),
+        ("imports: []", "imports: [url: lib/|]"),
+        ("implementation: x", "implementation: lib/|"),
+    ];
+    complete(
+        PATHS,
+        &probes,
+        expect![[r#"
+        "imports: [profile: |]" => ["org.shop:1"]
+        "imports: [|]" => ["child.yaml", "lib/", "types.yaml"]
+        "imports: [url: lib/|]" => ["lib/shop.yaml"]
+        "implementation: lib/|" => ["lib/boot.sh", "lib/shop.yaml"]
+    "#]],
+    );
+    complete(
+        STACK,
+        &[("child.yaml", "ch|"), ("image: debian", "user_data: {get_file: lib/b|}")],
+        expect![[r#"
+        "ch|" => ["child.yaml"]
+        "user_data: {get_file: lib/b|}" => ["lib/boot.sh"]
+    "#]],
+    );
 }

@@ -8,6 +8,7 @@ pub mod fix;
 pub mod folders;
 pub mod lsp;
 pub mod lsp_client;
+pub mod lsp_edits;
 pub mod lsp_queries;
 pub mod manual;
 pub mod output;

@@ -55,6 +55,14 @@ impl Shelves {
     }
 }
 
+/// The profiles that a run can import.
+pub fn profile_names(session: &Session<'_>) -> Vec<Text> {
+    let mut names = Vec::from_iter(Shelves::search(session).0.iter().flat_map(|(_, it)| it.by_name.keys().cloned()));
+    names.extend(session.surroundings.iter().flat_map(|tree| &tree.profiles).map(|profile| profile.name.clone()));
+    sort::ascending(&mut names);
+    names
+}
+
 /// The nearest file that declares the profile, in a folder that was searched for entries.
 fn in_tree(session: &Session<'_>, name: &str, at: Span) -> Option<Location> {
     let path = session.surroundings.as_ref()?.profile(name, &session.sources.display_name(at.file))?;

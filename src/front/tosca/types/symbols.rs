@@ -6,6 +6,7 @@ use super::Types;
 use super::definition::Definitions;
 use super::flat::Type;
 use super::interface::InterfaceDefinition;
+use super::requirement::Wanted;
 use crate::base::source::Span;
 use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::grammar::category::Category;
@@ -51,10 +52,18 @@ fn type_parts<'d>(types: &mut Types<'d, '_>, ty: &Type<'d>) -> Vec<Symbol> {
     parts.extend(ty.capabilities.iter().map(|(name, it)| typed_symbol(types, "capabilities", name, it)));
     for (name, requirement) in &ty.requirements {
         let relationship = requirement.relationship.iter();
+        let wanted = match &requirement.capability {
+            Wanted::Any => None,
+            Wanted::Type(id) => Some(Symbol::new("capability", &types.names[*id].name)),
+            Wanted::Name(name) => Some(Symbol::new("capability", name)),
+        };
         parts.push(Symbol {
             type_name: requirement.node.map(|node| types.names[node].name.clone()),
             at: authored(requirement.key),
-            parts: relationship.map(|it| typed_symbol(types, "relationship", "relationship", it)).collect(),
+            parts: relationship
+                .map(|it| typed_symbol(types, "relationship", "relationship", it))
+                .chain(wanted)
+                .collect(),
             ..Symbol::new("requirements", name)
         });
     }
