@@ -3,7 +3,7 @@
 //! [`compile`] checks a template and evaluates all of it that can be known. [`resolve`] takes that IR further, as
 //! inputs and run-time facts arrive. Both take [`Options`], and give an [`Outcome`] with [`Diagnostic`]s and an [`Ir`].
 //! [`show`] gives an IR's values as far as they are known, and [`diff`] what differs between two IRs.
-//! [`next`] opens a [`Deployment`], which says what a deployer has to do.
+//! [`next`] opens a [`Deployment`], which says what a deployer has to do, and [`plan`] what a change will do to it.
 //! [`why`] tells how one value came to be.
 //!
 //! ```
@@ -46,8 +46,9 @@ mod view;
 mod yaql;
 
 pub use api::{
-    Action, Change, Deployment, Detail, Diagnostic, Diff, Error, Ir, Label, Next, Options, Origin, Outcome, Place,
-    Report, Severity, Source, Task, View, Workflow, compile, diff, next, resolve, show, why,
+    Action, Change, Deployment, Detail, Diagnostic, Diff, Effect, Error, Ir, Label, Next, NodeChange, Options, Origin,
+    Outcome, Place, Plan, Reason, Report, Severity, Source, Task, View, Workflow, compile, diff, next, plan,
+    plan_with_journal, resolve, show, why,
 };
 #[doc(hidden)]
 pub use app::cli::command_line;

@@ -10,6 +10,7 @@ mod options;
 mod origin;
 mod outcome;
 pub(crate) mod passes;
+mod plan;
 pub(crate) mod run;
 pub(crate) mod settings;
 mod source;
@@ -25,11 +26,12 @@ pub(crate) use excerpt::Excerpt;
 pub use options::Options;
 pub use origin::{Detail, Origin};
 pub use outcome::{Ir, Outcome};
+pub use plan::{Effect, NodeChange, Plan, Reason};
 pub use source::Source;
 pub use view::View;
 pub(crate) use view::shown;
 
-pub(crate) use crate::deploy::{JOURNAL_SCHEMA, TASKS_SCHEMA};
+pub(crate) use crate::deploy::{JOURNAL_SCHEMA, PLAN_SCHEMA, TASKS_SCHEMA};
 
 /// Compiles a TOSCA file, a CSAR or a HOT template. Its content tells which it is.
 ///
@@ -187,4 +189,44 @@ pub fn why(
     options: &Options,
 ) -> Result<Outcome<Origin>, Error> {
     Origin::find(&entry.into(), pointer, detail, options).map(Outcome::new)
+}
+
+/// Says what changing a deployment from one IR to another will do. Of `options`, the limits,
+/// [`files`](Options::files) and the [`state`](Options::state) of `old` count.
+///
+/// ```
+/// use toscac::{Effect, Options, Source};
+///
+/// let template = "
+/// heat_template_version: 2021-04-16
+/// resources: {disk: {type: OS::Cinder::Volume, properties: {size: 10, availability_zone: east}}}
+/// ";
+/// let options = Options::new();
+/// let old = toscac::compile(Source::memory("stack.yaml", template), &options)?;
+/// let new = toscac::compile(Source::memory("stack.yaml", template.replace("east", "west")), &options)?;
+/// let planned = toscac::plan(old.ir().unwrap(), new.ir().unwrap(), &options)?;
+/// let changes = planned.plan().unwrap().changes();
+/// assert_eq!((changes[0].node.as_str(), changes[0].action), ("disk", Effect::Replace));
+/// # Ok::<(), toscac::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`resolve`].
+pub fn plan(old: impl Into<Source>, new: impl Into<Source>, options: &Options) -> Result<Outcome<Plan>, Error> {
+    Plan::between([&old.into(), &new.into()], None, options).map(Outcome::new)
+}
+
+/// As [`plan`], with the ids, the attributes and the members of groups that the deployment's `journal` tells.
+///
+/// # Errors
+///
+/// As for [`resolve`]. A journal that is damaged, or does not fit `old`, is a diagnostic.
+pub fn plan_with_journal(
+    old: impl Into<Source>,
+    new: impl Into<Source>,
+    journal: impl Into<Source>,
+    options: &Options,
+) -> Result<Outcome<Plan>, Error> {
+    Plan::between([&old.into(), &new.into()], Some(&journal.into()), options).map(Outcome::new)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::run::Finished;
-use super::{Deployment, Diagnostic, Diff, Next, View};
+use super::{Deployment, Diagnostic, Diff, Next, Plan, View};
 use crate::base::printable::printable_json;
 use crate::base::stack::with_large_stack;
 use crate::ir::{self, Program};
@@ -53,6 +53,13 @@ impl Outcome<super::Origin> {
 impl Outcome<Diff> {
     /// The differences, unless there was an error.
     pub fn diff(&self) -> Option<&Diff> {
+        self.product.as_ref()
+    }
+}
+
+impl Outcome<Plan> {
+    /// The plan, unless there was an error.
+    pub fn plan(&self) -> Option<&Plan> {
         self.product.as_ref()
     }
 }

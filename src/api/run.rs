@@ -20,6 +20,12 @@ pub struct Finished<T> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl<T> Finished<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Finished<U> {
+        Finished { product: change(self.product), diagnostics: self.diagnostics }
+    }
+}
+
 /// Compiles `entry`, and lets `inspect` take what it needs. After errors there may still be a partial program.
 pub fn compile<T>(
     entry: &Source,
@@ -88,7 +94,7 @@ pub fn open<T>(
     })
 }
 
-fn with_ir<T>(
+pub fn with_ir<T>(
     ir: &Source,
     options: &Options,
     work: impl FnOnce(&mut Session<'_>, Option<Program>, &Request) -> T,

@@ -26,6 +26,13 @@ impl Address {
         self.0.iter().cloned().chain([Step { node: node.clone(), index: None }]).collect()
     }
 
+    /// The address of the node of which this is one instance.
+    pub fn without_last_index(&self) -> Self {
+        let mut steps = self.0.to_vec();
+        steps.last_mut().into_iter().for_each(|last| last.index = None);
+        steps.into_iter().collect()
+    }
+
     /// The nodes on the way, whichever their instances.
     pub fn names(&self) -> Vec<SmolStr> {
         self.0.iter().map(|step| step.node.clone()).collect()

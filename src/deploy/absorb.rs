@@ -35,7 +35,7 @@ pub fn report(ev: &mut Evaluator, job: &Job, report: &Report, at: Span) -> Resul
             error
         })?;
     }
-    commit(ev, job, report, all);
+    commit(ev, job, all);
     Ok(())
 }
 
@@ -60,7 +60,7 @@ pub fn inherited(ev: &mut Evaluator, language: Language, report: &Report) {
         for assignment in &mut all {
             assignment.value = converted(ev, assignment).unwrap_or_else(|_| assignment.value.clone());
         }
-        commit(ev, &job, report, all);
+        commit(ev, &job, all);
     }
 }
 
@@ -148,7 +148,7 @@ fn converted(ev: &mut Evaluator, assignment: &Assignment) -> Result<Value, Box<D
     })
 }
 
-fn commit(ev: &mut Evaluator, job: &Job, report: &Report, all: Vec<Assignment>) {
+fn commit(ev: &mut Evaluator, job: &Job, all: Vec<Assignment>) {
     for Assignment { holder, item, steps, value, .. } in all {
         let is_secret = secrets::held_by(ev, &value).is_some();
         let mut answer = match &item {
@@ -165,7 +165,4 @@ fn commit(ev: &mut Evaluator, job: &Job, report: &Report, all: Vec<Assignment>) 
         ledger::set(ev, holder, item, answer);
     }
     standing::begin(ev, job.scope.node());
-    if report.failed.is_none() {
-        standing::note_done(ev, job);
-    }
 }

@@ -25,6 +25,13 @@ pub fn of(ev: &mut Evaluator, node: NodeId) -> Vec<Text> {
     ev[InstanceId::ROOT].notes::<Awaits>().0.as_ref().and_then(|all| all.get(&node).cloned()).unwrap_or_default()
 }
 
+/// Those of all nodes.
+pub fn all(ev: &mut Evaluator, language: Language) -> Vec<(NodeId, Text)> {
+    prepare(ev, language);
+    let all = ev[InstanceId::ROOT].notes::<Awaits>().0.iter().flatten();
+    all.flat_map(|(node, names)| names.iter().map(|name| (*node, name.clone()))).collect()
+}
+
 /// Says that there may be instances or members that were not there before.
 pub fn outdate(ev: &mut Evaluator) {
     ev[InstanceId::ROOT].notes::<Awaits>().0 = None;

@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::change::{Handover, trail};
 use super::id::{Fingerprint, Series};
 use super::job::Job;
 use super::journal::{Entry, Line, Report};
@@ -30,6 +31,8 @@ pub struct Answer {
     pub done: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outputs: Option<Named<Shown>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handover: Option<Handover>,
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
 }
@@ -38,7 +41,7 @@ impl Answer {
     /// The outputs are left out of one with only new tasks, until it is done.
     pub fn new(ev: &mut Evaluator, tasks: Vec<Task>, done: bool, extent: Extent, reveal: bool) -> Self {
         let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, reveal)).unzip();
-        Self { tasks, done, outputs, warnings: faults.filter(|_| done).unwrap_or_default() }
+        Self { tasks, done, outputs, handover: None, warnings: faults.filter(|_| done).unwrap_or_default() }
     }
 }
 
@@ -52,8 +55,10 @@ struct History {
     language: Language,
     /// The IR that the journal has come to, and the line at which it did.
     serves: Option<(Fingerprint, Span)>,
-    /// Whether a change has led to this IR, so that `deploy` has only to do what is not done yet.
+    /// Whether a change has led to this IR, so that `deploy` has nothing left to do.
     is_inherited: bool,
+    /// The last line of the last change, and whether that is finished.
+    last_change: Option<(Span, bool)>,
     /// The last run of each workflow.
     runs: Named<Run>,
     /// For a workflow that is past its first.
@@ -66,18 +71,26 @@ struct History {
 
 impl Deployment {
     pub fn new(service: Service, ir: Fingerprint) -> Self {
-        let (serves, is_inherited, runs, rounds, removed, late) = Default::default();
-        let history = History { ir, language: service.language, serves, is_inherited, runs, rounds, removed, late };
+        let (serves, is_inherited, last_change, runs, rounds, removed, late) = Default::default();
+        let history =
+            History { ir, language: service.language, serves, is_inherited, last_change, runs, rounds, removed, late };
         Self { service, history }
     }
 
     /// Takes the lines that the journal has. They may start with other IRs, if changes lead from those to this one.
-    pub fn replay(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<(), Box<Diagnostic>> {
-        lines.into_iter().try_for_each(|line| self.service.ask(|ev| self.history.take(ev, &line)))?;
+    pub fn replay(&mut self, lines: &[Line]) -> Result<(), Box<Diagnostic>> {
+        self.history.last_change = trail::last_change(lines).map(|(progress, at)| (at, progress.is_finished()));
+        self.service.ask(|ev| trail::restore_members(ev, lines));
+        lines.iter().try_for_each(|line| self.service.ask(|ev| self.history.take(ev, line)))?;
         match self.history.serves {
             Some((other, at)) if other != self.history.ir => Err(of_another_ir(at)),
             _ => Ok(()),
         }
+    }
+
+    /// Whether `deploy` has come to its end, and `undeploy` has not begun.
+    pub fn is_deployed(&mut self) -> bool {
+        self.service.ask(|ev| self.history.asked(ev, &DEPLOY.into(), Span::default()).is_ok_and(|run| run.is_done()))
     }
 
     /// Takes one more line. After an error, nothing has changed.
@@ -108,7 +121,6 @@ impl Deployment {
 fn irs_of(entry: &Entry) -> Option<(Fingerprint, Option<Fingerprint>)> {
     match entry {
         Entry::Report(report) => Some((report.id.series.ir, report.id.series.from)),
-        Entry::Handover { ir, from } => Some((*ir, Some(*from))),
         Entry::Again(_) | Entry::Remark => None,
     }
 }
@@ -135,7 +147,8 @@ impl History {
             (self.runs, self.rounds, self.removed, self.late) = Default::default();
             self.is_inherited = true;
         }
-        let is_own = !is_change && self.serves.is_none_or(|(served, _)| served == self.ir);
+        let is_earlier = self.last_change.is_some_and(|(last, _)| line.at.line <= last.line);
+        let is_own = !is_earlier && self.serves.is_none_or(|(served, _)| served == self.ir);
         match &line.entry {
             Entry::Report(report) if is_own => self.report(ev, report, line.at)?,
             Entry::Report(report) => absorb::inherited(ev, self.language, report),
@@ -184,6 +197,9 @@ impl History {
             let error =
                 Diagnostic::error(Code::UnmetPrecondition, at, "`deploy` cannot run while `undeploy` is under way");
             return Err(error.help("bring that to its end, with `--workflow undeploy`").into());
+        }
+        if let (Some((at, false)), true) = (self.last_change, self.is_inherited && workflow != UNDEPLOY) {
+            return Err(trail::unfinished(at).into());
         }
         self.run(ev, workflow, false);
         self.settle(ev);
@@ -252,7 +268,7 @@ impl History {
         if !self.runs.contains_key(workflow) {
             let sieve: Sieve = match workflow.as_str() {
                 UNDEPLOY => Box::new(|ev, job| Ok(standing::is_begun(ev, job.scope.node()))),
-                DEPLOY if self.is_inherited => Box::new(|ev, job| Ok(!standing::is_done(ev, job))),
+                DEPLOY if self.is_inherited => Box::new(|_, _| Ok(false)),
                 _ => Box::new(|_, _| Ok(true)),
             };
             self.runs.insert(workflow.clone(), Run::start(ev, self.language, self.series(workflow), sieve, under_way));

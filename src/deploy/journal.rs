@@ -3,27 +3,15 @@
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use super::id::{Fingerprint, TaskId, VERSION};
+use super::id::{TaskId, VERSION};
 use crate::base::diag::{Code, Diagnostic, Message, did_you_mean, message};
 use crate::base::limits::Limits;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value, json};
 use crate::ir::{self, Named};
 
-const KEYS: [&str; 12] = [
-    "task",
-    "outputs",
-    "id",
-    "attributes",
-    "properties",
-    "capabilities",
-    "failed",
-    "again",
-    "ir",
-    "from",
-    "version",
-    "note",
-];
+const KEYS: [&str; 10] =
+    ["task", "outputs", "id", "attributes", "properties", "capabilities", "failed", "again", "version", "note"];
 
 #[derive(Clone)]
 pub struct Line {
@@ -36,11 +24,6 @@ pub enum Entry {
     Report(Box<Report>),
     /// Starts another run of a workflow.
     Again(Text),
-    /// Stands for a change that had no task.
-    Handover {
-        ir: Fingerprint,
-        from: Fingerprint,
-    },
     /// It has only a `version` or a `note`.
     Remark,
 }
@@ -140,8 +123,6 @@ fn entry(mut fields: Fields) -> Result<Entry, Fault> {
         Entry::Report(Box::new(report(task, &mut fields)?))
     } else if let Some(workflow) = fields.text("again")? {
         Entry::Again(workflow)
-    } else if let Some(ir) = fields.fingerprint("ir")? {
-        Entry::Handover { ir, from: fields.fingerprint("from")?.ok_or((message!("`ir` needs a `from`"), None))? }
     } else {
         Entry::Remark
     };
@@ -184,11 +165,6 @@ impl Fields {
         let text =
             |json: Json| json.as_str().map(Text::from).ok_or_else(|| (message!("`{key}` must be a string"), None));
         self.take(key).map(text).transpose()
-    }
-
-    fn fingerprint(&mut self, key: &str) -> Result<Option<Fingerprint>, Fault> {
-        let read = |text: Text| Fingerprint::read(&text).ok_or_else(|| (message!("`{key}` names no IR"), None));
-        self.text(key)?.map(read).transpose()
     }
 
     fn object(&mut self, key: &str) -> Result<Map<String, Json>, Fault> {

@@ -5,11 +5,13 @@
 
 pub mod absorb;
 mod awaits;
+pub mod change;
 mod deployment;
 pub mod id;
 pub mod job;
 pub mod journal;
 mod outputs;
+pub mod plan;
 pub mod run;
 mod schedule;
 mod secrets;
@@ -26,3 +28,6 @@ pub const JOURNAL_SCHEMA: &str = include_str!("../../grammar-spec/journal.schema
 
 /// The JSON Schema of an [`Answer`].
 pub const TASKS_SCHEMA: &str = include_str!("../../grammar-spec/tasks.schema.json");
+
+/// The JSON Schema of a [plan].
+pub const PLAN_SCHEMA: &str = include_str!("../../grammar-spec/plan.schema.json");

@@ -9,7 +9,8 @@ use crate::base::address::Address;
 use crate::base::diag::{Diagnostic, Severity, Sink};
 use crate::base::limits::Limits;
 use crate::base::source::MemoryLoader;
-use crate::ir::{Language, Program};
+use crate::base::value::Text;
+use crate::ir::{Catalog, Language, Program, Unit};
 use crate::session::{Request, Session};
 
 static NO_FILES: LazyLock<MemoryLoader> = LazyLock::new(MemoryLoader::default);
@@ -27,16 +28,26 @@ pub struct Service {
 impl Service {
     /// `program` is resolved with all the inputs that it will ever get, so its nodes and edges are final.
     pub fn open(program: Program, limits: Limits) -> Self {
-        let language = program.source.language();
+        Self::of(Arc::new(program.unit), program.catalog, &program.source.files, program.source.language(), limits)
+    }
+
+    fn of(unit: Arc<Unit>, catalog: Catalog, files: &[Text], language: Language, limits: Limits) -> Self {
         let mut session = Session::new(&*NO_FILES, Default::default(), limits);
-        session.catalog = program.catalog;
-        for file in &program.source.files {
+        session.catalog = catalog;
+        for file in files {
             session.sources.add_recorded(file.as_str());
         }
         let mut ev = Evaluator::new(&mut session, semantics(language), setting()).for_a_deployment();
-        nested::instantiate_root(&mut ev, Arc::new(program.unit), false);
+        nested::instantiate_root(&mut ev, unit, false);
         let resting = Some(ev.rest());
         Self { session, language, resting }
+    }
+
+    /// The same program, with no facts and no answers yet.
+    pub fn anew(&mut self) -> Self {
+        let (unit, session) = (self.ask(|ev| ev.unit(InstanceId::ROOT)), &self.session);
+        let files = Vec::from_iter(session.sources.template_names().map(Text::from));
+        Self::of(unit, session.catalog.clone(), &files, self.language, session.limits.clone())
     }
 
     /// Lends the evaluator. The limit on work holds for each such question anew.

@@ -15,6 +15,7 @@ pub mod live;
 pub mod origin;
 mod place;
 mod residual;
+pub mod terms;
 pub mod tosca;
 
 use std::sync::Arc;

@@ -65,6 +65,9 @@ pub struct Unit {
     /// Whether the file could not be read, so that nothing can be said of its inputs and outputs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub broken: bool,
+    /// HOT only, and only at the top level: the `restricted_actions` of the environments, by the key of each entry.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub restrictions: Named<super::Restriction>,
     #[serde(skip)]
     pub checks: Vec<Check>,
 }

@@ -24,6 +24,7 @@ pub use comparable::Comparable;
 pub use fields::ADDED_FIELDS;
 pub use graph::Graph;
 pub use inputs::Inputs;
+pub use line_diff::LineDiff;
 pub use origin::Explanation;
 use pointer::BadPointer;
 use tree::Tree;

@@ -1,5 +1,6 @@
 //! What [`next`](super::next) gives: a deployment that says which tasks may start, and takes their reports.
 
+mod engine;
 mod report;
 mod task;
 
@@ -8,31 +9,36 @@ use std::{fmt, io};
 pub use report::Report;
 pub use task::{Action, Next, Task};
 
-use super::diagnostic::publish;
+use self::engine::Engine;
 use super::files::Files;
 use super::run::Finished;
-use super::{Error, Options, Outcome, Source, passes, run};
-use crate::base::diag;
-use crate::base::source::{Role, Span};
+use super::{Error, Options, Outcome, Source};
+use crate::base::limits::Limits;
+use crate::base::source::Span;
 use crate::base::stack::with_large_stack;
 use crate::base::value::Text;
-use crate::deploy;
-use crate::deploy::journal;
+use crate::deploy::change::NEW;
 use crate::deploy::run::Extent;
-use crate::session::COMMAND_LINE;
+use crate::deploy::{DEPLOY, journal};
 
 /// Which workflow to run, and the journal that tells how far the deployment has come.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Workflow {
     name: Text,
+    from: Option<Source>,
     journal: Option<Source>,
 }
 
 impl Workflow {
     /// `deploy`, `undeploy`, or one that the service writes out (`--workflow`).
     pub fn named(name: impl AsRef<str>) -> Self {
-        Self { name: name.as_ref().into(), journal: None }
+        Self { name: name.as_ref().into(), from: None, journal: None }
+    }
+
+    /// The change from the IR `old`, which the journal must show as deployed (`--from`).
+    pub fn change_from(old: impl Into<Source>) -> Self {
+        Self { from: Some(old.into()), ..Self::named(DEPLOY) }
     }
 
     /// The reports so far, one a line (`--journal`). A file that is missing is an empty journal.
@@ -45,14 +51,12 @@ impl Workflow {
 ///
 /// It stays on the thread that has opened it. Its [`Task`]s and [`Report`]s may go to any other.
 pub struct Deployment {
-    inner: deploy::Deployment,
+    engine: Engine,
     workflow: Text,
     reveal: bool,
-    ir_name: String,
+    limits: Limits,
     /// The place of the next report in the journal.
     next_line: Span,
-    /// The place of what the caller has asked for.
-    asked_at: Span,
 }
 
 impl Deployment {
@@ -62,26 +66,19 @@ impl Deployment {
             Err(Error::Unopenable { reason, .. }) if reason.kind() == io::ErrorKind::NotFound => None,
             read => read?,
         };
-        let Finished { product, mut diagnostics } = run::open(ir, options, |session, program, request| {
-            Some((passes::open(session, program, request, &workflow.name)?, request.reveal))
-        })?;
-        let Some(((mut service, reveal), fingerprint)) = product else {
-            return Ok(Finished { product: None, diagnostics });
-        };
         let name = workflow.journal.as_ref().map_or_else(|| "<journal>".to_owned(), |journal| journal.0.name());
-        // The text is left out, as a journal may hold secrets.
-        let [next_line, asked_at] =
-            [&name, COMMAND_LINE].map(|name| Span::start_of(service.session.sources.add(name, "", Role::Data)));
-        let (inner, workflow) = (deploy::Deployment::new(service, fingerprint), workflow.name.clone());
-        let mut deployment = Self { inner, workflow, reveal, ir_name: ir.0.name(), next_line, asked_at };
-        let replayed = with_large_stack(|| {
-            let journal = journal::read(&journal.unwrap_or_default(), next_line, &limits)?;
-            deployment.next_line = journal.end;
-            deployment.inner.replay(journal.lines).map(|()| journal.torn)
-        });
-        let is_sound = replayed.is_ok();
-        diagnostics.extend(deployment.published(Vec::from_iter(replayed.unwrap_or_else(|error| Some(*error)))));
-        Ok(Finished { product: is_sound.then_some(deployment), diagnostics })
+        let Finished { product, mut diagnostics } =
+            engine::read(ir, workflow.from.as_ref(), (&workflow.name, &name), options)?;
+        let Some(irs) = product else { return Ok(Finished { product: None, diagnostics }) };
+        with_large_stack(|| {
+            let read = journal::read(&journal.unwrap_or_default(), irs.1.start, &limits);
+            let next_line = read.as_ref().map_or(irs.1.start, |journal| journal.end);
+            let started = Engine::start(irs, (&workflow.name, ir.0.name()), read);
+            diagnostics.extend(started.diagnostics);
+            let (workflow, reveal) = (workflow.name.clone(), options.settings.reveal == Some(true));
+            let product = started.product.map(|engine| Self { engine, workflow, reveal, limits, next_line });
+            Ok(Finished { product, diagnostics })
+        })
     }
 
     /// All tasks that may start now and are not reported as done, and the outputs at this moment.
@@ -105,31 +102,28 @@ impl Deployment {
     /// The same for a line as it comes from a stream, which has no line break if it was cut short.
     pub(crate) fn follow(&mut self, line: &[u8]) -> Outcome<Next> {
         with_large_stack(|| {
-            let taken = journal::read(line, self.next_line, &self.inner.service.session.limits).and_then(|read| {
-                read.lines.iter().try_for_each(|line| self.inner.take(line))?;
+            let read = journal::read(line, self.next_line, &self.limits).map_err(|error| (NEW, vec![*error]));
+            let taken = read.and_then(|read| {
+                read.lines.iter().try_for_each(|line| self.engine.take(line))?;
                 self.next_line = read.end;
-                Ok(read.torn)
+                read.torn.map_or(Ok(()), |torn| Err((NEW, vec![torn])))
             });
-            match taken.unwrap_or_else(|error| Some(*error)) {
-                Some(fault) => Outcome::new(Finished { product: None, diagnostics: self.published(vec![fault]) }),
-                None => self.answer(Extent::New),
+            match taken {
+                Ok(()) => self.answer(Extent::New),
+                Err(faults) => Outcome::new(Finished { product: None, diagnostics: self.engine.published(faults) }),
             }
         })
     }
 
     fn answer(&mut self, extent: Extent) -> Outcome<Next> {
-        let (product, found) = match self.inner.answer(&self.workflow, extent, self.reveal, self.asked_at) {
+        let (product, found) = match self.engine.answer(extent, self.reveal) {
             Ok(mut answer) => {
                 let warnings = std::mem::take(&mut answer.warnings);
-                (Some(Next(answer)), warnings)
+                (Some(Next(answer)), (NEW, warnings))
             }
             Err(errors) => (None, errors),
         };
-        Outcome::new(Finished { product, diagnostics: self.published(found) })
-    }
-
-    fn published(&self, found: Vec<diag::Diagnostic>) -> Vec<super::Diagnostic> {
-        publish(found, &self.inner.service.session.sources, &self.ir_name)
+        Outcome::new(Finished { product, diagnostics: self.engine.published(found) })
     }
 }
 

@@ -29,6 +29,11 @@ impl Next {
         if let Value::Object(outputs) = with_large_stack(|| json_of(&self.0.outputs)) { Some(outputs) } else { None }
     }
 
+    /// A line to append to the journal, at the end of a change that has left no trace there.
+    pub fn handover(&self) -> Option<String> {
+        self.0.handover.as_ref().map(|line| json_of(line).to_string())
+    }
+
     /// One line of JSON without its line break, as `toscac next` prints it. Only here is an integer beyond 64 bits exact.
     pub fn to_json(&self) -> String {
         let json = with_large_stack(|| serde_json::to_string(&self.0)).expect("each value in an answer is known");

@@ -7,7 +7,7 @@ mod workflow;
 
 pub use language::VERSION_KEYS;
 pub use unused::check_unused_services;
-pub use workflow::open;
+pub use workflow::{keep_faults_of_data, open};
 
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;

@@ -10,15 +10,29 @@ use crate::session::{Bindings, Given, Request, Session};
 
 /// Resolves a program with all the inputs that it will get, and opens it for questions. Nothing after an error.
 ///
-/// Secrets are let in whatever `request` says, since only what is printed of them must be kept back.
-pub fn open(session: &mut Session<'_>, program: Program, request: &Request, workflow: &Text) -> Option<Service> {
+/// Secrets are let in whatever `request` says, since only what is printed of them must be kept back. The
+/// faults of given values that have the `spared` codes only warn.
+pub fn open(
+    session: &mut Session<'_>,
+    program: Program,
+    request: &Request,
+    workflow: &Text,
+    spared: &[Code],
+) -> Option<Service> {
     let request = Request { defaults: true, reveal: true, workflow: Some(workflow.clone()), ..request.clone() };
     let program = super::resolve(session, program, &request);
-    let fresh = Sink::new(Default::default(), &session.limits);
-    let found = std::mem::replace(&mut session.sink, fresh).finish();
-    // `compile` has warned of what is in the templates.
-    session.sink.extend(found.into_iter().filter(|it| it.severity == Severity::Error || it.span.file.is_data()));
+    keep_faults_of_data(session, spared);
     (!session.sink.has_errors()).then(|| Service::open(program, session.limits.clone()))
+}
+
+/// Drops the warnings of what is in the templates, which `compile` has given.
+pub fn keep_faults_of_data(session: &mut Session<'_>, spared: &[Code]) {
+    let fresh = Sink::new(Default::default(), &session.limits);
+    let mut found = std::mem::replace(&mut session.sink, fresh).finish();
+    for fault in found.iter_mut().filter(|it| it.span.file.is_data() && spared.contains(&it.code)) {
+        fault.severity = Severity::Warning;
+    }
+    session.sink.extend(found.into_iter().filter(|it| it.severity == Severity::Error || it.span.file.is_data()));
 }
 
 /// As [`bind::add_given`], but a name that the workflow has is its own, and that input takes the value for good.

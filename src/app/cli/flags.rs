@@ -21,6 +21,7 @@ pub trait Topics {
 pub struct Compiling;
 pub struct Resolving;
 pub struct Deploying;
+pub struct Planning;
 /// The commands that read an IR as it is.
 pub struct Reading;
 
@@ -38,6 +39,10 @@ impl Topics for Resolving {
 
 impl Topics for Deploying {
     const ALL: &[(Topic, Option<&str>)] = &[INPUTS, LIMITS];
+}
+
+impl Topics for Planning {
+    const ALL: &[(Topic, Option<&str>)] = &[(Topic::Facts, None), (Topic::Limits, None)];
 }
 
 impl Topics for Reading {

@@ -22,6 +22,7 @@ mod lsp;
 mod next;
 mod opener;
 mod output;
+mod plan;
 mod report;
 mod resolve;
 mod schema;
@@ -47,6 +48,7 @@ enum Command {
     Check(check::Args),
     Resolve(resolve::Args),
     Next(next::Args),
+    Plan(plan::Args),
     Show(show::Args),
     Diff(diff::Args),
     Corpus(corpus::Args),
@@ -78,6 +80,7 @@ pub fn command_line() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Resolve(args) => resolve::run(&args),
         Command::Next(args) => next::run(&args),
+        Command::Plan(args) => plan::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Corpus(args) => corpus::run(&args),

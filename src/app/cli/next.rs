@@ -22,6 +22,9 @@ pub struct Args {
     /// Run this workflow
     #[arg(long, value_name = "NAME", default_value = "deploy")]
     workflow: String,
+    /// Change the deployment from this IR, which the journal shows as deployed
+    #[arg(long, value_name = "OLD", requires = "journal")]
+    from: Option<PathBuf>,
     /// Read the reports so far from FILE, one JSON object a line; a missing file is empty
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
@@ -47,7 +50,13 @@ impl Args {
     fn print_tasks(&self, reporter: &mut Reporter) -> Result<(), Failure> {
         let (options, mut opener) = self.flags.options()?;
         let ir = opener.open(&self.file)?;
-        let workflow = Workflow::named(&self.workflow);
+        let workflow = match &self.from {
+            None => Workflow::named(&self.workflow),
+            Some(old) if self.workflow == "deploy" => Workflow::change_from(opener.open(old)?),
+            Some(_) => {
+                return Err(Failure::Usage("`--from` runs `undeploy` and `deploy`, and no other workflow".to_owned()));
+            }
+        };
         let workflow = match self.journal.as_deref() {
             Some(path) if path == "-" => workflow.journal(opener.open(path)?),
             Some(path) => workflow.journal(Source::path(path)),

@@ -21,6 +21,8 @@ enum Format {
     Tasks,
     /// One line of the journal that `next` reads
     Journal,
+    /// What `plan --format json` prints
+    Plan,
 }
 
 pub fn run(args: &Args) -> Status {
@@ -28,6 +30,7 @@ pub fn run(args: &Args) -> Status {
         Format::Ir => ir::SCHEMA,
         Format::Tasks => api::TASKS_SCHEMA,
         Format::Journal => api::JOURNAL_SCHEMA,
+        Format::Plan => api::PLAN_SCHEMA,
     };
     ReportFlags::default().run(|_| print(|out| out.write_all(schema.as_bytes())))
 }

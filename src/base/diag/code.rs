@@ -82,6 +82,9 @@ codes! {
     BadState "bad-state",
     // Deployments
     BadJournal "bad-journal",
+    IncomparableIrs "incomparable-irs",
+    RefusedChange "refused-change",
+    UncertainPlan "uncertain-plan",
     UnmetPrecondition "unmet-precondition",
     WorkflowFailed "workflow-failed",
     WorkflowStuck "workflow-stuck",

@@ -85,6 +85,7 @@ fn eval_items(ev: &mut Evaluator, scope: Scope, items: &[Expr]) -> Option<Vec<Va
     let mut decided = true;
     for item in items {
         let value = ev.eval(scope, item);
+        waits::note_operand(ev, &value);
         match control::presence(ev, scope, item) {
             Some(true) => values.push(value),
             Some(false) => {}
@@ -100,6 +101,7 @@ fn eval_map(ev: &mut Evaluator, scope: Scope, entries: &[(Expr, Expr)]) -> Value
     let mut instead = None;
     for (key_expr, value_expr) in entries {
         let (key, value) = (ev.eval(scope, key_expr), ev.eval(scope, value_expr));
+        [&key, &value].into_iter().for_each(|part| waits::note_operand(ev, part));
         match control::presence(ev, scope, value_expr) {
             Some(false) => {}
             Some(true) if key.is_known() => {

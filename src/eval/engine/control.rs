@@ -4,7 +4,7 @@
 //! edges that rest on the guard.
 
 use super::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
-use super::{Evaluator, dropped, fold, report};
+use super::{Evaluator, dropped, fold, report, waits};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::value::{Kind, Value};
 use crate::functions::ToscaFn;
@@ -19,7 +19,8 @@ pub fn choose(ev: &mut Evaluator, scope: Scope, args: &[Expr]) -> Result<Value, 
         return Ok(branch(ev, truth));
     }
     for truth in [true, false] {
-        guarded(ev, scope, condition, truth, |ev| branch(ev, truth));
+        let value = guarded(ev, scope, condition, truth, |ev| branch(ev, truth));
+        waits::note_operand(ev, &value);
     }
     Ok(Value::UNKNOWN)
 }

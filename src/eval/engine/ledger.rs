@@ -172,9 +172,15 @@ pub fn set(ev: &mut Evaluator, holder: Scope, item: Item, answer: Answer) {
 
 /// Takes back all that was reported of a node, its capabilities and its relationships.
 pub fn clear(ev: &mut Evaluator, node: NodeId) {
-    let Some(ledger) = &mut ev.ledger else { return };
-    let facts = ledger.by_node.remove(&node).unwrap_or_default();
-    facts.iter().for_each(|fact| ledger.entries[*fact as usize].answer = None);
+    retain(ev, node, |_| false);
+}
+
+/// The same, but for the items that `keeps` chooses.
+pub fn retain(ev: &mut Evaluator, node: NodeId, keeps: impl Fn(&Item) -> bool) {
+    let Some(Ledger { entries, by_node, .. }) = ev.ledger.as_deref_mut() else { return };
+    let is_kept = |fact: u32| matches!(&entries.keys()[fact as usize], Key::Fact(_, item) if keeps(item));
+    let facts = Vec::from_iter(by_node.get_mut(&node).into_iter().flat_map(|it| it.extract_if(.., |it| !is_kept(*it))));
+    facts.iter().for_each(|fact| entries[*fact as usize].answer = None);
     forget_readers(ev, facts);
 }
 

@@ -48,6 +48,7 @@ use self::state::Awaited;
 use self::trace::{Answer, Trace};
 use self::waits::Viewing;
 use super::facts::State;
+use super::terms::Terms;
 use crate::base::diag::Sink;
 use crate::base::value::{SchemaId, Waits};
 use crate::functions::Compiled;
@@ -77,6 +78,8 @@ pub struct Evaluator<'a, 'l> {
     pub awaited: Awaited,
     /// Only for a deployment that is under way.
     pub ledger: Option<Box<Ledger>>,
+    /// Only for a comparison with another program.
+    pub terms: Option<Terms>,
     memo: Memo,
     trace: Trace,
     reporter: Reporter,
@@ -90,6 +93,7 @@ pub struct Resting {
     budget: Budget,
     compiled: Compiled,
     ledger: Option<Box<Ledger>>,
+    terms: Option<Terms>,
     memo: Memo,
     viewing: Option<Viewing>,
 }
@@ -101,9 +105,18 @@ impl Resting {
         semantics: &'static dyn Semantics,
         setting: Setting<'a>,
     ) -> Evaluator<'a, 'l> {
-        let Self { instances, mut budget, compiled, ledger, memo, viewing } = self;
+        let Self { instances, mut budget, compiled, ledger, terms, memo, viewing } = self;
         budget.renew();
-        Evaluator { instances, budget, compiled, ledger, memo, viewing, ..Evaluator::new(session, semantics, setting) }
+        Evaluator {
+            instances,
+            budget,
+            compiled,
+            ledger,
+            terms,
+            memo,
+            viewing,
+            ..Evaluator::new(session, semantics, setting)
+        }
     }
 }
 
@@ -136,6 +149,7 @@ impl<'a, 'l> Evaluator<'a, 'l> {
             frame: Frame::default(),
             awaited: Awaited::default(),
             ledger: None,
+            terms: None,
             memo: Memo::default(),
             trace: Trace::default(),
             reporter: Reporter::default(),
@@ -154,9 +168,14 @@ impl<'a, 'l> Evaluator<'a, 'l> {
         Self { ledger: Some(Box::default()), ..self.for_a_view() }
     }
 
+    /// Names its unknowns by their [`Terms`], in place of a view's labels. Nothing has been asked yet.
+    pub fn name_unknowns(&mut self) {
+        (self.terms, self.viewing) = (Some(Terms::default()), None);
+    }
+
     pub fn rest(self) -> Resting {
-        let Self { instances, budget, compiled, ledger, memo, viewing, .. } = self;
-        Resting { instances, budget, compiled, ledger, memo, viewing }
+        let Self { instances, budget, compiled, ledger, terms, memo, viewing, .. } = self;
+        Resting { instances, budget, compiled, ledger, terms, memo, viewing }
     }
 
     /// Keeps only the secrets that it has found, and their faults. `sink` is the session's as it was at the start.
@@ -193,6 +212,11 @@ impl<'a, 'l> Evaluator<'a, 'l> {
     /// Whether a deployment is under way, so that each instance is evaluated for itself and facts may change.
     pub fn is_live(&self) -> bool {
         self.ledger.is_some()
+    }
+
+    /// Whether it makes up the names and ids of nested stacks. A comparison must not, as Heat's are others.
+    pub fn derives_ids(&self) -> bool {
+        self.is_live() && self.terms.is_none()
     }
 
     pub fn unit(&self, instance: InstanceId) -> Arc<Unit> {

@@ -25,7 +25,12 @@ pub fn output(ev: &mut Evaluator, instance: InstanceId, name: &str) -> Option<Va
     Some(match output.condition.as_ref().map_or(Some(true), |condition| control::decide(ev, instance, condition)) {
         Some(true) => ev.force(scope, &output.value, Subject("output", name)),
         Some(false) => Value::Null,
-        None => Value::UNKNOWN,
+        None => {
+            if ev.terms.is_some() {
+                ev.force(scope, &output.value, Subject("output", name));
+            }
+            Value::UNKNOWN
+        }
     })
 }
 

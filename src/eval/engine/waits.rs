@@ -27,6 +27,12 @@ pub fn note_read(ev: &mut Evaluator, value: &Value) {
     if let Some(viewing) = &mut ev.viewing {
         viewing.meet(value);
     }
+    ev.terms.iter_mut().for_each(|terms| terms.note_read(value));
+}
+
+/// Notes an argument, an item or a branch of the computation at hand.
+pub fn note_operand(ev: &mut Evaluator, value: &Value) {
+    ev.terms.iter_mut().for_each(|terms| terms.note_operand(value));
 }
 
 /// Runs `work`, and labels the unknowns that it makes. If it is a call that reads none, they wait for that call.
@@ -34,7 +40,11 @@ pub fn labelled(ev: &mut Evaluator, call: Option<&Call>, work: impl FnOnce(&mut 
     if let Some(viewing) = &mut ev.viewing {
         viewing.read.push(Vec::new());
     }
+    ev.terms.iter_mut().for_each(|terms| terms.begin());
     let mut value = work(ev);
+    if let Some(terms) = &mut ev.terms {
+        return terms.end(value, call, &ev.session.limits);
+    }
     let Some(viewing) = &mut ev.viewing else { return value };
     let read = viewing.read.pop().unwrap_or_default();
     if viewing.waits.has_unlabelled(&value) {
@@ -74,11 +84,14 @@ pub fn converted_from(ev: &mut Evaluator, source: &Value, converted: Value) -> V
 /// The value of an input that has none.
 pub fn open_input(ev: &mut Evaluator, instance: InstanceId, name: &Text, input: &Input) -> Value {
     let unknown = slot::unknown_of(ev, input.schema);
-    if ev.viewing.is_none() {
+    if ev.viewing.is_none() && ev.terms.is_none() {
         return unknown;
     }
     let (is_secret, unit, name) = (ev.is_hidden(name, input), ev.instances.address_of_unit(instance), name.clone());
     let wait = if is_secret { Wait::Secret { unit, name } } else { Wait::Input { unit, name } };
+    if let Some(terms) = &mut ev.terms {
+        return terms.leaf(&unknown, wait);
+    }
     unknown.waiting_for(ev.viewing.as_mut().map(|viewing| viewing.waits.only(wait)))
 }
 
@@ -91,6 +104,7 @@ pub fn of(ev: &mut Evaluator, value: &Value) -> Vec<Wait> {
 }
 
 pub fn note_awaited(ev: &mut Evaluator, fact: &Fact) {
+    ev.terms.iter_mut().for_each(|terms| terms.note_awaited(fact));
     let Some(viewing) = &mut ev.viewing else { return };
     let unknown = Value::UNKNOWN.waiting_for(Some(viewing.waits.only(Wait::Fact(fact.clone()))));
     viewing.meet(&unknown);

@@ -4,7 +4,7 @@ mod form;
 mod outputs;
 
 use form::STATE;
-pub(super) use form::{INSTANCES, NODE, NODES};
+pub use form::{INSTANCES, NODE, NODES};
 pub use outputs::with;
 use rustc_hash::FxHashMap;
 

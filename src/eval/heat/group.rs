@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::index::DEFAULT_INDEX_VAR;
-use super::possible;
-use super::properties;
+use super::membership::Members;
 use super::select::select_attribute;
+use super::{membership, possible, properties};
 use crate::base::diag::Diagnostic;
 use crate::base::limits::Limit;
 use crate::base::source::Span;
@@ -74,7 +74,9 @@ pub fn expand_group(ev: &mut Evaluator, node: NodeId) -> Expansion {
         Ok(names) => names,
         Err(error) => return Expansion { fault: Some(error), ..Expansion::default() },
     };
-    let Some(unit) = group_unit(ev, node, &types, names.as_deref().unwrap_or_default()) else {
+    let kept = membership::of(ev, node);
+    let members = kept.unwrap_or_else(|| names.iter().flatten().map(|name| (name.clone(), name.clone())).collect());
+    let Some(unit) = group_unit(ev, node, &types, &members) else {
         return nested::refuse_choice(ev, node);
     };
     Expansion {
@@ -136,7 +138,7 @@ fn lacks_member_properties(ev: &mut Evaluator, node: NodeId) -> bool {
 }
 
 /// Nothing while the group's size is open.
-fn member_names(ev: &mut Evaluator, node: NodeId, types: usize) -> Result<Option<Vec<Text>>, Box<Diagnostic>> {
+pub fn member_names(ev: &mut Evaluator, node: NodeId, types: usize) -> Result<Option<Vec<Text>>, Box<Diagnostic>> {
     let (size, removed) = match ev[node].behaviour {
         Behaviour::Chain => (Some(types as i64), Some(BTreeSet::new())),
         Behaviour::Group => (size(ev, node, &["count"], 1), removed_members(ev, node)),
@@ -167,7 +169,8 @@ pub fn removed_members(ev: &mut Evaluator, node: NodeId) -> Option<BTreeSet<Text
 }
 
 /// Nothing if the IR lacks a member that is needed.
-fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], names: &[Text]) -> Option<Unit> {
+fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], members: &Members) -> Option<Unit> {
+    let names = &Vec::from_iter(members.keys().cloned());
     let (behaviour, at) = (ev[node].behaviour, ev[node].at);
     let input =
         |default: Value| Input { default: Some(Slot::untyped(Expr::Const(default), at)), at, ..Input::default() };
@@ -187,8 +190,8 @@ fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], names: &[Text]) 
         let Definition { properties, metadata, deletion_policy, update_policy } = shared.clone();
         Some(Node { properties, metadata, deletion_policy, update_policy, ..blank })
     };
-    for (index, name) in names.iter().enumerate() {
-        unit.nodes.insert(name.clone(), member(name, index)?);
+    for (index, (name, model)) in members.iter().enumerate() {
+        unit.nodes.insert(name.clone(), member(model, index)?);
     }
     if names.is_empty() && behaviour != Behaviour::Chain {
         unit.member = Some(Box::new(member(&NodeIndex::PROTOTYPE.name(&unit), 0)?));
@@ -272,7 +275,7 @@ fn chain_edges(ev: &mut Evaluator, node: NodeId, names: &[Text]) -> Vec<Edge> {
 }
 
 /// A group's `member`, unless the registry may give the member of this name other files.
-fn member_to_copy<'u>(unit: &'u Unit, name: &str) -> Option<&'u Node> {
+pub fn member_to_copy<'u>(unit: &'u Unit, name: &str) -> Option<&'u Node> {
     let stand_in = NodeIndex::PROTOTYPE.name(unit);
     let mut patterns = unit.member_patterns.iter().filter_map(|pattern| glob::Pattern::new(pattern).ok());
     unit.member.as_deref().filter(|_| patterns.all(|pattern| pattern.matches(name) == pattern.matches(&stand_in)))
@@ -290,7 +293,7 @@ pub fn written_at(ev: &Evaluator, mut node: NodeId, property: &Text) -> (NodeId,
 
 /// Reads again what decides the members of a group, as its expansion is worked out only once.
 pub fn note_open_members(ev: &mut Evaluator, node: NodeId) {
-    if ev.is_viewing() {
+    if ev.is_viewing() || ev.terms.is_some() {
         for name in ["count", "removal_policies", "resources", "desired_capacity", "min_size"] {
             properties::property(ev, node, name);
         }

@@ -6,6 +6,7 @@ pub mod group;
 mod implicit;
 mod index;
 mod members;
+pub mod membership;
 mod misfit;
 mod parameters;
 pub mod plugin;

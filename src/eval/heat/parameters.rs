@@ -25,8 +25,8 @@ pub fn nested_pseudo_source(ev: &mut Evaluator, parent: NodeId, name: &Text, inp
         _ => state::fact(ev, parent, &["inputs".into(), name.clone()]),
     };
     let value = value.or_else(|| match name.as_str() {
-        derived::STACK_NAME if ev.is_live() => Some(derived::name(ev, parent)),
-        derived::STACK_ID if ev.is_live() => Some(derived::id(ev, parent)),
+        derived::STACK_NAME if ev.derives_ids() => Some(derived::name(ev, parent)),
+        derived::STACK_ID if ev.derives_ids() => Some(derived::id(ev, parent)),
         _ => None,
     });
     match value {

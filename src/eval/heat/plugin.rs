@@ -16,6 +16,16 @@ pub fn schema_of(catalog: &Catalog, node: &Node) -> Option<SchemaId> {
     catalog.types.get(node.provider_or_type()).and_then(|info| info.schema).or(node.schema)
 }
 
+/// The property whose value, if it is set, is the resource's id.
+pub fn id_property(plugin: &str) -> Option<&'static str> {
+    match plugin {
+        "OS::Nova::KeyPair" | "OS::Swift::Container" | "OS::Mistral::Workflow" => Some("name"),
+        "OS::Nova::Flavor" => Some("flavorid"),
+        "OS::Keystone::Region" => Some("id"),
+        _ => None,
+    }
+}
+
 /// Converts the `written` properties of a node, puts them under their present names and fills in the defaults, all at
 /// any depth. What is unset is left out. An unknown stays one, though it may turn out to be unset.
 pub fn as_plugin_gets(catalog: &Catalog, node: &Node, written: &Value) -> Value {
@@ -36,11 +46,8 @@ fn record(catalog: &Catalog, fields: &Named<Field>, written: &Entries) -> Entrie
     let former_names = Vec::from_iter(fields.values().filter_map(|field| field.formerly.as_ref()));
     let present = fields.iter().filter(|(name, _)| !former_names.contains(name)).filter_map(|(name, field)| {
         let former = field.formerly.as_ref().and_then(|former| written.get(former.as_str()));
-        // Heat refuses a value under both names, so the one that has a value counts.
-        let given = match written.get(name.as_str()) {
-            Some(own) if former.is_none() || own.is_known() && python::truthy(own) => Some(own),
-            own => former.filter(|former| former.is_opaque() || python::truthy(former) || own.is_none()).or(own),
-        };
+        // The former name wins, even with an empty value.
+        let given = former.filter(|former| !former.is_null()).or(written.get(name.as_str())).or(former);
         let default = field.default.as_ref().and_then(|default| default.as_known());
         let value = converted(catalog, field.schema, given.filter(|given| !given.is_null()).or(default).or(given)?);
         (!value.is_null()).then(|| (Value::from(name), value))

@@ -2,7 +2,7 @@
 //! templates, groups and `OS::Heat::Value`.
 
 use super::select::select_attribute;
-use super::{derived, group, members, properties};
+use super::{derived, group, members, plugin, properties};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::source::Span;
 use crate::base::value::{Entries, Kind, Text, Value};
@@ -84,10 +84,15 @@ pub fn resource_id(ev: &mut Evaluator, node: NodeId) -> Value {
     if let Some(id) = external_id(ev, node) {
         return id;
     }
+    // A comparison takes a reference to such a resource for its name.
+    let naming = ev.terms.as_ref().and_then(|_| plugin::id_property(ev[node].provider_or_type()));
+    if let Some(id) = naming.map(|name| properties::property(ev, node, name)).filter(|id| !id.is_null()) {
+        return id;
+    }
     let nested = (ev[node].behaviour == Behaviour::Template).then(|| nested::expand_once(ev, node).instance).flatten();
     let declared = nested.and_then(|nested| nested::output(ev, nested, STACK_ID));
     declared.unwrap_or_else(|| match ev[node].behaviour {
-        _ if !ev.is_live() || ev[node].state.is_some() => reported_id(ev, node),
+        _ if !ev.derives_ids() || ev[node].state.is_some() => reported_id(ev, node),
         Behaviour::Runtime => reported_id(ev, node),
         _ => derived::id(ev, node),
     })
@@ -170,6 +175,9 @@ fn nested_attribute(
     let unit = ev.unit(nested);
     if ev[node].behaviour != Behaviour::Template && nested::expand_once(ev, node).size_is_open {
         group::note_open_members(ev, node);
+        if ev.terms.is_some() {
+            return Ok(reported_attribute(ev, node, name, path));
+        }
         return Ok(Value::UNKNOWN);
     }
     if let Some(rest) = name.strip_prefix(MEMBER_PREFIX) {

@@ -43,6 +43,7 @@ impl Residual<'_, '_, '_> {
             input_groups: unit.input_groups.clone(),
             substitution_mappings: unit.substitution_mappings.clone(),
             broken: unit.broken,
+            restrictions: unit.restrictions.clone(),
             member_patterns: unit.member_patterns.clone(),
             faults: faults::report_faults(self.ev, scope, &unit.faults),
             member: unit.member.as_ref().map(|_| Box::new(self.node(instance.node(NodeIndex::PROTOTYPE)))),

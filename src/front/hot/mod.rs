@@ -41,7 +41,8 @@ pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Opt
     if let Some(index) = &mut session.index {
         providers.index_types(index);
     }
-    let (version, unit) = lower::entry(session, &mut providers, &document);
+    let (version, mut unit) = lower::entry(session, &mut providers, &document);
+    unit.restrictions = providers.environment.registry.restrictions();
 
     let environment = &providers.environment;
     let mut declarations = Declarations::default();

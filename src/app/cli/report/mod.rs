@@ -45,9 +45,7 @@ impl ReportFlags {
 
     /// Runs a command, and gives the worst status that it reported.
     pub fn run(&self, command: impl FnOnce(&mut Reporter) -> Result<(), Failure>) -> Status {
-        let is_coloured = io::stderr().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let is_coloured = io::stderr().is_terminal() && takes_colour();
         let mut reporter = Reporter { format: self.format, is_coloured, ..Reporter::default() };
         if let Err(failure) = command(&mut reporter) {
             reporter.fail(&failure);
@@ -168,6 +166,12 @@ impl Reporter {
             (Format::Sarif, _) => String::new(),
         }
     }
+}
+
+/// Whether the user's terminal is to get colours.
+pub fn takes_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 /// A number with its noun.

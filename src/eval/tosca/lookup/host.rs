@@ -16,7 +16,8 @@ pub enum Host {
     Node(NodeId),
 }
 
-pub fn host_of(ev: &mut Evaluator, node: NodeId) -> Host {
+/// The position of the requirement that leads to a node's host.
+pub fn hosting_requirement(ev: &Evaluator, node: NodeId) -> Option<u32> {
     let hosts = |requirement: &Requirement| {
         let relationship = requirement.relationship.type_name.as_deref().unwrap_or_default();
         // TOSCA 2.0 has no normative types, but its profiles keep these names.
@@ -24,8 +25,12 @@ pub fn host_of(ev: &mut Evaluator, node: NodeId) -> Host {
             || relationship.ends_with("HostedOn")
             || ev.session.catalog.derives_from(relationship, HOSTED_ON)
     };
-    let Some(index) = ev[node].requirements.iter().position(hosts) else { return Host::None };
-    let end = relationship::end_of(ev, node.scope().with(Owner::Relationship(node.index, index as u32)));
+    ev[node].requirements.iter().position(hosts).map(|index| index as u32)
+}
+
+pub fn host_of(ev: &mut Evaluator, node: NodeId) -> Host {
+    let Some(index) = hosting_requirement(ev, node) else { return Host::None };
+    let end = relationship::end_of(ev, node.scope().with(Owner::Relationship(node.index, index)));
     end.and_then(|end| end.node.node()).map_or(Host::Unknown, Host::Node)
 }
 

@@ -27,7 +27,17 @@ pub fn attribute(ev: &mut Evaluator, holder: Scope, name: &Text, schema: Option<
     });
     let circles = |ev: &Evaluator| ev.ledger.as_ref().map(|ledger| ledger.circles);
     let before = circles(ev);
+    let is_own = mapped.is_none();
     let found = mapped.or_else(|| unreported(ev, holder, name)).filter(|it| it.is_known() || circles(ev) == before);
+    // A comparison may lack reports, so what the attribute starts as is only one thing that it depends on.
+    if ev.terms.is_some() && is_own && name != "tosca_name" && is_declared_attribute(ev, holder, name) {
+        return waits::labelled(ev, None, |ev| {
+            let reported = awaited(ev, holder, ["attributes".into(), name.clone()], schema);
+            let Some(initial) = found.filter(|_| !reported.is_known()) else { return reported };
+            [initial, reported].iter().for_each(|part| waits::note_operand(ev, part));
+            slot::unknown_of(ev, schema)
+        });
+    }
     match (found, schema) {
         // An IR keeps no schema with a constant, which gets its units again here.
         (Some(value), Some(schema)) if !value.is_null() => slot::convert(ev, holder, &value, schema).unwrap_or(value),

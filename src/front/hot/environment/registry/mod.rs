@@ -11,7 +11,7 @@ use crate::base::diag::{Code, Diagnostic};
 use crate::base::sort;
 use crate::base::source::{Location, Span};
 use crate::base::value::Text;
-use crate::ir::Named;
+use crate::ir::{Named, Restriction};
 
 /// The aliases in the environment that Heat ships with.
 const DEFAULT_ALIASES: &[(&str, &str)] =
@@ -90,6 +90,11 @@ impl Registry {
     /// The globs by which mappings pick among the resources that are nested in the one at `path`.
     pub fn patterns_within(&self, path: &[Text]) -> Vec<Text> {
         self.overrides.patterns_within(path)
+    }
+
+    /// Empty unless some action is restricted.
+    pub fn restrictions(&self) -> Named<Restriction> {
+        Some(self.overrides.restrictions()).filter(|all| all.values().any(Restriction::forbids)).unwrap_or_default()
     }
 
     /// Starts a search for the resource `name`.

@@ -6,7 +6,7 @@ use glob::Pattern;
 
 use super::Mapping;
 use crate::base::value::Text;
-use crate::ir::Named;
+use crate::ir::{Named, Restriction};
 
 /// The name of a group's member to copy. Only patterns reach it, as they reach every member.
 const ANY_MEMBER: &str = "*";
@@ -18,6 +18,7 @@ pub(super) struct Overrides {
     pub pattern: Option<Pattern>,
     /// By type. These hold only for the resource that has just this name.
     pub mappings: Named<Mapping>,
+    pub restricted_actions: Vec<Text>,
     pub nested: Named<Overrides>,
 }
 
@@ -45,6 +46,15 @@ impl Overrides {
         }
         patterns.remove(ANY_MEMBER);
         Vec::from_iter(patterns)
+    }
+
+    /// An entry that restricts nothing counts too, as it may replace one that does.
+    pub fn restrictions(&self) -> Named<Restriction> {
+        let entries = self.nested.iter().filter_map(|(name, entry)| {
+            let (pattern, actions) = (entry.pattern.as_ref()?.as_str().into(), entry.restricted_actions.clone());
+            Some((name.clone(), Restriction { pattern, actions, nested: entry.restrictions() }))
+        });
+        entries.collect()
     }
 
     fn maps_within(&self) -> bool {

@@ -69,8 +69,10 @@ impl Reader<'_, '_> {
             has_words |= value.shape() != yaml::Shape::Map;
             match name.as_str() {
                 "base_url" => {}
-                "hooks" => self.words("hook", HOOKS, value),
-                "restricted_actions" => self.words("restricted action", RESTRICTED_ACTIONS, value),
+                "hooks" => drop(self.words("hook", HOOKS, value)),
+                "restricted_actions" => {
+                    overrides.restricted_actions = self.words("restricted action", RESTRICTED_ACTIONS, value)
+                }
                 _ if value.shape() == yaml::Shape::Map => {
                     if let Some(nested) = self.overrides(value, base, depth + 1) {
                         let pattern = overrides::pattern(&name);
@@ -86,8 +88,9 @@ impl Reader<'_, '_> {
         (has_words || !overrides.nested.is_empty()).then_some(overrides)
     }
 
-    /// Checks one word, or a list of them.
-    fn words(&mut self, what: &str, allowed: &[&str], value: Node<'_>) {
+    /// Reads one word, or a list of them.
+    fn words(&mut self, what: &str, allowed: &[&str], value: Node<'_>) -> Vec<Text> {
+        let mut words = Vec::new();
         for word in value.items().chain((value.shape() != yaml::Shape::List).then_some(value)) {
             let written = reading::word(word);
             if !allowed.contains(&written) {
@@ -95,7 +98,9 @@ impl Reader<'_, '_> {
                 let choices = format!("write one of {}", listed(allowed));
                 self.out.push(error.help(choices).help_if(did_you_mean(written, allowed)));
             }
+            words.push(written.into());
         }
+        words
     }
 
     /// `depth` counts the names of resources that the entry stands under.
