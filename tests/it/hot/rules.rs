@@ -282,7 +282,7 @@ resources:
 #[test]
 fn some_rules_look_at_other_resources_and_sections() {
     let main = template(
-        "  server: {type: server.yaml}
+        "  server: {type: server.yaml, properties: {user_data_format: RAW}}
   setup: {type: 'OS::Heat::StructuredDeployment', properties: {server: {get_resource: server}}}
   policy: {type: 'OS::Heat::AccessPolicy', properties: {AllowedResources: [server, sever]}}
   launch: {type: 'AWS::AutoScaling::LaunchConfiguration', properties: {ImageId: i, InstanceType: t}}
@@ -290,6 +290,8 @@ fn some_rules_look_at_other_resources_and_sections() {
     type: OS::Heat::InstanceGroup
     update_policy: {RollingUpdate: {PauseTime: PT2H}}
     properties: {AvailabilityZones: [], Size: 1, LaunchConfigurationName: launch}
+  unsaid: {type: server.yaml}
+  sound: {type: 'OS::Heat::SoftwareDeployment', properties: {server: {get_resource: unsaid}}}
 ",
     );
     let server = "\

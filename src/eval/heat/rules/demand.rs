@@ -26,14 +26,15 @@ impl Judge<'_, '_, '_, '_> {
     /// The paths of the problems start at the resource.
     pub fn apply(&mut self, rule: &TypeRule) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for part in self.resource.each(rule.within) {
+        let resource = self.resource;
+        resource.visit(rule.within, &mut |part| {
             match part.passes_all(rule.when) {
-                Some(true) => problems.extend(self.failures(rule, &part)),
+                Some(true) => problems.extend(self.failures(rule, part)),
                 Some(false) => {}
                 None => self.is_open |= self.resource.get(METADATA).is_some_and(Value::is_opaque),
             }
             self.is_open |= rule.within.starts_with(UPDATE_POLICY) && !part.value.is_known();
-        }
+        });
         let worded = |mut problem: Problem| {
             rule.words.inspect(|words| problem.diagnostic.message = (*words).into());
             problem.help_if(rule.help)
@@ -58,9 +59,9 @@ impl Judge<'_, '_, '_, '_> {
             Demand::NamesResource(path) => {
                 return part.each(path).iter().filter_map(|it| self.resource_at(it).err()).collect();
             }
-            Demand::RefersTo(path, types) => part.each(path).pop().and_then(|it| self.misreferred(&it, types)),
+            Demand::RefersTo(path, types) => part.at(path).and_then(|it| self.misreferred(&it, types)),
             Demand::TargetHas(path, property, value) => {
-                part.each(path).pop().and_then(|it| self.unfit_target(&it, property, value))
+                part.at(path).and_then(|it| self.unfit_target(&it, property, value))
             }
         };
         Vec::from_iter(failure)
@@ -68,7 +69,7 @@ impl Judge<'_, '_, '_, '_> {
 
     fn taken_keys(&self, part: &Part<'_>, path: Path, others: &[&str]) -> Vec<Problem> {
         let catalog = &self.ev.session.catalog;
-        let (Some(schema), Some(map)) = (schema_of(catalog, &self.ev[self.node]), part.each(path).pop()) else {
+        let (Some(schema), Some(map)) = (schema_of(catalog, &self.ev[self.node]), part.at(path)) else {
             return Vec::new();
         };
         let schema = catalog.schema(schema);
@@ -89,7 +90,7 @@ fn conflict(cause: &Part<'_>, words: String) -> Problem {
 }
 
 fn violated(part: &Part<'_>, path: Path, demand: &str) -> Option<Problem> {
-    let found = part.each(path).pop()?;
+    let found = part.at(path)?;
     let name = found.subject(path);
     Some(found.blame(Problem::new(Code::ConstraintViolated, message!("{name} must {demand}"))))
 }
@@ -145,7 +146,7 @@ fn unequal(part: &Part<'_>, path: Path, other: Path) -> Option<Problem> {
 /// No amount is negative, so those that are not known yet can only add to the sum.
 fn uncovered(part: &Part<'_>, path: Path, others: &[Path]) -> Option<Problem> {
     let amounts = others.iter().flat_map(|other| part.each(other)).filter_map(|amount| amount.value.as_int());
-    let (sum, found) = (amounts.fold(0, i64::saturating_add), part.each(path).pop()?);
+    let (sum, found) = (amounts.fold(0, i64::saturating_add), part.at(path)?);
     let name = found.subject(path);
     let problem = || Problem::new(Code::ConstraintViolated, message!("{name} must be at least {}", Value::Int(sum)));
     (found.value.as_int()? < sum).then(|| found.blame(problem()))

@@ -6,7 +6,7 @@ use super::seen;
 use crate::base::diag::{Code, Problem, message};
 use crate::base::value::{Value, python};
 use crate::eval::engine::scope::{NodeId, NodeIndex};
-use crate::eval::engine::{control, inputs, names, nested};
+use crate::eval::engine::{control, names};
 use crate::eval::heat::plugin::schema_of;
 use crate::eval::heat::properties;
 use crate::eval::heat::resource::resource_id;
@@ -72,16 +72,15 @@ impl Judge<'_, '_, '_, '_> {
         Some(part.blame(problem))
     }
 
-    /// With its default. Nothing if the resource's type has no such property.
+    /// With its type's default, but not that of a template's parameter. Nothing if it has no value.
     fn property_of(&mut self, node: NodeId, name: &str) -> Option<Value> {
         let ev = &mut *self.ev;
-        if ev[node].behaviour == Behaviour::Template {
-            let nested = nested::expand_once(ev, node).instance?;
-            let index = ev[nested].unit.inputs.get_index_of(name)?;
-            return Some(inputs::input_value(ev, nested, index));
-        }
-        let schema = ev.session.catalog.schema(schema_of(&ev.session.catalog, &ev[node])?);
-        let default = schema.fields.as_ref()?.get(name)?.default.as_ref().and_then(|it| it.as_known().cloned());
+        let default = if ev[node].behaviour == Behaviour::Template {
+            None
+        } else {
+            let schema = ev.session.catalog.schema(schema_of(&ev.session.catalog, &ev[node])?);
+            schema.fields.as_ref()?.get(name)?.default.as_ref().and_then(|it| it.as_known().cloned())
+        };
         let value = properties::property(ev, node, name);
         match ev[node].properties.get(name).cloned() {
             _ if value.is_null() => default,

@@ -9,50 +9,83 @@ use crate::ir::{Path, Test};
 /// What a path comes to inside a value of which nothing can be told.
 static UNTOLD: Value = Value::Invalid;
 
-#[derive(Clone)]
+/// No rule looks deeper into a resource.
+const MOST_STEPS: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Step {
+    Key(&'static str),
+    Index(usize),
+}
+
+/// Every resource passes through many of these, so none allocates.
+#[derive(Clone, Copy)]
 pub struct Part<'v> {
     resource: &'v Value,
     pub value: &'v Value,
-    /// From the resource on.
-    steps: Vec<Value>,
+    /// From the resource on, up to `depth`.
+    steps: [Step; MOST_STEPS],
+    depth: usize,
 }
 
 impl<'v> Part<'v> {
     pub fn whole(resource: &'v Value) -> Self {
-        Self { resource, value: resource, steps: Vec::new() }
+        Self { resource, value: resource, steps: [Step::Index(0); MOST_STEPS], depth: 0 }
+    }
+
+    fn inner(mut self, step: Step, value: &'v Value) -> Self {
+        self.steps[self.depth] = step;
+        Self { value, depth: self.depth + 1, ..self }
     }
 
     /// The same problem, as one with this value.
     pub fn blame(&self, problem: Problem) -> Problem {
-        self.steps.iter().rev().fold(problem, |problem, step| problem.under(step.clone()))
+        self.steps[..self.depth].iter().rev().fold(problem, |problem, step| match *step {
+            Step::Key(key) => problem.under(key),
+            Step::Index(index) => problem.at_index(index),
+        })
     }
 
     /// What a message calls it. A whole property is named before the message.
     pub fn subject(&self, path: Path) -> String {
-        if self.steps.len() == 2 { "it".to_owned() } else { words::name(path) }
+        if self.depth == 2 { "it".to_owned() } else { words::name(path) }
     }
 
-    /// All that a path leads to. An invalid part stands for any number that cannot be told.
-    pub fn each(&self, path: Path) -> Vec<Self> {
-        let (start, path) = path.strip_prefix('/').map_or((self.clone(), path), |it| (Self::whole(self.resource), it));
-        let follow = |parts: Vec<Self>, step| parts.iter().flat_map(|part| part.step(step)).collect();
-        path.split_terminator('.').fold(vec![start], follow)
-    }
-
-    fn step(&self, step: &str) -> Vec<Self> {
-        let part = |step: Value, value| Self { value, steps: [&self.steps[..], &[step]].concat(), ..*self };
-        match (self.value, step) {
-            (whole, _) if whole.is_opaque() => vec![Self { value: &UNTOLD, ..self.clone() }],
-            (Value::List(items), "*") => (0..).zip(items.iter()).map(|(at, item)| part(Value::Int(at), item)).collect(),
-            (whole, _) => Vec::from_iter(whole.field(step).map(|value| part(step.into(), value))),
+    /// Visits all that a path leads to. An invalid part stands for any number that cannot be told.
+    pub fn visit(&self, path: Path, visit: &mut dyn FnMut(&Self)) {
+        match (self.value, path.split_once('.').unwrap_or((path, ""))) {
+            _ if path.is_empty() => visit(self),
+            _ if path.starts_with('/') => Self::whole(self.resource).visit(&path[1..], visit),
+            (whole, _) if whole.is_opaque() => visit(&Self { value: &UNTOLD, ..*self }),
+            (_, ("*", rest)) => self.items().for_each(|item| item.visit(rest, visit)),
+            (whole, (key, rest)) => {
+                if let Some(value) = whole.field(key) {
+                    self.inner(Step::Key(key), value).visit(rest, visit);
+                }
+            }
         }
     }
 
-    /// The value at a path without a `*`, if there is one.
+    fn items(self) -> impl Iterator<Item = Self> {
+        let items = self.value.as_list().unwrap_or_default().iter().enumerate();
+        items.map(move |(index, item)| self.inner(Step::Index(index), item))
+    }
+
+    pub fn each(&self, path: Path) -> Vec<Self> {
+        let mut found = Vec::new();
+        self.visit(path, &mut |part| found.push(*part));
+        found
+    }
+
+    /// The part at a path without a `*`, if there is one.
+    pub fn at(&self, path: Path) -> Option<Self> {
+        let mut found = None;
+        self.visit(path, &mut |part| found = Some(*part));
+        found
+    }
+
     pub fn get(&self, path: Path) -> Option<&'v Value> {
-        let (start, path) = path.strip_prefix('/').map_or((self.value, path), |path| (self.resource, path));
-        path.split_terminator('.')
-            .try_fold(start, |it, step| if it.is_opaque() { Some(&UNTOLD) } else { it.field(step) })
+        self.at(path).map(|part| part.value)
     }
 
     pub fn passes_all(&self, tests: &[Test]) -> Option<bool> {
@@ -66,11 +99,11 @@ impl<'v> Part<'v> {
             Test::Filled(path) => self.value_passes(path, python::truthy),
             Test::Is(path, words) => self.value_passes(path, |value| words.contains(&value.to_string().as_str())),
             Test::Items(list, least, tests) => {
-                let items = match self.get(list) {
-                    Some(list) if list.is_opaque() => return None,
-                    list => list.and_then(Value::as_list).unwrap_or_default(),
-                };
-                let truths = items.iter().map(|value| Self { value, steps: Vec::new(), ..*self }.passes_all(tests));
+                let list = self.at(list);
+                if list.is_some_and(|list| list.value.is_opaque()) {
+                    return None;
+                }
+                let truths = list.into_iter().flat_map(Self::items).map(|item| item.passes_all(tests));
                 let (sure, possible) = truths.fold((0, 0), |(sure, possible), truth| {
                     (sure + usize::from(truth == Some(true)), possible + usize::from(truth != Some(false)))
                 });
@@ -88,10 +121,9 @@ impl<'v> Part<'v> {
     /// What makes a test hold.
     pub fn cause(&self, test: &Test) -> Option<Self> {
         match *test {
-            Test::Set(path) | Test::Filled(path) | Test::Is(path, _) => self.each(path).pop(),
+            Test::Set(path) | Test::Filled(path) | Test::Is(path, _) => self.at(path),
             Test::Items(list, least, tests) => {
-                let items = self.each(list).pop()?.step("*");
-                items.into_iter().filter(|item| item.passes_all(tests) == Some(true)).nth(least - 1)
+                self.at(list)?.items().filter(|item| item.passes_all(tests) == Some(true)).nth(least - 1)
             }
             Test::Any(tests) => self.cause(tests.iter().find(|test| self.passes(test) == Some(true))?),
             Test::Not(_) => None,
