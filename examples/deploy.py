@@ -1,109 +1,88 @@
 #!/usr/bin/env python3
-"""Deploys a service on this machine by running a workflow of its IR. It knows nothing of TOSCA.
+"""Deploys a service on this machine. It knows nothing of TOSCA, and evaluates nothing: `toscac next` says what to run.
 
-A script gets its inputs as one JSON object on standard input, and prints its outputs as another. They are reported to
-`toscac.resolve`, which works out all that depends on them. RECORD keeps the IR from one workflow to the next.
+A script gets its inputs as one JSON object on standard input, and prints its outputs as another. It runs in FOLDER, which
+also keeps the IR and the journal. So if this is killed, the same command goes on from there.
 """
 
 import argparse
 import hashlib
 import json
-import os
 import subprocess
 import sys
-from graphlib import TopologicalSorter
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
 import toscac
 
-Json = dict[str, Any]
 
-
-def in_order(steps: Json) -> list[Json]:
-    sorter: TopologicalSorter[str] = TopologicalSorter({name: [] for name in steps})
-    for name, step in steps.items():
-        for later in step["on_success"]:
-            sorter.add(later, name)
-    return [steps[name] for name in sorter.static_order()]
-
-
-def is_known(value: Any) -> bool:
-    if isinstance(value, dict):
-        return "$call" not in value and all(map(is_known, value.values()))
-    return not isinstance(value, list) or all(map(is_known, value))
-
-
-def find_operation(ir: toscac.IR, step: Json, call: Json) -> tuple[Json, list[str]]:
-    """The operation that a step calls, and where in the state its outputs go."""
-    owner, place = ir["nodes"][step["target"]], ["nodes", step["target"]]
-    if (index := step.get("requirement_index")) is not None:
-        names = [requirement["name"] for requirement in owner["requirements"]]
-        place += ["relationships", names[index], str(names[:index].count(names[index]))]
-        owner = owner["requirements"][index]["relationship"]
-    operation = owner["interfaces"][call["interface"]]["operations"][call["operation"]]
-    return operation, [*place, "operations", call["interface"], call["operation"]]
-
-
-def run_script(folder: Path, implementation: Json, inputs: Json) -> Json:
-    files = implementation["artifacts"]
+def perform(task: toscac.Task, scripts: Path, folder: Path) -> dict[str, Any]:
+    """Gives the task's outputs. All that is deployed here comes of scripts, so there is nothing else to create or delete."""
+    if task.action != "run":
+        return {}
+    files = task.implementation["artifacts"]
     for file in files.values():
-        if hashlib.sha256((folder / file["path"]).read_bytes()).hexdigest() != file["sha256"]:
-            sys.exit(f"{file['path']} has changed since the service was compiled")
-    command = [sys.executable, "-B", folder / files[implementation["primary"]]["path"]]
-    printed = subprocess.check_output(
-        command, input=json.dumps(inputs), text=True, timeout=implementation.get("timeout")
-    )
-    outputs: Json = json.loads(printed or "{}")
+        if hashlib.sha256((scripts / file["path"]).read_bytes()).hexdigest() != file["sha256"]:
+            raise ValueError(f"{file['path']} has changed since the service was compiled")
+    command = [sys.executable, "-B", scripts / files[task.implementation["primary"]]["path"]]
+    timeout = task.implementation.get("timeout")
+    printed = subprocess.check_output(command, input=json.dumps(task.inputs), text=True, cwd=folder, timeout=timeout)
+    outputs: dict[str, Any] = json.loads(printed or "{}")
     return outputs
 
 
-def save(ir: toscac.IR, record: Path) -> None:
-    draft = record.with_name(f"{record.name}.new")
-    draft.write_text(json.dumps(ir), encoding="utf-8")
-    os.replace(draft, record)
+def drive(deployment: toscac.Deployment, scripts: Path, folder: Path) -> None:
+    """Runs all tasks that may start side by side. One that fails is not tried again before the next call."""
+    fresh, running, failed = deployment.tasks, {}, set()
+    with ThreadPoolExecutor() as pool:
+        while True:
+            for task in (task for task in fresh if task not in failed):
+                print(f"{task} starts", file=sys.stderr)
+                running[pool.submit(perform, task, scripts, folder)] = task
+            if not running:
+                return
+            ended = wait(running, return_when=FIRST_COMPLETED).done.pop()
+            task = running.pop(ended)
+            if error := ended.exception():
+                failed.add(task)
+                fresh = deployment.report(task, failed=str(error))
+            else:
+                fresh = deployment.report(task, outputs=ended.result())
+            print(f"{task} {f'has failed: {error}' if error else 'is done'}", file=sys.stderr)
 
 
-def run_workflow(ir: toscac.IR, name: str, folder: Path, record: Path) -> toscac.IR:
-    for step in in_order(ir["workflows"][name]["steps"]):
-        for activity in step["activities"]:
-            call = activity.get("call_operation") or sys.exit(f"this deployer cannot run {activity}")
-            operation, place = find_operation(ir, step, call)
-            inputs = operation["inputs"] | call["inputs"]
-            if not is_known(inputs):
-                if name == "undeploy":  # A deployment that failed halfway has made nothing here.
-                    continue
-                sys.exit(f"{step['target']} waits for {ir['needs']}")
-            print(f"{step['target']}: {call['operation']}", file=sys.stderr)
-            state = run_script(folder, operation["implementation"], inputs)
-            for key in reversed(place):
-                state = {key: state}
-            ir = toscac.resolve(ir, state=state)
-            save(ir, record)
-    return ir
+def compile_into(ir: Path, service: Path, inputs: dict[str, Any]) -> None:
+    compiled = toscac.compile(service, inputs=inputs, defaults=True, complete=True)
+    ir.parent.mkdir(parents=True, exist_ok=True)
+    draft = ir.with_suffix(".draft")
+    draft.write_text(json.dumps(compiled), encoding="utf-8")
+    draft.replace(ir)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workflow", choices=["deploy", "undeploy"])
+    parser.add_argument("workflow", help="deploy, undeploy, or one that the service has")
     parser.add_argument("service", type=Path)
-    parser.add_argument("record", type=Path)
-    parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON")
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON", help="for a new deployment")
     args = parser.parse_args()
-    folder = args.service.resolve().parent
+    ir, journal = args.folder / "ir.json", args.folder / "journal.jsonl"
+    if not ir.exists():
+        compile_into(ir, args.service, args.inputs)
+    with toscac.follow(ir, journal, workflow=args.workflow) as deployment:
+        drive(deployment, args.service.resolve().parent, args.folder)
+    if not deployment.done:
+        sys.exit(f"`{args.workflow}` is not done: mend the cause and call this again, or undeploy")
     if args.workflow == "undeploy":
-        run_workflow(toscac.resolve(args.record), "undeploy", folder, args.record)
-        args.record.unlink()
-    elif args.record.exists():
-        sys.exit(f"{args.record} records a deployment already: undeploy that first")
+        journal.unlink(missing_ok=True)
+        ir.unlink()
     else:
-        ir = toscac.compile(args.service, inputs=args.inputs, defaults=True, complete=True)
-        ir = run_workflow(ir, "deploy", folder, args.record)
-        print(json.dumps({name: output["value"] for name, output in ir["outputs"].items()}))
+        print(json.dumps(deployment.outputs))
 
 
 if __name__ == "__main__":
     try:
         main()
-    except (toscac.Error, subprocess.SubprocessError, OSError) as error:
+    except (toscac.Error, OSError) as error:
         sys.exit(str(error))

@@ -1,103 +1,97 @@
-tosca_definitions_version: tosca_simple_yaml_1_3
+tosca_definitions_version: tosca_2_0
 
-description: A site that fetches its greeting from a store. Both listen on loopback.
+description: Sites that fetch their greeting from one store. All listen on loopback.
+
+interface_types:
+  Standard:
+    operations: {create: {}, configure: {}, start: {}, stop: {}, delete: {}}
+  Configure:
+    operations: {pre_configure_source: {}, remove_target: {}}
+
+capability_types:
+  greeter.Greetings: {}
+
+relationship_types:
+  greeter.FetchesFrom:
+    interfaces:
+      Configure:
+        type: Configure
+        inputs:
+          name: {type: string, value: {$get_attribute: [SELF, SOURCE, tosca_id]}}
+        operations:
+          pre_configure_source:
+            implementation: scripts/connect.py
+            inputs:
+              port: {type: integer, value: {$get_attribute: [SELF, TARGET, port]}}
+          remove_target: scripts/disconnect.py
 
 node_types:
-  greeter.Folder:
-    derived_from: tosca.nodes.Root
-    attributes:
-      path: {type: string}
-    interfaces:
-      Standard:
-        operations:
-          create:
-            implementation: scripts/make_folder.py
-            outputs:
-              path: [SELF, path]
-          delete:
-            implementation: scripts/remove_folder.py
-            inputs:
-              path: {type: string, default: {get_attribute: [SELF, path]}}
-
   greeter.Server:
-    derived_from: tosca.nodes.Root
     attributes:
-      pid: {type: integer}
-    capabilities:
-      endpoint: tosca.capabilities.Endpoint
+      tosca_id: {type: string, description: The path of the instance. It names its files.}
+      port: {type: integer}
     interfaces:
       Standard:
+        type: Standard
         operations:
-          stop:
-            implementation: {primary: scripts/stop.py, timeout: 30}
+          start:
             inputs:
-              pid: {type: integer, default: {get_attribute: [SELF, pid]}}
-              port: {type: integer, default: {get_attribute: [SELF, endpoint, port]}}
+              name: {type: string, value: {$get_attribute: [SELF, tosca_id]}}
+            outputs:
+              port: [SELF, port]
+          stop:
+            implementation: {primary: scripts/stop.py, dependencies: [scripts/server.py]}
+            inputs:
+              name: {type: string, value: {$get_attribute: [SELF, tosca_id]}}
+
+  greeter.Store:
+    derived_from: greeter.Server
+    capabilities:
+      greetings: greeter.Greetings
 
   greeter.Site:
     derived_from: greeter.Server
     requirements:
-      - store: {capability: tosca.capabilities.Endpoint, relationship: tosca.relationships.ConnectsTo}
+      - store: {capability: greeter.Greetings, relationship: greeter.FetchesFrom}
 
-topology_template:
+service_template:
   inputs:
     greeting:
       type: string
       default: Hello
-      constraints:
-        - min_length: 1
-    port:
-      description: The site's port; with 0, any that is free.
-      type: integer
-      default: 0
-      constraints:
-        - in_range: [0, 65535]
+      validation: {$greater_than: [{$length: [$value]}, 0]}
+    ports:
+      description: One for each site; with 0, any that is free.
+      type: list
+      entry_schema:
+        type: integer
+        validation: {$and: [{$greater_or_equal: [$value, 0]}, {$less_than: [$value, 65536]}]}
+      default: [0, 0]
 
   node_templates:
-    folder:
-      type: greeter.Folder
-
     store:
-      type: greeter.Server
+      type: greeter.Store
       interfaces:
         Standard:
           operations:
             start:
-              implementation: {primary: scripts/start_store.py, dependencies: [scripts/server.py], timeout: 30}
+              implementation: {primary: scripts/start_store.py, dependencies: [scripts/server.py]}
               inputs:
-                greeting: {get_input: greeting}
-              outputs:
-                pid: [SELF, pid]
-                port: [SELF, endpoint, port]
+                greeting: {$get_input: greeting}
 
     site:
       type: greeter.Site
+      count: {$length: [{$get_input: ports}]}
       requirements:
-        - dependency: folder
-        - store:
-            node: store
-            relationship:
-              type: tosca.relationships.ConnectsTo
-              interfaces:
-                Configure:
-                  operations:
-                    pre_configure_source:
-                      implementation: scripts/connect.py
-                      inputs:
-                        folder: {get_attribute: [folder, path]}
-                        port: {get_attribute: [TARGET, endpoint, port]}
+        - store: store
       interfaces:
         Standard:
           operations:
             start:
-              implementation: {primary: scripts/start_site.py, dependencies: [scripts/server.py], timeout: 30}
+              implementation: {primary: scripts/start_site.py, dependencies: [scripts/server.py]}
               inputs:
-                folder: {get_attribute: [folder, path]}
-                port: {get_input: port}
-              outputs:
-                pid: [SELF, pid]
-                port: [SELF, endpoint, port]
+                port: {$get_input: [ports, $node_index]}
 
   outputs:
-    url:
-      value: {concat: ["http://127.0.0.1:", {get_attribute: [site, endpoint, port]}, /]}
+    ports:
+      value: {$get_attribute: [site, ALL, port]}

@@ -18,6 +18,9 @@ pub const SLOT: u64 = 128;
 /// Asking one host for what it may not have.
 pub const HOST: u64 = 1024;
 
+/// In a deployment: listing one instance of a node, or one of its relationships, and scheduling that.
+pub const INSTANCE: u64 = 512;
+
 /// One step of yaql or of a pattern.
 pub const STEP: u64 = 32;
 

@@ -21,29 +21,52 @@ const IN_NAME: &AsciiSet = &IN_FIELD.add(b'/').add(b'[').add(b']');
 pub struct Fingerprint(u32);
 
 impl Fingerprint {
-    /// The layout of the JSON does not count, nor does the encoding of its file.
+    /// How the JSON is spelt does not count: its encoding, its layout, its escapes and the form of its floats. So an IR
+    /// stays the same when another program reads it and writes it out.
     pub fn of(ir: &[u8]) -> Self {
         let (text, ..) = encoding_rs::UTF_8.decode(ir);
-        let (text, mut sum) = (text.as_bytes(), flate2::Crc::new());
-        let (mut start, mut at, mut in_string) = (0, 0, false);
-        while let Some(byte) = text.get(at) {
-            match byte {
-                b'"' => in_string = !in_string,
-                b'\\' => at += 1,
-                b' ' | b'\t' | b'\r' | b'\n' if !in_string => {
-                    sum.update(&text[start..at]);
-                    start = at + 1;
-                }
-                _ => {}
+        let (mut sum, mut summed, mut at) = (flate2::Crc::new(), 0, 0);
+        while at < text.len() {
+            let (length, plain) = token(&text, at);
+            if let Some(plain) = plain {
+                sum.update(&text.as_bytes()[summed..at]);
+                sum.update(&plain);
+                summed = at + length;
             }
-            at += 1;
+            at += length;
         }
-        sum.update(&text[start..]);
+        sum.update(&text.as_bytes()[summed..]);
         Self(sum.sum())
     }
 
     pub fn read(text: &str) -> Option<Self> {
         u32::from_str_radix(text, 16).ok().filter(|_| text.len() == 8).map(Self)
+    }
+}
+
+/// The length of the token at `at`, and what counts for it if that is not its own bytes.
+fn token(text: &str, at: usize) -> (usize, Option<Vec<u8>>) {
+    let rest = &text.as_bytes()[at..];
+    match rest[0] {
+        b' ' | b'\t' | b'\r' | b'\n' => (1, Some(Vec::new())),
+        b'"' => {
+            let (mut end, mut has_escapes) = (1, false);
+            while let Some(byte) = rest.get(end).filter(|byte| **byte != b'"') {
+                has_escapes |= *byte == b'\\';
+                end += if *byte == b'\\' { 2 } else { 1 };
+            }
+            let token = &rest[..rest.len().min(end + 1)];
+            let plain = has_escapes.then(|| serde_json::from_slice::<String>(token).ok()).flatten();
+            (token.len(), plain.map(|plain| format!("\"{plain}\"").into_bytes()))
+        }
+        b'-' | b'0'..=b'9' => {
+            let length =
+                rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')).count();
+            let float = Some(&text[at..at + length])
+                .filter(|number| number.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')));
+            (length, float.and_then(|float| float.parse::<f64>().ok()).map(|float| float.to_le_bytes().into()))
+        }
+        _ => (1, None),
     }
 }
 
@@ -206,9 +229,10 @@ mod tests {
     }
 
     #[test]
-    fn only_the_blanks_in_strings_count_in_a_fingerprint() {
+    fn a_fingerprint_is_that_of_the_json_however_it_is_spelt() {
         let of = |text: &str| Fingerprint::of(text.as_bytes());
         assert_eq!(of(r#"{"a":["\" b",1]}"#), of("\u{feff}{\r\n  \"a\": [\"\\\" b\", 1]\r\n}\r\n"));
+        assert_eq!(of(r#"["é/", 1e-7]"#), of(r#"["\u00e9\/", 1.0e-07]"#));
         assert_ne!(of(r#"{"a":["\" b",1]}"#), of(r#"{"a":["\"b",1]}"#));
     }
 }

@@ -13,7 +13,7 @@ use crate::eval::engine::{Evaluator, waits};
 use crate::eval::live;
 use crate::eval::tosca::lookup::entity;
 use crate::eval::tosca::pairing;
-use crate::ir::{Named, Slot};
+use crate::ir::{Named, Op, Slot};
 
 /// A message names so many of the things that a value waits for.
 const MOST_WAITS: usize = 5;
@@ -134,6 +134,7 @@ fn worded(wait: &Wait) -> String {
                 steps => format!("`{}` of `{node}`", steps.join(".")),
             }
         }
+        Wait::Function(name) if name == Op::Withheld.name() => "a secret that the IR leaves out".to_owned(),
         Wait::Function(name) => format!("the result of `{name}`"),
         other => other.to_string(),
     }
@@ -145,9 +146,7 @@ fn advice(wait: &Wait) -> Option<&'static str> {
         Wait::Fact(_) => {
             Some("no task that can still run sets it; if a report has left it out, report that task again")
         }
-        Wait::Function(name) if name == "withheld" => {
-            Some("the IR leaves a secret out: compile it again with `--reveal`")
-        }
+        Wait::Function(name) if name == Op::Withheld.name() => Some("compile it again with `--reveal`"),
         _ => None,
     }
 }

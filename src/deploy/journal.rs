@@ -58,6 +58,8 @@ pub struct Journal {
 /// `start` is the place of the file's first line.
 pub fn read(bytes: &[u8], start: Span, limits: &Limits) -> Result<Journal, Box<Diagnostic>> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // A crash may cut a character in two.
+    let is_malformed = is_malformed && !text.ends_with(char::REPLACEMENT_CHARACTER);
     let mut journal = Journal { lines: Vec::new(), torn: None, end: start };
     for line in text.split_inclusive('\n') {
         let at = journal.end;

@@ -23,8 +23,8 @@ use crate::eval::engine::{Evaluator, ledger};
 use crate::eval::live;
 use crate::ir::Language;
 
-/// So many of the values that wait are reported.
-const MOST_STALLS: usize = 10;
+/// So many errors of one kind are reported, such as values that wait.
+const MOST_ERRORS: usize = 10;
 
 /// Is asked when a job's turn comes, and tells whether it gives a task. It may change the job.
 pub type Sieve = Box<dyn FnMut(&mut Evaluator, &mut Job) -> Result<bool, Stall>>;
@@ -106,7 +106,7 @@ impl Run {
             if let Err(stall) = ledger::tracked(ev, || watcher, |ev| self.take_turn(ev, vertex)) {
                 self.stalled.insert(vertex, stall);
             }
-            self.errors.extend(live::take_errors(ev));
+            self.errors.extend(live::take_errors(ev).into_iter().take(MOST_ERRORS.saturating_sub(self.errors.len())));
         }
     }
 
@@ -197,7 +197,7 @@ impl Run {
         }
         errors.extend(live::take_errors(ev));
         errors.extend(
-            tasks.iter().filter(|_| !reveal).filter_map(|task| task.secret.as_deref().cloned()).take(MOST_STALLS),
+            tasks.iter().filter(|_| !reveal).filter_map(|task| task.secret.as_deref().cloned()).take(MOST_ERRORS),
         );
         if !errors.is_empty() {
             // The next question must meet them again.
@@ -208,7 +208,7 @@ impl Run {
         if self.open.len() > self.held.len() || self.is_done() {
             return Ok(tasks);
         }
-        let stalls = self.stalled.values().chain(self.held.values()).take(MOST_STALLS);
+        let stalls = self.stalled.values().chain(self.held.values()).take(MOST_ERRORS);
         Err(self.failures.iter().cloned().chain(stalls.map(|stall| stall.diagnostic(ev))).collect())
     }
 }

@@ -7,7 +7,7 @@ use super::id::Deed;
 use super::job::{self, Job, Stall};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
-use crate::base::value::{Text, Value, Wait};
+use crate::base::value::{Text, Value, Wait, python};
 use crate::eval::engine::arguments::slot_in;
 use crate::eval::engine::ledger::Item;
 use crate::eval::engine::scope::{NodeId, Owner, Scope};
@@ -186,7 +186,8 @@ impl Reader<'_, '_, '_> {
         let id = self.ev.answer(|ev| {
             let reported = |ev: &mut Evaluator| ledger::fact(ev, node.scope(), Item::Id);
             let id = resource::external_id(ev, node).or_else(|| reported(ev));
-            id.or_else(|| state::fact(ev, node, &["id".into()])).unwrap_or_default()
+            let id = id.or_else(|| state::fact(ev, node, &["id".into()])).unwrap_or_default();
+            if id.is_known() && !id.is_null() { python::str(&id).into() } else { id }
         });
         Ok(self.admit(&id.value, id.is_secret(), Subject("the id", ""), self.ev[node].at)?.filter(is_set))
     }

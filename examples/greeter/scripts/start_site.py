@@ -1,4 +1,4 @@
-"""Starts the site, which asks the store on each request."""
+"""Starts a site, which asks the store on each request."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 import server
 
 inputs = json.load(sys.stdin)
-store_port = int(Path(inputs["folder"], "store-port").read_text(encoding="ascii"))
+store_port = int(Path(f"{inputs['name']}.store").read_text(encoding="ascii"))
 
 
 def page() -> str:
@@ -18,4 +18,4 @@ def page() -> str:
         return f"{store.getresponse().read().decode()}, world!\n"
 
 
-server.start(inputs["port"], page)
+server.start(inputs["name"], inputs["port"], page)

@@ -5,5 +5,5 @@ import sys
 
 import server
 
-greeting = json.load(sys.stdin)["greeting"]
-server.start(0, lambda: greeting)
+inputs = json.load(sys.stdin)
+server.start(inputs["name"], 0, lambda: inputs["greeting"])

@@ -1,22 +1,8 @@
-"""Stops a server, and waits until its port is closed."""
+"""Stops a server, if it runs."""
 
 import json
-import os
-import signal
-import socket
 import sys
-import time
 
-inputs = json.load(sys.stdin)
+import server
 
-
-def is_listening() -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", inputs["port"])) == 0
-
-
-# If the server is gone already, its process id may be another's by now.
-if is_listening():
-    os.kill(inputs["pid"], signal.SIGTERM)
-while is_listening():
-    time.sleep(0.02)
+server.stop(json.load(sys.stdin)["name"])

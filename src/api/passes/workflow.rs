@@ -5,7 +5,7 @@ use crate::base::diag::{Code, Diagnostic, Severity, Sink, message};
 use crate::base::value::Text;
 use crate::eval::live::Service;
 use crate::front::hot;
-use crate::ir::{Expr, Input, Language, Named, Program, Slot, Unit};
+use crate::ir::{Directive, Expr, Input, Language, Named, Program, Slot, Unit};
 use crate::session::{Bindings, Given, Request, Session};
 
 /// Resolves a program with all the inputs that it will get, and opens it for questions. Nothing after an error.
@@ -22,7 +22,20 @@ pub fn open(
     let request = Request { defaults: true, reveal: true, workflow: Some(workflow.clone()), ..request.clone() };
     let program = super::resolve(session, program, &request);
     keep_faults_of_data(session, spared);
+    session.sink.extend(folded_defaults(&program.unit));
     (!session.sink.has_errors()).then(|| Service::open(program, session.limits.clone()))
+}
+
+/// The error for a node to select whose readers may have its type's defaults in the place of what is to be reported.
+fn folded_defaults(unit: &Unit) -> Option<Diagnostic> {
+    unit.nodes.iter().find_map(|(name, node)| {
+        let mut sections = node.capabilities.values().map(|it| &it.properties).chain(node.properties.named());
+        if node.has_directive(Directive::Select) && !node.without_defaults && sections.any(|it| !it.is_empty()) {
+            let message = message!("this IR cannot be deployed, as the toscac that wrote it gave `{name}`, a node to select, the defaults of its type");
+            return Some(Diagnostic::error(Code::BadIr, node.at, message).help("compile the sources again"));
+        }
+        folded_defaults(node.nested.as_ref()?)
+    })
 }
 
 /// Drops the warnings of what is in the templates, which `compile` has given.

@@ -15,6 +15,8 @@ use crate::base::stack::with_large_stack;
 
 /// Print the tasks that a deployer may start now
 #[derive(clap::Args)]
+#[command(mut_arg("reveal", |flag| flag.help("Let tasks and outputs hold secrets")))]
+#[command(mut_arg("defaults", |flag| flag.hide(true)), mut_arg("no-defaults", |flag| flag.hide(true)))]
 pub struct Args {
     /// What `compile` wrote; `-` is standard input
     #[arg(value_name = "IR")]

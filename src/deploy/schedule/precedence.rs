@@ -3,13 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{VertexId, actors};
+use crate::base::source::FileId;
 use crate::deploy::job::Stall;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner};
 use crate::eval::engine::{Evaluator, ledger};
 use crate::eval::graph::topology::Topology;
 use crate::eval::tosca::count;
 use crate::eval::tosca::pairing::Link;
-use crate::ir::{Edge, EdgeKind, Expr, Op, Unit};
+use crate::ir::{Edge, EdgeKind, Op, Unit};
 
 /// One instance of a node.
 pub(super) struct Member {
@@ -78,6 +79,9 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
             order(member.node, if is_apart.contains(&target.template()) { target } else { target.template() });
         }
     }
+    let mut late = FxHashMap::default();
+    let mut is_read_late =
+        |node, edge: &Edge| late.entry(node).or_insert_with(|| late_reads(&unit, node)).contains(&edge.at.position());
     for edge in &unit.edges {
         let ends = NodeIndex::named(&unit, &edge.from).zip(NodeIndex::named(&unit, &edge.to));
         let Some((from, to)) = ends.map(|(from, to)| (instance.node(from), instance.node(to))) else { continue };
@@ -85,7 +89,7 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
             _ if !is_apart.contains(&from) => order(from, to),
             EdgeKind::Reference
                 if (ev[from].count.is_some() || ev[to].count.is_some()) && requires(&unit, from.index, to.index) => {}
-            EdgeKind::Reference if !is_reversed && is_read_late(&unit, from.index, edge) => {
+            EdgeKind::Reference if !is_reversed && is_read_late(from.index, edge) => {
                 before_reading.entry(from).or_default().push(to);
             }
             EdgeKind::Reference => order(from, to),
@@ -111,14 +115,16 @@ fn requires(unit: &Unit, from: NodeIndex, to: NodeIndex) -> bool {
     false
 }
 
-/// Whether an edge comes of a `get_property`, in a node that reads nothing but in the inputs of its own operations.
-fn is_read_late(unit: &Unit, node: NodeIndex, edge: &Edge) -> bool {
-    fn makes(expr: &Expr, edge: &Edge) -> bool {
-        let call = expr.as_call().filter(|call| matches!(call.op, Op::GetProperty | Op::GetPropertyByPath));
-        call.is_some_and(|call| call.at.position() == edge.at.position()) || expr.parts().any(|part| makes(part, edge))
-    }
+/// The places of a node's `get_property` calls, if it reads nothing but in the inputs of its own operations.
+fn late_reads(unit: &Unit, node: NodeIndex) -> FxHashSet<(FileId, u32, u32)> {
     let slots = count::computed_slots(node, node.of(unit));
-    node.of(unit).nested.is_none()
-        && slots.iter().all(|(owner, subject, _)| *owner == Owner::Node(node) && subject.0 == "input")
-        && slots.iter().any(|(.., slot)| makes(&slot.expr, edge))
+    let is_late = slots.iter().all(|(owner, subject, _)| *owner == Owner::Node(node) && subject.0 == "input");
+    let mut pending = Vec::from_iter(slots.iter().map(|(.., slot)| &slot.expr));
+    let mut places = FxHashSet::default();
+    while let Some(expr) = pending.pop().filter(|_| is_late && node.of(unit).nested.is_none()) {
+        let call = expr.as_call().filter(|call| matches!(call.op, Op::GetProperty | Op::GetPropertyByPath));
+        places.extend(call.map(|call| call.at.position()));
+        pending.extend(expr.parts());
+    }
+    places
 }

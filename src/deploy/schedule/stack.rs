@@ -67,10 +67,11 @@ pub(super) fn resource(
         Behaviour::Value | Behaviour::None => Work::Join,
         Behaviour::Runtime => job(if deletes { Deed::Delete } else { Deed::Create }),
         _ => {
-            if ev[node].nested.as_ref().is_some_and(|recorded| recorded.member.is_some()) {
+            let instance = nested_unit(ev, node)?;
+            if ev[node].nested.as_ref().is_some_and(|recorded| recorded.nodes.len() < ev[instance].unit.nodes.len()) {
                 progress = Progress::Grown;
             }
-            Work::Stack { instance: nested_unit(ev, node)?, deletes }
+            Work::Stack { instance, deletes }
         }
     };
     schedule.turn_into(vertex, work, []);

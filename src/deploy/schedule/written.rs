@@ -60,7 +60,13 @@ pub(super) fn enter(
     let (instance, name) = (arguments.instance, &arguments.workflow);
     let (unit, at) = (ev.unit(instance), job::place(ev, arguments.scope));
     let depth = std::iter::successors(Some(&*arguments), |it| it.caller.as_deref()).count();
-    if !ev.within(Limit::Nesting, depth as u64 - 1, at) {
+    let limits = &ev.session.limits;
+    let within = limits
+        .check(Limit::Nesting, depth as u64 - 1)
+        .and(limits.check(Limit::Units, schedule.invocations.len() as u64));
+    // It ends only this run, so the deployment can still be undeployed.
+    if let Err(exceeded) = within {
+        ev.session.sink.push(Diagnostic::exceeded(exceeded, at));
         return Err(Stall { subject: format!("the workflow `{name}`"), value: Value::Invalid, at });
     }
     let Some(workflow) = unit.workflows.get(name).filter(|workflow| !workflow.generated) else {

@@ -13,6 +13,7 @@ use super::targets::calculate;
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
 use crate::base::value::{Text, Value};
+use crate::base::work;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope, Target};
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::{Evaluator, slot};
@@ -45,7 +46,9 @@ pub fn instances(ev: &mut Evaluator, node: NodeId) -> Option<Vec<NodeId>> {
         return Some(vec![node]);
     }
     let count = count::instances_of(ev, node);
-    Some((0..bounded(ev, node, &count)?).map(|copy| NodeId { copy: Some(copy), ..node }).collect())
+    let count = bounded(ev, node, &count)?;
+    ev.spend(work::INSTANCE * u64::from(count), ev[node].at).then_some(())?;
+    Some((0..count).map(|copy| NodeId { copy: Some(copy), ..node }).collect())
 }
 
 fn bounded(ev: &mut Evaluator, node: NodeId, count: &Value) -> Option<u32> {
@@ -64,6 +67,7 @@ pub fn links(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<Vec<Link>
         None => relationship::handed_in(ev, source, index)?,
     };
     let made = if found.target.is_some() { relationships(ev, source, index)? } else { wanted };
+    ev.spend(work::INSTANCE * u64::from(made), requirement.at).then_some(())?;
     let mut links = Vec::new();
     for repeat in 0..made {
         let scope = relationship_at(source, index, repeat);
@@ -226,6 +230,7 @@ fn allot(ev: &mut Evaluator, target: NodeId) -> Option<Allotment> {
     for (source, index, end) in free {
         let mut taken: Vec<u32> = Vec::new();
         for repeat in 0..written_count(ev, source, index)? {
+            ev.spend(work::INSTANCE, ev[source].at).then_some(())?;
             let amounts = amounts(ev, relationship_at(source, index, repeat));
             let first = first_with_room.entry((end.capability, amounts.clone())).or_default();
             for position in taken.last().map_or(0, |last| *last as usize + 1).max(*first)..copies.len() {
