@@ -6,6 +6,7 @@ the tosca-parser, openstack-heat and python-heatclient packages, in the environm
 """
 
 import argparse
+import itertools
 import json
 import os
 import subprocess
@@ -174,6 +175,41 @@ def why(bench: Bench) -> None:
     row("the overcloud's `/outputs/KeystoneURL`", compiled, explained, f"{explained.seconds / compiled.seconds:.1f}")
 
 
+def deploy(bench: Bench) -> None:
+    table("shape", "nodes", "compile", "`next --follow`", "`next` on the full journal", "times the time", "times the memory")
+    journal = bench.scratch / "journal.jsonl"
+    for shape, size in itertools.product(("tosca-1.3", "tosca-2.0", "hot", "chain"), (10_000, 100_000)):
+        compiled = bench.compile(bench.workload(shape, size), runs=2)
+        followed = min((follow(bench, journal) for _ in range(2)), key=lambda cost: cost.seconds)
+        replayed = bench.measure(bench.toscac, "next", bench.ir, "--journal", journal, runs=2)
+        seconds = " and ".join(f"{cost.seconds / compiled.seconds:.1f}" for cost in (followed, replayed))
+        memory = " and ".join(f"{cost.megabytes / compiled.megabytes:.1f}" for cost in (followed, replayed))
+        row(f"`{shape}`", f"{size:,}", compiled, followed, replayed, seconds, memory)
+
+
+def follow(bench: Bench, journal: Path) -> Cost:
+    """Deploys the IR one report at a time, each after the answer to the last, and writes the journal."""
+    with tempfile.NamedTemporaryFile("r") as used, journal.open("w") as lines:
+        timed: Command = ["time", "--format=%M", f"--output={used.name}", bench.toscac, "next", bench.ir, "--follow"]
+        with subprocess.Popen(timed, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as process:
+            assert process.stdin and process.stdout
+            answer = json.loads(process.stdout.readline())
+            tasks = answer["tasks"]
+            while tasks:
+                task = tasks.pop()
+                attributes = {name: [{"ip_address": "10.0.0.1"}] for name in task["awaits"]}
+                line = json.dumps({"task": task["id"], "id": task["node"], "attributes": attributes})
+                print(line, file=lines)
+                process.stdin.write(f"{line}\n")
+                answer = json.loads(process.stdout.readline())
+                tasks += answer["tasks"]
+            process.stdin.close()
+            _, ended, usage = os.wait4(process.pid, 0)
+        if ended != 0 or not answer["done"]:
+            sys.exit("the deployment has not come to its end")
+        return Cost(usage.ru_utime + usage.ru_stime, int(used.read()) * 1024 / 1e6)
+
+
 def corpus(bench: Bench) -> None:
     table("entries of 20 nodes", "`toscac corpus`")
     texts = [bench.workload(shape, 20).read_text() for shape in ("tosca-1.3", "tosca-2.0", "hot")]
@@ -187,7 +223,7 @@ def corpus(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, floor, start, growth, resolve, why, corpus)}
+    parts = {part.__name__: part for part in (peers, floor, start, growth, resolve, why, deploy, corpus)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)} (default: all)")
     parser.add_argument("--toscac", type=Path, default=PROJECT / "target/release/toscac")

@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from ._command import StrPath, executable, flags, operand, pairs, to_yaml
+from ._deploy import Deployment, Next, Task, next_of
 from ._diagnostics import Diagnostic, Error, parse
 
-__all__ = ["IR", "Diagnostic", "Error", "compile", "resolve", "why"]
+__all__ = ["IR", "Deployment", "Diagnostic", "Error", "Next", "Task", "compile", "follow", "next", "resolve", "why"]
 
 IR = dict[str, Any]
 _Paths = StrPath | Iterable[StrPath]
@@ -137,6 +138,48 @@ def why(
     inspect.signature(compile).bind(path, **options)
     arguments = flags(all=all, **{name: pairs(it) if isinstance(it, Mapping) else it for name, it in options.items()})
     return _run(["why", operand(path), operand(pointer), *arguments], b"", {"inputs": inputs}, on_warning)
+
+
+def next(
+    ir: Mapping[str, Any] | StrPath,
+    journal: StrPath | None = None,
+    *,
+    workflow: str = "deploy",
+    inputs: Mapping[str, Any] | None = None,
+    environment: _Paths = (),
+    secret: _Names = (),
+    reveal: bool = False,
+    limit: Mapping[str, int] | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+) -> Next:
+    """The tasks of a workflow that may start now, by what the file `journal` reports. It writes nothing.
+
+    `ir` is as for `resolve`. Raises `Error` also if the workflow is not done and nothing can start.
+    """
+    arguments = flags(workflow=workflow, environment=environment, secret=secret, reveal=reveal, limit=pairs(limit))
+    arguments += flags(journal=None if journal is None else operand(journal))
+    source, piped = ("-", json.dumps(dict(ir)).encode()) if isinstance(ir, Mapping) else (operand(ir), b"")
+    return next_of(_run(["next", source, *arguments], piped, {"inputs": inputs}, on_warning))
+
+
+def follow(
+    ir: Mapping[str, Any] | StrPath,
+    journal: StrPath,
+    *,
+    workflow: str = "deploy",
+    inputs: Mapping[str, Any] | None = None,
+    environment: _Paths = (),
+    secret: _Names = (),
+    reveal: bool = False,
+    limit: Mapping[str, int] | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+) -> Deployment:
+    """A deployment that takes reports, and appends them to the file `journal`. Close it, as `with` does.
+
+    The keywords are as for `next`.
+    """
+    arguments = flags(workflow=workflow, environment=environment, secret=secret, reveal=reveal, limit=pairs(limit))
+    return Deployment(ir, journal, arguments, inputs, on_warning)
 
 
 def _run(

@@ -7,6 +7,7 @@ import functools
 import json
 import math
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -21,18 +22,23 @@ _FILES = ("environment", "import_", "resource_types")
 
 @functools.cache
 def executable() -> str:
-    """The command that was installed with this module, whatever is on the `PATH`."""
+    """The command that the variable `TOSCAC` names, else the one that came with this module, else that on the `PATH`."""
+    if named := os.environ.get("TOSCAC"):
+        return named
     for path in _candidates():
         if path.is_file():
             return str(path)
-    raise FileNotFoundError("the toscac command is missing from its package: install that again")
+    if found := shutil.which("toscac"):
+        return found
+    raise FileNotFoundError("the toscac command is not installed: put it on the PATH, or name it in TOSCAC")
 
 
 def _candidates() -> Iterator[Path]:
     names = ("toscac", "toscac.exe")
     # `pip install --target` moves the command beside the package, and leaves its record pointing elsewhere.
     yield from (Path(__file__).parent.parent / "bin" / name for name in names)
-    yield from (Path(str(file.locate())) for file in metadata.files("toscac") or () if file.name in names)
+    for package in metadata.distributions(name="toscac"):
+        yield from (Path(str(file.locate())) for file in package.files or () if file.name in names)
 
 
 def operand(path: StrPath) -> str:

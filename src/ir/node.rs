@@ -75,6 +75,9 @@ pub struct Node {
     pub interfaces: Named<Interface>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub artifacts: Named<Artifact>,
+    /// Whether it is a node to select that lacks its type's defaults, as it should. The first release filled those in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub without_defaults: bool,
     /// For a node to select from an inventory, as written.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub node_filter: Option<Value>,

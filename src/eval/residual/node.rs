@@ -26,6 +26,7 @@ impl Residual<'_, '_, '_> {
             behaviour: node.behaviour,
             description: self.kept_text(&node.description),
             directives: node.directives.clone(),
+            without_defaults: node.without_defaults,
             node_filter: node.node_filter.clone(),
             filter: self.setting(id.instance.scope(Owner::Trigger), &node.filter, "node_filter"),
             at: node.at,

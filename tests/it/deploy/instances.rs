@@ -88,7 +88,10 @@ fn a_mesh_that_is_too_large_is_refused() {
     db: {type: Server, count: 20000}
     web: {type: Client, count: 20000, requirements: [uses: {node: db, count: 20000}]}
 ";
-    expect![[""]].assert_eq(&tosca(service).with(Options::new().limit("work", 40_000_000)).run("deploy"));
+    expect![[r#"
+        main.yaml:6:54: error[limit-exceeded]: the limit `work` is exceeded: more than 40000000 steps of evaluation in all
+          help: if this is meant, raise it with `--limit work=N`
+    "#]].assert_eq(&tosca(service).with(Options::new().limit("work", 40_000_000)).run("deploy"));
 }
 
 #[test]

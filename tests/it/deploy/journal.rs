@@ -102,10 +102,13 @@ fn the_frozen_journal_of_version_1_goes_on_where_it_ends() {
     let mut deployer =
         Deployer { journal: journal.to_owned(), ..Deployer::of(include_str!("../../frozen/journal-1/ir.json")) };
     expect![[r#"
-        1 db: main Care.pause awaits ["size"]
-        2 db: main Care.backup awaits ["size"]
+        1 db: main Care.backup awaits ["size"]
         done {"size":2}
-        1 db: main delete awaits ["size"]
+        1 web[0]>db: main Configure.remove_target {"lease":"lease of web[0]"} on "web[0]"
+        1 web[1]>db: main Configure.remove_target {"lease":"lease of web[1]"} on "web[1]"
+        2 web[0] delete id "id of web[0]"
+        2 web[1] delete id "id of web[1]"
+        3 db: main delete id "id of db: main" awaits ["size"]
         done {"size":2}
     "#]]
     .assert_eq(&(deployer.run("save") + &deployer.run("undeploy")));
@@ -138,6 +141,8 @@ fn irs_of_the_first_release_deploy_or_say_why_they_must_be_compiled_again() {
         2 web Standard.create {"password":"hunter2","boot":"boot.sh"} on "host"
         done {"url":{"$unknown":["input port"]},"pid":{"$unknown":["attribute web.pid"]}}
         service.yaml:1:1: error[bad-ir]: the workflow `copy` cannot run from this IR, as the toscac that wrote it kept its inputs only as text
+          help: compile the sources again
+        service.yaml:9:5: error[bad-ir]: this IR cannot be deployed, as the toscac that wrote it gave `host`, a node to select, the defaults of its type
           help: compile the sources again
     "#]].assert_eq(&logs.concat());
 }

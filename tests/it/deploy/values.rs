@@ -135,7 +135,15 @@ fn what_is_read_through_a_property_holds_back_only_the_operations_that_read() {
     db: {type: Server, interfaces: {Standard: {operations: {start: {implementation: start.sh, outputs: {ip: [SELF, address]}}}}}}
 ",
     );
-    expect![[""]].assert_eq(&deployer.run_with("deploy", |task| made_up(task).output("ip", name(task))));
+    expect![[r#"
+        1 db Standard.create
+        1 probe create
+        2 db Standard.start
+        3 record create {"name":"db Standard.start"}
+        3 probe Standard.start {"at":"db Standard.start"}
+        done {}
+    "#]]
+    .assert_eq(&deployer.run_with("deploy", |task| made_up(task).output("ip", name(task))));
 }
 
 #[test]

@@ -169,7 +169,15 @@ fn a_workflow_that_inlines_itself_without_end_leaves_the_deployment_removable() 
         "    endless: {steps: {only: {target: a, activities: [call_operation: Care.pause, inline: endless]}}}\n",
     )
     .with(Options::new().limit("nesting", 1));
-    expect![[""]].assert_eq(&(deployer.run("endless") + &deployer.run("undeploy")));
+    expect![[r#"
+        1 a Care.pause
+        2 a Care.pause
+        main.yaml:5:20: error[limit-exceeded]: the limit `nesting` is exceeded: more than 1 levels of nested units
+          help: if this is meant, raise it with `--limit nesting=N`
+        1 a delete
+        done {}
+    "#]]
+    .assert_eq(&(deployer.run("endless") + &deployer.run("undeploy")));
 }
 
 #[test]

@@ -87,6 +87,7 @@ pub(super) fn lower<'d>(
 
 /// A node to select exists already, and need not have the defaults of its type. It does have the fixed values.
 fn drop_defaults(node: &mut ir::Node, Template { ty, layers, .. }: &Template<'_>) {
+    node.without_defaults = true;
     let assigned = |section| layers.iter().filter_map(move |layer| layer.get(section));
     if let Properties::Named(properties) = &mut node.properties {
         keep_certain(properties, &ty.properties, assigned("properties"));
