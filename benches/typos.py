@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plants one typo at a time in a copy of the accepted templates of a corpus, and scores what toscac says.
 
-    benches/typos.py target/release/toscac ../shared/corpus [--seed N] [--count N] [--verbose]
+    benches/typos.py target/release/toscac ../shared/corpus [--seed N] [--count N] [--dialect NAME] [--verbose]
 
 It needs PyYAML. docs/measurements.md gives the method and the figures.
 """
@@ -25,6 +25,10 @@ from typing import Any
 from typo_sites import KINDS, Site, sites
 
 TARGETS = {"error on the line": 0.98, "name suggested": 0.95, "no other error": 0.90}
+# In a dialect, a warning counts too, as an orchestrator may pass over the fault.
+TARGETS_OF_DIALECTS = {"found on the line": 0.98, "name suggested": 0.98, "no other error": 0.90}
+DIALECTS = ("tosca-parser", "im", "alien4cloud", "onap")
+SUITE_OF_DIALECTS = "dialects"
 SCORES = Path(__file__).resolve().parent.parent / ".ci/scores"
 
 
@@ -47,6 +51,7 @@ class Typo:
 class Result:
     typo: Typo
     errors: list[dict[str, Any]]
+    """In a dialect, also the warnings that quote the typo."""
 
     def scores(self) -> tuple[bool, bool, bool]:
         """Whether each of the TARGETS is met."""
@@ -62,10 +67,11 @@ class Result:
         return "\n".join(lines)
 
 
-def templates(corpus: Path) -> list[Template]:
+def templates(corpus: Path, dialect: str | None) -> list[Template]:
     """Each file that an undisputed case accepts, with the flags of the first such case.
 
-    Only the suites that have a floor count, as the others use flags that toscac does not have.
+    Only the suites that have a floor count, as the others use flags that toscac does not have. The id of a case
+    in a dialect starts with that dialect's name.
     """
     found: dict[Path, Template] = {}
     for suite in re.findall(r"(?m)^([^#\s]+) \d+$", SCORES.read_text()):
@@ -73,7 +79,8 @@ def templates(corpus: Path) -> list[Template]:
         for case in map(json.loads, cases.read_text().splitlines()):
             path = cases.parent / case["entry"]
             is_accepted = case["expect"] == "accept" and "disputed" not in case
-            if is_accepted and path.suffix in (".yaml", ".yml") and path.name != "overcloud.yaml":
+            own = case["id"].split("/")[0] if suite == SUITE_OF_DIALECTS else None
+            if is_accepted and own == dialect and path.suffix in (".yaml", ".yml") and path.name != "overcloud.yaml":
                 text = path.read_bytes().decode(errors="surrogateescape")
                 flags = tuple(case.get("args", ()))
                 found.setdefault(path.resolve(), Template(cases.parent.name, case["entry"], flags, text))
@@ -100,6 +107,8 @@ def choose(among: list[Template], count: int, chance: random.Random) -> list[Typ
     typos = []
     for pool in pools.values():
         for _ in range(count // len(KINDS)):
+            if not any(pool.values()):
+                break
             template = chance.choice([template for template, left in pool.items() if left])
             site = pool[template].pop(chance.randrange(len(pool[template])))
             typos.append(Typo(template, site, misspelt(site.name, template.text, chance)))
@@ -115,7 +124,9 @@ def plant(toscac: Path, corpus: Path, typo: Typo) -> Result:
     command = [str(toscac), "check", template.entry, *template.flags, "--format", "json"]
     ran = subprocess.run(command, cwd=corpus / template.suite, capture_output=True, text=True, check=False)
     path.write_bytes(original)
-    return Result(typo, [it for it in map(json.loads, ran.stderr.splitlines()) if it["severity"] == "error"])
+    found = map(json.loads, ran.stderr.splitlines())
+    quoted = f"`{typo.written}`" if template.suite == SUITE_OF_DIALECTS else None
+    return Result(typo, [it for it in found if it["severity"] == "error" or quoted and quoted in it["message"]])
 
 
 def measure(toscac: Path, corpus: Path, typos: list[Typo], jobs: int) -> list[Result]:
@@ -140,18 +151,21 @@ def main() -> int:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=1500)
+    parser.add_argument("--dialect", choices=DIALECTS, help="take the templates of this dialect, and no others")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--verbose", action="store_true", help="show each typo that misses a target")
     options = parser.parse_args()
-    typos = choose(templates(options.corpus), options.count, random.Random(options.seed))
+    typos = choose(templates(options.corpus, options.dialect), options.count, random.Random(options.seed))
     results = measure(options.toscac.resolve(), options.corpus, typos, options.jobs)
+    targets = TARGETS_OF_DIALECTS if options.dialect else TARGETS
     if options.verbose:
         print(*(result for result in results if not all(result.scores())), sep="\n")
-    print(f"{len({typo.template for typo in typos})} templates\n\n| kind | typos | {' | '.join(TARGETS)} |")
+    print(f"{len({typo.template for typo in typos})} templates\n\n| kind | typos | {' | '.join(targets)} |")
     rows = {kind: [result for result in results if result.typo.site.kind == kind] for kind in KINDS}
     for kind, some in (rows | {"all": results}).items():
-        print(f"| {kind} | {len(some)} | {' | '.join(f'{share:.1%}' for share in shares(some))} |")
-    return int(any(share < target for share, target in zip(shares(results), TARGETS.values(), strict=True)))
+        if some:
+            print(f"| {kind} | {len(some)} | {' | '.join(f'{share:.1%}' for share in shares(some))} |")
+    return int(any(share < target for share, target in zip(shares(results), targets.values(), strict=True)))
 
 
 if __name__ == "__main__":

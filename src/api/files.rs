@@ -135,6 +135,7 @@ impl Files {
             imports: admit_all(&settings.imports, Reach::Library)?,
             resource_types: admit_all(&settings.resource_types, Reach::File)?,
             state: admit_all(&settings.state, Reach::File)?,
+            is_strict: settings.strict == Some(true) || !settings.denied.is_empty(),
             complete: settings.complete == Some(true),
             workflow: None,
         })

@@ -4,9 +4,10 @@
 
 use expect_test::expect_file;
 
-use crate::base::diag::Leniency;
+use crate::base::diag::{Habit, Leniency};
 use crate::base::versions::hot::SPELLINGS;
-use crate::front::tosca::dialects::{STANDARD, Standing};
+use crate::front::tosca::dialects::keynames::PassedOver;
+use crate::front::tosca::dialects::{self, Dialect, STANDARD, Standing};
 use crate::front::tosca::functions::{MARKED, PLAIN};
 use crate::front::{hot, tosca};
 use crate::ir::Op;
@@ -178,6 +179,80 @@ fn the_tosca_page_is_current() {
         tosca_functions(),
     );
     expect_file!["../../grammar-spec/tosca.md"].assert_eq(&page);
+}
+
+fn other_dialects() -> impl Iterator<Item = &'static Dialect> {
+    dialects::ALL.into_iter().filter(|dialect| !dialect.is_standard())
+}
+
+fn dialect_section(dialect: &Dialect) -> String {
+    let mut section = format!("\n## `{}`\n\n", dialect.name);
+    if let Some(base) =
+        other_dialects().find(|it| dialect.habits.base.is_some_and(|base| std::ptr::eq(base, &it.habits)))
+    {
+        return section + &format!("As `{}`.\n", base.name);
+    }
+    let versions = dialect.versions.iter().map(|(name, version)| [format!("`{name}`"), version.number().to_owned()]);
+    section += &markdown(["`tosca_definitions_version`", "Stands for"], versions);
+    let entities = |tables: &[&tosca::tables::Table]| Vec::from_iter(tables.iter().map(|it| it.entity)).join(", ");
+    let rows = dialect.keynames.rows.iter().flat_map(|(tables, rows)| {
+        rows.iter().map(|row| {
+            let value = match row.read_as {
+                _ if !row.holds_in(tosca::Version::V1_3) => "not read".to_owned(),
+                Some(other) => format!("{}, read as `{other}`", row.shape.described()),
+                None => row.shape.described().to_owned(),
+            };
+            [format!("`{}`", row.name), entities(tables), value]
+        })
+    });
+    section += &format!("\n{}", markdown(["Keyname", "In", "Value"], rows));
+    section += &match dialect.keynames.passed_over {
+        PassedOver::In(tables) => format!("\nAn unknown keyname only warns in {}.\n", entities(tables)),
+        PassedOver::Everywhere => "\nAn unknown keyname only warns.\n".to_owned(),
+    };
+    let functions = Vec::from_iter(dialect.functions.iter().map(|function| format!("`{}`", function.name)));
+    if !functions.is_empty() {
+        section += &format!("\nThese functions take a name or a list, and stay calls: {}.\n", functions.join(", "));
+    }
+    section
+}
+
+#[test]
+fn the_page_of_dialects_is_current() {
+    let page = "# Dialects\n\nGenerated from the compiler's tables; see the [README](README.md).\n\n\
+        Each [dialect](../docs/dialects.md) takes the keynames of [TOSCA](tosca.md) 1.0 to 1.3 in all four, and any scalar\n\
+        where those ask for a string. A row here adds a keyname, or takes the place of the standard's.\n";
+    let sections: String = other_dialects().map(dialect_section).collect();
+    expect_file!["../../grammar-spec/dialects.md"].assert_eq(&format!("{page}{sections}"));
+}
+
+#[test]
+fn the_manuals_tables_of_habits_are_current() {
+    const MARK: &str = "<!-- The rest is generated from the compiler's tables. -->\n";
+    let table = |title, rows: Vec<(&str, Vec<&str>)>| {
+        let header = [title, "`tosca-parser`", "`im`", "`alien4cloud`", "`onap`"];
+        assert!(other_dialects().map(|it| it.name).eq(header[1..].iter().map(|name| name.trim_matches('`'))));
+        let rows = rows.into_iter().filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
+        markdown(
+            header,
+            rows.map(|(sentence, cells)| std::array::from_fn(|at| [&[sentence], &cells[..]].concat()[at].into())),
+        )
+    };
+    let habits = Habit::ALL.iter().map(|&(habit, sentence)| {
+        (sentence, other_dialects().map(|it| if it.habits.has(habit) { "yes" } else { "" }).collect())
+    });
+    let leniencies = Leniency::TOPICS.iter().flat_map(|(_, all)| *all).map(|&(leniency, sentence)| {
+        let cell = |it: &Dialect| match (it.habits.forgives(leniency), it.habits.tolerates(leniency)) {
+            (true, _) => "correct",
+            (_, true) => "warns",
+            _ => "",
+        };
+        (sentence, other_dialects().map(cell).collect())
+    });
+    let (written, _) = include_str!("../../docs/dialects.md").split_once(MARK).unwrap();
+    let page =
+        format!("{written}{MARK}\n{}\n{}", table("habit", habits.collect()), table("leniency", leniencies.collect()));
+    expect_file!["../../docs/dialects.md"].assert_eq(&page);
 }
 
 #[test]

@@ -105,6 +105,9 @@ pub struct Node {
     // A front end leaves this empty: evaluation asks for it through `Expand`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nested: Option<Arc<Unit>>,
+    /// The keynames of a dialect that bear on no value, as written.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Value>>,
     /// The node's name in its declaration.
     pub at: Span,
 }
@@ -261,4 +264,7 @@ pub struct Relationship {
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub attributes: Named<Slot>,
     pub interfaces: Named<Interface>,
+    /// Only a dialect gives it any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub artifacts: Option<Box<Named<Artifact>>>,
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Named, Slot, present};
-use crate::base::source::Span;
+use super::{Expr, Named, Slot, present};
+use crate::base::source::{Span, without_password};
 use crate::base::value::{Text, Value};
 
 /// Lists only the operations that have an implementation, inputs or outputs; an empty interface is left out.
@@ -49,7 +49,7 @@ pub struct Operation {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Implementation {
-    /// The file to run, or whatever other text the source gives.
+    /// The file to run, or whatever other text the source gives. While a call is to give the file, its artifact's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub primary: Option<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -72,13 +72,13 @@ pub struct Implementation {
     pub details: Option<Value>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Artifact {
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     pub type_name: Option<Text>,
-    /// As written.
-    pub file: Text,
+    /// A string as it is written, and empty if a deployer is to supply it. Only a dialect lets it be a call.
+    pub file: Slot,
     /// Where the file lies, relative to the entry's folder, if it was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<Text>,
@@ -101,6 +101,40 @@ pub struct Artifact {
     pub checksum_algorithm: Option<Text>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub properties: Named<Slot>,
+}
+
+impl Implementation {
+    /// The same with its artifacts evaluated. One whose file a call has given goes by that file from now on.
+    pub fn with_artifacts(&self, artifacts: Named<Artifact>) -> Self {
+        let file_of = |name: &Text| artifacts.get(name).and_then(Artifact::file_name).unwrap_or(name).clone();
+        let (primary, dependencies) =
+            (self.primary.as_ref().map(file_of), self.dependencies.iter().map(file_of).collect());
+        let by_file = artifacts.into_iter().map(|(name, it)| (it.file_name().cloned().unwrap_or(name), it));
+        Self {
+            primary,
+            dependencies,
+            artifacts: by_file.collect(),
+            timeout: self.timeout,
+            operation_host: self.operation_host.clone(),
+            host: self.host.clone(),
+            details: self.details.clone(),
+        }
+    }
+}
+
+impl Artifact {
+    /// Sets what a call for the file has come to. A login stays out of it.
+    pub fn set_file(&mut self, file: Slot) {
+        self.file = file;
+        if let Some(name) = self.file_name() {
+            self.file.expr = Expr::constant(&*without_password(name));
+        }
+    }
+
+    /// Nothing while it is not known, if there is none, or if it is a secret.
+    pub fn file_name(&self) -> Option<&Text> {
+        self.file.expr.as_const()?.as_text().filter(|name| !name.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -36,6 +36,9 @@ pub struct Policy {
     pub properties: Named<Slot>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub triggers: Named<Trigger>,
+    /// The keynames of a dialect that bear on no value, as written.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -49,12 +49,12 @@ walk_fields! {
     }
     Capability { properties, attributes }
     Requirement { relationship, node_index, filter, count, allocation }
-    Relationship { properties, attributes, interfaces }
+    Relationship { properties, attributes, interfaces, artifacts }
     Substitution { filters }
     Interface { inputs, operations, notifications }
     Operation { implementation, inputs }
     Implementation { artifacts }
-    Artifact { properties }
+    Artifact { file, properties }
     Group { properties, attributes, interfaces }
     Policy { properties, triggers }
     Trigger { condition, test, action }

@@ -14,6 +14,7 @@ use crate::base::value::Text;
 pub struct Library {
     pub files: Vec<LibraryFile>,
     pub has_gaps: bool,
+    pub catalogues: Vec<FileId>,
 }
 
 /// All that decides what the names in a file mean, and which others see its own.

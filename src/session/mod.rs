@@ -7,6 +7,7 @@ mod library;
 mod request;
 mod shared;
 mod tree;
+mod unused;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -18,9 +19,10 @@ pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use shared::{Profiles, Shared, TreeId};
 pub use tree::{Profile, Tree};
+pub use unused::Unused;
 
 use self::shared::TreeKey;
-use crate::base::diag::{Diagnostic, Policy, Sink};
+use crate::base::diag::{Diagnostic, Habits, Policy, Sink};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::ir::Catalog;
@@ -69,6 +71,14 @@ pub struct Session<'l> {
     pub pending: Option<Pending>,
     /// For each of the units' `checks`, from the top-level unit's first on: whether it reported nothing.
     pub passed_checks: Vec<bool>,
+    /// The name of the dialect that TOSCA is read in, unless that is the standard.
+    pub dialect: Option<&'static str>,
+    pub habits: &'static Habits,
+    /// The files and folders of `--import`.
+    pub catalogues: Vec<Location>,
+    pub unused: Unused,
+    /// The errors that were found there.
+    pub pardoned: Vec<Diagnostic>,
     pub loader: &'l dyn Loader,
     aliased_size: u64,
     environments: FxHashSet<FileId>,
@@ -92,12 +102,30 @@ impl<'l> Session<'l> {
             surroundings: None,
             pending: None,
             passed_checks: Vec::new(),
+            dialect: None,
+            habits: &Habits::NONE,
+            catalogues: Vec::new(),
+            unused: Unused::default(),
+            pardoned: Vec::new(),
             loader,
             aliased_size: 0,
             environments: FxHashSet::default(),
             shared_trees: FxHashMap::default(),
             documents: FxHashMap::default(),
         }
+    }
+
+    /// A session for another try at the same entry. It has the files until they are [taken back](Self::take_sources),
+    /// so that the places of both tries mean the same.
+    pub fn trial(&mut self, sink: Sink) -> Self {
+        let mut trial = Self { sink, ..Self::new(self.loader, Policy::default(), self.limits.clone()) };
+        trial.surroundings.clone_from(&self.surroundings);
+        std::mem::swap(&mut self.sources, &mut trial.sources);
+        trial
+    }
+
+    pub fn take_sources(&mut self, trial: Self) {
+        self.sources = trial.sources;
     }
 
     /// A file's tree, or nothing after a syntax error. What is wrong with its YAML goes to `out` the first time only.

@@ -26,6 +26,8 @@ pub struct Request {
     pub resource_types: Vec<Location>,
     /// `--state`, merged in order.
     pub state: Vec<Location>,
+    /// Whether a flag makes errors of warnings.
+    pub is_strict: bool,
     /// Whether an open required input is an error.
     pub complete: bool,
     /// The workflow that is about to run, whose inputs come before the service's.

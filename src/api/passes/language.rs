@@ -1,7 +1,7 @@
 //! Tells TOSCA from HOT by the entry's content, and reports a file or a flag that is meant for something else.
 
 use crate::base::diag::{Code, Diagnostic, did_you_mean};
-use crate::base::source::{FileId, Span};
+use crate::base::source::{FileId, Location, Role, Span};
 use crate::front::hot::CLOUDFORMATION_KEYS;
 use crate::ir::Language;
 use crate::session::{Request, Session};
@@ -10,15 +10,33 @@ use crate::syntax::yaml::{Node, Shape};
 pub const VERSION_KEYS: [(&str, Language); 2] =
     [("tosca_definitions_version", Language::Tosca), ("heat_template_version", Language::Hot)];
 
+const READS_ONLY: &str = "toscac reads only TOSCA's YAML and HOT";
+
+/// Languages that name a `tosca_definitions_version` of their own, by how that starts.
+const OTHER_VERSIONS: [(&str, &str); 2] =
+    [("cloudify_dsl", "a blueprint for Cloudify"), ("tosca_simple_unfurl", UNFURL)];
+
+const UNFURL: &str = "TOSCA with Unfurl's extensions";
+
+/// What gives those away in a file that names a standard version.
+const SIGNS_OF_UNFURL: [&str; 5] =
+    ["unfurl.nodes.", "repository: unfurl", "+include:", "+?include:", "apiVersion: unfurl"];
+
 /// Files that are mistaken for templates: the keys that give one away, what it is, and advice.
 const OTHER_FILES: [(&[&str], &str, &str); 3] = [
     (&["ir_version"], "an IR", "`toscac resolve` and `toscac show` read it"),
-    (CLOUDFORMATION_KEYS, "a template in CloudFormation's format", "toscac reads only TOSCA and HOT"),
+    (CLOUDFORMATION_KEYS, "a template in CloudFormation's format", READS_ONLY),
     (&["parameter_defaults", "resource_registry"], "a Heat environment", "name a template, and pass this with `-e`"),
 ];
 
 pub(super) fn of(root: Node<'_>) -> Result<Language, Box<Diagnostic>> {
     let has = |key: &str| root.get(key).is_some();
+    let version = root.get(VERSION_KEYS[0].0).and_then(|node| Some((node.text()?, node.span())));
+    let other = version.and_then(|(name, at)| Some((OTHER_VERSIONS.iter().find(|it| name.starts_with(it.0))?.1, at)));
+    let manifest = root.get("apiVersion").filter(|node| node.text().is_some_and(|it| it.starts_with("unfurl/")));
+    if let Some((what, at)) = other.or(manifest.map(|node| (UNFURL, node.span()))) {
+        return Err(not_read(what, at).into());
+    }
     if let Some((_, language)) = VERSION_KEYS.iter().find(|(key, _)| has(key)) {
         return Ok(*language);
     }
@@ -36,6 +54,27 @@ pub(super) fn of(root: Node<'_>) -> Result<Language, Box<Diagnostic>> {
     let error = Diagnostic::error(Code::UnknownVersion, at.unwrap_or(start), message)
         .help("a template starts with `tosca_definitions_version` or `heat_template_version`");
     Err(error.help_if(suggestion).into())
+}
+
+/// The error for an entry that is not even meant as YAML.
+pub(super) fn of_text(session: &mut Session<'_>, entry: &Location) -> Option<Diagnostic> {
+    let file = session.sources.load(entry, Role::Template).ok()?;
+    let text = session.sources.text(file);
+    let is_xml = text.trim_start().starts_with('<') && text.trim_end().ends_with('>');
+    let what = if is_xml && text.contains("oasis-open.org/tosca/") { "TOSCA in XML" } else { "XML" };
+    is_xml.then(|| not_read(what, Span::start_of(file)))
+}
+
+/// The error that takes the place of all others in an entry that has failed as plain TOSCA, if it is not meant as that.
+pub(super) fn of_extensions(session: &Session<'_>) -> Option<Diagnostic> {
+    let text = session.sources.text(FileId::ENTRY);
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with('#'));
+    let (line, _) = lines.find(|(_, line)| SIGNS_OF_UNFURL.iter().any(|sign| line.contains(sign)))?;
+    Some(not_read(UNFURL, Span { line, ..Span::start_of(FileId::ENTRY) }))
+}
+
+fn not_read(what: &str, at: Span) -> Diagnostic {
+    Diagnostic::error(Code::UnknownVersion, at, format!("this is {what}")).help(READS_ONLY)
 }
 
 /// Warns of the flags that only the other language heeds.

@@ -1,6 +1,7 @@
 //! Runs the passes in their order. Each gives a result beside its diagnostics, so one run finds every error.
 
 mod bind;
+mod dialect;
 mod language;
 mod unused;
 mod workflow;
@@ -9,9 +10,11 @@ pub use language::VERSION_KEYS;
 pub use unused::check_unused_services;
 pub use workflow::{keep_faults_of_data, open};
 
+use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::{Location, Role, Span};
 use crate::base::value::Text;
 use crate::eval::{self, Setting, Shown, State};
+use crate::front::tosca::dialects::Dialect;
 use crate::front::{hot, tosca};
 use crate::ir::{Language, Program, Unit};
 use crate::session::{Bindings, Expand, Lowered, Request, Session};
@@ -21,6 +24,25 @@ use crate::{ir, lint};
 /// The result may be an IR only if the session's sink has no errors.
 pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -> Option<Program> {
     session.sources.names_secrets = !request.secrets.is_empty();
+    if let Some(error) = language::of_text(session, entry) {
+        session.sink.push(error);
+        return None;
+    }
+    let blank = session.sink.clone();
+    let program = compile_as_asked(session, entry, request);
+    let is_1_x = |it: &Program| tosca::version_named(&it.source.dialect).is_some_and(|it| it.minor().is_some());
+    if session.sink.errors() > blank.errors() && program.as_ref().is_some_and(is_1_x) {
+        if let Some(error) = language::of_extensions(session) {
+            session.sink = blank;
+            session.sink.push(error);
+        } else if request.dialect.is_none() && session.dialect.is_none() && !request.is_strict {
+            dialect::advise(session, entry, request, &blank);
+        }
+    }
+    program
+}
+
+fn compile_as_asked(session: &mut Session<'_>, entry: &Location, request: &Request) -> Option<Program> {
     let (file, document) = session.open(entry, Role::Template, Span::default())?;
     let Lowered { dialect, unit, bindings, expand } = match language::of(document.root()) {
         Ok(Language::Tosca) => tosca::lower(session, file, request)?,
@@ -32,7 +54,8 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
     };
     drop(document);
     session.release_large_trees();
-    let program = evaluate(session, dialect, unit, bindings, Some(expand), request);
+    let mut program = evaluate(session, dialect, unit, bindings, Some(expand), request);
+    session.pardon_unused(&mut program);
     lint::check_sources(session, &program);
     Some(program)
 }
@@ -45,6 +68,14 @@ pub fn read(session: &mut Session<'_>, name: &str, bytes: &[u8]) -> Option<Progr
     match program.source.language() {
         Language::Tosca => tosca::migrate(&mut program),
         Language::Hot => hot::migrate(&mut program),
+    }
+    if let Some(name) = &program.source.written_for {
+        let Some(dialect) = Dialect::named(name) else {
+            let unknown = Diagnostic::error(Code::BadIr, start, format!("the IR is in the unknown dialect `{name}`"));
+            session.sink.push(unknown.help("read it with the release of toscac that wrote it"));
+            return None;
+        };
+        tosca::adopt(session, dialect);
     }
     for file in &program.source.files {
         session.sources.add_recorded(file.as_str());

@@ -8,12 +8,17 @@ use crate::front::tosca;
 use crate::ir::{Language, Program, Unit};
 use crate::session::{Lowered, Request, Session};
 
-/// Follows the run that gave `program`. Each service in one of the files that `is_wanted` is evaluated with its inputs
-/// open, and with the types that it has as an import of the entry.
+/// Follows the run that gave `program`. A fault in an unused type is an error in one of the files that `is_wanted`.
+///
+/// Each service in such a file is evaluated with its inputs open,
+/// and with the types that it has as an import of the entry.
 pub fn check_unused_services(session: &mut Session<'_>, program: &Program, is_wanted: impl Fn(&str) -> bool) {
     if program.source.language() != Language::Tosca {
         return;
     }
+    let pardoned = std::mem::take(&mut session.pardoned);
+    let in_wanted_files = pardoned.into_iter().filter(|it| is_wanted(&session.sources.display_name(it.span.file)));
+    session.sink.extend(Vec::from_iter(in_wanted_files));
     let used = substitutes(&program.unit);
     let unused = |file: &FileId| {
         *file != FileId::ENTRY

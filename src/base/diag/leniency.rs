@@ -54,6 +54,10 @@ leniencies! {
         UnknownDirective [UnknownKeyname] "A directive is unknown.",
     }
     "Types" {
+        UnusedFault []
+            "An imported type that the service does not use has a fault, or a part that it leaves alone has an unknown type.",
+        BorrowedType [UnknownType]
+            "In 1.x, a type is one of a later version, or a non-normative one of section 9 of Simple Profile 1.3.",
         UnrelatedType [BadRefinement]
             "A refinement or a requirement names a type that does not derive from the defined one.",
         RequiredMadeOptional [BadRefinement] "A required property without a default is refined as optional.",
@@ -82,7 +86,8 @@ leniencies! {
         ValidEntries [BadConstraint] "The `valid_values` of a list are taken for those of its entries.",
     }
     "Values" {
-        NumberForString [TypeMismatch] "In 1.x, a number, or a boolean that a call gives, stands for a string.",
+        NumberForString [TypeMismatch] "In 1.x, a number or a boolean stands for a string.",
+        QuotedScalar [TypeMismatch] "In 1.x, a number or a boolean stands in quotes.",
         OlderBoolean [TypeMismatch] "In 1.x, `yes`, `no`, `on` or `off` stands for a boolean.",
         CapitalBoolean [TypeMismatch] "A boolean is not written in lower case.",
         TaggedScalar [TypeMismatch] "A value has the tag `!!binary` or `!!timestamp`.",
@@ -141,6 +146,19 @@ leniencies! {
         UnpassedInput [MissingInput]
             "An input of a substituting service or of a nested template gets no value, which is an error at `resolve`.",
     }
+    "Dialects" {
+        OtherArchiveVersion [UnreadableFile] "An import of the built-in types names another version, which no `-I` has.",
+        IgnoredKeyname [UnknownKeyname] "A keyname is unknown, and is not read.",
+        UnknownTypeOfTarget [UnknownType] "An imported requirement definition asks for an unknown `capability` or `node`.",
+        UndeclaredRepository [UnknownRepository] "An artifact names a repository that no file declares.",
+        CallOfOtherType [TypeMismatch] "A call is declared to give another type than is expected, and its value decides.",
+        UnsetProperty [MissingProperty, TypeMismatch] "A required property is unset or null.",
+        FruitlessLookup [UnknownProperty, UnknownAttribute]
+            "An operation or an attribute reads what neither a node nor its hosts have, and the call stays.",
+        UndefinedRequirement [UnknownRequirement]
+            "A requirement that the type lacks is assigned with its keynames, and resembles no other.",
+        MappingOfMissingCapability [UnknownCapability] "A substitution mapping names a capability that the node lacks.",
+    }
     "HOT" {
         BeyondPyyaml [YamlSyntax] "A file that Heat's client reads has YAML that PyYAML refuses.",
         UnreadKeyname [UnknownKeyname] "An output or a parameter group has an unknown keyname.",
@@ -150,5 +168,12 @@ leniencies! {
         DataCalledAgain [AmbiguousCall] "A computed map among the properties of a group's member looks like a call.",
         PropertyNamedAsSection [WrongShape] "A property of a nested template is named as a section of an environment.",
         FaultInUnusedProperty [] "A call fails among the properties of `OS::Heat::None`, which Heat does not evaluate.",
+    }
+}
+
+impl Leniency {
+    /// Whether it is an error unless a dialect tolerates it.
+    pub fn needs_dialect(self) -> bool {
+        (Self::OtherArchiveVersion..=Self::MappingOfMissingCapability).contains(&self)
     }
 }

@@ -1,5 +1,7 @@
 //! What can be told of a value before it is known.
 
+use super::{Value, integer};
+
 /// The outer shape of a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -27,6 +29,16 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The boolean or the decimal number of this kind that a text plainly spells.
+    pub fn spelt_by(self, text: &str) -> Option<Value> {
+        match self {
+            Self::Boolean => text.to_ascii_lowercase().parse().ok().map(Value::Bool),
+            Self::Integer => integer::read(text, 10),
+            Self::Float => text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Float),
+            _ => None,
+        }
+    }
+
     /// The kind with its article, for a message.
     pub fn described(self) -> &'static str {
         match self {

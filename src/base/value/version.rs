@@ -25,6 +25,20 @@ impl<'t> Version<'t> {
         qualifier.is_none_or(|(name, _)| is_name(name)).then_some(Self { numbers, qualifier })
     }
 
+    /// Also reads a number and then any words that dots and hyphens join, such as `1.8.0-131-b11`, as Maven does.
+    pub fn parse_loosely(text: &'t str) -> Option<Self> {
+        Self::parse(text).or_else(|| {
+            let is_word = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphanumeric());
+            let (mut numbers, mut end) = ([0; 3], 0);
+            let leading = text.split('-').next()?.split('.').map_while(|part| Some((digits(part)?, part.len())));
+            for (number, (value, length)) in numbers.iter_mut().zip(leading) {
+                (*number, end) = (value, end + length + 1);
+            }
+            let is_sound = end > 0 && text.split(['.', '-']).all(is_word);
+            is_sound.then_some(Self { numbers, qualifier: text.get(end..).map(|rest| (rest, 0)) })
+        })
+    }
+
     /// TOSCA 1.3 §3.3.2.5 forbids such a version.
     pub fn is_qualified_zero(self) -> bool {
         self.numbers == [0; 3] && self.qualifier.is_some()
@@ -61,6 +75,14 @@ mod tests {
         ] {
             assert_eq!(Version::parse(a).unwrap().partial_cmp(&Version::parse(b).unwrap()), order, "{a} and {b}");
         }
+    }
+
+    #[test]
+    fn a_loose_version_has_its_numbers_and_the_rest_as_its_qualifier() {
+        let loose = |text| Version::parse_loosely(text).map(|it| (it.numbers, it.qualifier.map(|(name, _)| name)));
+        assert_eq!(loose("1.8.0-131-b11"), Some(([1, 8, 0], Some("131-b11"))));
+        assert_eq!(loose("4.0.Final"), Some(([4, 0, 0], Some("Final"))));
+        assert_eq!(["latest", "1-", "1..2", "1.0 ga", "-1"].map(loose), [None; 5]);
     }
 
     #[test]

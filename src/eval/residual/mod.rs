@@ -48,6 +48,7 @@ pub fn program(ev: &mut Evaluator, unit: Arc<Unit>, dialect: Text) -> Program {
         bindings::demand_inputs(ev, &needed);
     }
     let needs = Needs { inputs: needed.into_iter().map(|(input, _)| input).collect(), attributes: ev.awaited.facts() };
-    let source = Source { dialect, files: ev.session.sources.template_names().map(Text::from).collect() };
+    let files = ev.session.sources.template_names().map(Text::from).collect();
+    let source = Source { dialect, written_for: ev.session.dialect.map(Text::new_static), files };
     Program { ir_version: IR_VERSION, source, unit, needs, sensitive: Vec::new(), catalog }
 }

@@ -29,6 +29,7 @@ impl Residual<'_, '_, '_> {
             without_defaults: node.without_defaults,
             node_filter: node.node_filter.clone(),
             filter: self.setting(id.instance.scope(Owner::Trigger), &node.filter, "node_filter"),
+            details: node.details.clone(),
             at: node.at,
             faults: faults::report_faults(self.ev, scope, node.faults.iter().chain(new_fault)),
             metadata: self.setting(scope, &node.metadata, "metadata"),
@@ -109,6 +110,7 @@ impl Residual<'_, '_, '_> {
             properties: self.slots(scope, &relationship.properties, "property"),
             attributes: self.slots(scope, &relationship.attributes, "attribute"),
             interfaces: self.interfaces(scope, &relationship.interfaces),
+            artifacts: relationship.artifacts.as_ref().map(|all| each(all, |_, _, it| self.artifact(scope, it)).into()),
         }
     }
 }

@@ -54,12 +54,19 @@ impl Residual<'_, '_, '_> {
 
     fn implementation(&mut self, scope: Scope, implementation: &Implementation) -> Implementation {
         let artifacts = each(&implementation.artifacts, |_, _, artifact| self.artifact(scope, artifact));
-        Implementation { artifacts, details: self.kept_details(&implementation.details), ..implementation.clone() }
+        Implementation {
+            details: self.kept_details(&implementation.details),
+            ..implementation.with_artifacts(artifacts)
+        }
     }
 
     pub(super) fn artifact(&mut self, scope: Scope, artifact: &Artifact) -> Artifact {
         artifact.type_name.iter().for_each(|name| self.keep_type(name));
-        Artifact { properties: self.slots(scope, &artifact.properties, "property"), ..artifact.clone() }
+        let mut kept = Artifact { properties: self.slots(scope, &artifact.properties, "property"), ..artifact.clone() };
+        if artifact.file.expr.has_calls() {
+            kept.set_file(self.slot(scope, &artifact.file, Subject("the value of", "file")));
+        }
+        kept
     }
 
     pub(super) fn group(&mut self, scope: Scope, group: &Group) -> Group {

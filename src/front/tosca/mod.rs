@@ -25,7 +25,7 @@ use self::dialects::Dialect;
 use self::files::Files;
 use self::files::reader::Reader;
 use self::substitution::demands::{self, Demands};
-use self::types::{Types, sweep, symbols};
+use self::types::{Types, sweep, symbols, usage};
 use crate::base::source::FileId;
 pub use crate::base::versions::tosca::Version;
 use crate::session::{Bindings, Lowered, Request, Session};
@@ -33,16 +33,19 @@ use crate::syntax::yaml::Node;
 
 /// Nothing if the entry's version cannot be told, or if a limit is exceeded.
 pub fn lower(session: &mut Session<'_>, entry: FileId, request: &Request) -> Option<Lowered> {
-    let mut files = Files::load(session, entry)?;
+    session.catalogues.clone_from(&request.imports);
+    let mut files = Files::load(session, entry, request.dialect.and_then(Dialect::named))?;
     demands::add_other_definitions(session, &mut files, request);
     let imported = files.all.len();
     let demands = demands::load(session, &mut files, request);
-    files.add_normative(session);
+    files.add_built_in(session);
+    adopt(session, files.dialect);
 
     let mut reader = Reader::new(session, &files);
     reader.reveals = request.reveal;
     let mut types = checked_types(reader);
     let lowered = lower_service(&mut types, entry, imported, &demands);
+    types.reader.session.unused = usage::unused(&types);
     symbols::index_types(&mut types);
     if types.reader.is_exhausted() { None } else { Some(lowered) }
 }
@@ -52,16 +55,23 @@ pub fn lower_imported(session: &mut Session<'_>, services: &[FileId]) -> Vec<Low
     if services.is_empty() {
         return Vec::new();
     }
-    let Some(mut files) = Files::load(session, FileId::ENTRY) else { return Vec::new() };
+    let dialect = session.dialect.and_then(Dialect::named);
+    let Some(mut files) = Files::load(session, FileId::ENTRY, dialect) else { return Vec::new() };
     let imported = files.all.len();
-    files.add_normative(session);
+    files.add_built_in(session);
 
     let mut types = checked_types(Reader::new(session, &files));
     // The entry's own run has made these checks.
     types.take_checks();
-    let loaded = services.iter().filter(|file| files.all.contains_key(*file));
+    let loaded = services.iter().filter(|file| files.all.contains_key(*file) && !files.parents.contains(file));
     let all = loaded.map(|&file| lower_service(&mut types, file, imported, &Demands::default())).collect();
     if types.reader.is_exhausted() { Vec::new() } else { all }
+}
+
+/// Has evaluation follow a dialect, and the IR name it.
+pub fn adopt(session: &mut Session<'_>, dialect: &'static Dialect) {
+    session.dialect = (!dialect.is_standard()).then_some(dialect.name);
+    session.habits = &dialect.habits;
 }
 
 /// The version that a value of `tosca_definitions_version` stands for, in any dialect.
@@ -77,6 +87,7 @@ fn checked_types<'d, 'l>(mut reader: Reader<'d, 'l>) -> Types<'d, 'l> {
     let names = names::declarations::declare_all(&mut reader);
     let mut types = Types::new(reader, names);
     sweep::check_declarations(&mut types, service::trigger::check_in_type);
+    types.usage.is_of_service = true;
     types
 }
 

@@ -126,7 +126,12 @@ fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
             let spelt = |value: &Value| {
                 value.as_text().cloned().or_else(|| value.as_number().map(|_| value.to_string().into()))
             };
-            Some(Version::parse(&spelt(a)?)?.partial_cmp(&Version::parse(&spelt(b)?)?))
+            let parse = |value: &Value, text| match value {
+                Value::Version(_) => Version::parse_loosely(text),
+                _ => Version::parse(text),
+            };
+            let (first, second) = (spelt(a)?, spelt(b)?);
+            Some(parse(a, &first)?.partial_cmp(&parse(b, &second)?))
         }
         (Value::Timestamp(_), _) | (_, Value::Timestamp(_)) => {
             Some(timestamp::instant(a.as_str()?)?.partial_cmp(&timestamp::instant(b.as_str()?)?))

@@ -127,7 +127,7 @@ impl<'a> Operands<'a> {
         let part =
             |key: &dyn Display, part: &Value| reading(key).map_or_else(|| part.clone(), |it| it.restore_value(part));
         match (self, value) {
-            (Self::Version, Value::Str(text)) if Version::parse(text).is_some() => Value::Version(text.clone()),
+            (Self::Version, Value::Str(text)) if Version::parse_loosely(text).is_some() => Value::Version(text.clone()),
             (Self::Timestamp, Value::Str(text)) if timestamp::instant(text).is_some() => Value::Timestamp(text.clone()),
             (Self::Scalar(units), Value::Quantity(quantity)) if quantity.unit == units.canonical => {
                 Quantity { units: Some(Arc::clone(units)), ..Quantity::clone(quantity) }.into()

@@ -5,5 +5,5 @@
 mod read;
 mod table;
 
-pub use read::{Fields, expect, read, read_among, read_short};
+pub use read::{Fields, expect, read, read_among, read_short, unknown_keyname};
 pub use table::{Keyname, Presence, Shape, Table, Version, key};

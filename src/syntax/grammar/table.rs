@@ -37,6 +37,8 @@ pub enum Shape {
     Names,
     /// A list of maps that have one entry each.
     NamedList,
+    /// That, or one map with all the entries.
+    NamedListOrMap,
     NameOrList,
     NameOrMap,
     ListOrMap,
@@ -55,6 +57,7 @@ impl Shape {
             Self::Map => "a map",
             Self::Names => "a list of names",
             Self::NamedList => "a list of `- name: …` entries",
+            Self::NamedListOrMap => "a map, or a list of `- name: …` entries",
             Self::NameOrList => "a name or a list",
             Self::NameOrMap => "a name or a map",
             Self::ListOrMap => "a list or a map",
@@ -75,7 +78,7 @@ impl Shape {
             Self::Map => is_map,
             Self::NameOrList => is_list || is_name(),
             Self::NameOrMap => is_map || is_name(),
-            Self::ListOrMap => is_list || is_map,
+            Self::ListOrMap | Self::NamedListOrMap => is_list || is_map,
         }
     }
 }
@@ -116,6 +119,8 @@ pub struct Keyname<V: 'static> {
     pub elsewhere: Option<&'static str>,
     /// The last version in which tools in the field accept it all the same.
     pub tolerated_until: Option<V>,
+    /// The keyname that it is another spelling of.
+    pub read_as: Option<&'static str>,
     /// The table of its value or, if `is_collection`, of each entity in its value.
     pub children: Option<&'static Table<V>>,
     /// Whether its value holds entities, in a list or under names that the author chooses.
@@ -132,6 +137,7 @@ pub const fn key<V>(name: &'static str, shape: Shape) -> Keyname<V> {
         until: None,
         elsewhere: None,
         tolerated_until: None,
+        read_as: None,
         children: None,
         is_collection: false,
     }
@@ -167,6 +173,15 @@ impl<V: Version> Keyname<V> {
     /// Its range of versions is empty.
     pub const fn slip_for(self, meant: &'static str, first: V, last: V) -> Self {
         self.since(last).until(first).elsewhere(meant).tolerated_until(last)
+    }
+
+    pub const fn read_as(self, other: &'static str) -> Self {
+        Self { read_as: Some(other), ..self }
+    }
+
+    /// The name under which its value is found.
+    pub(super) fn field(&self) -> &'static str {
+        self.read_as.unwrap_or(self.name)
     }
 
     /// Its value is one entity.

@@ -111,7 +111,7 @@ fn a_file_that_is_no_template_is_called_what_it_is() {
         main.yaml:1:1: error[unknown-version]: this is an IR
           help: `toscac resolve` and `toscac show` read it
         main.yaml:1:1: error[unknown-version]: this is a template in CloudFormation's format
-          help: toscac reads only TOSCA and HOT
+          help: toscac reads only TOSCA's YAML and HOT
         main.yaml:1:1: error[unknown-version]: this is a Heat environment
           help: name a template, and pass this with `-e`
     "#]]

@@ -2,11 +2,13 @@
 
 pub mod call_or_literal;
 pub mod calls;
+pub mod catalogues;
 pub mod constraints;
 pub mod counts;
 pub mod csar;
 pub mod data_types;
 pub mod details;
+pub mod dialects;
 pub mod imports;
 pub mod inheritance;
 pub mod keynames;

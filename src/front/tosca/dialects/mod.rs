@@ -1,27 +1,38 @@
 //! What differs between the tools that TOSCA is written for, as data. No check names a dialect.
 
+mod alien4cloud;
+mod im;
+pub mod keynames;
 pub mod normative;
+mod onap;
 mod standard;
+mod tosca_parser;
 
-use std::ops::RangeInclusive;
-
+use self::keynames::Keynames;
+use self::normative::BuiltIn;
 pub use self::standard::STANDARD;
-use crate::base::diag::{Diagnostic, Leniency, Severity};
+use crate::base::diag::{Diagnostic, Habits, Leniency, Severity};
 use crate::front::tosca::Version;
+use crate::front::tosca::grammar::functions::Function;
 
-const ALL: &[&Dialect] = &[&STANDARD];
+/// A dialect stands after the one that it builds on.
+pub static ALL: [&Dialect; 5] =
+    [&STANDARD, &tosca_parser::TOSCA_PARSER, &im::IM, &alien4cloud::ALIEN4CLOUD, &onap::ONAP];
 
 pub struct Dialect {
-    /// As a message calls it.
+    /// As `--dialect` and the IR have it.
     pub name: &'static str,
-    /// The values of `tosca_definitions_version`, each with the version whose rules it stands for.
+    /// As a message calls those who read it.
+    pub orchestrator: &'static str,
+    /// The values of `tosca_definitions_version` beyond the standard's, each with the version whose rules it stands for.
     pub versions: &'static [(&'static str, Version)],
-    /// The types that a file of 1.x need not declare, as [`normative`] reads them.
-    pub types: &'static str,
-    /// What is correct in some of its versions, and so is not reported.
-    pub forgives: &'static [(Leniency, RangeInclusive<Version>)],
-    /// What is an error in some of its versions, even without `--strict`.
-    pub refuses: &'static [(Leniency, RangeInclusive<Version>)],
+    /// Words by which a file that fails gives itself away.
+    pub signs: &'static [&'static str],
+    pub types: BuiltIn,
+    pub keynames: Keynames,
+    /// Beyond those of TOSCA 1.3.
+    pub functions: &'static [Function],
+    pub habits: Habits,
 }
 
 /// What a dialect makes of a leniency.
@@ -33,23 +44,29 @@ pub enum Standing {
 }
 
 impl Dialect {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().copied().find(|dialect| dialect.name == name)
+    }
+
     /// The first that has this value of `tosca_definitions_version`, or else the standard.
     pub fn of(version: &str) -> &'static Self {
         ALL.iter().copied().find(|dialect| dialect.version(version).is_some()).unwrap_or(&STANDARD)
     }
 
+    pub fn is_standard(&self) -> bool {
+        std::ptr::eq(self, &STANDARD)
+    }
+
     pub fn version(&self, name: &str) -> Option<Version> {
-        self.versions.iter().find(|(other, _)| *other == name).map(|(_, version)| *version)
+        STANDARD.versions.iter().chain(self.versions).find(|(other, _)| *other == name).map(|(_, version)| *version)
     }
 
     pub fn standing(&self, leniency: Leniency, version: Version) -> Standing {
-        let applies = |(other, versions): &(_, RangeInclusive<_>)| *other == leniency && versions.contains(&version);
-        if self.forgives.iter().any(applies) {
-            Standing::Forgiven
-        } else if self.refuses.iter().any(applies) {
-            Standing::Refused
-        } else {
-            Standing::Tolerated
+        match version {
+            Version::V2_0 => standard::standing(leniency, version),
+            _ if self.habits.forgives(leniency) => Standing::Forgiven,
+            _ if self.habits.tolerates(leniency) => Standing::Tolerated,
+            _ => standard::standing(leniency, version),
         }
     }
 
@@ -61,5 +78,16 @@ impl Dialect {
             Standing::Tolerated => Some(diagnostic),
             Standing::Refused => Some(Diagnostic { severity: Severity::Error, ..diagnostic }),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::versions::tosca::DIALECTS;
+
+    #[test]
+    fn the_flag_takes_the_name_of_each() {
+        assert_eq!(ALL.map(|dialect| dialect.name), DIALECTS);
     }
 }

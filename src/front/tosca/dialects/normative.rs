@@ -1,8 +1,14 @@
 //! The types that a TOSCA 1.x file may use without declaring them.
 //!
-//! A dialect's `types` hold all four versions, and become YAML once the lines of the other versions are left out.
+//! The standard's hold all four versions, and become YAML once the lines of the other versions are left out.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::base::value::{Number, Text, Units};
+use crate::front::tosca::Version;
 use crate::ir::TypeKind;
 
 /// Each kind with the start of its types' full names.
@@ -31,11 +37,59 @@ const IRREGULAR: [(&str, &str); 7] = [
     ("Storage.ObjectStorage", "tosca.nodes.ObjectStorage"),
 ];
 
-/// A complete TOSCA file of version 1.`minor` that defines that version's normative types.
-pub fn text(types: &'static str, minor: u8) -> String {
-    let mut text = format!("tosca_definitions_version: tosca_simple_yaml_1_{minor}\n");
-    text.extend(lines(types, minor).flat_map(|line| [line, "\n"]));
-    text
+/// The types that a dialect brings. A type starts at the third column of a line, below the keyname of its section.
+pub struct BuiltIn {
+    /// A type in a later layer takes the place of the one that has its name.
+    pub layers: &'static [&'static str],
+    /// Further layers, each for the files that have some value of `tosca_definitions_version`.
+    pub profiles: &'static [(&'static str, &'static str)],
+    /// The version whose types every file has. Nothing if each has those of its own.
+    pub version: Option<Version>,
+    /// The types, as of 1.3, to fall back on for a name that means nothing else.
+    pub borrowed: &'static [&'static str],
+    /// The name and the version by which files import the `layers`.
+    pub archive: Option<(&'static str, &'static str)>,
+}
+
+/// Types by section and by name, each with its lines.
+#[derive(Default)]
+pub struct TypeSet {
+    lines: Vec<&'static str>,
+    sections: IndexMap<&'static str, IndexMap<&'static str, Range<usize>, FxBuildHasher>, FxBuildHasher>,
+}
+
+impl TypeSet {
+    pub fn of(layers: impl IntoIterator<Item = &'static str>, minor: u8) -> Self {
+        let lines = Vec::from_iter(layers.into_iter().flat_map(|layer| lines(layer, minor)));
+        let (mut sections, mut section, mut start) = (Self::default().sections, "", 0);
+        for block in lines.chunk_by(|_, next| next.starts_with("   ")) {
+            match block[0].strip_prefix("  ").and_then(|line| line.split_once(':')) {
+                Some((name, _)) => drop(sections.entry(section).or_default().insert(name, start..start + block.len())),
+                None => section = block[0],
+            }
+            start += block.len();
+        }
+        Self { lines, sections }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.sections.values().flat_map(IndexMap::keys).copied()
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.sections.values_mut().for_each(|types| types.retain(|name, _| is_kept(name)));
+        self.sections.retain(|_, types| !types.is_empty());
+    }
+
+    /// A complete TOSCA file that defines them.
+    pub fn text(&self, version: Version) -> String {
+        let mut text = format!("tosca_definitions_version: {}\n", version.name());
+        for (section, types) in &self.sections {
+            let lines = types.values().flat_map(|range| &self.lines[range.clone()]);
+            text.extend([section].into_iter().chain(lines).flat_map(|line| [line, "\n"]));
+        }
+        text
+    }
 }
 
 fn lines(types: &'static str, minor: u8) -> impl Iterator<Item = &'static str> {
@@ -48,11 +102,11 @@ fn lines(types: &'static str, minor: u8) -> impl Iterator<Item = &'static str> {
     })
 }
 
-/// Every other name of a normative type of version 1.`minor`, as `(kind, other name, full name)`: its shorthands,
-/// those with `tosca:` before them, and its full name in other versions. A name may recur, but not within a kind.
-pub fn short_names(types: &'static str, minor: u8) -> Vec<(TypeKind, Text, &'static str)> {
+/// Every other name of the `types`, as `(kind, other name, full name)`: the shorthands of each, those with `tosca:`
+/// before them, and its full name in other versions. A name may recur, but not within a kind.
+pub fn short_names(types: &TypeSet) -> Vec<(TypeKind, Text, &'static str)> {
     let mut names = Vec::new();
-    for full in lines(types, minor).filter_map(|line| Some(line.strip_prefix("  ")?.split_once(':')?.0)) {
+    for full in types.names() {
         let Some((kind, short)) = FAMILIES.iter().find_map(|(kind, family)| Some((*kind, full.strip_prefix(family)?)))
         else {
             continue;
@@ -67,6 +121,11 @@ pub fn short_names(types: &'static str, minor: u8) -> Vec<(TypeKind, Text, &'sta
         }
     }
     names
+}
+
+/// Whether a type of 1.0 is known by this later name too.
+pub fn has_moved(name: &str) -> bool {
+    IRREGULAR.iter().any(|(other, _)| *other == name)
 }
 
 /// The units of a `scalar-unit` type (1.3 §3.3.6).
@@ -115,19 +174,22 @@ mod tests {
     use super::*;
     use crate::base::limits::Limits;
     use crate::base::source::Span;
-    use crate::front::tosca::dialects::STANDARD;
+    use crate::front::tosca::dialects::standard;
+
+    fn standard(minor: u8) -> TypeSet {
+        TypeSet::of([standard::TYPES], minor)
+    }
 
     #[test]
     fn each_version_defines_every_type_that_it_names_once() {
         for minor in 0..=3 {
-            let text = text(STANDARD.types, minor);
+            let text = standard(minor).text(Version::ALL[usize::from(minor)]);
             let mut faults = Vec::new();
             let document =
                 crate::syntax::yaml::parse(&text, Span::default().file, &Limits::default(), &mut faults).unwrap();
             faults.extend(document.repeated_keys(crate::base::diag::Severity::Error));
             assert_eq!(faults, []);
-            let defined: FxHashSet<_> =
-                short_names(STANDARD.types, minor).into_iter().map(|(_, _, full)| full).collect();
+            let defined: FxHashSet<_> = short_names(&standard(minor)).into_iter().map(|(_, _, full)| full).collect();
             for name in text.split(|c| " :,[]{}\n".contains(c)).filter(|word| word.starts_with("tosca.")) {
                 assert!(defined.contains(name), "1.{minor} lacks {name}");
             }
@@ -147,8 +209,7 @@ mod tests {
             (0, TypeKind::Node, "BlockStorage", &["tosca.nodes.BlockStorage"]),
             (3, TypeKind::Node, "tosca.nodes.BlockStorage", &["tosca.nodes.Storage.BlockStorage"]),
         ] {
-            let found =
-                short_names(STANDARD.types, minor).into_iter().filter(|entry| entry.0 == kind && entry.1 == name);
+            let found = short_names(&standard(minor)).into_iter().filter(|entry| entry.0 == kind && entry.1 == name);
             assert_eq!(found.map(|entry| entry.2).collect::<Vec<_>>(), expected, "{name} in 1.{minor}");
         }
     }

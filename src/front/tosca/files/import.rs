@@ -4,10 +4,10 @@ use crate::base::diag::{Code, Diagnostic, Leniency};
 use crate::base::source::{Span, is_url};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
+use crate::front::tosca::dialects::Dialect;
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::IMPORT;
 use crate::front::tosca::grammar::text;
-use crate::syntax::grammar;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 
@@ -31,12 +31,18 @@ pub enum Origin {
 
 impl Wish {
     /// Nothing after a fault, which is reported.
-    pub fn read(item: Node<'_>, position: usize, version: Version, found: &mut Vec<Diagnostic>) -> Option<Self> {
+    pub fn read(
+        item: Node<'_>,
+        position: usize,
+        dialect: &Dialect,
+        version: Version,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         let body = without_name(item, version, found);
         let (fields, reference) = if body.text().is_some() && !body.is_null() {
             (Fields::default(), body)
         } else {
-            let fields = grammar::read(&IMPORT, version, item.span(), body, found);
+            let fields = dialect.read(&IMPORT, version, item.span(), body, |_| true, found);
             let reference = ["file", "url", "profile"].into_iter().find_map(|name| fields.get(name))?;
             (fields, reference)
         };

@@ -1,5 +1,8 @@
 //! Loads a file and all that it imports, each once, and tells each one's version. It reads no type and no template.
 
+mod archive;
+mod built_in;
+mod catalogue;
 mod import;
 pub mod profile;
 pub mod reader;
@@ -12,19 +15,18 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::import::{Origin, Wish};
-use self::profile::Shelves;
+use self::profile::{Shelves, declared_profile};
 use self::repository::{Member, Repository};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, listed, nearest};
 use crate::base::source::{FileId, Location, Role, Span};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
-use crate::front::tosca::dialects::{Dialect, normative};
+use crate::front::tosca::dialects::{self, Dialect, STANDARD};
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::FILE;
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{one_or_more, text};
 use crate::ir::{Named, TypeKind};
 use crate::session::Session;
-use crate::syntax::grammar;
 use crate::syntax::yaml::{Document, Node, Shape, Typing};
 
 pub const VERSION_KEY: &str = "tosca_definitions_version";
@@ -44,6 +46,8 @@ pub struct File {
     pub repositories: Named<Rc<Repository>>,
     /// The file through which it was first reached.
     pub importer: Option<FileId>,
+    /// Whether only `--import` reaches it.
+    pub is_in_catalogue: bool,
     member: Option<Member>,
 }
 
@@ -51,8 +55,9 @@ impl File {
     fn new(document: Arc<Document>, version: Version) -> Self {
         let uris =
             if Feature::NamespaceUris.is_in(version) { document.root().get("namespace").map(text) } else { None };
-        let (imports, standards, repositories, importer, member) = Default::default();
-        Self { document, version, imports, standards, uris: Vec::from_iter(uris), repositories, importer, member }
+        let (uris, (imports, standards, repositories, importer, is_in_catalogue, member)) =
+            (Vec::from_iter(uris), Default::default());
+        Self { document, version, imports, standards, uris, repositories, importer, is_in_catalogue, member }
     }
 }
 
@@ -64,14 +69,24 @@ pub struct Import {
 }
 
 pub struct Files {
-    /// That of the entry, by which all are read.
+    /// The one by which all are read.
     pub dialect: &'static Dialect,
+    /// Whether a file's version may still select a dialect.
+    is_undecided: bool,
     /// In the order in which they were reached.
     pub all: IndexMap<FileId, File, FxBuildHasher>,
     /// The normative types of each Simple Profile in use, the first file's first.
     pub normative: Vec<(Version, FileId)>,
     /// Their other names, each with the full name it stands for.
     pub short_names: Vec<(TypeKind, Text, &'static str)>,
+    /// The built-in types to fall back on, if any file may name one.
+    pub borrowed: Option<FileId>,
+    /// Those of `--import`.
+    pub catalogues: Vec<FileId>,
+    /// The templates that the entry is laid over, the nearest first.
+    pub parents: Vec<FileId>,
+    /// Whether one of those could not be read.
+    pub lacks_parent: bool,
     /// The files that some import gives a prefix.
     pub prefixed: FxHashSet<FileId>,
     /// The files whose declarations the entry, or a file that a flag names, reaches without a prefix.
@@ -80,25 +95,57 @@ pub struct Files {
     pub has_gaps: bool,
     /// Once a profile is asked for.
     shelves: Option<Shelves>,
+    /// Once an archive is.
+    archives: Option<Shelves>,
     /// The imports from repositories that no file in reach has declared so far.
     waiting: Vec<Wish>,
 }
 
 impl Files {
-    /// The entry and all that it imports; nothing if the entry's version cannot be told.
-    pub fn load(session: &mut Session<'_>, entry: FileId) -> Option<Self> {
+    /// The entry, all that it imports, and the catalogues; nothing if the entry's version cannot be told.
+    pub fn load(session: &mut Session<'_>, entry: FileId, chosen: Option<&'static Dialect>) -> Option<Self> {
         let document = session.document(entry)?.clone();
-        let dialect = Dialect::of(&document.root().get(VERSION_KEY).map(text).unwrap_or_default());
-        let (all, normative, short_names, prefixed, root_namespace, has_gaps, shelves, waiting) = Default::default();
-        let mut files =
-            Self { dialect, all, normative, short_names, prefixed, root_namespace, has_gaps, shelves, waiting };
-        files.add(session, entry, document).then_some(files)
+        let version = document.root().get(VERSION_KEY).map(text).unwrap_or_default();
+        let has_dialects = STANDARD.version(&version) != Some(Version::V2_0);
+        if chosen.is_some_and(|dialect| !has_dialects && !dialect.is_standard()) {
+            let at = session.flag_span("--dialect");
+            let unused = Diagnostic::warning(Code::UnusedFlag, at, "`--dialect` has no effect on TOSCA 2.0");
+            session.sink.push(unused.help("the dialects are those of 1.x"));
+        }
+        let mut files = Self::new(chosen.filter(|_| has_dialects), has_dialects);
+        files.add(session, entry, document).then_some(())?;
+        files.add_catalogues(session);
+        Some(files)
+    }
+
+    fn new(chosen: Option<&'static Dialect>, has_dialects: bool) -> Self {
+        Self {
+            dialect: chosen.unwrap_or(&STANDARD),
+            is_undecided: has_dialects && chosen.is_none(),
+            all: IndexMap::default(),
+            normative: Vec::new(),
+            short_names: Vec::new(),
+            borrowed: None,
+            catalogues: Vec::new(),
+            parents: Vec::new(),
+            lacks_parent: false,
+            prefixed: FxHashSet::default(),
+            root_namespace: FxHashSet::default(),
+            has_gaps: false,
+            shelves: None,
+            archives: None,
+            waiting: Vec::new(),
+        }
     }
 
     /// Adds a parsed file with its imports. False if its version cannot be told.
     pub fn add(&mut self, session: &mut Session<'_>, file: FileId, document: Arc<Document>) -> bool {
+        self.add_by(session, file, document, None)
+    }
+
+    fn add_by(&mut self, session: &mut Session<'_>, file: FileId, document: Arc<Document>, by: Option<FileId>) -> bool {
         let mut next = self.all.len();
-        if !self.admit(session, file, document, None) {
+        if !self.admit(session, file, document, by) {
             return false;
         }
         loop {
@@ -113,26 +160,6 @@ impl Files {
         self.report_waiting(session);
         self.add_to_root_namespace(file);
         true
-    }
-
-    pub fn add_normative(&mut self, session: &mut Session<'_>) {
-        let imported = self.all.values().flat_map(|file| &file.standards).map(|(_, version)| *version);
-        for version in self.all.values().map(|file| file.version).chain(imported).collect::<Vec<_>>() {
-            let is_new = self.normative.iter().all(|(other, _)| *other != version);
-            let (Some(minor), true) = (version.minor(), is_new) else { continue };
-            let file = session.sources.add(
-                format!("<{}>", version.name()),
-                normative::text(self.dialect.types, minor),
-                Role::Data,
-            );
-            let mut found = Vec::new();
-            if let Some(document) = session.parse(file, &mut found) {
-                self.all.insert(file, File::new(document, version));
-                self.normative.push((version, file));
-                self.short_names.extend(normative::short_names(self.dialect.types, minor));
-            }
-            session.sink.extend(found);
-        }
     }
 
     /// A diagnostic as the dialect has it for the version of its file; nothing if it is forgiven.
@@ -155,6 +182,10 @@ impl Files {
     fn admit(&mut self, session: &mut Session<'_>, id: FileId, document: Arc<Document>, by: Option<FileId>) -> bool {
         if self.all.contains_key(&id) {
             return true;
+        }
+        if self.is_undecided {
+            self.dialect = Dialect::of(&document.root().get(VERSION_KEY).map(text).unwrap_or_default());
+            self.is_undecided = self.dialect.is_standard();
         }
         let repositories = repository::declared(session, document.root());
         let mut found = document.faults(Typing::Tosca);
@@ -181,23 +212,34 @@ impl Files {
         let (document, version) = (self.all[index].document.clone(), self.all[index].version);
         let start = Span::start_of(document.root().span().file);
         let mut found = Vec::new();
-        let fields = grammar::read(&FILE, version, start, document.root(), &mut found);
+        let fields = self.dialect.read(&FILE, version, start, document.root(), |_| true, &mut found);
         self.report(session, found);
         self.has_gaps |= fields.is_broken("imports");
-        for (position, item) in fields.items("imports").enumerate() {
+        for (position, item) in one_or_more(fields.get("imports")).enumerate() {
             let mut found = Vec::new();
-            let wish = Wish::read(item, position, version, &mut found);
+            let wish = Wish::read(item, position, self.dialect, version, &mut found);
             self.report(session, found);
             match wish {
                 Some(wish) => self.import(session, wish),
                 None => self.has_gaps = true,
             }
         }
+        self.import_parent(session, document.root());
     }
 
     fn import(&mut self, session: &mut Session<'_>, wish: Wish) {
         let importer = &mut self.all[&wish.at.file];
+        let habits = &self.dialect.habits;
         match &wish.origin {
+            Origin::Reference if habits.has(Habit::ArchiveImports) && archive::is_named(&wish.name) => {
+                self.import_archive(session, wish);
+            }
+            Origin::Reference if habits.has(Habit::BracketedImports) && wish.name.starts_with('<') => {
+                let found = session.sources.find_rooted(wish.at.file, wish.name.trim_matches(['<', '>']));
+                let advice = "name the folder that holds the orchestrator's own types with `-I DIR`";
+                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).help(advice).into());
+                self.open(session, wish, found, None);
+            }
             Origin::Reference => {
                 // TOSCA 1.3 §3.6.8.2.4.
                 let standard = self.dialect.version(wish.name.trim_end_matches('/'));
@@ -213,8 +255,11 @@ impl Files {
                 self.open(session, wish, found, member);
             }
             Origin::Profile => {
-                let shelves = self.shelves.get_or_insert_with(|| Shelves::search(session));
-                let found = shelves.find(session, &wish.name, wish.at);
+                let shelves =
+                    self.shelves.get_or_insert_with(|| Shelves::search(session, "profiles", declared_profile));
+                let found =
+                    shelves.find(session, &wish.name).or_else(|| profile::in_tree(session, &wish.name, wish.at));
+                let found = found.ok_or_else(|| shelves.no_profile(&wish.name, wish.at));
                 self.open(session, wish, found, None);
             }
             Origin::Repository(..) => self.import_or_wait(session, wish, repository::in_scope),
@@ -307,8 +352,15 @@ fn version_of(dialect: &Dialect, root: Node<'_>, by: Option<Version>, found: &mu
     }
     let version = dialect.version(&text(value));
     if version.is_none() {
-        let message = format!("no version of {} is named `{}`", dialect.name, text(value));
-        let help = format!("the versions are {}", listed(Version::ALL.map(Version::name)));
+        let message = format!("no version of {} is named `{}`", dialect.orchestrator, text(value));
+        let of_dialects = dialects::ALL.iter().filter(|it| !it.is_standard()).flat_map(|it| it.versions);
+        let known = Version::ALL.map(Version::name).into_iter().chain(of_dialects.map(|(name, _)| *name));
+        let (other, slip) = (Dialect::of(&text(value)), nearest(&text(value), known));
+        let help = match slip.filter(|meant| STANDARD.version(meant).is_none()) {
+            _ if !other.is_standard() => format!("it is one of `--dialect {}`", other.name),
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("the versions are {}", listed(Version::ALL.map(Version::name))),
+        };
         found.push(Diagnostic::error(Code::UnknownVersion, value.span(), message).help(help));
     }
     version

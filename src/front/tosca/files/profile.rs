@@ -1,4 +1,4 @@
-//! Finds a profile by its name among the files under `-I` (TOSCA 2.0 §6.7).
+//! Finds a profile by its name among the files under `-I` (TOSCA 2.0 §6.7), or any other file that names itself.
 
 use std::sync::Arc;
 
@@ -12,30 +12,41 @@ use crate::session::{Profiles, Session};
 use crate::syntax::yaml;
 use crate::syntax::yaml::Document;
 
-/// The `-I` folders in their order, each with its profiles.
-pub struct Shelves(Vec<(Location, Arc<Profiles>)>);
+/// The name that a file gives itself.
+type Declared = fn(&str, &Limits) -> Option<Text>;
+
+/// The `-I` folders in their order, each with its files that have a name.
+pub struct Shelves {
+    all: Vec<(Location, Arc<Profiles>)>,
+    declared: Declared,
+}
 
 impl Shelves {
-    /// A batch searches each folder once.
-    pub fn search(session: &Session<'_>) -> Self {
+    /// A batch searches each folder once for each `kind` of name.
+    pub fn search(session: &Session<'_>, kind: &str, declared: Declared) -> Self {
         let shelves = session.loader.include_folders().into_iter().map(|folder| {
-            let name = session.sources.display_name_of(&folder);
+            let name = format!("{kind} in {}", session.sources.display_name_of(&folder));
+            let search = || profiles_in(session, &folder, declared);
             let profiles = match session.shared.as_ref().map(|shared| &shared.profiles) {
-                Some(known) => known.get(&name).unwrap_or_else(|| known.insert(name, profiles_in(session, &folder))),
-                None => Arc::new(profiles_in(session, &folder)),
+                Some(known) => known.get(&name).unwrap_or_else(|| known.insert(name, search())),
+                None => Arc::new(search()),
             };
             (folder, profiles)
         });
-        Self(shelves.collect())
+        Self { all: shelves.collect(), declared }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.all.iter().flat_map(|(_, profiles)| profiles.by_name.keys())
     }
 
     /// The first file wins, unless it is broken or no TOSCA and a later one is sound.
-    pub fn find(&self, session: &Session<'_>, name: &Text, at: Span) -> Result<Location, Box<Diagnostic>> {
+    pub fn find(&self, session: &Session<'_>, name: &Text) -> Option<Location> {
         let declares = |file: &Location| {
-            content(session, file).and_then(|text| declared_profile(&text, &session.limits)).as_ref() == Some(name)
+            content(session, file).and_then(|text| (self.declared)(&text, &session.limits)).as_ref() == Some(name)
         };
         let mut files = Vec::new();
-        for (folder, profiles) in &self.0 {
+        for (folder, profiles) in &self.all {
             let mut paths = Vec::from_iter(profiles.by_name.get(name).into_iter().flatten().chain(&profiles.unread));
             sort::ascending(&mut paths);
             files.extend(paths.into_iter().map(|path| folder.join(path)).filter(declares));
@@ -45,13 +56,14 @@ impl Shelves {
             document.is_some_and(|it| it.root().get(VERSION_KEY).is_some())
         };
         let sound = if files.len() > 1 { files.iter().find(is_sound) } else { None };
-        sound.or(files.first()).cloned().or_else(|| in_tree(session, name, at)).ok_or_else(|| {
-            let known = self.0.iter().flat_map(|(_, profiles)| profiles.by_name.keys());
-            Diagnostic::error(Code::UnknownProfile, at, format!("no file declares the profile `{name}`"))
-                .help("name the folder that holds it with `-I DIR`")
-                .help_if(did_you_mean(name, known))
-                .into()
-        })
+        sound.or(files.first()).cloned()
+    }
+
+    pub fn no_profile(&self, name: &Text, at: Span) -> Box<Diagnostic> {
+        Diagnostic::error(Code::UnknownProfile, at, format!("no file declares the profile `{name}`"))
+            .help("name the folder that holds it with `-I DIR`")
+            .help_if(did_you_mean(name, self.names()))
+            .into()
     }
 }
 
@@ -64,16 +76,16 @@ pub fn profile_names(session: &Session<'_>) -> Vec<Text> {
 }
 
 /// The nearest file that declares the profile, in a folder that was searched for entries.
-fn in_tree(session: &Session<'_>, name: &str, at: Span) -> Option<Location> {
+pub fn in_tree(session: &Session<'_>, name: &str, at: Span) -> Option<Location> {
     let path = session.surroundings.as_ref()?.profile(name, &session.sources.display_name(at.file))?;
     session.loader.absolute(path).ok()
 }
 
-fn profiles_in(session: &Session<'_>, folder: &Location) -> Profiles {
+fn profiles_in(session: &Session<'_>, folder: &Location, declared: Declared) -> Profiles {
     let mut profiles = Profiles::default();
     for file in session.loader.list(folder, Depth::Descendants).into_iter().filter(Location::is_yaml) {
         let path = file.below(folder).unwrap_or_default().to_owned();
-        match content(session, &file).map(|text| declared_profile(&text, &session.limits)) {
+        match content(session, &file).map(|text| declared(&text, &session.limits)) {
             Some(Some(name)) => profiles.by_name.entry(name).or_default().push(path),
             Some(None) => {}
             None => profiles.unread.push(path),
@@ -86,17 +98,14 @@ fn content(session: &Session<'_>, file: &Location) -> Option<String> {
     Some(encoding_rs::UTF_8.decode(&session.sources.bytes(file).ok()?).0.into_owned())
 }
 
-fn parsed(text: &str, limits: &Limits) -> Option<Document> {
+pub(super) fn parsed(text: &str, limits: &Limits) -> Option<Document> {
     yaml::parse(text, FileId::ENTRY, limits, &mut Vec::new())
 }
 
 /// The value of a file's `profile`. If its layout allows, only that entry is parsed, so that a large file costs little.
 pub fn declared_profile(content: &str, limits: &Limits) -> Option<Text> {
     let name_in = |text: &str| parsed(text, limits)?.root().get("profile")?.text().cloned();
-    let mut lines = content.lines().skip_while(|line| !starts_with_key(line, "profile"));
-    if let Some(first) = lines.next() {
-        let rest = lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '#']));
-        let entry = Vec::from_iter(std::iter::once(first).chain(rest)).join("\n");
+    if let Some(entry) = entry_of(content, "profile") {
         // An alias needs the rest of the file.
         return name_in(&entry).or_else(|| name_in(content));
     }
@@ -105,6 +114,14 @@ pub fn declared_profile(content: &str, limits: &Limits) -> Option<Text> {
         return None;
     }
     name_in(content)
+}
+
+/// The lines of a top-level entry, if the file is laid out plainly.
+pub(super) fn entry_of(content: &str, key: &str) -> Option<String> {
+    let mut lines = content.lines().skip_while(|line| !starts_with_key(line, key));
+    let first = lines.next()?;
+    let rest = lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '#']));
+    Some(Vec::from_iter(std::iter::once(first).chain(rest)).join("\n"))
 }
 
 fn starts_with_key(line: &str, key: &str) -> bool {

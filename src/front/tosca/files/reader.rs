@@ -3,12 +3,13 @@
 //! Every later pass reads and reports through this. It knows no declaration and no type.
 
 use super::Files;
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, choices};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, choices};
 use crate::base::limits::Limit;
 use crate::base::value;
 use crate::base::value::{Text, Value};
 use crate::base::versions::tosca::Version;
 use crate::front::tosca::dialects::Standing;
+use crate::front::tosca::grammar::details::details;
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::interface::is_interface_keyname;
 use crate::front::tosca::grammar::tables::Table;
@@ -79,15 +80,32 @@ impl<'d, 'l> Reader<'d, 'l> {
         self.files.dialect.standing(leniency, self.version(at)) == Standing::Forgiven
     }
 
+    /// Whether a leniency would be an error at a node, even without `--strict`.
+    pub fn refuses(&self, leniency: Leniency, at: Node<'_>) -> bool {
+        self.files.dialect.standing(leniency, self.version(at)) == Standing::Refused
+    }
+
+    /// Whether the dialect has a habit.
+    pub fn follows(&self, habit: Habit) -> bool {
+        self.files.dialect.habits.has(habit)
+    }
+
+    /// The `details` of an entity, with those keynames of the dialect that the IR keeps there.
+    pub fn with_dialect_details(&self, others: Option<Value>, fields: &Fields<'_>) -> Option<Value> {
+        let keynames = self.files.dialect.keynames.details;
+        if keynames.is_empty() { others } else { details(others.as_ref(), fields, keynames) }
+    }
+
     /// The keynames of the entity that `owner` names.
     pub fn read(&mut self, table: &Table, owner: Node<'d>, body: Node<'d>) -> Fields<'d> {
-        grammar::read(table, self.version(body), owner.span(), body, self)
+        self.files.dialect.read(table, self.version(body), owner.span(), body, |_| true, self)
     }
 
     /// As [`read`](Self::read), where a lone scalar is short for the entity with just that `keyname`.
     pub fn read_or_short(&mut self, table: &Table, keyname: &str, owner: Node<'d>, body: Node<'d>) -> Fields<'d> {
         if body.text().is_some() && !body.is_null() {
-            grammar::read_short(table, self.version(body), keyname, body, self)
+            let version = self.version(body);
+            grammar::read_short(self.files.dialect.table(table, version), version, keyname, body, self)
         } else {
             self.read(table, owner, body)
         }
@@ -96,7 +114,8 @@ impl<'d, 'l> Reader<'d, 'l> {
     /// As [`read`](Self::read), where operations may stand beside the keynames.
     pub fn read_interface(&mut self, table: &Table, owner: Node<'d>, body: Node<'d>) -> Fields<'d> {
         let version = self.version(body);
-        grammar::read_among(table, version, owner.span(), body, |key| is_interface_keyname(table, version, key), self)
+        let is_keyname = |key| is_interface_keyname(table, version, key);
+        self.files.dialect.read(table, version, owner.span(), body, is_keyname, self)
     }
 
     pub fn expect(&mut self, shape: Shape, subject: impl std::fmt::Display, node: Node<'_>) -> bool {
@@ -175,10 +194,16 @@ impl<'d, 'l> Reader<'d, 'l> {
         }
     }
 
+    pub fn is_version(&self, text: &str) -> bool {
+        let parse =
+            if self.follows(Habit::MavenVersions) { value::Version::parse_loosely } else { value::Version::parse };
+        parse(text).is_some()
+    }
+
     /// Checks that a scalar is a version.
     pub fn check_version(&mut self, version: Option<Node<'d>>, severity: Severity) {
         let Some(node) = version else { return };
-        if node.text().is_some_and(|text| value::Version::parse(text).is_none()) {
+        if node.text().is_some_and(|text| !self.is_version(text)) {
             let message = format!("`{}` is no version", text(node));
             let help = "write `major.minor`, optionally followed by `.fix`, `.qualifier` and `-build`";
             self.report(Diagnostic::new(severity, Code::TypeMismatch, node.span(), message).help(help));

@@ -29,8 +29,13 @@ impl grammar::Version for Version {
         if !Feature::LooseScalars.is_in(self) || written(node).as_bool().is_some() {
             return None;
         }
+        if !node.is_plain() {
+            let quoted =
+                Diagnostic::lenient(Leniency::QuotedScalar, node.span(), "a boolean is expected, but this is a string");
+            return Some(quoted.help("write it without quotes"));
+        }
         let message = message!("{} is a boolean only in YAML 1.1", text(node));
         let older = Diagnostic::lenient(Leniency::OlderBoolean, node.span(), message).help(format!("write `{truth}`"));
-        Some(if node.is_plain() { older.mend(&text(node), &truth.to_string()) } else { older })
+        Some(older.mend(&text(node), &truth.to_string()))
     }
 }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Id, Names, lookup};
-use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, Severity, did_you_mean};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
-use crate::front::tosca::dialects::normative;
+use crate::front::tosca::dialects::normative::{self, TypeSet};
 use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -15,13 +15,23 @@ use crate::front::tosca::grammar::text;
 use crate::syntax::yaml::Node;
 
 pub fn report_undeclared<'d>(reader: &mut Reader<'d, '_>, names: &mut Names<'d>, category: Category, node: Node<'_>) {
+    report_undeclared_as(reader, names, category, node, Severity::Error);
+}
+
+pub fn report_undeclared_as<'d>(
+    reader: &mut Reader<'d, '_>,
+    names: &mut Names<'d>,
+    category: Category,
+    node: Node<'_>,
+    severity: Severity,
+) {
     if names.has_gaps {
         return;
     }
     let code = if category == Category::Repository { Code::UnknownRepository } else { Code::UnknownType };
     let message = format!("no {} is named `{}`", category.noun(), text(node));
     let help = if reader.may_search_types() { advice_on(reader, names, category, node) } else { None };
-    reader.report(Diagnostic::error(code, node.span(), message).help_if(help));
+    reader.report(Diagnostic::new(severity, code, node.span(), message).help_if(help));
 }
 
 fn advice_on<'d>(
@@ -34,7 +44,7 @@ fn advice_on<'d>(
     let other = Category::ALL.into_iter().find(|&other| lookup::look_up(reader, names, other, &name, node).is_some());
     let spellings = spellings(reader, names, category, node);
     let qualified = spellings.iter().find(|it| it.rsplit_once([':', '.']).is_some_and(|(_, last)| last == name));
-    let is_built_in_1_x = normative::short_names(reader.files.dialect.types, 3)
+    let is_built_in_1_x = normative::short_names(&TypeSet::of(reader.files.dialect.types.layers.iter().copied(), 3))
         .iter()
         .any(|(_, short, full)| name == *short || name == *full)
         || Names::primitive(&name, Version::V1_3).is_some();
@@ -45,7 +55,10 @@ fn advice_on<'d>(
             (!reader.has(Feature::NormativeTypes, node) && is_built_in_1_x).then(|| advice.to_owned())
         })
         .or_else(|| did_you_mean(&name, &spellings))
-        .or_else(|| Some(format!("declare it under `{}`, or import the file that does", category.section())))
+        .or_else(|| {
+            let catalogue = if reader.files.dialect.is_standard() { "" } else { ", in the template or by `--import`" };
+            Some(format!("declare it under `{}`, or import the file that does{catalogue}", category.section()))
+        })
 }
 
 /// The ways in which the declarations of a category can be named where `at` is written.

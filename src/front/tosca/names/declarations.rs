@@ -2,30 +2,34 @@
 
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Names, Refinement, lookup};
-use crate::base::diag::{Diagnostic, Leniency, Severity};
+use crate::base::diag::{Diagnostic, Habit, Leniency, Severity};
 use crate::base::source::{FileId, Span};
 use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::FILE;
 use crate::front::tosca::grammar::text;
-use crate::syntax::grammar;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 
 /// Declares what all files hold. It reads no declaration's body.
 pub fn declare_all<'d>(reader: &mut Reader<'d, '_>) -> Names<'d> {
     let mut names = Names::new(reader.files.has_gaps);
+    let outranked = outranked_versions(reader);
     for (&id, file) in &reader.files.all {
-        let fields = Rc::new(grammar::read(&FILE, file.version, Span::start_of(id), file.document.root(), reader));
+        let (start, root) = (Span::start_of(id), file.document.root());
+        let fields = Rc::new(reader.files.dialect.read(&FILE, file.version, start, root, |_| true, reader));
         let file_name = reader.session.sources.ir_name(id).to_owned();
         let is_apart = !is_built_in(id) && !reader.files.root_namespace.contains(&id);
         for category in Category::ALL {
             names.has_gaps |= fields.is_broken(category.section());
             for (key, body) in fields.entries(category.section()) {
                 let name = reader.name(key);
-                let yields = is_apart && reader.files.is_normative_name(&name) && names.reserve(name.clone());
+                let is_second = is_apart && reader.files.is_normative_name(&name) || outranked.contains(&key.span());
+                let yields = is_second && names.reserve(name.clone());
                 names.declare(category, key, body, &file_name);
                 if yields {
                     names.free(name);
@@ -37,6 +41,25 @@ pub fn declare_all<'d>(reader: &mut Reader<'d, '_>) -> Names<'d> {
     }
     declare_service_functions(reader, &mut names);
     names
+}
+
+/// The types that leave their plain name to another version, for which the entry's nodes or policies ask.
+fn outranked_versions(reader: &Reader<'_, '_>) -> FxHashSet<Span> {
+    let entry = reader.files.all[&FileId::ENTRY].document.root();
+    let Some(service) = entry.get("topology_template").filter(|_| reader.follows(Habit::VersionedTypes)) else {
+        return FxHashSet::default();
+    };
+    let sections = ["node_templates", "policies"].into_iter().filter_map(|section| service.get(section));
+    let templates = sections.flat_map(|all| all.entries().chain(all.items().filter_map(Node::single)));
+    let asked = templates.filter_map(|(_, body)| Some((body.get("type")?.text()?, body.get("type_version")?.text()?)));
+    let asked = FxHashMap::from_iter(asked);
+    let roots = reader.files.all.values().map(|file| file.document.root());
+    let types = roots.flat_map(|root| ["node_types", "policy_types"].map(|section| root.get(section))).flatten();
+    let (chosen, others): (Vec<_>, Vec<_>) = (types.flat_map(Node::entries))
+        .filter(|(key, _)| asked.contains_key(&text(*key)))
+        .partition(|(key, body)| body.get("version").and_then(Node::text) == asked.get(&text(*key)).copied());
+    let chosen = FxHashSet::from_iter(chosen.into_iter().map(|(key, _)| text(key)));
+    others.into_iter().filter(|(key, _)| chosen.contains(&text(*key))).map(|(key, _)| key.span()).collect()
 }
 
 fn check_header<'d>(reader: &mut Reader<'d, '_>, file: FileId, fields: &Fields<'d>) {

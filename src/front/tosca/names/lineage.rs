@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Id, Names, advice, lookup};
-use crate::base::diag::{Code, Diagnostic};
+use crate::base::diag::{Code, Diagnostic, Habit};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
@@ -52,7 +52,7 @@ fn parent_of<'d>(reader: &mut Reader<'d, '_>, names: &mut Names<'d>, id: Id) -> 
     let Some(written) = fields.get("derived_from") else {
         return if fields.is_broken("derived_from") { Parent::Broken } else { implied_parent(reader, names, id, key) };
     };
-    match lookup::look_up(reader, names, category, &text(written), written) {
+    match lookup::look_up_or_akin(reader, names, category, written) {
         Some(parent) if names[parent].parent == Parent::Tracing => {
             let message = match text(key) {
                 name if parent == id => format!("`{name}` derives from itself"),
@@ -62,6 +62,9 @@ fn parent_of<'d>(reader: &mut Reader<'d, '_>, names: &mut Names<'d>, id: Id) -> 
             Parent::Broken
         }
         Some(parent) => Parent::Some(parent),
+        None if reader.follows(Habit::AnyRoot) && text(written).ends_with(".Root") => {
+            implied_parent(reader, names, id, key)
+        }
         None => {
             advice::report_undeclared(reader, names, category, written);
             Parent::Broken
@@ -75,7 +78,7 @@ fn implied_parent<'d>(reader: &mut Reader<'d, '_>, names: &mut Names<'d>, id: Id
     let root = category.root().and_then(|root| lookup::normative(reader, names, category, root, key));
     let Some(root) = root.filter(|&root| names[root].parent != Parent::Tracing) else { return Parent::None };
     let is_advised = matches!(category, Category::Artifact | Category::Interface | Category::Capability);
-    if is_advised && names[id].is_authored() {
+    if is_advised && names[id].is_authored() && reader.files.dialect.is_standard() {
         let message = format!("`{}` names no parent", text(key));
         let help = format!("add `derived_from: {}`", names[root].name);
         reader.report(Diagnostic::warning(Code::MissingParent, key.span(), message).help(help));

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::{Id, Names};
-use crate::base::diag::{Diagnostic, Leniency};
+use crate::base::diag::{Diagnostic, Habit, Leniency};
 use crate::base::source::FileId;
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
@@ -40,10 +40,12 @@ pub fn look_up<'d>(
             let id =
                 imported(reader, names, category, name, at).or_else(|| normative(reader, names, category, name, at));
             let id = id.or_else(|| by_uri(reader, names, category, name, at));
+            let id = id.or_else(|| in_catalogues(reader, names, category, name));
             if id.is_none() && at.span().file != FileId::ENTRY {
                 names.lacking.insert(name.clone());
             }
             let id = id.or_else(|| unimported(reader, names, category, name, at));
+            let id = id.or_else(|| borrowed(reader, names, category, name, at));
             *names.found.entry(key).or_insert(id)
         }
     }?;
@@ -53,6 +55,23 @@ pub fn look_up<'d>(
         reader.link(at, defined);
     }
     Some(id)
+}
+
+/// What a scalar names in a category or else, if the dialect does not tell the two apart, in its twin.
+pub fn look_up_or_akin<'d>(
+    reader: &mut Reader<'d, '_>,
+    names: &mut Names<'d>,
+    category: Category,
+    name: Node<'_>,
+) -> Option<Id> {
+    look_up(reader, names, category, name.text()?, name).or_else(|| {
+        let twin = match category {
+            Category::Data => Category::Capability,
+            Category::Capability => Category::Data,
+            _ => return None,
+        };
+        reader.follows(Habit::DataAsCapabilities).then(|| look_up(reader, names, twin, name.text()?, name))?
+    })
 }
 
 /// Peels one prefix after another off the name. Tools for 1.x also take a dot after a prefix.
@@ -72,6 +91,9 @@ pub(super) fn imported<'d>(
             break;
         }
         let (found, prefixed) = search(reader, names, rivals, files);
+        if let Some(&last) = found.last().filter(|_| reader.follows(Habit::LaterImportWins)) {
+            return Some(last);
+        }
         if let Some((&first, others)) = found.split_first() {
             others
                 .iter()
@@ -176,6 +198,38 @@ fn by_uri<'d>(reader: &Reader<'d, '_>, names: &Names<'d>, category: Category, na
             .find_map(|uri| name.strip_prefix(uri.trim_end_matches(['/', '#', ':']))?.strip_prefix(['/', '#', ':']))?;
         search(reader, names, names.named(category, local), vec![id]).0.first().copied()
     })
+}
+
+/// The first that `--import` brings.
+fn in_catalogues<'d>(reader: &Reader<'d, '_>, names: &Names<'d>, category: Category, name: &str) -> Option<Id> {
+    let rivals = names.named(category, name);
+    rivals.first().and_then(|_| search(reader, names, rivals, reader.files.catalogues.clone()).0.first().copied())
+}
+
+/// Of the types that have the name of `found`, the one with this `version`.
+pub fn of_version(names: &Names<'_>, found: Id, version: &str) -> Option<Id> {
+    let (key, _) = names[found].source?;
+    let has_it =
+        |&id: &Id| names[id].source.and_then(|(_, body)| body.get("version")).is_some_and(|it| text(it) == version);
+    [found].iter().chain(names.named(names[found].category, &text(key))).copied().find(has_it)
+}
+
+/// A type that only a later version has, or that the standard gives as an example.
+fn borrowed<'d>(
+    reader: &mut Reader<'d, '_>,
+    names: &Names<'d>,
+    category: Category,
+    name: &str,
+    at: Node<'_>,
+) -> Option<Id> {
+    let file = reader.files.borrowed.filter(|_| reader.has(Feature::NormativeTypes, at))?;
+    let id = names.named(category, name).iter().copied().find(|&id| names[id].file() == Some(file))?;
+    if !is_built_in(at.span().file) {
+        let message = format!("`{name}` is no normative type of TOSCA {}", reader.version(at).number());
+        let help = "it is taken as Simple Profile 1.3 describes it; declare it, or import a file that does";
+        reader.report(Diagnostic::lenient(Leniency::BorrowedType, at.span(), message).help(help));
+    }
+    Some(id)
 }
 
 /// Tools in the field pool all types, so files lean on what their importers import.

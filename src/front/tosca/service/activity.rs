@@ -10,7 +10,7 @@ use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed};
 use crate::base::value::Text;
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::orchestration::{ACTIVITY, OPERATION_CALL, WORKFLOW_CALL};
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{one_or_more, text};
 use crate::front::tosca::types::definition::{Definition, Definitions};
 use crate::front::tosca::types::interface::Interfaces;
 use crate::front::tosca::types::values::scope::Scope;
@@ -62,7 +62,7 @@ pub(super) fn lower_all<'d>(
     service: Option<&Service<'d>>,
     target: &Target<'_, 'd>,
 ) -> Vec<Activity> {
-    let items = list.into_iter().flat_map(Node::items).filter(|item| item.single().is_some());
+    let items = one_or_more(list).filter(|item| item.single().is_some());
     items.filter_map(|item| lower(types, scope, item, service, target)).collect()
 }
 
@@ -134,7 +134,9 @@ fn operation_call<'d>(
     }
     let (interface, operation) = match found.first() {
         Some(called) => (called.interface.clone(), called.operation.clone()),
-        None => name.text()?.rsplit_once('.').map(|(interface, operation)| (interface.into(), operation.into()))?,
+        None => name.text()?.rsplit_once('.').map(|(interface, operation)| {
+            (interface::short_name(&types.reader, interface).unwrap_or_else(|| interface.into()), operation.into())
+        })?,
     };
     Some(Activity::CallOperation { interface, operation, inputs })
 }

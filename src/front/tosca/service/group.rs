@@ -10,7 +10,7 @@ use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::feature::Feature;
-use crate::front::tosca::grammar::{text, texts};
+use crate::front::tosca::grammar::{one_or_more, text, texts};
 use crate::front::tosca::service;
 use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::restriction::Restriction;
@@ -52,7 +52,7 @@ pub(super) fn members<'d>(
     list: Option<Node<'d>>,
     among: Among,
 ) -> Vec<Text> {
-    let names = list.into_iter().flat_map(Node::items);
+    let names = one_or_more(list);
     for name in names.clone() {
         let Some(member) = service::template_named(&mut types.reader, service, name, among) else { continue };
         // A group type lists node types only, and a group among the members answers for its own.
@@ -73,8 +73,8 @@ pub(super) fn with_members<'d>(
     service: &Service<'d>,
     group: &Template<'d>,
 ) -> Option<Vec<Template<'d>>> {
-    let names = group.get("members")?.items();
-    reader.spend(names.len());
+    let names = one_or_more(Some(group.get("members")?));
+    reader.spend(names.clone().count());
     reader.is_affordable(group.key).then_some(())?;
     names.map(|name| service.nodes.get(&text(name))).chain([Some(group)]).map(|it| it.cloned()).collect()
 }

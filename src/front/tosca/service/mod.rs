@@ -4,11 +4,13 @@ mod activity;
 mod count;
 mod directive;
 mod group;
+mod input_artifact;
 pub mod mapped;
 mod matching;
 mod node;
 mod operation;
 mod output_mapping;
+mod overlay;
 mod parameter;
 mod policy;
 mod relationship;
@@ -23,10 +25,10 @@ use rustc_hash::FxHashSet;
 
 use self::template::Template;
 use self::workflow::WorkflowDefinition;
-use crate::base::diag::Code;
-use crate::base::value::Text;
+use crate::base::diag::{Code, Habit};
+use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{text, written};
 use crate::front::tosca::types::definition::Definitions;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::ir::Named;
@@ -51,18 +53,35 @@ impl<'d> Service<'d> {
         Scope::of_service(&self.fields)
     }
 
+    /// The node that a mapping names in the dialect's own way, if none has just that name.
+    pub fn mapped_node(&self, reader: &Reader<'_, '_>, name: Node<'_>) -> Option<&Template<'d>> {
+        let name =
+            name.text().filter(|name| reader.follows(Habit::SquashedNames) && !self.nodes.contains_key(*name))?;
+        let squashed = |name: &str| name.replace([' ', '.', '-'], "").to_lowercase();
+        self.nodes.iter().find(|(other, _)| squashed(other) == *name).map(|(_, node)| node)
+    }
+
+    /// What a mapping says, with its node named as the IR names it.
+    pub fn mapping(&self, reader: &Reader<'_, '_>, body: Node<'_>) -> Value {
+        let node = body.items().next().and_then(|name| self.mapped_node(reader, name));
+        node.map_or_else(
+            || written(body),
+            |node| Value::list([text(node.key).into()].into_iter().chain(body.items().skip(1).map(written))),
+        )
+    }
+
     pub fn is_mapped(&self, node: &Template<'_>, requirement: &Text) -> bool {
         self.mapped.contains(&(text(node.key), requirement.clone()))
     }
 }
 
-/// The node template that a scalar names.
+/// The node template that a scalar in the `substitution_mappings` names.
 pub fn node_named<'a, 'd>(
     reader: &mut Reader<'d, '_>,
     service: &'a Service<'d>,
     name: Node<'d>,
 ) -> Option<&'a Template<'d>> {
-    template_named(reader, service, name, Among::Nodes)
+    service.mapped_node(reader, name).or_else(|| template_named(reader, service, name, Among::Nodes))
 }
 
 /// The template that a scalar names.

@@ -76,6 +76,7 @@ pub(super) fn lower<'d>(
         artifacts,
         node_filter: template.get("node_filter").map(written),
         filter: filter.map(Box::new),
+        details: layers.iter().fold(None, |copied, own| types.reader.with_dialect_details(copied, own)).map(Box::new),
         at: key.span(),
         ..ir::Node::default()
     };

@@ -6,7 +6,7 @@ use crate::base::diag::{Diagnostic, Leniency, Severity};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::orchestration::POLICY;
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{one_or_more, text};
 use crate::front::tosca::types::Types;
 use crate::front::tosca::types::values::assignment;
 use crate::ir::{Named, Policy};
@@ -32,7 +32,7 @@ pub(super) fn lower_all<'d>(types: &mut Types<'d, '_>, service: &Service<'d>) ->
 fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, key: Node<'d>, body: Node<'d>) -> Policy {
     let scope = service.scope();
     let fields = types.reader.read(&POLICY, key, body);
-    let ty = types.named(Category::Policy, fields.get("type"));
+    let ty = types.of_entity(Category::Policy, fields.get("type"), fields.get("type_version"));
     let inherited = ty.triggers.values().map(|&(key, body)| (key, body, None));
     let triggers = inherited.chain(fields.entries("triggers").map(|(key, body)| (key, body, Some(service))));
     let triggers = triggers.map(|(key, body, own)| {
@@ -46,6 +46,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, key: Node<'d>, bo
         metadata: types.reader.metadata(fields.get("metadata")),
         targets: group::members(types, service, &ty, fields.get("targets"), Among::NodesAndGroups),
         triggers,
+        details: types.reader.with_dialect_details(None, &fields),
         properties: assignment::properties(types, scope, &ty, &[fields], Some((Severity::Error, key))),
     }
 }
@@ -61,7 +62,7 @@ fn acted_on<'a, 'd>(
     if filter.is_some_and(|filter| filter.get("requirement").is_some()) {
         return None;
     }
-    let names = policy.items("targets").chain(filter.and_then(|filter| filter.get("node")));
+    let names = one_or_more(policy.get("targets")).chain(filter.and_then(|filter| filter.get("node")));
     let mut all = Vec::new();
     for name in names.clone() {
         match service.nodes.get(&text(name)) {

@@ -14,7 +14,7 @@ use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::values::assignment;
 use crate::front::tosca::types::values::assignment::Demand;
 use crate::front::tosca::types::values::scope::Scope;
-use crate::front::tosca::types::{Types, overlay};
+use crate::front::tosca::types::{Types, artifact, overlay};
 use crate::ir::{Named, Relationship, Requirement};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
@@ -27,11 +27,16 @@ pub(super) fn of_requirement<'d>(
 ) -> Option<Rc<Type<'d>>> {
     let scope = need.service.scope();
     let defined = need.definition.relationship.as_ref();
+    // A dialect may have these beside the relationship.
+    let beside = ["properties", "interfaces"].into_iter().filter_map(|name| Some((name, need.fields.entry(name)?)));
+    let beside = Vec::from_iter(beside.map(|(name, (_, value))| Fields::short(name, value)));
     let Some((owner, body)) = need.fields.entry("relationship") else {
         let is_assigned = need.fields.get("node").is_some() && !need.fields.is_broken("relationship");
         let demand = is_assigned.then_some((Severity::Lenient(Leniency::UnmentionedProperty), need.key));
-        requirement.relationship = lower(types, scope, defined?, &[], demand);
-        return defined.cloned();
+        let root = || (!beside.is_empty()).then(|| types.root(Category::Relationship, need.key));
+        let ty = defined.cloned().or_else(root)?;
+        requirement.relationship = lower(types, scope, &ty, &beside, demand);
+        return Some(ty);
     };
     let own = types.reader.read_or_short(&RELATIONSHIP_ASSIGNMENT, "type", owner, body);
     let (mut ty, mut layers, mut template) = (defined.cloned(), Vec::new(), None);
@@ -63,6 +68,7 @@ pub(super) fn of_requirement<'d>(
     }
     let ty = ty?;
     layers.push(own);
+    layers.extend(beside);
     let demand = template.is_none().then_some((Severity::Error, owner));
     requirement.relationship = Relationship { template, ..lower(types, scope, &ty, &layers, demand) };
     Some(ty)
@@ -86,6 +92,8 @@ pub(super) fn lower<'d>(
     layers: &[Fields<'d>],
     demand: Demand<'d>,
 ) -> Relationship {
+    let artifacts =
+        Named::from_iter(ty.artifacts.iter().map(|(name, it)| (name.clone(), artifact::lower(types, scope, it))));
     Relationship {
         type_name: Some(types.publish(ty)),
         template: None,
@@ -93,6 +101,7 @@ pub(super) fn lower<'d>(
         metadata: types.reader.metadata(last(layers, "metadata")),
         properties: assignment::properties(types, scope, ty, layers, demand),
         attributes: assignment::attributes(types, scope, ty, layers),
-        interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &Named::default() }, layers),
+        interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &artifacts }, layers),
+        artifacts: (!artifacts.is_empty()).then(|| artifacts.into()),
     }
 }

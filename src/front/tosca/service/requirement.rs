@@ -4,13 +4,13 @@
 
 use std::rc::Rc;
 
-use super::template::Template;
+use super::template::{Template, requirement_named};
 use super::{Service, count, directive, matching, relationship, target};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, nearest};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
-use crate::front::tosca::grammar::details::{COMMON, details};
+use crate::front::tosca::grammar::details::{COMMON, details, extended};
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::templates::REQUIREMENT_ASSIGNMENT;
 use crate::front::tosca::grammar::{is_set, text, written};
@@ -56,9 +56,17 @@ pub(super) fn lower_all<'d>(
     };
     let mut is_whole = source.layers.iter().all(is_sound) && !source.has_directive(Directive::Select);
     let mut all = Vec::with_capacity(assignments.len());
-    for (key, body) in assignments {
+    let has_labels = types.reader.follows(Habit::LabelledRequirements);
+    for (label, body) in assignments {
+        let key = if has_labels { requirement_named(label, body) } else { label };
         let defined = ty.requirements.get(&text(key));
-        is_whole &= member::check(&mut types.reader, ty, Member::Requirement, key, Severity::Error);
+        let is_own = || body.shape() == Shape::Map && nearest(&text(key), ty.requirements.keys()).is_none();
+        let severity = if defined.is_none() && is_own() {
+            Severity::Lenient(Leniency::UndefinedRequirement)
+        } else {
+            Severity::Error
+        };
+        is_whole &= member::check(&mut types.reader, ty, Member::Requirement, key, severity);
         let definition = defined.cloned().unwrap_or_else(|| Rc::new(RequirementDefinition::open(key)));
         types.reader.link(key, definition.key);
         let fields = if body.shape() == Shape::List && types.reader.has(Feature::IndexedTargets, body) {
@@ -68,6 +76,9 @@ pub(super) fn lower_all<'d>(
         };
         let mut requirement = lower(types, text(key), &Need { service, source, definition: &definition, key, fields });
         requirement.optional |= defined.is_none();
+        if text(label) != requirement.name {
+            requirement.details = extended(requirement.details.as_ref(), [("label", Some(text(label).into()))]);
+        }
         all.push(requirement);
     }
     if !is_whole {
@@ -76,7 +87,7 @@ pub(super) fn lower_all<'d>(
     for (name, definition) in &ty.requirements {
         if all.iter().any(|requirement| requirement.name == *name) {
             check_count(&mut types.reader, source, name, definition, &all, service.is_mapped(source, name));
-        } else if definition.range.lower > 0 {
+        } else if definition.range.lower > 0 && !types.reader.follows(Habit::UnassignedRequirements) {
             let need = Need { service, source, definition, key: source.key, fields: Fields::default() };
             let count = Value::Int(i64::try_from(definition.range.lower).unwrap_or(i64::MAX));
             let count =
@@ -131,6 +142,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
     let scope = need.service.scope();
     let Need { service, source, definition, key, fields } = need;
     types.reader.spend(1);
+    definition.lost.iter().for_each(|&name| types.usage.need(name));
     let mut requirement = Requirement {
         optional: is_set(fields, "optional")
             || service.is_mapped(source, &name)
@@ -139,7 +151,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
         count: fields.get("count").map(|count| count::lower(types, scope, count, need.count_range())),
         directives: directive::lower(&mut types.reader, fields.get("directives"), directive::SCOPES),
         occurrences: fields.get("occurrences").map(written),
-        details: details(None, fields, COMMON),
+        details: types.reader.with_dialect_details(details(None, fields, COMMON), fields),
         at: key.span(),
         ..Requirement::default()
     };

@@ -59,7 +59,7 @@ pub(super) fn fitting_capabilities<'d>(
     let mut best: Vec<_> = fitting.collect();
     let least = best.iter().map(|(_, it)| flaws(it)).min();
     best.retain(|(_, it)| Some(flaws(it)) == least);
-    sort::by_key(&mut best, |(name, _)| **name != text(need.key));
+    sort::by_key(&mut best, |(name, _)| **name != definition.preferred.clone().unwrap_or_else(|| text(need.key)));
     let Some(&(_, capability)) = best.first() else {
         report_no_capability(types, need, at, target, &asked);
         return if let Wanted::Name(name) = asked { vec![name] } else { Vec::new() };

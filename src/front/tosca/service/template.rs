@@ -34,7 +34,8 @@ impl<'d> Template<'d> {
 
     /// The bodies of those [`assignments`](Self::assignments) that have this name.
     pub fn assignments_of(&self, name: Node<'d>) -> impl Iterator<Item = Node<'d>> {
-        self.assignments().filter(move |(key, _)| key.text() == name.text()).map(|(_, body)| body)
+        let is_named = move |&(key, body): &(Node<'d>, Node<'d>)| requirement_named(key, body).text() == name.text();
+        self.assignments().filter(is_named).map(|(_, body)| body)
     }
 
     pub fn has_directive(&self, directive: Directive) -> bool {
@@ -42,9 +43,14 @@ impl<'d> Template<'d> {
     }
 }
 
+/// What names the requirement of an assignment. Where a dialect has `type_requirement`, the key is only a label.
+pub(super) fn requirement_named<'d>(key: Node<'d>, body: Node<'d>) -> Node<'d> {
+    body.get("type_requirement").filter(|name| name.text().is_some() && !name.is_null()).unwrap_or(key)
+}
+
 pub(super) fn read_all<'d>(
     types: &mut Types<'d, '_>,
-    section: Option<Node<'d>>,
+    entries: impl IntoIterator<Item = (Node<'d>, Node<'d>)>,
     table: &Table,
     category: Category,
 ) -> Named<Template<'d>> {
@@ -55,12 +61,16 @@ pub(super) fn read_all<'d>(
             Template { key, ty: unknown.clone(), layers: vec![types.reader.read(table, key, body)] },
         )
     };
-    let mut all: Named<_> = section.iter().flat_map(|section| section.entries()).map(read).collect();
+    let mut all: Named<_> = entries.into_iter().map(read).collect();
     for index in 0..all.len() {
         let copied = copied_layers(&mut types.reader, &all, index);
         let template = &mut all[index];
         template.layers.splice(..0, copied.clone().unwrap_or_default());
-        template.ty = types.named(category, template.get("type"));
+        template.ty = types.of_entity(category, template.get("type"), template.get("type_version"));
+        // Only a dialect lets a group go without.
+        if template.get("type").is_none() && category == Category::Group && !template.layers[0].is_broken("type") {
+            template.ty = types.root(category, template.key);
+        }
         if copied.is_none() {
             template.ty = Type::broken(template.ty.name.clone());
         }

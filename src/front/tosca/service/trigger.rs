@@ -3,10 +3,10 @@
 use super::activity::Target;
 use super::workflow::condition;
 use super::{Service, activity};
-use crate::base::diag::{Code, Diagnostic, Severity};
+use crate::base::diag::{Code, Diagnostic, Habit, Severity, nearest};
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{details, extended};
-use crate::front::tosca::grammar::tables::orchestration::{EVENT_FILTER, TRIGGER};
+use crate::front::tosca::grammar::tables::orchestration::{ACTIVITY, EVENT_FILTER, TRIGGER};
 use crate::front::tosca::grammar::{text, written};
 use crate::front::tosca::types::Types;
 use crate::front::tosca::types::values::scope::Scope;
@@ -47,16 +47,23 @@ pub(super) fn lower<'d>(
         }
     }
     // Before 1.3, an action names an operation or a workflow in no fixed form.
-    let action = fields.get("action").filter(|action| action.shape() == Shape::List);
+    let is_activity = |item: Node<'_>| {
+        item.single().is_some_and(|(key, _)| nearest(&text(key), ACTIVITY.rows.iter().map(|row| row.name)).is_some())
+    };
+    let is_plain = |action: &Node<'_>| types.reader.follows(Habit::PlainTriggers) && !action.items().all(is_activity);
+    let action = fields.get("action").filter(|action| action.shape() == Shape::List && !is_plain(action));
     let loose_action = if action.is_none() { fields.get("action").map(written) } else { None };
     let event = fields.get("event").or(fields.get("event_type"));
     let guard = condition::of_trigger(types, scope, &fields);
+    let whole_event = event.filter(|it| it.shape() == Shape::Map && types.reader.follows(Habit::PlainTriggers));
+    let as_written = [("event_type", whole_event.map(written)), ("action", loose_action)];
+    let details = extended(details(None, &fields, DETAILS).as_ref(), as_written);
     Trigger {
         description: fields.text("description"),
         event: event.map(|event| text(event.get("type").unwrap_or(event))),
         condition: guard.written,
         test: guard.test,
         action: activity::lower_all(types, scope, action, service, target),
-        details: extended(details(None, &fields, DETAILS).as_ref(), [("action", loose_action)]),
+        details: types.reader.with_dialect_details(details, &fields),
     }
 }

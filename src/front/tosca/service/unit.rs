@@ -1,18 +1,18 @@
 //! Reads what a service declares, and then lowers each section.
 
 use super::mapped::mapped_requirements;
+use super::overlay::Layers;
 use super::template::Template;
-use super::{Service, group, node, parameter, policy, relationship, service_of, template, workflow};
+use super::{Service, group, input_artifact, node, parameter, policy, relationship, template, workflow};
 use crate::base::diag::Severity;
 use crate::base::source::FileId;
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::tables::orchestration::GROUP;
-use crate::front::tosca::grammar::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE, SERVICE};
+use crate::front::tosca::grammar::tables::templates::{NODE_TEMPLATE, RELATIONSHIP_TEMPLATE};
 use crate::front::tosca::names::repositories;
 use crate::front::tosca::types::definition::Role;
-use crate::front::tosca::types::flat::Heritage;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, definition};
 use crate::ir;
@@ -23,7 +23,7 @@ use crate::syntax::grammar::Fields;
 /// has an empty one. `demanded` are the nodes that `--substitute` names.
 pub fn lower<'d>(types: &mut Types<'d, '_>, file: FileId, demanded: &[&Text]) -> (Unit, Service<'d>) {
     let root = types.names.root(file);
-    let service = read_service(types, &root);
+    let service = read_service(types, file);
     let (fields, scope) = (&service.fields, service.scope());
     let mut unit = Unit {
         description: fields.text("description").or_else(|| root.text("description")),
@@ -41,6 +41,7 @@ pub fn lower<'d>(types: &mut Types<'d, '_>, file: FileId, demanded: &[&Text]) ->
         unit.relationship_templates
             .insert(name.clone(), relationship::lower(types, scope, ty, layers, Some((Severity::Error, *key))));
     }
+    input_artifact::add_all(types, fields, &mut unit.inputs);
     workflow::add_all(types, &service, &mut unit);
 
     for (name, node) in &unit.nodes {
@@ -50,23 +51,24 @@ pub fn lower<'d>(types: &mut Types<'d, '_>, file: FileId, demanded: &[&Text]) ->
     (unit, service)
 }
 
-fn read_service<'d>(types: &mut Types<'d, '_>, root: &Fields<'d>) -> Service<'d> {
-    let fields = service_of(root).map(|(key, body)| types.reader.read(&SERVICE, key, body)).unwrap_or_default();
+fn read_service<'d>(types: &mut Types<'d, '_>, file: FileId) -> Service<'d> {
+    let layers = Layers::read(types, file);
+    let [inputs, nodes, outputs] = ["inputs", "node_templates", "outputs"].map(|section| layers.entries(section));
+    let fields = layers.into_fields(types.reader.files.lacks_parent);
     let scope = Scope::of_service(&fields);
-    let (mut inputs, mut outputs) = Default::default();
-    definition::define_all(types, scope, &mut inputs, fields.get("inputs"), Role::Input, Heritage::Whole);
-    definition::define_all(types, scope, &mut outputs, fields.get("outputs"), Role::Output, Heritage::Whole);
+    let inputs = definition::define_each(types, scope, inputs, Role::Input);
+    let outputs = definition::define_each(types, scope, outputs, Role::Output);
     let workflows = fields.entries("workflows");
     Service {
         inputs,
-        nodes: template::read_all(types, fields.get("node_templates"), &NODE_TEMPLATE, Category::Node),
+        nodes: template::read_all(types, nodes, &NODE_TEMPLATE, Category::Node),
         relationships: template::read_all(
             types,
-            fields.get("relationship_templates"),
+            fields.entries("relationship_templates"),
             &RELATIONSHIP_TEMPLATE,
             Category::Relationship,
         ),
-        groups: template::read_all(types, fields.get("groups"), &GROUP, Category::Group),
+        groups: template::read_all(types, fields.entries("groups"), &GROUP, Category::Group),
         workflows: workflows
             .map(|(key, body)| (types.reader.name(key), workflow::define(types, scope, key, body)))
             .collect(),

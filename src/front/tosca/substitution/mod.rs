@@ -76,7 +76,8 @@ pub fn lower(types: &mut Types<'_, '_>, entry: FileId, imported: usize, demands:
 fn offers_of<'d>(types: &mut Types<'d, '_>, entry: FileId, imported: usize, demands: &Demands) -> Offers<'d> {
     let mut offers = Offers::default();
     for (index, &file) in types.reader.files.all.keys().enumerate() {
-        if file == entry || file == FileId::ENTRY {
+        let files = types.reader.files;
+        if file == entry || file == FileId::ENTRY || files.parents.contains(&file) || files.all[&file].is_in_catalogue {
             continue;
         }
         let Some((key, service)) = service_of(&types.names.root(file)) else { continue };

@@ -1,22 +1,25 @@
 //! Artifacts, and the implementations made of them.
 
 use super::flat::Type;
-use super::values::assignment;
+use super::schema::Ty;
 use super::values::scope::Scope;
-use super::{Types, artifact_file};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, StatedDigest};
+use super::values::{assignment, call};
+use super::{Types, artifact_file, values};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, StatedDigest};
 use crate::base::source::{Span, without_password};
-use crate::base::value::Text;
+use crate::base::value::{Kind, Text};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::tables::definitions::{ARTIFACT, IMPLEMENTATION};
-use crate::front::tosca::grammar::{last, text, written};
-use crate::ir::{Artifact, Check, Implementation, Named, Slot};
-use crate::syntax::grammar::Fields;
+use crate::front::tosca::grammar::{last, one_or_more, text, written};
+use crate::ir::{Artifact, Check, Expr, Implementation, Named, Op, Slot};
+use crate::syntax::grammar::{Fields, Shape};
 use crate::syntax::yaml::Node;
 
 const HOSTS: [&str; 5] = ["SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"];
+
+const INPUT_ARTIFACT: &str = "get_input_artifact";
 
 pub type Artifacts<'d> = Named<ArtifactDefinition<'d>>;
 
@@ -36,6 +39,25 @@ impl<'d> ImplementationDefinition<'d> {
     pub fn host(&self) -> Option<Node<'d>> {
         self.fields.get("operation_host")
     }
+
+    /// A dialect may list them beside the implementation.
+    pub fn with_dependencies(self, entry: Option<(Node<'d>, Node<'d>)>) -> Self {
+        Self { fields: self.fields.with("dependencies", entry) }
+    }
+}
+
+/// The `artifacts` of a type. Where a dialect has them in a list, it reads only the first entry of each item.
+pub(super) fn listed_in<'d>(reader: &mut Reader<'d, '_>, ty: &Fields<'d>) -> Vec<(Node<'d>, Node<'d>)> {
+    for item in ty.items("artifacts") {
+        reader.expect(Shape::Map, "each item of `artifacts`", item);
+        for (key, _) in item.entries().skip(1) {
+            let message = format!("`{}` stands beside the artifact, so it is not read", text(key));
+            let ignored = Diagnostic::lenient(Leniency::IgnoredKeyname, key.span(), message);
+            reader.report(ignored.help("indent it below the artifact's name, with the path under `file`"));
+        }
+    }
+    let named = ty.get("artifacts").into_iter().flat_map(Node::entries);
+    named.chain(ty.items("artifacts").filter_map(|item| item.entries().next())).collect()
 }
 
 /// Adds an artifact to `all`, and gives its name. One that names no file builds on the one that it replaces.
@@ -52,13 +74,17 @@ fn define<'d>(
     owner: Node<'d>,
     body: Node<'d>,
 ) -> ArtifactDefinition<'d> {
-    let fields = reader.read_or_short(&ARTIFACT, "file", owner, body);
+    let is_supplied = reader.follows(Habit::InputArtifacts);
+    let fields = match body.get(INPUT_ARTIFACT) {
+        Some(_) if is_supplied => Fields::short("file", body),
+        _ => reader.read_or_short(&ARTIFACT, "file", owner, body),
+    };
     let lacks = |keyname| fields.get(keyname).is_none() && !fields.is_broken(keyname);
     let mut layers = match inherited {
-        Some(inherited) if lacks("file") => inherited.layers.clone(),
+        Some(inherited) if lacks("file") || is_supplied && lacks("type") => inherited.layers.clone(),
         _ => Vec::new(),
     };
-    if layers.is_empty() && lacks("file") {
+    if layers.is_empty() && lacks("file") && !is_supplied {
         reader.report_missing(&ARTIFACT, "file", owner, Severity::Error);
     } else if layers.is_empty() && lacks("type") && body.text().is_none() {
         reader.report_missing(&ARTIFACT, "type", owner, Severity::Lenient(Leniency::UntypedArtifact));
@@ -94,7 +120,10 @@ pub fn lower<'d>(
         (Some(name), _) => Some(types.named(Category::Artifact, Some(name))),
         (None, file) => file.and_then(|file| artifact_file::type_by_extension(types, file)).map(|id| types.flatten(id)),
     };
-    let repository = get("repository").and_then(|name| types.resolve(Category::Repository, name));
+    let repository = get("repository").map(|name| {
+        let id = types.resolve_as(Category::Repository, name, Severity::Lenient(Leniency::UndeclaredRepository));
+        id.map_or_else(|| text(name), |id| types.names[id].name.clone())
+    });
     let found = match (get("file"), get("repository")) {
         (Some(file), None) => artifact_file::find(types, file),
         _ => None,
@@ -109,10 +138,11 @@ pub fn lower<'d>(
     let demand = get("type").map(|_| (Severity::Lenient(Leniency::UnsetArtifactProperty), *owner));
     Artifact {
         type_name: ty.as_ref().map(|ty| types.publish(ty)),
-        file: without_password(&get("file").map(text).unwrap_or_default()).into(),
+        file: get("file")
+            .map_or_else(|| Slot::untyped(Expr::constant(""), owner.span()), |it| file_of(types, scope, it)),
         sha256: found.as_ref().and_then(|found| found.sha256.clone()),
         path: found.map(|found| found.path),
-        repository: repository.map(|id| types.names[id].name.clone()),
+        repository,
         description: get("description").map(text),
         metadata: types.reader.metadata(get("metadata")),
         deploy_path: get("deploy_path").map(text),
@@ -126,6 +156,27 @@ pub fn lower<'d>(
             layers,
             demand,
         ),
+    }
+}
+
+/// Only a dialect lets a map stand here.
+fn file_of<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>) -> Slot {
+    if let Some(name) = node.text() {
+        return Slot::untyped(Expr::constant(&*without_password(name)), node.span());
+    }
+    let string = Ty::primitive("string", types.reader.version(node));
+    match node.get(INPUT_ARTIFACT).filter(|name| name.text().is_some()) {
+        Some(name) if types.reader.follows(Habit::InputArtifacts) => {
+            let call = call::lower(types, scope, Op::GetInput, name, Kind::Any);
+            Slot::new(call, types.schema_if_any(&string), node.span())
+        }
+        _ if types.reader.follows(Habit::ComputedFiles) && call::looks_like_call(&types.reader, node) => {
+            values::slot(types, scope, node, &string)
+        }
+        _ => {
+            types.reader.expect(Shape::Text, "`file`", node);
+            Slot::untyped(Expr::INVALID, node.span())
+        }
     }
 }
 
@@ -149,7 +200,7 @@ pub fn implementation_definition<'d>(
                 "an implementation is not itself an artifact",
             );
             types.reader.report(bare.help("put the artifact under `primary`"));
-            Fields::short("primary", body)
+            Fields::short("primary", body).with("operation_host", body.entry("operation_host"))
         }
         None => types.reader.read_or_short(&IMPLEMENTATION, "primary", body, body),
     };
@@ -182,13 +233,14 @@ pub fn implementation<'d>(
     let mut file_of = |node: Node<'d>| {
         let named = node.text().and_then(|name| artifacts.get(name)).cloned();
         let artifact = named.unwrap_or_else(|| inline(types, scope, node));
-        let file = artifact.file.clone();
+        // A file that a call gives goes by the name of its artifact.
+        let file = artifact.file_name().or(node.text()).cloned().unwrap_or_else(|| format!("#{}", known.len()).into());
         known.insert(file.clone(), artifact);
         file
     };
     Implementation {
         primary: fields.get("primary").map(&mut file_of),
-        dependencies: fields.items("dependencies").map(file_of).collect(),
+        dependencies: one_or_more(fields.get("dependencies")).map(file_of).collect(),
         artifacts: known,
         timeout: fields.get("timeout").and_then(|seconds| written(seconds).as_int()),
         operation_host: fields.text("operation_host"),

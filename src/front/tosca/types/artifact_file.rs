@@ -9,7 +9,7 @@ use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::feature::Feature;
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{one_or_more, text};
 use crate::front::tosca::names::Id;
 use crate::syntax::yaml::Node;
 
@@ -39,7 +39,8 @@ pub(super) fn type_by_extension<'d>(types: &mut Types<'d, '_>, file: Node<'d>) -
         let extensions = declared.source.and_then(|(_, body)| body.get("file_ext"));
         declared.category == Category::Artifact
             && (has_normative || declared.is_authored())
-            && extensions.is_some_and(|all| all.items().any(|it| text(it) == extension))
+            && declared.file() != types.reader.files.borrowed
+            && one_or_more(extensions).any(|it| text(it) == extension)
     };
     let key = (file.span().file, extension.clone());
     *types.artifact_files.types_by_extension.entry(key).or_insert_with(|| types.names.ids().find(lists_it))

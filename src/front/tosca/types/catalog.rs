@@ -15,8 +15,9 @@ use super::schema::{Base, Ty};
 use super::values::scope::Scope;
 use super::{Types, definition};
 use crate::base::value::{Kind, SchemaId, Text, Value};
+use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{extended, with_external_schema};
-use crate::front::tosca::grammar::{text, texts};
+use crate::front::tosca::grammar::{one_or_more, text, texts};
 use crate::front::tosca::names::Id;
 use crate::ir::{Conversion, Field, Named, Schema, TypeInfo};
 
@@ -33,6 +34,9 @@ impl<'d> Types<'d, '_> {
     /// Gives the type's name in the catalog. A broken type gets no entry.
     pub fn publish(&mut self, ty: &Type<'d>) -> Text {
         let Some(id) = ty.id else { return ty.name.clone() };
+        if !self.is_of(ty, Category::Data) {
+            self.usage.note_type(id);
+        }
         if ty.is_broken || self.reader.session.catalog.types.contains_key(&ty.name) {
             return ty.name.clone();
         }
@@ -45,14 +49,14 @@ impl<'d> Types<'d, '_> {
             kind: self.names[id].category.type_kind().unwrap_or_default(),
             ancestors: self.names.lineage(id).skip(1).map(|id| self.names[id].name.clone()).collect(),
             mime_type: inherited("mime_type").map(text),
-            file_ext: inherited("file_ext").map(|list| texts(list.items())).unwrap_or_default(),
+            file_ext: inherited("file_ext").map(|list| texts(one_or_more(Some(list)))).unwrap_or_default(),
             version: fields.text("version"),
             description: fields.text("description"),
             metadata: self.reader.metadata(fields.get("metadata")),
             properties,
             attributes,
             requirements: plain.requirements.keys().cloned().collect(),
-            details: with_external_schema(details_of_parts(&plain), &fields),
+            details: self.reader.with_dialect_details(with_external_schema(details_of_parts(&plain), &fields), &fields),
             bodies: (self.names.lineage(id).take_while(|_| self.reader.session.keeps_evaluation))
                 .filter_map(|id| Some((self.names[id].name.clone(), self.names[id].source?.1.span())))
                 .collect(),
@@ -84,6 +88,7 @@ impl<'d> Types<'d, '_> {
     }
 
     pub fn finish_schemas(&mut self) {
+        let is_of_service = std::mem::take(&mut self.usage.is_of_service);
         while let Some((id, ty)) = self.schemas.pending.pop() {
             let schema = content(self, &ty);
             if let Some(record) = ty.id()
@@ -93,6 +98,7 @@ impl<'d> Types<'d, '_> {
             }
             self.reader.session.catalog.define(id, schema);
         }
+        self.usage.is_of_service = is_of_service;
         let mut derived = FxHashMap::<Id, Vec<SchemaId>>::default();
         for (&record, schemas) in &self.schemas.records {
             self.names

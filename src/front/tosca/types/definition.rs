@@ -8,7 +8,7 @@ use super::schema::{Base, Ty};
 use super::values::call;
 use super::values::scope::Scope;
 use super::{Types, schema, values};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, nearest};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, nearest};
 use crate::base::value::{Kind, Text, Value};
 use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
@@ -135,6 +135,17 @@ pub fn define_all<'d>(
     }
 }
 
+/// Definitions that inherit nothing.
+pub fn define_each<'d>(
+    types: &mut Types<'d, '_>,
+    scope: Scope<'_, 'd>,
+    entries: Vec<(Node<'d>, Node<'d>)>,
+    role: Role,
+) -> Definitions<'d> {
+    let define = |(key, body)| (types.reader.name(key), define(types, scope, None, key, body, role, Heritage::Whole));
+    entries.into_iter().map(define).collect()
+}
+
 fn define<'d>(
     types: &mut Types<'d, '_>,
     scope: Scope<'_, 'd>,
@@ -155,7 +166,9 @@ fn define<'d>(
     };
     types.reader.check_exclusive(&fields, ["value", "mapping"]);
     let mut ty = schema::read(types, scope, inherited.map(|it| &it.ty), &fields, body);
-    if ty.base == Base::Untyped && matches!(role, Role::Property | Role::Attribute) && inherited.is_none() {
+    let needs_type =
+        role == Role::Property || role == Role::Attribute && !types.reader.follows(Habit::CallsAsAttributes);
+    if ty.base == Base::Untyped && needs_type && inherited.is_none() {
         if heritage == Heritage::Whole {
             types.reader.report_missing(role.table(), "type", key, Severity::Error);
         }
@@ -164,19 +177,19 @@ fn define<'d>(
     let given = given_value(types, &fields, &ty, role);
     let stated = fields.get("required").and_then(flag);
     let is_lost = ["default", "value", "required"].into_iter().any(|keyname| fields.is_broken(keyname));
+    let is_optional =
+        role == Role::Attribute || types.reader.follows(Habit::OptionalByDefault) && !is_built_in(key.span().file);
+    let details = details(inherited.and_then(|it| it.details.as_ref()), &fields, role.detail_keynames());
     let definition = Rc::new(Definition {
         key,
-        is_required: stated.or(inherited.map(|it| it.is_required)).unwrap_or(role != Role::Attribute) && !is_lost,
+        is_required: stated.or(inherited.map(|it| it.is_required)).unwrap_or(!is_optional) && !is_lost,
         ty,
         type_name: fields.text("type").or_else(|| inherited?.type_name.clone()),
         value: given.or(inherited.and_then(|it| it.value)),
         is_fixed: fields.get("value").is_some() || inherited.is_some_and(|it| it.is_fixed),
         is_assigned: role == Role::Argument,
         mapping: fields.get("mapping").or(inherited.and_then(|it| it.mapping)),
-        details: with_external_schema(
-            details(inherited.and_then(|it| it.details.as_ref()), &fields, role.detail_keynames()),
-            &fields,
-        ),
+        details: types.reader.with_dialect_details(with_external_schema(details, &fields), &fields),
         fields,
         lowered: RefCell::default(),
     });
@@ -224,7 +237,8 @@ fn is_short<'d>(
     role: Role,
     heritage: Heritage,
 ) -> bool {
-    let is_keyname = |(key, _): (Node<'_>, _)| role.table().rows.iter().any(|row| row.name == text(key));
+    let table = types.reader.files.dialect.table(role.table(), types.reader.version(body));
+    let is_keyname = |(key, _): (Node<'_>, _)| table.rows.iter().any(|row| row.name == text(key));
     let may_be_map = inherited.is_none_or(|it| matches!(types.kind(&it.ty), Kind::Map | Kind::Any));
     match role {
         Role::Result => body.shape() == Shape::List,
@@ -236,6 +250,11 @@ fn is_short<'d>(
             !(body.get("type").is_some_and(names_type) || is_definition && !may_be_map)
         }
         _ if body.is_null() => false,
+        Role::Attribute
+            if types.reader.follows(Habit::CallsAsAttributes) && call::looks_like_call(&types.reader, body) =>
+        {
+            true
+        }
         Role::Property | Role::Attribute | Role::Input | Role::Signature
             if inherited.is_none() && heritage == Heritage::Whole =>
         {

@@ -140,7 +140,7 @@ pub(super) fn refine<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, fields: &
     for (key, body) in fields.entries("interfaces") {
         interface::apply(types, &mut ty.interfaces, key, body, Level::Type, heritage);
     }
-    for (key, body) in fields.entries("artifacts") {
+    for (key, body) in artifact::listed_in(&mut types.reader, fields) {
         let name = artifact::apply(&mut types.reader, &mut ty.artifacts, key, body);
         let artifact = artifact::lower(types, Scope::OF_TYPES, &ty.artifacts[&name]);
         artifact::check_constants(types, artifact.properties);
@@ -200,10 +200,8 @@ fn define_capability<'d>(
     // TOSCA 2.0 §8.2.1: its lists narrow those of its type, whatever an inherited definition lists.
     let plain = capability.id.map(|id| types.flatten(id)).unwrap_or_default();
     capability.restrictions = restriction::read_all(types, &capability.restrictions, &plain, &fields);
-    if let Some(range) =
-        fields.get("occurrences").filter(|&range| count_range::read(&mut types.reader, range).is_some())
-    {
-        capability.occurrences = Some(written(range));
+    if let Some(range) = fields.get("occurrences").and_then(|range| count_range::read(&mut types.reader, range)) {
+        capability.occurrences = Some(range.to_value());
     }
     capability.details = details(inherited.and_then(|it| it.details.as_ref()), &fields, COMMON);
     Rc::new(capability)

@@ -7,7 +7,7 @@ use super::definition::{Definitions, Role};
 use super::flat::Heritage;
 use super::values::scope::Scope;
 use super::{Types, artifact, definition, overlay};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, nearest};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, nearest};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -22,6 +22,12 @@ use crate::front::tosca::names::{Id, lookup};
 use crate::ir::Named;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::{Node, Shape};
+
+/// The normative interfaces, each with its type.
+const NORMATIVE: [(&str, &str); 2] = [
+    ("Standard", "tosca.interfaces.node.lifecycle.Standard"),
+    ("Configure", "tosca.interfaces.relationship.Configure"),
+];
 
 pub type Interfaces<'d> = Named<Rc<InterfaceDefinition<'d>>>;
 
@@ -82,16 +88,20 @@ pub fn apply<'d>(
 ) {
     let table = if matches!(level, Level::Template(_)) { &INTERFACE_ASSIGNMENT } else { &INTERFACE };
     let fields = types.reader.read_interface(table, key, body);
-    let name = name_meant(types, all, &text(key), key).unwrap_or_else(|| types.reader.name(key));
+    let name = name_meant(types, all, &text(key), key);
+    let name = name.or_else(|| short_name(&types.reader, &text(key))).unwrap_or_else(|| types.reader.name(key));
     let mut interface = all.get(&name).map(|it| InterfaceDefinition::clone(it)).unwrap_or_default();
     // Tools for 1.x also take an interface's name for that of its type.
     let may_name_type = types.reader.has(Feature::InterfacesByType, key) && !all.contains_key(&name);
     let implied = if may_name_type { types.find(Category::Interface, key).and(Some(key)) } else { None };
-    if let Some(type_name) = fields.get("type").or(implied) {
+    let is_free = types.reader.follows(Habit::FreeInterfaces);
+    let stated = fields.get("type").filter(|&name| !is_free || types.find(Category::Interface, name).is_some());
+    if let Some(type_name) = stated.or(implied) {
         retype(types, &mut interface, type_name);
     } else if !all.contains_key(&name) {
         interface.is_open = true;
-        if heritage == Heritage::Whole && !fields.is_broken("type") {
+        let is_sound = is_free && interface_meant(&text(key), all).is_none();
+        if heritage == Heritage::Whole && !fields.is_broken("type") && !is_sound {
             report_undeclared(&mut types.reader, all, key, level);
         }
     }
@@ -104,6 +114,9 @@ pub fn name_meant<'d>(types: &mut Types<'d, '_>, all: &Interfaces<'d>, name: &Te
     if all.contains_key(name) {
         return Some(name.clone());
     }
+    if let Some(short) = short_name(&types.reader, name).filter(|short| all.contains_key(short)) {
+        return Some(short);
+    }
     if !types.reader.has(Feature::InterfacesByType, at) {
         return None;
     }
@@ -111,12 +124,29 @@ pub fn name_meant<'d>(types: &mut Types<'d, '_>, all: &Interfaces<'d>, name: &Te
     all.iter().find(|(_, interface)| interface.type_id == Some(id)).map(|(name, _)| name.clone())
 }
 
+/// The name in the IR of a normative interface, if the dialect lets `name` stand for that.
+pub fn short_name(reader: &Reader<'_, '_>, name: &str) -> Option<Text> {
+    let is_meant = |(short, long): &&(&str, &str)| name.eq_ignore_ascii_case(short) || name == *long;
+    reader
+        .follows(Habit::LongInterfaceNames)
+        .then(|| NORMATIVE.iter().find(is_meant).map(|(short, _)| Text::from(*short)))?
+}
+
+/// The interface that an unknown name is probably a slip for, by its own name or by that of its type.
+fn interface_meant<'a>(name: &str, all: &'a Interfaces<'_>) -> Option<&'a str> {
+    let by_type = NORMATIVE.iter().filter(|(short, _)| all.contains_key(*short)).map(|(_, long)| *long);
+    nearest(name, all.keys().map(Text::as_str))
+        .or_else(|| by_type.into_iter().find(|it| strsim::osa_distance(name, it) <= 2))
+}
+
 fn report_undeclared<'d>(reader: &mut Reader<'d, '_>, all: &Interfaces<'d>, key: Node<'d>, level: Level<'_, 'd>) {
-    if matches!(level, Level::Type) && nearest(&text(key), all.keys()).is_none() {
+    let meant = interface_meant(&text(key), all);
+    if matches!(level, Level::Type) && meant.is_none() {
         return reader.report_missing(&INTERFACE, "type", key, Severity::Lenient(Leniency::UntypedInterface));
     }
     let message = format!("no interface named `{}` is defined here", text(key));
     let unknown = reader.unknown(Code::UnknownInterface, key, message, all.keys());
+    let unknown = unknown.help_if(meant.map(|meant| format!("did you mean `{meant}`?")));
     reader.report(Diagnostic { severity: Severity::Lenient(Leniency::UndeclaredInterface), ..unknown });
 }
 
@@ -191,8 +221,8 @@ fn apply_operation<'d>(
                 .reader
                 .report(misplaced.help("move the implementation to a node type, a relationship type or a template"));
         }
-        operation.implementation =
-            Some(Rc::new(artifact::implementation_definition(types, level.scope(), implementation)));
+        let definition = artifact::implementation_definition(types, level.scope(), implementation);
+        operation.implementation = Some(Rc::new(definition.with_dependencies(fields.entry("dependencies"))));
     }
     definition::define_all(
         types,

@@ -20,6 +20,7 @@ mod scalar;
 pub mod schema;
 pub mod sweep;
 pub mod symbols;
+pub mod usage;
 pub mod values;
 
 use std::rc::Rc;
@@ -31,7 +32,8 @@ use self::catalog::Schemas;
 use self::definition::Definition;
 use self::flat::Type;
 use self::schema::Ty;
-use crate::base::diag::{Code, Diagnostic, Severity};
+use self::usage::Usage;
+use crate::base::diag::{Code, Diagnostic, Habit, Severity};
 use crate::base::value::{Kind, Text};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -44,6 +46,7 @@ use crate::syntax::yaml::Node;
 pub struct Types<'d, 'l> {
     pub reader: Reader<'d, 'l>,
     pub names: Names<'d>,
+    pub usage: Usage,
     flat: FxHashMap<Id, Rc<Type<'d>>>,
     schemas: Schemas,
     artifact_files: ArtifactFiles,
@@ -54,8 +57,8 @@ pub struct Types<'d, 'l> {
 
 impl<'d, 'l> Types<'d, 'l> {
     pub fn new(reader: Reader<'d, 'l>, names: Names<'d>) -> Self {
-        let (flat, schemas, artifact_files, unchecked, checks) = Default::default();
-        Self { reader, names, flat, schemas, artifact_files, unchecked, checks }
+        let (usage, flat, schemas, artifact_files, unchecked, checks) = Default::default();
+        Self { reader, names, usage, flat, schemas, artifact_files, unchecked, checks }
     }
 
     /// The constants that have come up since the last call, for the evaluator to hold to their schemas.
@@ -83,6 +86,7 @@ impl<'d, 'l> Types<'d, 'l> {
         lineage::trace(&mut self.reader, &mut self.names, id);
         let pending: Vec<_> = self.names.lineage(id).take_while(|id| !self.flat.contains_key(id)).collect();
         let mut flat = self.names.lineage(id).find_map(|id| self.flat.get(&id).cloned()).unwrap_or_default();
+        let is_of_service = std::mem::take(&mut self.usage.is_of_service);
         for id in pending.into_iter().rev() {
             // A copied table has room to spare.
             self.reader.spend(flat.size() * 3 / 2);
@@ -94,6 +98,7 @@ impl<'d, 'l> Types<'d, 'l> {
             };
             self.flat.insert(id, flat.clone());
         }
+        self.usage.is_of_service = is_of_service;
         flat
     }
 
@@ -106,11 +111,35 @@ impl<'d, 'l> Types<'d, 'l> {
 
     /// As [`find`](Self::find), and reports if there is none.
     pub fn resolve(&mut self, category: Category, name: Node<'d>) -> Option<Id> {
-        let id = self.find(category, name);
-        if id.is_none() && name.text().is_some() {
-            advice::report_undeclared(&mut self.reader, &mut self.names, category, name);
+        self.resolve_as(category, name, Severity::Error)
+    }
+
+    fn resolve_as(&mut self, category: Category, name: Node<'d>, severity: Severity) -> Option<Id> {
+        name.text()?;
+        let Some(id) = lookup::look_up_or_akin(&mut self.reader, &mut self.names, category, name) else {
+            advice::report_undeclared_as(&mut self.reader, &mut self.names, category, name, severity);
+            return None;
+        };
+        lineage::trace(&mut self.reader, &mut self.names, id);
+        self.usage.note_type(id);
+        Some(id)
+    }
+
+    /// The type that all of a category derive from.
+    pub fn root(&mut self, category: Category, at: Node<'d>) -> Rc<Type<'d>> {
+        let name = Text::from(category.root().unwrap_or_default());
+        let root = lookup::look_up(&mut self.reader, &mut self.names, category, &name, at);
+        root.map_or_else(|| Type::broken(name), |id| self.flatten(id))
+    }
+
+    /// The type that an entity names, in the `type_version` that it asks for.
+    pub fn of_entity(&mut self, category: Category, name: Option<Node<'d>>, version: Option<Node<'d>>) -> Rc<Type<'d>> {
+        let named = self.named(category, name);
+        let wanted = version.and_then(Node::text).filter(|_| self.reader.follows(Habit::VersionedTypes));
+        match named.id.zip(wanted).and_then(|(id, version)| lookup::of_version(&self.names, id, version)) {
+            Some(id) => self.flatten(id),
+            None => named,
         }
-        id
     }
 
     /// Reports a type, named at `at`, that does not derive from the one it takes the place of.

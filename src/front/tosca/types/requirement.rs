@@ -8,6 +8,7 @@ use super::values::filter;
 use super::values::scope::Scope;
 use super::{Types, count_range, flat};
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
+use crate::base::source::{FileId, Span};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -15,7 +16,7 @@ use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::definitions::{RELATIONSHIP, REQUIREMENT};
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::names::{Id, advice};
+use crate::front::tosca::names::Id;
 use crate::syntax::yaml::Node;
 
 /// The capability that a requirement asks of its target.
@@ -31,12 +32,16 @@ pub enum Wanted {
 pub struct RequirementDefinition<'d> {
     pub key: Node<'d>,
     pub capability: Wanted,
+    /// The name of the capability to take, of several that fit.
+    pub preferred: Option<Text>,
     pub node: Option<Id>,
     pub relationship: Option<Rc<Type<'d>>>,
     /// Its own and those it inherits, all of which must hold.
     pub filters: Vec<Node<'d>>,
     pub range: CountRange,
     pub details: Option<Value>,
+    /// The types that it names and that are unknown.
+    pub lost: Vec<Span>,
 }
 
 impl<'d> RequirementDefinition<'d> {
@@ -45,11 +50,13 @@ impl<'d> RequirementDefinition<'d> {
         Self {
             key,
             capability: Wanted::Any,
+            preferred: None,
             node: None,
             relationship: None,
             filters: Vec::new(),
             range: CountRange::ANY,
             details: None,
+            lost: Vec::new(),
         }
     }
 }
@@ -69,12 +76,14 @@ pub(super) fn define<'d>(
     // Types for 1.x, the normative ones too, redefine requirements freely.
     let narrowed = if types.reader.has(Feature::RequirementRefinement, key) { inherited } else { None };
     if let Some(name) = fields.get("node") {
-        definition.node = types.resolve(Category::Node, name);
+        definition.node = types.resolve_as(Category::Node, name, of_unknown_target(name));
+        definition.lost.extend(definition.node.is_none().then(|| name.span()));
         types.check_narrows(definition.node, narrowed.and_then(|it| it.node), name, Severity::Error);
     }
     match fields.get("capability") {
         Some(name) => {
             definition.capability = wanted_capability(types, name, definition.node);
+            definition.lost.extend(matches!(definition.capability, Wanted::Any).then(|| name.span()));
             if let Some(inherited) = narrowed {
                 check_wanted_narrows(types, &definition.capability, &inherited.capability, name, Severity::Error);
             }
@@ -87,9 +96,13 @@ pub(super) fn define<'d>(
             Severity::Lenient(Leniency::RequirementWithoutCapability),
         ),
     }
+    definition.preferred = fields.text("capability_name").or(definition.preferred);
     if let Some((owner, body)) = fields.entry("relationship") {
-        definition.relationship = Some(define_relationship(types, definition.relationship.as_ref(), owner, body));
+        let relationship = define_relationship(types, definition.relationship.as_ref(), owner, body);
+        definition.lost.extend(relationship.id.is_none().then(|| body.get("type").unwrap_or(body).span()));
+        definition.relationship = Some(relationship);
     }
+    definition.lost.iter().for_each(|&name| types.usage.dispense_with(name));
     if let Some(filter) = fields.get("node_filter") {
         filter::lower(types, Scope::OF_TYPES, filter, "TARGET", None);
         definition.filters.push(filter);
@@ -145,6 +158,11 @@ pub(super) fn check_wanted_nodes(types: &mut Types<'_, '_>, node_type: Id) {
     }
 }
 
+/// The author of the entry can mend it there, and a library's user cannot.
+fn of_unknown_target(name: Node<'_>) -> Severity {
+    if name.span().file == FileId::ENTRY { Severity::Error } else { Severity::Lenient(Leniency::UnknownTypeOfTarget) }
+}
+
 /// A capability type, or else the name of a capability of the target's type.
 fn wanted_capability<'d>(types: &mut Types<'d, '_>, name: Node<'d>, node: Option<Id>) -> Wanted {
     if let Some(id) = types.find(Category::Capability, name) {
@@ -155,8 +173,7 @@ fn wanted_capability<'d>(types: &mut Types<'d, '_>, name: Node<'d>, node: Option
     if node.is_some_and(|node| types.names.lineage(node).any(declares)) {
         return Wanted::Name(text(name));
     }
-    advice::report_undeclared(&mut types.reader, &mut types.names, Category::Capability, name);
-    Wanted::Any
+    types.resolve_as(Category::Capability, name, of_unknown_target(name)).map_or(Wanted::Any, Wanted::Type)
 }
 
 fn define_relationship<'d>(

@@ -7,7 +7,7 @@ use super::flat::Type;
 use crate::base::diag::{Diagnostic, Leniency, listed};
 use crate::base::value::Text;
 use crate::front::tosca::grammar::category::Category;
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{one_or_more, text};
 use crate::front::tosca::names::Id;
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
@@ -69,9 +69,12 @@ fn restrict<'d>(
     list: Node<'d>,
     of: &[Category],
 ) -> Option<Rc<[Id]>> {
-    let allowed = list.items().map(|name| {
+    let allowed = one_or_more(Some(list)).map(|name| {
         let found = of.iter().find_map(|&category| types.find(category, name));
-        let id = found.or_else(|| types.resolve(of[0], name))?;
+        let id = found.or_else(|| {
+            types.usage.dispense_with(name.span());
+            types.resolve(of[0], name)
+        })?;
         if !types.reader.forgives(Leniency::WidenedTypeList, name) && !allows(types, ty, which, Some(id)) {
             let message = format!("`{}` widens the inherited list, which may only be narrowed", text(name));
             let widened = Diagnostic::lenient(Leniency::WidenedTypeList, name.span(), message);

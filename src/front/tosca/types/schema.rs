@@ -10,6 +10,7 @@ use super::values::rule;
 use super::values::scope::Scope;
 use super::{Types, scalar};
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
+use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId};
 use crate::base::versions::tosca::Version;
 use crate::front::tosca::files::reader::Reader;
@@ -40,6 +41,8 @@ pub struct Ty {
     pub entry: Option<Rc<Ty>>,
     pub key: Option<Rc<Ty>>,
     pub rules: Vec<Rule>,
+    /// The unknown name for which it is broken.
+    pub(super) lost: Option<Span>,
     pub(super) conversion: Conversion,
     /// Once it is in the catalog.
     pub(super) schema: Cell<Option<SchemaId>>,
@@ -70,6 +73,7 @@ impl Ty {
             entry: part(|ty| &ty.entry),
             key: part(|ty| &ty.key),
             rules: narrower.rules.iter().chain(self.rules.iter().filter(|rule| !is_inherited(rule))).cloned().collect(),
+            lost: self.lost.or(narrower.lost),
             conversion: self.conversion,
             schema: Cell::new(None),
         })
@@ -97,7 +101,8 @@ pub(super) fn read<'d>(
     if let Some(name) = fields.get("type") {
         let id = types.resolve(Category::Data, name).filter(|&id| is_concrete(&mut types.reader, id, name));
         types.check_narrows(id, ty.id(), name, Severity::Lenient(Leniency::UnrelatedType));
-        ty.base = id.map_or(Base::Broken, Base::Type);
+        (ty.base, ty.lost) = (id.map_or(Base::Broken, Base::Type), id.is_none().then(|| name.span()));
+        ty.lost.into_iter().for_each(|name| types.usage.dispense_with(name));
         // Refinement came with 1.3. Before that, a definition that is written anew stands alone.
         if !types.reader.has(Feature::Refinement, name) && fields.get("constraints").is_some() {
             ty.rules.clear();

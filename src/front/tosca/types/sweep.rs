@@ -124,7 +124,8 @@ fn library(types: &Types<'_, '_>, own: &[Id]) -> Option<Library> {
     if service.is_some_and(|service| service.get("functions").is_some()) || own.iter().any(reaches_imports) {
         return None;
     }
-    let mut library = Library { files: Vec::new(), has_gaps: types.names.has_gaps() };
+    let mut library =
+        Library { files: Vec::new(), has_gaps: types.names.has_gaps(), catalogues: files.catalogues.clone() };
     for (id, file) in files.all.iter().filter(|(id, _)| **id != FileId::ENTRY) {
         if file.imports.iter().any(|import| import.file == FileId::ENTRY) {
             return None;

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use self::cycles::{Inlinings, Mention};
 use super::activity::Target;
-use super::template::Template;
+use super::template::{Template, requirement_named};
 use super::{Among, Service, activity, group, output_mapping, parameter};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity};
 use crate::base::value::Text;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -101,7 +101,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, definition: &Work
         .collect();
     let successes = fields.entries("steps").flat_map(|(key, body)| {
         let from = keys.get_index_of(&text(key)).unwrap_or_default();
-        names(body.get("on_success")).map(move |name| Mention { from, name })
+        names(body.get("on_success").or(body.get("on-success"))).map(move |name| Mention { from, name })
     });
     types.reader.extend(cycles::of_steps(&keys, &successes.collect::<Vec<_>>()));
     let as_written = |section| fields.entries(section).map(|(key, body)| (text(key), written(body))).collect();
@@ -154,6 +154,8 @@ fn lower_step<'d>(
     body: Node<'d>,
 ) -> Step {
     let fields = types.reader.read(&STEP, key, body);
+    let labelled = labelled_requirement(&types.reader, service, &fields);
+    let fields = fields.with("target_relationship", labelled.map(|(_, name)| (name, name)));
     let target = step_target(types, service, &fields);
     if let Some(host) = fields.get("operation_host") {
         check_step_host(types, service, &fields, host);
@@ -162,15 +164,27 @@ fn lower_step<'d>(
     Step {
         target: fields.text("target").unwrap_or_default(),
         target_relationship: fields.text("target_relationship"),
-        requirement_index: None,
+        requirement_index: labelled.map(|(index, _)| index),
         operation_host: fields.text("operation_host"),
         filter: guard.written,
         test: guard.test,
         activities: activity::lower_all(types, scope, fields.get("activities"), Some(service), &target),
         on_success: next_steps(&mut types.reader, steps, fields.get("on_success")),
         on_failure: next_steps(&mut types.reader, steps, fields.get("on_failure")),
-        details: details(None, &fields, COMMON),
+        details: types.reader.with_dialect_details(details(None, &fields, COMMON), &fields),
     }
+}
+
+/// The position and the name of the requirement that a step names by the label of its assignment.
+fn labelled_requirement<'d>(
+    reader: &Reader<'d, '_>,
+    service: &Service<'d>,
+    step: &Fields<'d>,
+) -> Option<(u32, Node<'d>)> {
+    let label = step.text("target_relationship").filter(|_| reader.follows(Habit::LabelledRequirements))?;
+    let mut assignments = (0..).zip(service.nodes.get(&step.text("target")?)?.assignments());
+    let (index, (key, body)) = assignments.find(|(_, (key, _))| text(*key) == label)?;
+    Some((index, requirement_named(key, body))).filter(|(_, name)| name.id() != key.id())
 }
 
 /// TOSCA 1.3 §3.6.27.1. That of a group may also name a node template or a node type.

@@ -129,7 +129,7 @@ pub(super) fn lower<'d>(
     for (name, body) in fields.entries("capabilities") {
         check_mapped(&mut types.reader, &ty, Member::Capability, name);
         check_capability_mapping(types, service, ty.capabilities.get(&text(name)), unwrapped(body));
-        mappings.capabilities.insert(text(name), written(unwrapped(body)));
+        mappings.capabilities.insert(text(name), service.mapping(&types.reader, unwrapped(body)));
     }
     mappings.requirements = requirements::lower(types, service, &ty, &fields);
     for (name, body) in fields.entries("interfaces") {
@@ -284,7 +284,8 @@ fn check_capability_mapping<'d>(
     match pair(body) {
         Some((node, name)) => {
             let Some(node) = service::node_named(&mut types.reader, service, node) else { return };
-            member::check(&mut types.reader, &node.ty, Member::Capability, name, Severity::Error);
+            let severity = Severity::Lenient(Leniency::MappingOfMissingCapability);
+            member::check(&mut types.reader, &node.ty, Member::Capability, name, severity);
             if let Some((offered, promised)) = node.ty.capabilities.get(&text(name)).zip(promised)
                 && offered
                     .id

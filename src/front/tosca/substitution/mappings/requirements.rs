@@ -54,7 +54,10 @@ pub(super) fn lower<'d>(
             check_taken(&mut types.reader, ty, name, taken, is_mandatory);
         }
     }
-    fields.entries("requirements").map(|(key, body)| (written(key), written(unwrapped(body)))).collect()
+    fields
+        .entries("requirements")
+        .map(|(key, body)| (written(key), service.mapping(&types.reader, unwrapped(body))))
+        .collect()
 }
 
 /// A key is a name, or `[name, count]`. `UNBOUNDED` takes what is left, which may be nothing.

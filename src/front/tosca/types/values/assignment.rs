@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::Expected;
 use super::scope::Scope;
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, listed, nearest};
 use crate::base::value::{Kind, Text, Value};
 use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::feature::Feature;
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{is_set, text};
 use crate::front::tosca::types::definition::Definition;
 use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::member::Member;
@@ -40,6 +40,7 @@ pub fn properties<'d>(
         && unset.peek().is_some()
     {
         let unset: Vec<_> = unset.collect();
+        let severity = if severity == Severity::Error { of_unset(types, ty) } else { severity };
         let (noun, names) =
             (if unset.len() == 1 { "property" } else { "properties" }, listed(unset.iter().map(|it| it.0)));
         let message = format!("`{}` requires the {noun} {names}", ty.name);
@@ -52,6 +53,16 @@ pub fn properties<'d>(
         types.reader.report(missing.help(format!("set {names} under `properties`")));
     }
     slots
+}
+
+/// How grave it is that a required property has no value.
+fn of_unset(types: &Types<'_, '_>, ty: &Type<'_>) -> Severity {
+    let is_abstract = ty.id.is_some_and(|id| is_set(&types.names[id].fields, "abstract"));
+    if is_abstract && types.reader.follows(Habit::AbstractTypes) {
+        Severity::Warning
+    } else {
+        Severity::Lenient(Leniency::UnsetProperty)
+    }
 }
 
 pub fn attributes<'d>(
@@ -129,13 +140,14 @@ fn assign<'d>(
         && member == Member::Property
         && types.kind(&definition.ty) != Kind::Null
     {
-        let severity =
-            if definition.value.is_some() { Severity::Lenient(Leniency::NullForDefault) } else { Severity::Error };
+        let leniency = if definition.value.is_some() { Leniency::NullForDefault } else { Leniency::UnsetProperty };
+        let severity = Severity::Lenient(leniency);
         let message = format!("the property `{}` is required, so it cannot be null", text(key));
         types
             .reader
             .report(Diagnostic::new(severity, Code::TypeMismatch, value.span(), message).help("give it a value"));
-        return definition.value.is_none().then(|| Slot::untyped(Expr::INVALID, value.span()));
+        let left = if types.reader.refuses(leniency, value) { Value::Invalid } else { Value::Null };
+        return definition.value.is_none().then(|| Slot::untyped(Expr::Const(left), value.span()));
     }
     Some(values::slot(types, scope, value, &definition.ty))
 }

@@ -5,14 +5,14 @@
 
 use super::Expected;
 use super::scope::Scope;
-use crate::base::diag::{Code, Diagnostic, Leniency, message};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, message};
 use crate::base::value::Kind;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::functions::{Function, PLAIN, plain};
 use crate::front::tosca::grammar::text;
-use crate::front::tosca::types::{Types, values};
+use crate::front::tosca::types::{Types, interface, values};
 use crate::ir::{Expr, Op};
 use crate::syntax::yaml::{Node, Shape};
 
@@ -25,9 +25,15 @@ enum Reading {
 
 /// Whether a map is a call where no type says otherwise.
 pub fn looks_like_call(reader: &Reader<'_, '_>, node: Node<'_>) -> bool {
-    let is_call =
-        |name: &str| if reader.has(Feature::MarkedCalls, node) { name.starts_with('$') } else { plain(name).is_some() };
+    let is_call = |name: &str| {
+        if reader.has(Feature::MarkedCalls, node) { name.starts_with('$') } else { named(reader, name).is_some() }
+    };
     node.single().is_some_and(|(key, _)| is_call(&text(key)))
+}
+
+/// A function of 1.x, or of the dialect.
+fn named(reader: &Reader<'_, '_>, name: &str) -> Option<&'static Function> {
+    plain(name).or_else(|| reader.files.dialect.functions.iter().find(|function| function.name == name))
 }
 
 /// The call that a map is, or nothing for a literal.
@@ -37,7 +43,7 @@ pub(super) fn inferred<'d>(
     node: Node<'d>,
     expected: &Expected<'d>,
 ) -> Option<Expr> {
-    let candidate = node.single().and_then(|(key, argument)| Some((plain(key.text()?)?, key, argument)));
+    let candidate = node.single().and_then(|(key, argument)| Some((named(&types.reader, key.text()?)?, key, argument)));
     let Some((function @ Function { name, op, versions, shapes }, key, argument)) = candidate else {
         warn_of_near_calls(&mut types.reader, node, expected);
         return None;
@@ -141,6 +147,7 @@ pub fn lower<'d>(
             *arg = Expr::call(Op::NodeIndex, Vec::new(), step.span());
         }
     }
+    respell_names(&types.reader, &op, &mut args);
     match (&op, first.text()) {
         (Op::GetNodesOfType, Some(_)) => {
             let Some(id) = types.resolve(Category::Node, first) else { return Expr::INVALID };
@@ -160,6 +167,26 @@ pub fn lower<'d>(
         }
     }
     Expr::call(op, args, argument.span())
+}
+
+/// Puts the standard's words in place of a dialect's.
+fn respell_names(reader: &Reader<'_, '_>, op: &Op, args: &mut [Expr]) {
+    let name = |arg: &Expr| arg.as_const()?.as_text().cloned();
+    match (op, args) {
+        (Op::GetProperty | Op::GetAttribute, [entity, ..]) if reader.follows(Habit::TargetsOfNodes) => {
+            match name(entity).as_deref() {
+                Some("REQ_TARGET") => *entity = Expr::constant("SELF"),
+                Some("R_TARGET" | "RTARGET") => *entity = Expr::constant("TARGET"),
+                _ => {}
+            }
+        }
+        (Op::GetOperationOutput, [_, interface, ..]) => {
+            if let Some(short) = name(interface).and_then(|name| interface::short_name(reader, &name)) {
+                *interface = Expr::constant(short);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Only an editor pays for this search.

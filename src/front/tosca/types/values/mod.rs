@@ -14,8 +14,9 @@ use self::scope::Scope;
 use super::flat::Type;
 use super::schema::{Base, Ty};
 use super::{Types, definition};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity, message};
+use crate::base::diag::{Code, Diagnostic, Leniency, message};
 use crate::base::value::{Kind, Units, Value};
+use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::{flag, text};
@@ -54,6 +55,7 @@ pub fn untyped_slot<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: N
 
 fn expected_of<'d>(types: &mut Types<'d, '_>, ty: Option<&Rc<Ty>>) -> Expected<'d> {
     let Some(ty) = ty.filter(|ty| ty.base != Base::Untyped) else { return Expected::Untyped };
+    types.usage.note_value(ty);
     let Some(named) = ty.id().map(|id| types.flatten(id)).filter(|it| !it.is_broken) else {
         return Expected::Unknown;
     };
@@ -100,6 +102,11 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
             Diagnostic::lenient(Leniency::TaggedScalar, node.span(), message!("TOSCA 2.0 does not take {}", tag));
         types.reader.report(tagged.help("write the value as a string"));
     }
+    if let Expected::Scalar(kind) = expected
+        && let Some(meant) = unquoted(&mut types.reader, node, &value, *kind)
+    {
+        return Expr::Const(meant);
+    }
     match (&value, expected) {
         (Value::Str(spelt), _) if spelt.starts_with('$') && types.reader.has(Feature::MarkedCalls, node) => {
             return marked::from_text(types, node, spelt);
@@ -121,12 +128,7 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
         {
             let found = node.described();
             let message = message!("a string is expected, but this is {found}");
-            let severity = if value.as_number().is_some() {
-                Severity::Lenient(Leniency::NumberForString)
-            } else {
-                Severity::Error
-            };
-            types.reader.report(in_quotes(Diagnostic::new(severity, Code::TypeMismatch, node.span(), message), node));
+            types.reader.report(in_quotes(Diagnostic::lenient(Leniency::NumberForString, node.span(), message), node));
             return Expr::constant(text(node));
         }
         (Value::Str(_), Expected::Scalar(Kind::Boolean)) => {
@@ -144,6 +146,15 @@ fn lower_scalar<'d>(types: &mut Types<'d, '_>, node: Node<'d>, expected: &Expect
         _ => {}
     }
     Expr::Const(value)
+}
+
+/// The number or the boolean that a string of 1.x spells, where one of that `kind` is expected.
+fn unquoted<'d>(reader: &mut Reader<'d, '_>, node: Node<'d>, value: &Value, kind: Kind) -> Option<Value> {
+    let meant = kind.spelt_by(value.as_str()?).filter(|_| reader.has(Feature::LooseScalars, node))?;
+    let expected = kind.described();
+    let message = message!("{expected} is expected, but this is a string");
+    reader.report(Diagnostic::lenient(Leniency::QuotedScalar, node.span(), message).help("write it without quotes"));
+    Some(meant)
 }
 
 fn literal_map<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node<'d>, expected: &Expected<'d>) -> Expr {

@@ -12,12 +12,12 @@ use crate::front::tosca::dialects::normative;
 use crate::front::tosca::files::is_built_in;
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::tables::definitions::CONSTRAINT;
-use crate::front::tosca::grammar::{text, written};
+use crate::front::tosca::grammar::{one_or_more, text, written};
 use crate::front::tosca::types::schema::Ty;
 use crate::front::tosca::types::{Types, values};
 use crate::functions::ToscaFn;
 use crate::ir::{Check, Expr, Op, Rule, Slot};
-use crate::syntax::grammar::Fields;
+use crate::syntax::grammar::{self, Fields};
 use crate::syntax::yaml::{Node, Shape};
 
 /// Each operator with its function, and the words that come before its operand in "it must …".
@@ -43,7 +43,7 @@ pub struct Test {
 
 pub fn lower_all<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, ty: &Ty, fields: &Fields<'d>) -> Vec<Rule> {
     let mut tests = Vec::new();
-    for clause in fields.items("constraints").filter(|clause| clause.single().is_some()) {
+    for clause in one_or_more(fields.get("constraints")).filter(|clause| clause.single().is_some()) {
         let value = Expr::call(Op::Value, Vec::new(), place(clause));
         let clause_fields = types.reader.read(&CONSTRAINT, clause, clause);
         tests.extend(constraint(types, scope, &clause_fields, value, ty).map(|test| (test, clause)));
@@ -98,7 +98,7 @@ pub fn constraint<'d>(
         "in_range" | "valid_values" => {
             Expr::list(operand.items().map(|item| lower_operand(types, scope, item, ty)).collect())
         }
-        _ if is_length => Expr::Const(written(operand)),
+        _ if is_length => Expr::Const(length(&mut types.reader, operator, operand)),
         _ => lower_operand(types, scope, operand, ty),
     };
     if argument.as_const().is_some_and(|value| !value.is_known()) {
@@ -107,6 +107,18 @@ pub fn constraint<'d>(
     let subject = if is_length { Expr::call(ToscaFn::Length, vec![subject], at) } else { subject };
     let demand = format!("{words} {}", spelt(function, &argument));
     Some(Test { expr: Expr::call(*function, vec![subject, argument], at), demand })
+}
+
+/// The operand of a constraint on a length, which a dialect may have in quotes.
+fn length<'d>(reader: &mut Reader<'d, '_>, operator: &str, operand: Node<'d>) -> Value {
+    let value = written(operand);
+    values::unquoted(reader, operand, &value, Kind::Integer).unwrap_or_else(|| {
+        if reader.expect(grammar::Shape::Integer, format_args!("`{operator}`"), operand) {
+            value
+        } else {
+            Value::Invalid
+        }
+    })
 }
 
 /// Tools for 1.x hold each entry of a list to `valid_values` that are no lists themselves.
@@ -129,6 +141,7 @@ fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node
         return Expr::Const(written(node));
     }
     let value = written(node);
+    let value = values::unquoted(&mut types.reader, node, &value, kind).unwrap_or(value);
     let spelt = node.text().cloned().unwrap_or_else(|| value.to_string().into());
     let primitive = ty.id().and_then(|id| types.names.lineage(id).last()).map(|id| &types.names[id].name);
     let fits = match kind {
@@ -136,7 +149,7 @@ fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node
         _ if spelt == "UNBOUNDED" || is_built_in(node.span().file) => true,
         Kind::Integer | Kind::Float | Kind::Range => value.as_number().is_some(),
         Kind::Boolean => value.as_bool().is_some(),
-        Kind::Version => Version::parse(&spelt).is_some(),
+        Kind::Version => types.reader.is_version(&spelt),
         Kind::Timestamp => timestamp::instant(&spelt).is_some(),
         Kind::Scalar => {
             primitive.and_then(|name| normative::units(name)).is_none_or(|units| Arc::new(units).read(&spelt).is_ok())
@@ -156,7 +169,12 @@ fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node
             return Expr::INVALID;
         }
     }
-    Expr::Const(if matches!(kind, Kind::String | Kind::Version) { spelt.into() } else { value })
+    Expr::Const(match kind {
+        // No string compares as a version that only a dialect allows.
+        Kind::Version if Version::parse(&spelt).is_none() && spelt != "UNBOUNDED" => Value::Version(spelt),
+        Kind::String | Kind::Version => spelt.into(),
+        _ => value,
+    })
 }
 
 /// A clause with an unknown of this kind in place of `$value`.
