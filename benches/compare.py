@@ -144,6 +144,16 @@ def start(bench: Bench) -> None:
     row("a ten-line template", bench.compile(source, runs=50))
 
 
+def dialects(bench: Bench) -> None:
+    table("`tosca-1.3 1000` in", "toscac", "times the standard")
+    source = bench.workload("tosca-1.3", 1000)
+    plain = bench.compile(source, runs=30)
+    row("the standard", plain, "")
+    for dialect in ("tosca-parser", "im", "alien4cloud", "onap"):
+        cost = bench.compile(source, "--dialect", dialect, runs=30)
+        row(f"`{dialect}`", cost, f"{cost.seconds / plain.seconds:.2f}")
+
+
 def growth(bench: Bench) -> None:
     table("shape", "10,000", "100,000", "time grows", "memory grows")
     for shape in SHAPES:
@@ -223,7 +233,7 @@ def corpus(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, floor, start, growth, resolve, why, deploy, corpus)}
+    parts = {part.__name__: part for part in (peers, floor, start, dialects, growth, resolve, why, deploy, corpus)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)} (default: all)")
     parser.add_argument("--toscac", type=Path, default=PROJECT / "target/release/toscac")

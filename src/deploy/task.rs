@@ -110,7 +110,7 @@ impl Reader<'_, '_, '_> {
             let host = operations::host_instance(self.ev, job.scope, name, implementation);
             let host = host.map(|host| self.ev.instances.address(host).to_string().into());
             let artifacts = self.artifacts(&implementation.artifacts)?;
-            task.implementation = Some(Box::new(Implementation { host, artifacts, ..implementation.clone() }));
+            task.implementation = Some(Box::new(Implementation { host, ..implementation.with_artifacts(artifacts) }));
         }
         if let Owner::Relationship(node, index) = job.scope.owner {
             let end =
@@ -227,7 +227,13 @@ impl Reader<'_, '_, '_> {
         for (name, artifact) in artifacts {
             let values = self.properties(self.job.scope, &artifact.properties)?;
             let properties = values.into_iter().map(|(name, value)| (name, Slot::untyped(value, Span::default())));
-            all.insert(name.clone(), Artifact { properties: properties.collect(), ..artifact.clone() });
+            let mut known = Artifact { properties: properties.collect(), ..artifact.clone() };
+            if artifact.file.expr.has_calls() {
+                let file =
+                    self.properties(self.job.scope, &Named::from_iter([("file".into(), artifact.file.clone())]))?;
+                file.into_values().for_each(|it| known.set_file(Slot::untyped(it, artifact.file.at)));
+            }
+            all.insert(name.clone(), known);
         }
         Ok(all)
     }

@@ -73,6 +73,10 @@ pub struct Program {
 pub struct Source {
     /// The entry's `tosca_definitions_version`, or `heat_template_version_` and the date of its HOT version.
     pub dialect: Text,
+    /// The orchestrator whose dialect of TOSCA was read, as `--dialect` names it. `dialect` is then the standard version
+    /// that the entry's stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_for: Option<Text>,
     /// The files that positions refer to by index. The first is the entry.
     pub files: Vec<Text>,
 }

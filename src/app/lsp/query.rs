@@ -12,6 +12,7 @@ use super::workspace::Workspace;
 use crate::api::passes::VERSION_KEYS;
 use crate::base::source::{FileId, Span};
 use crate::front::hot::{self, keynames};
+use crate::front::tosca::dialects::{Dialect, STANDARD};
 use crate::front::tosca::{self, tables};
 use crate::ir::Language;
 use crate::session::{Index, Session, Symbol};
@@ -100,9 +101,11 @@ impl Typing {
         }
     }
 
-    fn spot<'d>(self, steps: &'d [Step<'d>]) -> Spot<'d> {
+    fn spot<'d>(self, dialect: &Dialect, steps: &'d [Step<'d>]) -> Spot<'d> {
         match self {
-            Self::Tosca(version) => Spot::find(&tables::FILE, version, steps),
+            Self::Tosca(version) => {
+                Spot::find_in_dialect(&tables::FILE, version, steps, |it| dialect.table(it, version))
+            }
             Self::Hot(version) => Spot::find(&keynames::TEMPLATE, version, steps),
             Self::Environment => Spot::find(&keynames::ENVIRONMENT, hot::Version::LATEST, steps),
             Self::Unknown => Spot { rest: steps, ..Spot::default() },
@@ -134,7 +137,7 @@ impl<'a> Query<'a> {
     ) -> Option<T> {
         let document = session.document(file)?;
         let (word, typing) = (Word::at(document, place)?, Typing::of(document.root(), file));
-        let spot = &typing.spot(&word.steps);
+        let spot = &typing.spot(session.dialect.and_then(Dialect::named).unwrap_or(&STANDARD), &word.steps);
         question(&Query { session, index, file, root: document.root(), typing, word: &word, spot, origin: Vec::new() })
     }
 

@@ -72,8 +72,18 @@ pub struct Spot<'d> {
 }
 
 impl<'d> Spot<'d> {
-    pub fn find<V: Version>(mut table: &Table<V>, version: V, mut steps: &'d [Step<'d>]) -> Self {
-        let mut spot = Self::default();
+    pub fn find<V: Version>(table: &'static Table<V>, version: V, steps: &'d [Step<'d>]) -> Self {
+        Self::find_in_dialect(table, version, steps, |table| table)
+    }
+
+    /// `own` gives a dialect's table for the standard's.
+    pub fn find_in_dialect<V: Version>(
+        root: &'static Table<V>,
+        version: V,
+        mut steps: &'d [Step<'d>],
+        own: impl Fn(&'static Table<V>) -> &'static Table<V>,
+    ) -> Self {
+        let (mut spot, mut table) = (Self::default(), own(root));
         while let [step, below @ ..] = steps {
             let row = |name| table.rows_in(version).chain(table.rows).find(|row| Some(row.name) == name);
             // In an interface of TOSCA 1.x, any other key names an operation.
@@ -87,7 +97,7 @@ impl<'d> Spot<'d> {
             };
             let last = way.last().unwrap_or(step);
             spot.levels.push(Level { keyname: row.name, name: last.key.unwrap_or(row.name), body: Some(last.to) });
-            (table, steps) = (children, rest);
+            (table, steps) = (own(children), rest);
         }
         Self { keynames: table.rows_in(version).map(|row| (row.name, row.shape)).collect(), ..spot }
     }
@@ -100,7 +110,7 @@ impl<'d> Spot<'d> {
 
 /// The number of steps from a keyname's value to an entity in it.
 fn depth<V>(row: &Keyname<V>, value: Node<'_>) -> usize {
-    let is_named_list =
-        row.shape == Shape::NamedList || row.shape == Shape::ListOrMap && value.shape() == yaml::Shape::List;
+    let is_named_list = row.shape == Shape::NamedList
+        || matches!(row.shape, Shape::ListOrMap | Shape::NamedListOrMap) && value.shape() == yaml::Shape::List;
     usize::from(row.is_collection) + usize::from(is_named_list)
 }

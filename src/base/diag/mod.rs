@@ -3,6 +3,7 @@
 mod allowance;
 mod code;
 mod digest;
+mod habit;
 mod leniency;
 mod load;
 mod manual;
@@ -15,6 +16,7 @@ mod sink;
 pub use allowance::Allowance;
 pub use code::Code;
 pub use digest::StatedDigest;
+pub use habit::{Habit, Habits};
 pub use leniency::Leniency;
 pub(crate) use message::message;
 pub use message::{Form, Message, Part};

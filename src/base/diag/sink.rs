@@ -67,6 +67,14 @@ impl Sink {
         }
     }
 
+    /// Takes some of the errors out again.
+    pub fn take_errors(&mut self, is_taken: impl Fn(&Diagnostic) -> bool) -> Vec<Diagnostic> {
+        let taken = self.found.extract_if(.., |_, it| it.severity == Severity::Error && is_taken(it));
+        let taken = Vec::from_iter(taken.map(|(_, error)| error));
+        self.counts[1] -= taken.len() as u64;
+        taken
+    }
+
     /// Whether a warning with this code would be reported, so that a check for it is worth its time.
     pub fn is_on(&self, code: Code) -> bool {
         self.policy.is_on(code)

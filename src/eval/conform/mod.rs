@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::diag::{Code, Diagnostic, Message, Problem, Severity, message};
+use crate::base::diag::{Code, Diagnostic, Habits, Leniency, Message, Problem, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
 use crate::functions::ToscaFn;
@@ -29,6 +29,9 @@ pub trait Judge {
     fn shown(&mut self, expr: &Expr, value: &Value, schema: SchemaId) -> Option<Value>;
     /// The value of a field's default.
     fn default(&mut self, expr: &Expr) -> Value;
+    fn habits(&self) -> &'static Habits {
+        &Habits::NONE
+    }
 }
 
 /// `value` as the schema has it. A part at fault becomes invalid, and a part that needs no change is shared.
@@ -114,7 +117,7 @@ impl<J: Judge> Walk<'_, J> {
 
     fn outer(&mut self, value: &Value, schema: &Schema) -> Result<Changed, Problem> {
         if schema.is_tosca() {
-            return tosca::convert(value, schema, self.problems);
+            return tosca::convert(value, schema, self.judge.habits(), self.problems);
         }
         Ok(Some(heat::convert(value, schema)?).filter(|converted| converted != value))
     }
@@ -131,7 +134,11 @@ impl<J: Judge> Walk<'_, J> {
             if schema.kind == Kind::Any {
                 return None;
             }
+            let is_left_to_value = self.judge.habits().tolerates(Leniency::CallOfOtherType);
             match fit::check(self.judge, unknown, id) {
+                Some(problem) if problem.diagnostic.severity == Severity::Error && is_left_to_value => {
+                    self.problems.push(problem.severity(Severity::Lenient(Leniency::CallOfOtherType)));
+                }
                 Some(problem) if problem.diagnostic.severity == Severity::Error => return Some(self.fail(problem)),
                 leniency => self.problems.extend(leniency),
             }

@@ -40,6 +40,10 @@ impl<J: Judge> Walk<'_, J> {
                 _ if is_set(name) || field.formerly.as_ref().is_some_and(is_set) => continue,
                 _ if meant.iter().any(|near| *near == name || Some(*near) == field.formerly.as_ref()) => Value::Invalid,
                 Some(_) if schema.is_tosca() => self.default(&name.into(), (id, index), field),
+                None if field.required && self.judge.habits().tolerates(Leniency::UnsetProperty) => {
+                    self.problems.push(missing(name, schema).severity(Severity::Lenient(Leniency::UnsetProperty)));
+                    continue;
+                }
                 None if field.required => self.fail(missing(name, schema)),
                 _ => continue,
             };
@@ -103,6 +107,10 @@ impl<J: Judge> Walk<'_, J> {
         let name = key.quoted();
         let message = message!("the property {name} is required, so it cannot be null");
         let problem = Problem::new(Code::TypeMismatch, message).help("give it a value");
+        if field.default.is_none() && self.judge.habits().tolerates(Leniency::UnsetProperty) {
+            self.problems.push(problem.severity(Severity::Lenient(Leniency::UnsetProperty)).under(key.clone()));
+            return Value::Null;
+        }
         if field.default.is_none() {
             return self.fail(problem.under(key.clone()));
         }

@@ -6,12 +6,17 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::{Changed, described, mismatch};
-use crate::base::diag::{Code, Leniency, Message, Problem, Severity, did_you_mean, listed, message};
+use crate::base::diag::{Code, Habit, Habits, Leniency, Message, Problem, Severity, did_you_mean, listed, message};
 use crate::base::value::{Kind, Number, Quantity, Text, Units, Unreadable, Value, Version, integer, timestamp};
 use crate::ir::{Conversion, Schema};
 
 /// The value itself is neither unknown nor invalid, though its parts may be. The caller converts those parts.
-pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) -> Result<Changed, Problem> {
+pub fn convert(
+    value: &Value,
+    schema: &Schema,
+    habits: &Habits,
+    leniencies: &mut Vec<Problem>,
+) -> Result<Changed, Problem> {
     let is_v1 = schema.conversion == Conversion::Tosca1;
     let wrong = || mismatch(value, schema.kind, &schema.name);
     match (schema.kind, value) {
@@ -23,12 +28,17 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
             if is_v1 =>
         {
             let text = Value::from(value.to_string());
-            let converted = convert(&text, schema, &mut Vec::new())?;
+            let converted = convert(&text, schema, habits, &mut Vec::new())?;
             leniencies.push(wrong().severity(Severity::Lenient(Leniency::NumberForString)).help("put it in quotes"));
             Ok(converted.or(Some(text)))
         }
         (Kind::String | Kind::Version, Value::Int(_) | Value::BigInt(_) | Value::Float(_))
         | (Kind::String, Value::Bool(_)) => Err(wrong().help("put it in quotes")),
+        (Kind::Version, Value::Str(text))
+            if habits.has(Habit::MavenVersions) && Version::parse_loosely(text).is_some() =>
+        {
+            Ok(Some(Value::Version(text.clone())))
+        }
         (Kind::Version, Value::Str(text)) => version(text, is_v1, leniencies).map(Some),
         (Kind::Timestamp, Value::Str(text)) => instant(text, is_v1).map(Some),
         (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| Some(Value::Bytes(text.clone()))),
@@ -38,7 +48,10 @@ pub fn convert(value: &Value, schema: &Schema, leniencies: &mut Vec<Problem>) ->
             None => Ok(None),
         },
         (expected, _) if expected == value.kind() => Ok(None),
-        (expected, Value::Str(text)) => Err(wrong().help_if(unquoted(text, expected))),
+        (expected, Value::Str(text)) => {
+            let meant = expected.spelt_by(text).filter(|_| habits.forgives(Leniency::QuotedScalar));
+            meant.map(Some).ok_or_else(|| wrong().help_if(unquoted(text, expected)))
+        }
         _ => Err(wrong()),
     }
 }

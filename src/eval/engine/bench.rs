@@ -4,6 +4,7 @@ use super::scope::{Owner, Scope};
 use super::slot::Subject;
 use super::trace::Answer;
 use super::{Evaluator, fold};
+use crate::base::diag::Habits;
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Value};
@@ -43,6 +44,10 @@ impl Judge for Bench<'_, '_, '_> {
     fn schema(&mut self, id: SchemaId) -> Arc<Schema> {
         let at = self.place.map(|(at, _)| at).unwrap_or_default();
         if self.evaluator.spend(work::PART, at) { self.evaluator.session.catalog.schema(id) } else { Arc::default() }
+    }
+
+    fn habits(&self) -> &'static Habits {
+        self.evaluator.session.habits
     }
 
     fn test(&mut self, rule: &Rule, value: &Value, schema: SchemaId) -> Option<bool> {

@@ -37,7 +37,8 @@ impl Evaluator<'_, '_> {
         // What a candidate cannot answer rules it out, and is nobody's fault.
         let is_trial =
             self[scope.instance].shadow || self.frame.is_veiled || matches!(scope.owner, Owner::Candidate(..));
-        if is_trial || self.budget.is_exhausted() {
+        let is_forgiven = matches!(diagnostic.severity, Severity::Lenient(it) if self.session.habits.forgives(it));
+        if is_trial || is_forgiven || self.budget.is_exhausted() {
             return;
         }
         if diagnostic.severity > Severity::Warning && is_tentative(self, scope) {

@@ -22,6 +22,18 @@ impl<'d> Fields<'d> {
         Self { usable: vec![(name, value, value)], ..Self::default() }
     }
 
+    /// The same, with a keyname that is written elsewhere in place of its own.
+    pub fn with(mut self, name: &'static str, entry: Option<(Node<'d>, Node<'d>)>) -> Self {
+        self.usable.splice(..0, entry.map(|(key, value)| (name, key, value)));
+        self
+    }
+
+    /// The same, where a fault that was reported has cost these keynames some of their entries.
+    pub fn with_broken(mut self, names: &[&'static str]) -> Self {
+        self.broken.extend(names);
+        self
+    }
+
     /// The value, which has the shape of its row.
     pub fn get(&self, name: &str) -> Option<Node<'d>> {
         self.entry(name).map(|(_, value)| value)
@@ -125,7 +137,7 @@ pub fn expect(
     for item in node.items() {
         let (wanted, advice) = match shape {
             Shape::Names if !Shape::Name.admits(item, typing) => ("a name", None),
-            Shape::NamedList if item.single().is_none() => (
+            Shape::NamedList | Shape::NamedListOrMap if item.single().is_none() => (
                 "a map with one entry",
                 (item.len() > 1).then_some("start each entry with `- `, and indent what belongs to it"),
             ),
@@ -180,7 +192,7 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
             if let Some(mut severity) = self.version.empty_keyname() {
                 if row.presence != Presence::Optional {
                     severity = Severity::Error;
-                    self.fields.broken.push(row.name);
+                    self.fields.broken.push(row.field());
                 }
                 let message = format!("`{}` has no value", row.name);
                 let help = format!("give it {}", row.shape.described());
@@ -190,11 +202,11 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
             && let Some(leniency) = self.version.loose_boolean(value)
         {
             self.out.extend([leniency]);
-            self.fields.usable.push((row.name, key, value));
+            self.fields.usable.push((row.field(), key, value));
         } else if expect(row.shape, V::DIALECT, format_args!("`{}`", row.name), value, self.out) {
-            self.fields.usable.push((row.name, key, value));
+            self.fields.usable.push((row.field(), key, value));
         } else {
-            self.fields.broken.push(row.name);
+            self.fields.broken.push(row.field());
         }
     }
 
@@ -205,9 +217,9 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
         }
         let fits = row.shape.admits(value, V::DIALECT);
         if fits {
-            self.fields.usable.push((row.name, key, value));
+            self.fields.usable.push((row.field(), key, value));
         } else {
-            self.fields.broken.push(row.name);
+            self.fields.broken.push(row.field());
         }
         !fits
     }
@@ -247,10 +259,7 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
     fn unknown(&mut self, name: &str, key: Node<'d>, value: Node<'d>) {
         let rows = self.table.rows_in(self.version);
         let meant = nearest(name, rows.clone().map(|row| row.name));
-        let help = meant.map_or_else(|| self.choices(), |meant| format!("did you mean `{meant}`?"));
-        let entity = self.table.entity;
-        let message = message!("{entity} has no keyname {}", name);
-        let unknown = Diagnostic::error(Code::UnknownKeyname, key.span(), message).help(help);
+        let unknown = unknown_keyname(self.table, self.version, key);
         let is_lost =
             rows.into_iter().find(|row| Some(row.name) == meant).is_some_and(|row| self.assume(row, key, value));
         self.out.extend([unknown.plain_if(!is_lost)]);
@@ -267,14 +276,26 @@ impl<'d, V: Version, Out: Extend<Diagnostic>> Reader<'_, 'd, V, Out> {
                 let message = format!("{} needs `{}`{alternative}", self.table.entity, row.name);
                 let help = format!("add `{}` with {}", row.name, row.shape.described());
                 self.out.extend([Diagnostic::error(Code::MissingKeyname, owner, message).help(help)]);
-                self.fields.broken.push(row.name);
+                self.fields.broken.push(row.field());
             }
         }
     }
 
     fn choices(&self) -> String {
-        format!("its keynames are {}", listed(self.table.rows_in(self.version).map(|row| row.name)))
+        choices(self.table, self.version)
     }
+}
+
+/// The error for a scalar key that no row has.
+pub fn unknown_keyname<V: Version>(table: &Table<V>, version: V, key: Node<'_>) -> Diagnostic {
+    let (name, entity) = (key.text().map_or("", Text::as_str), table.entity);
+    let meant = nearest(name, table.rows_in(version).map(|row| row.name));
+    let help = meant.map_or_else(|| choices(table, version), |meant| format!("did you mean `{meant}`?"));
+    Diagnostic::error(Code::UnknownKeyname, key.span(), message!("{entity} has no keyname {}", name)).help(help)
+}
+
+fn choices<V: Version>(table: &Table<V>, version: V) -> String {
+    format!("its keynames are {}", listed(table.rows_in(version).map(|row| row.name)))
 }
 
 #[cfg(test)]

@@ -476,3 +476,14 @@ fn profiles_and_files_are_offered_where_they_fit() {
     "#]],
     );
 }
+
+#[test]
+fn a_dialects_keynames_and_types_are_offered() {
+    let main = "tosca_definitions_version: alien_dsl_2_0_0\nnode_types:\n  Web:\n    derived_from: Compute\n";
+    let probes = [("derived_from: Compute", "abs|"), ("Compute", "tosca.nodes.Net|")];
+    let offers = expect![[r#"
+        "abs|" => ["abstract: "]
+        "tosca.nodes.Net|" => ["tosca.nodes.Network"]
+    "#]];
+    complete(main, &probes, offers);
+}

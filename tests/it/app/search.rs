@@ -223,11 +223,11 @@ fn each_entry_has_the_faults_of_the_unused_types_that_all_import() {
         library,
         &["node_types: {Own: {derived_from: Orphan}}", ""],
         expect![[r#"
-        e0/main.yaml: types.yaml: error[type-mismatch]: property `p`: expected an integer, but found a string, `one`
-        e0/main.yaml: types.yaml: error[unknown-type]: no node type is named `Gone`
-        e1/main.yaml: types.yaml: error[type-mismatch]: property `p`: expected an integer, but found a string, `one`
-        e1/main.yaml: types.yaml: error[unknown-type]: no node type is named `Gone`
-    "#]],
+            e0/main.yaml: types.yaml: error[unknown-type]: no node type is named `Gone`
+            e0/main.yaml: types.yaml: warning[type-mismatch]: property `p`: expected an integer, but found a string, `one`
+            e1/main.yaml: types.yaml: warning[type-mismatch]: property `p`: expected an integer, but found a string, `one`
+            e1/main.yaml: types.yaml: warning[unknown-type]: no node type is named `Gone`
+        "#]],
     );
 }
 
@@ -243,12 +243,12 @@ fn an_entry_that_changes_what_shared_types_mean_has_them_checked_anew() {
         library,
         &["", lender, redefiner],
         expect![[r#"
-        e0/main.yaml: types.yaml: error[unknown-type]: no node type is named `Lent`
-        e1/main.yaml: types.yaml: error[type-mismatch]: property `p`: expected an integer, but found a string, `one`
-        e1/main.yaml: types.yaml: warning[unimported-type]: `Lent` is declared in a file that this one does not import
-        e2/main.yaml: types.yaml: error[type-mismatch]: attribute `private_address`: expected an integer, but found a string, `here`
-        e2/main.yaml: types.yaml: error[unknown-type]: no node type is named `Lent`
-    "#]],
+            e0/main.yaml: types.yaml: warning[unknown-type]: no node type is named `Lent`
+            e1/main.yaml: types.yaml: warning[type-mismatch]: property `p`: expected an integer, but found a string, `one`
+            e1/main.yaml: types.yaml: warning[unimported-type]: `Lent` is declared in a file that this one does not import
+            e2/main.yaml: types.yaml: warning[type-mismatch]: attribute `private_address`: expected an integer, but found a string, `here`
+            e2/main.yaml: types.yaml: warning[unknown-type]: no node type is named `Lent`
+        "#]],
     );
 }
 

@@ -8,6 +8,7 @@ use super::{record, values};
 use crate::base::value::{Text, Value};
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{InstanceId, NodeId, Owner, Scope};
+use crate::eval::engine::slot::Subject;
 use crate::eval::tosca::lookup::live;
 use crate::eval::tosca::workflow::{Phase, RECIPES, has_role, implemented};
 use crate::ir::{Activity, Artifact, Implementation, Interface, Named, Operation, Slot, Unit};
@@ -169,7 +170,7 @@ fn artifact(ev: &mut Evaluator, scope: Scope, artifact: &Artifact) -> Value {
     let repository = artifact.repository.as_ref().map(|name| repositories.get(name).map_or(name, |it| &it.url).clone());
     record([
         ("type", text(&artifact.type_name)),
-        ("file", (&artifact.file).into()),
+        ("file", ev.force(scope, &artifact.file, Subject("the value of", "file"))),
         ("sha256", text(&artifact.sha256)),
         ("repository", text(&repository)),
         ("deploy_path", text(&artifact.deploy_path)),

@@ -3,6 +3,7 @@
 mod arguments;
 pub mod entity;
 mod find;
+mod habit;
 pub mod host;
 pub mod live;
 mod path;

@@ -5,7 +5,7 @@ use super::find::{Found, facet_of, find, is_by_path};
 use super::host::Host;
 use super::path::{HOST, Reached, SELF};
 use super::reference::literal_part;
-use super::{entity, host, live, path, reference, relationship, runtime, select};
+use super::{entity, habit, host, live, path, reference, relationship, runtime, select};
 use crate::base::diag::{Code, Problem, message};
 use crate::base::source::Span;
 use crate::base::value::{Kind, SchemaId, Value};
@@ -28,9 +28,12 @@ pub fn property_by_path(ev: &mut Evaluator, scope: Scope, path: &[Value], at: Sp
 
 pub fn get_from_entity(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
     if args.first().and_then(Value::as_str) == Some(HOST) || !is_by_path(&call.op) {
-        let Some(entity) = path::first_entity(ev, scope, args)? else { return Ok(Value::UNKNOWN) };
+        let own =
+            habit::own_node(ev, scope, args).map_or_else(|| path::first_entity(ev, scope, args), |it| Ok(Some(it)));
+        let Some(entity) = own? else { return Ok(Value::UNKNOWN) };
         let entity = if ev.is_live() { live::instance_meant(ev, scope, entity) } else { entity };
-        return read_by_keyword(ev, scope, entity, call, args);
+        let value = read_by_keyword(ev, scope, entity, call, args);
+        return value.or_else(|lack| habit::read_further(ev, scope, entity, call, args, lack));
     }
     let Some(reached) = path::walk(ev, scope, args)? else { return Ok(Value::UNKNOWN) };
     ev.budget.owe(work::SLOT * reached.entities.len() as u64);
@@ -112,7 +115,7 @@ fn is_unset(ev: &mut Evaluator, host: Scope, call: &Call, args: &[Value]) -> boo
         && slots.zip(args[at].as_str()).is_some_and(|(slots, name)| !slots.contains_key(name))
 }
 
-fn read_from(
+pub(super) fn read_from(
     ev: &mut Evaluator,
     scope: Scope,
     entity: Scope,

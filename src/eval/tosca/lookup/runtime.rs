@@ -99,8 +99,12 @@ pub fn artifact(ev: &mut Evaluator, entity: Scope, args: &[Value], at: usize) ->
     if ev.is_live() {
         // TOSCA 1.3 §4.8.1: where the call asks for the file, or else where it lies.
         let asked = args.get(at + 1).filter(|place| !place.is_null() && place.as_str() != Some("LOCAL_FILE"));
-        let artifact = &ev[node].artifacts[name];
-        return Ok(asked.cloned().unwrap_or_else(|| artifact.path.as_ref().unwrap_or(&artifact.file).into()));
+        let unit = ev.unit(node.instance);
+        let artifact = &node.index.of(&unit).artifacts[name];
+        let place = asked.cloned().or_else(|| artifact.path.as_ref().map(Value::from));
+        return Ok(
+            place.unwrap_or_else(|| ev.force(node.scope(), &artifact.file, slot::Subject("the value of", "file")))
+        );
     }
     Ok(state::await_fact(ev, node, vec!["artifacts".into(), name.clone()]).unwrap_or(Value::unknown(Kind::String)))
 }

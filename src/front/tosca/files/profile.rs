@@ -69,7 +69,7 @@ impl Shelves {
 
 /// The profiles that a run can import.
 pub fn profile_names(session: &Session<'_>) -> Vec<Text> {
-    let mut names = Vec::from_iter(Shelves::search(session).0.iter().flat_map(|(_, it)| it.by_name.keys().cloned()));
+    let mut names = Vec::from_iter(Shelves::search(session, "profiles", declared_profile).names().cloned());
     names.extend(session.surroundings.iter().flat_map(|tree| &tree.profiles).map(|profile| profile.name.clone()));
     sort::ascending(&mut names);
     names
