@@ -52,13 +52,37 @@ fn errors_in(sink: &Sink) -> Vec<Diagnostic> {
     sink.clone().finish().into_iter().filter(|it| it.severity == Severity::Error).collect()
 }
 
-fn hinted(mut error: Diagnostic, Dialect { name, orchestrator, .. }: &Dialect, mended: usize) -> Diagnostic {
+fn hinted(mut error: Diagnostic, dialect: &Dialect, mended: usize) -> Diagnostic {
     let others = match mended {
         0 | 1 => String::new(),
         2 => ", which ends one more error".to_owned(),
         _ => format!(", which ends {} more errors", mended - 1),
     };
-    let hint = message!("if the file is written for {orchestrator}, give `--dialect {name}`{others}");
+    let advice = dialect.advice();
+    let hint = message!("{advice}{others}");
     let help = error.help.take().map_or_else(|| hint.clone(), |help| message!("{}; if not, {}", hint, help));
     error.help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::{self, Options};
+    use crate::front::tosca::Version;
+    use crate::front::tosca::dialects::normative::TypeSet;
+
+    /// A run checks only the types that an author wrote.
+    #[test]
+    fn each_built_in_type_is_sound_if_an_author_writes_it() {
+        for Dialect { name, types, .. } in dialects::ALL.into_iter().filter(|dialect| !dialect.is_standard()) {
+            let version = types.version.unwrap_or(Version::V1_3);
+            for (profile, layer) in types.profiles.iter().copied().chain([(version.name(), "")]) {
+                let set = TypeSet::of(types.layers.iter().copied().chain([layer]), version.minor().unwrap());
+                let text = set.text(version).replacen(version.name(), profile, 1);
+                let options = Options::new().dialect(*name).files([("main.yaml", text)]);
+                let found = api::compile("main.yaml", &options).unwrap();
+                assert!(found.diagnostics().is_empty(), "{name}, {profile}: {:#?}", found.diagnostics());
+            }
+        }
+    }
 }

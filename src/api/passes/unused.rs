@@ -10,8 +10,7 @@ use crate::session::{Lowered, Request, Session};
 
 /// Follows the run that gave `program`. A fault in an unused type is an error in one of the files that `is_wanted`.
 ///
-/// Each service in such a file is evaluated with its inputs open,
-/// and with the types that it has as an import of the entry.
+/// Each service in such a file is evaluated with its inputs open, and with the types that it has as an import of the entry.
 pub fn check_unused_services(session: &mut Session<'_>, program: &Program, is_wanted: impl Fn(&str) -> bool) {
     if program.source.language() != Language::Tosca {
         return;

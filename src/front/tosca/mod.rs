@@ -60,10 +60,13 @@ pub fn lower_imported(session: &mut Session<'_>, services: &[FileId]) -> Vec<Low
     let imported = files.all.len();
     files.add_built_in(session);
 
-    let mut types = checked_types(Reader::new(session, &files));
-    // The entry's own run has made these checks.
+    // The entry's own run has made the checks of the types, and weighed their faults.
+    let mut reader = Reader::new(session, &files);
+    reader.withhold();
+    let mut types = checked_types(reader);
+    types.reader.take_withheld();
     types.take_checks();
-    let loaded = services.iter().filter(|file| files.all.contains_key(*file) && !files.parents.contains(file));
+    let loaded = services.iter().filter(|file| files.all.contains_key(*file));
     let all = loaded.map(|&file| lower_service(&mut types, file, imported, &Demands::default())).collect();
     if types.reader.is_exhausted() { Vec::new() } else { all }
 }

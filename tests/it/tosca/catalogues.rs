@@ -73,10 +73,24 @@ fn a_fault_is_an_error_once_the_service_uses_its_place() {
 }
 
 #[test]
+fn a_fault_is_an_error_if_an_input_may_lead_to_it() {
+    let types = v1("\
+data_types:
+  Outer: {properties: {inner: {type: Inner, required: false}}}
+  Inner: {properties: {size: {type: integer, default: few}}}
+");
+    let main = v1("imports: [types.yaml]\ntopology_template: {inputs: {all: {type: Outer}}}");
+    let run = compile_files(&[("main.yaml", &main), ("types.yaml", &types)], Options::new());
+    assert_eq!(errors(&run), ["types.yaml:4:55"]);
+}
+
+#[test]
 fn checking_a_folder_fails_on_an_unused_type_only_if_its_file_lies_there() {
-    let main = v1("imports: [../lib/types.yaml]\ntopology_template: {node_templates: {app: {type: Compute}}}");
+    let main =
+        v1("imports: [../lib/types.yaml, part.yaml]\ntopology_template: {node_templates: {app: {type: Compute}}}");
+    let part = v1("topology_template: {substitution_mappings: {node_type: WebServer}}");
     let types = v1("node_types: {Cache: {derived_from: Missing}}");
-    let sandbox = Sandbox::with(&[("app/main.yaml", &main), ("lib/types.yaml", &types)]);
+    let sandbox = Sandbox::with(&[("app/main.yaml", &main), ("app/part.yaml", &part), ("lib/types.yaml", &types)]);
     sandbox.run("check app --format short").check(0, expect![[r#"
         lib/types.yaml:2:36: warning[unknown-type]: no node type is named `Missing` (declare it under `node_types`, or import the file that does)
         checked 1 entry: 0 errors, 1 warning

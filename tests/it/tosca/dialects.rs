@@ -4,6 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 use toscac::Options;
 
+use crate::sandbox::Sandbox;
 use crate::support::{Run, compile, compile_files, compile_with};
 
 const V1_0: &str = "tosca_definitions_version: tosca_simple_yaml_1_0\n";
@@ -109,6 +110,51 @@ topology_template: {node_templates: {web: {type: Web}}}
             .at("/nodes/web/properties"),
         json!({})
     );
+}
+
+#[test]
+fn a_host_that_is_not_assigned_is_left_to_the_orchestrator() {
+    let run = read_as(
+        "tosca-parser",
+        "\
+topology_template:
+  node_templates:
+    app: {type: SoftwareComponent, interfaces: {Standard: {start: {inputs: {ip: {get_attribute: [HOST, private_address]}}}}}}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/app/interfaces/Standard/operations/start/inputs/ip/args/0"), "HOST");
+}
+
+#[test]
+fn a_slip_for_a_required_keyname_is_one_error_where_others_are_passed_over() {
+    alien("topology_template: {node_templates: {host: {tyep: Compute}}}").check(expect![[r#"
+        main.yaml:2:45: error[unknown-keyname]: a node template has no keyname `tyep`
+          help: did you mean `type`?
+    "#]]);
+}
+
+#[test]
+fn a_template_that_compiles_without_its_parent_is_told_the_flag() {
+    compile(&format!("{V1_0}metadata: {{parents: [base.yaml]}}")).check(expect![[r#"
+        main.yaml:2:21: warning[wrong-shape]: metadata must be strings, but `parents` is a list
+        main.yaml:2:22: warning[ignored-service]: the template is not laid over `base.yaml`, as this is only metadata
+          help: if the file is written for the Infrastructure Manager, give `--dialect im`
+    "#]]);
+}
+
+#[test]
+fn checking_a_folder_finds_a_fault_in_what_a_template_replaces_of_its_parent() {
+    let service = |node| format!("topology_template: {{node_templates: {{app: {node}}}}}");
+    let (main, base) = (service("{type: Compute}"), service("{type: Compte}"));
+    let sandbox = Sandbox::with(&[
+        ("main.yaml", &format!("{V1_0}metadata: {{parents: [base.yaml]}}\n{main}")),
+        ("base.yaml", &format!("{V1_0}{base}")),
+    ]);
+    sandbox.run("check main.yaml --dialect im").clean();
+    sandbox.run("check . --dialect im --format short").check(1, expect![[r#"
+        base.yaml:2:50: error[unknown-type]: no node type is named `Compte` (did you mean `Compute`?)
+        checked 1 entry: 1 error, 0 warnings
+    "#]]);
 }
 
 #[test]
@@ -273,7 +319,7 @@ fn an_archive_is_imported_by_its_name_and_version_and_a_bracketed_file_by_its_na
         main.yaml:2:35: warning[unreadable-file]: no file has the version `1.0.0-ALIEN14` of `tosca-normative-types`, so the built-in types are taken
           help: write `tosca-normative-types:1.0.0-ALIEN20`, or give its folder with `-I`
         main.yaml:2:74: error[unreadable-file]: there is no file `c.yml`
-          help: name the folder that holds the orchestrator's own types with `-I DIR`
+          help: if it comes with Alien4Cloud or Yorc, name the folder that it lies in with `-I DIR`
     "#]]);
 }
 

@@ -37,7 +37,7 @@ static FUNCTIONS: [Function; 2] = [secret("get_secret"), secret("get_vault_secre
 
 pub static ALIEN4CLOUD: Dialect = Dialect {
     name: "alien4cloud",
-    orchestrator: "Alien4Cloud and Yorc",
+    orchestrator: "Alien4Cloud or Yorc",
     versions: &[
         ("tosca_simple_yaml_1_0_0_wd03", V1_2),
         ("alien_dsl_1_2_0", V1_2),

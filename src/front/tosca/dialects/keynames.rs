@@ -2,16 +2,17 @@
 //!
 //! No orchestrator tells the grammars of 1.0 to 1.3 apart, so a dialect takes the keynames of all four in each.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::{ALL, Dialect};
-use crate::base::diag::{Diagnostic, Leniency, Severity};
+use crate::base::diag::{Diagnostic, Leniency, Severity, nearest};
 use crate::base::source::Span;
 use crate::front::tosca::Version;
 use crate::front::tosca::grammar::tables::{FILE, Table};
-use crate::syntax::grammar::{self, Fields, Keyname, Shape, key};
+use crate::syntax::grammar::{self, Fields, Keyname, Presence, Shape, key};
 use crate::syntax::yaml::Node;
 
 pub type Row = Keyname<Version>;
@@ -95,9 +96,9 @@ impl Dialect {
         if version == Version::V2_0 || !self.keynames.passes_over(standard) {
             return grammar::read_among(table, version, owner, body, is_keyname, out);
         }
-        let strays = std::cell::RefCell::new(Vec::new());
+        let strays = RefCell::new(Vec::new());
         let is_read = |key: Node<'d>| {
-            let is_stray = key.text().is_some_and(|name| table.rows_in(version).all(|row| row.name != name));
+            let is_stray = key.text().is_some_and(|name| is_stray(table, version, name, body));
             let is_keyname = is_keyname(key);
             strays.borrow_mut().extend((is_keyname && is_stray).then_some(key));
             is_keyname && !is_stray
@@ -109,6 +110,16 @@ impl Dialect {
         }));
         fields
     }
+}
+
+/// A slip for a keyname that is required is none, as the orchestrator cannot do without that.
+fn is_stray(table: &Table, version: Version, name: &str, entity: Node<'_>) -> bool {
+    let mut rows = table.rows_in(version);
+    if rows.clone().any(|row| row.name == name) {
+        return false;
+    }
+    let meant = nearest(name, rows.clone().map(|row| row.name));
+    !rows.any(|row| Some(row.name) == meant && row.presence != Presence::Optional && entity.get(row.name).is_none())
 }
 
 fn in_all_of_1_x(row: &Row) -> Row {

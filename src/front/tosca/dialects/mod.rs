@@ -57,6 +57,11 @@ impl Dialect {
         std::ptr::eq(self, &STANDARD)
     }
 
+    /// For a file that may be written in it.
+    pub fn advice(&self) -> String {
+        format!("if the file is written for {}, give `--dialect {}`", self.orchestrator, self.name)
+    }
+
     pub fn version(&self, name: &str) -> Option<Version> {
         STANDARD.versions.iter().chain(self.versions).find(|(other, _)| *other == name).map(|(_, version)| *version)
     }

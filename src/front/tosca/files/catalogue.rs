@@ -4,6 +4,7 @@ use super::import::{Origin, Wish};
 use super::{Files, VERSION_KEY};
 use crate::base::diag::{Code, Diagnostic, Habit};
 use crate::base::source::{Depth, FileId, Location, Role};
+use crate::front::tosca::dialects;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
 use crate::session::Session;
@@ -32,14 +33,21 @@ impl Files {
         self.all.values_mut().skip(first).for_each(|file| file.is_in_catalogue = true);
     }
 
+    /// The templates that a file is laid over, the nearest first.
+    pub fn parents_of(&self, file: FileId) -> &[FileId] {
+        let position = [FileId::ENTRY].iter().chain(&self.parents).position(|other| *other == file);
+        position.map_or(&[], |position| &self.parents[position..])
+    }
+
     /// A template sees the types of its parent, as if it imported that last.
     pub(super) fn import_parent(&mut self, session: &mut Session<'_>, root: Node<'_>) {
         let file = root.span().file;
-        let is_laid_over = self.parents.last().copied().unwrap_or(FileId::ENTRY) == file;
-        if !is_laid_over || !self.dialect.habits.has(Habit::Parents) {
-            return;
+        let is_lowest = self.parents.last().copied().unwrap_or(FileId::ENTRY) == file;
+        let name = root.get("metadata").and_then(|it| it.get("parents")?.items().next());
+        let Some(name) = name.filter(|_| is_lowest) else { return };
+        if !self.dialect.habits.has(Habit::Parents) {
+            return session.sink.extend(self.is_undecided.then(|| unheeded_parent(name)).flatten());
         }
-        let Some(name) = root.get("metadata").and_then(|it| it.get("parents")?.items().next()) else { return };
         let (position, origin) = (usize::MAX, Origin::Reference);
         self.import(session, Wish { position, name: text(name), at: name.span(), origin, prefix: None, uri: None });
         match self.all[&file].imports.last().filter(|import| import.position == position).map(|import| import.file) {
@@ -52,6 +60,14 @@ impl Files {
             None => self.lacks_parent = true,
         }
     }
+}
+
+/// Such a file may well compile alone, and then has other nodes than its author means.
+fn unheeded_parent(name: Node<'_>) -> Option<Diagnostic> {
+    let dialect = dialects::ALL.iter().find(|dialect| dialect.habits.has(Habit::Parents))?;
+    let message = format!("the template is not laid over `{}`, as this is only metadata", text(name));
+    let unheeded = Diagnostic::warning(Code::IgnoredService, name.span(), message);
+    [".yaml", ".yml"].iter().any(|extension| text(name).ends_with(extension)).then(|| unheeded.help(dialect.advice()))
 }
 
 /// One that cannot be read may be, and its run will say why.

@@ -18,7 +18,7 @@ use self::import::{Origin, Wish};
 use self::profile::{Shelves, declared_profile};
 use self::repository::{Member, Repository};
 use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, listed, nearest};
-use crate::base::source::{FileId, Location, Role, Span};
+use crate::base::source::{FileId, LoadError, Location, Role, Span};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
 use crate::front::tosca::dialects::{self, Dialect, STANDARD};
@@ -236,8 +236,7 @@ impl Files {
             }
             Origin::Reference if habits.has(Habit::BracketedImports) && wish.name.starts_with('<') => {
                 let found = session.sources.find_rooted(wish.at.file, wish.name.trim_matches(['<', '>']));
-                let advice = "name the folder that holds the orchestrator's own types with `-I DIR`";
-                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).help(advice).into());
+                let found = found.map_err(|error| self.unloadable(&error, wish.at));
                 self.open(session, wish, found, None);
             }
             Origin::Reference => {
@@ -251,7 +250,7 @@ impl Files {
                     Some(member) if wish.name.starts_with('/') => member.find(&session.sources),
                     _ => session.sources.find_rooted(wish.at.file, &wish.name),
                 };
-                let found = found.map_err(|error| Diagnostic::unloadable(&error, wish.at).into());
+                let found = found.map_err(|error| self.unloadable(&error, wish.at));
                 self.open(session, wish, found, member);
             }
             Origin::Profile => {
@@ -264,6 +263,15 @@ impl Files {
             }
             Origin::Repository(..) => self.import_or_wait(session, wish, repository::in_scope),
         }
+    }
+
+    /// An orchestrator has files of its own, which templates import as if they lay beside them.
+    fn unloadable(&self, error: &LoadError, at: Span) -> Box<Diagnostic> {
+        let fault = Diagnostic::unloadable(error, at);
+        let may_be_its = !self.dialect.is_standard() && fault.help.is_none();
+        let advice =
+            || format!("if it comes with {}, name the folder that it lies in with `-I DIR`", self.dialect.orchestrator);
+        fault.help_if(may_be_its.then(advice)).into()
     }
 
     fn import_or_wait(&mut self, session: &mut Session<'_>, wish: Wish, search: RepositorySearch) {

@@ -13,12 +13,12 @@ use crate::syntax::yaml::Node;
 /// The sections whose entries are merged. All others are those of the lowest service.
 const MERGED: [&str; 3] = ["inputs", "node_templates", "outputs"];
 
-/// The keynames of a file's service, after those of the services below it. There is at least one.
+/// The keynames of a file's service, after those of the services below it.
 pub struct Layers<'d>(Vec<Fields<'d>>);
 
 impl<'d> Layers<'d> {
     pub fn read(types: &mut Types<'d, '_>, file: FileId) -> Self {
-        let parents = if file == FileId::ENTRY { &types.reader.files.parents[..] } else { &[] };
+        let parents = types.reader.files.parents_of(file);
         let mut all = Vec::new();
         for &file in parents.iter().rev().chain([&file]) {
             let Some((key, body)) = service_of(&types.names.root(file)) else { continue };

@@ -16,6 +16,7 @@ pub(super) fn inputs<'d>(
 ) -> Named<Input> {
     let inputs = definitions.iter().map(|(name, definition)| {
         let (fields, slot) = (&definition.fields, definition::default_of(types, scope, definition));
+        types.usage.note_input(&definition.ty);
         let (value, default) = if definition.is_fixed { (slot, None) } else { (None, slot) };
         let input = Input {
             type_name: definition.type_name.clone(),
