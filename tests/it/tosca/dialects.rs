@@ -151,10 +151,13 @@ fn checking_a_folder_finds_a_fault_in_what_a_template_replaces_of_its_parent() {
         ("base.yaml", &format!("{V1_0}{base}")),
     ]);
     sandbox.run("check main.yaml --dialect im").clean();
-    sandbox.run("check . --dialect im --format short").check(1, expect![[r#"
+    sandbox.run("check . --dialect im --format short").check(
+        1,
+        expect![[r#"
         base.yaml:2:50: error[unknown-type]: no node type is named `Compte` (did you mean `Compute`?)
         checked 1 entry: 1 error, 0 warnings
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

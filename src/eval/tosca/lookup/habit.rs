@@ -2,7 +2,7 @@
 
 use super::host::{self, Host};
 use super::read::read_from;
-use super::{path, relationship};
+use super::{entity, find, path, relationship};
 use crate::base::diag::{Code, Habit, Leniency, Problem, Severity};
 use crate::base::value::Value;
 use crate::base::work;
@@ -25,6 +25,10 @@ pub fn read_further(
     args: &[Value],
     lack: Problem,
 ) -> Result<Value, Problem> {
+    let asks_host = lack.diagnostic.code == Code::BadPath && args[0].as_str() == Some(path::HOST);
+    if asks_host && ev.session.habits.has(Habit::UnassignedRequirements) && has_open_host(ev, entity) {
+        return Ok(Value::UNKNOWN);
+    }
     let is_lack = matches!(lack.diagnostic.code, Code::UnknownProperty | Code::UnknownAttribute);
     if !is_lack || !ev.session.habits.has(Habit::LookupsInHosts) {
         return Err(lack);
@@ -56,12 +60,18 @@ pub fn read_further(
     Ok(Value::UNKNOWN)
 }
 
+/// Whether a node needs a host, which is left to the orchestrator.
+fn has_open_host(ev: &mut Evaluator, entity: Scope) -> bool {
+    find::declares_requirement(ev, entity, "host")
+        && entity.node().is_some_and(|node| matches!(host::host_of(ev, node), Host::None))
+}
+
 /// Whether a call stands in an operation or an attribute, which the orchestrator reads only as it deploys.
 fn is_for_run_time(ev: &Evaluator, scope: Scope, call: &Call) -> bool {
     fn holds(expr: &Expr, call: &Call) -> bool {
         expr.as_call().is_some_and(|other| other.at == call.at) || expr.parts().any(|part| holds(part, call))
     }
-    let properties = super::entity::parts_of(&ev[scope.instance].unit, scope.owner).1;
+    let properties = entity::parts_of(&ev[scope.instance].unit, scope.owner).1;
     matches!(scope.owner, Owner::Node(_) | Owner::Relationship(..))
         && !properties.into_iter().flat_map(|all| all.values()).any(|slot| holds(&slot.expr, call))
 }
