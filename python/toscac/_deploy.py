@@ -39,6 +39,7 @@ class Task:
     deletion_policy: str | None = None
     physical_id: str | None = field(default=None, repr=False)
     awaits: list[str] = field(default_factory=list)
+    awaits_also: list[list[str]] = field(default_factory=list)
 
     def __hash__(self) -> int:
         return hash(self.id)

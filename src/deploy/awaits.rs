@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::schedule::actors;
 use crate::base::sort;
 use crate::base::value::Text;
+use crate::eval::engine::ledger::Item;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::{Evaluator, control, ledger, nested};
 use crate::eval::heat::properties;
@@ -16,12 +17,22 @@ use crate::eval::tosca::lookup::live::{DERIVED, destinations, is_declared_attrib
 use crate::eval::tosca::{count, pairing};
 use crate::ir::{Activity, Behaviour, Language, Slot, Workflow};
 
+const ATTRIBUTES: &str = "attributes";
+
+/// What a deployer has to report of a node, sorted.
+#[derive(Clone, Default)]
+pub struct Awaited {
+    pub attributes: Vec<Text>,
+    /// The properties of a node to select, and the like of its capabilities. Each is a path into a report.
+    pub others: Vec<Vec<Text>>,
+}
+
 /// Nothing until it is worked out.
 #[derive(Default)]
-struct Awaits(Option<FxHashMap<NodeId, Vec<Text>>>);
+struct Awaits(Option<FxHashMap<NodeId, Awaited>>);
 
-/// Sorted. [`prepare`] has been called.
-pub fn of(ev: &mut Evaluator, node: NodeId) -> Vec<Text> {
+/// [`prepare`] has been called.
+pub fn of(ev: &mut Evaluator, node: NodeId) -> Awaited {
     ev[InstanceId::ROOT].notes::<Awaits>().0.as_ref().and_then(|all| all.get(&node).cloned()).unwrap_or_default()
 }
 
@@ -29,7 +40,7 @@ pub fn of(ev: &mut Evaluator, node: NodeId) -> Vec<Text> {
 pub fn all(ev: &mut Evaluator, language: Language) -> Vec<(NodeId, Text)> {
     prepare(ev, language);
     let all = ev[InstanceId::ROOT].notes::<Awaits>().0.iter().flatten();
-    all.flat_map(|(node, names)| names.iter().map(|name| (*node, name.clone()))).collect()
+    all.flat_map(|(node, names)| names.attributes.iter().map(|name| (*node, name.clone()))).collect()
 }
 
 /// Says that there may be instances or members that were not there before.
@@ -45,19 +56,42 @@ pub fn prepare(ev: &mut Evaluator, language: Language) {
     let read = ledger::survey(ev, |ev| survey.unit(ev, InstanceId::ROOT));
     // Each of these is found again when its task's turn comes, if it ever does.
     live::drop_errors(ev);
-    let mut all = FxHashMap::<_, Vec<_>>::default();
-    for (holder, name) in read.into_iter().filter(|read| !survey.mapped.contains(read)) {
-        let is_told =
-            language == Language::Hot || is_declared_attribute(ev, holder, &name) && !DERIVED.contains(&&*name);
-        if let Some(node) = holder.as_node().filter(|_| is_told) {
-            all.entry(node).or_default().push(name);
+    let mut all = FxHashMap::<_, Awaited>::default();
+    for (holder, item) in read {
+        let (section, name) = match item {
+            Item::Attribute(name) if language == Language::Hot => (ATTRIBUTES, name),
+            Item::Attribute(name) if is_declared_attribute(ev, holder, &name) && !DERIVED.contains(&&*name) => {
+                if survey.mapped.contains(&(holder, name.clone())) {
+                    continue;
+                }
+                (ATTRIBUTES, name)
+            }
+            Item::Property(name) if is_selected(ev, holder) && !is_written(ev, holder, &name) => ("properties", name),
+            _ => continue,
+        };
+        let Some(node) = holder.node() else { continue };
+        let awaited = all.entry(node).or_default();
+        match holder.owner {
+            Owner::Node(_) if section == ATTRIBUTES => awaited.attributes.push(name),
+            Owner::Node(_) => awaited.others.push(vec![section.into(), name]),
+            Owner::Capability(_, index) => {
+                let capability = ev[node].capabilities.keys()[index as usize].clone();
+                awaited.others.push(vec!["capabilities".into(), capability, section.into(), name]);
+            }
+            _ => {}
         }
     }
-    for names in all.values_mut() {
-        sort::ascending(names);
-        names.dedup();
+    for Awaited { attributes, others } in all.values_mut() {
+        sort::ascending(attributes);
+        attributes.dedup();
+        sort::ascending(others);
+        others.dedup();
     }
     ev[InstanceId::ROOT].notes::<Awaits>().0 = Some(all);
+}
+
+fn is_written(ev: &Evaluator, holder: Scope, property: &str) -> bool {
+    entity::parts_of(&ev[holder.instance].unit, holder.owner).1.is_some_and(|slots| slots.contains_key(property))
 }
 
 struct Survey {

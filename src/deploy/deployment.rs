@@ -279,6 +279,6 @@ impl History {
 
     /// A step of one run may wait for the state that another sets.
     fn settle(&mut self, ev: &mut Evaluator) {
-        while self.runs.values_mut().fold(false, |has_moved, run| run.advance(ev) || has_moved) {}
+        while self.runs.values_mut().any(|run| run.advance(ev)) {}
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::id::{Deed, Series, TaskId, Tie};
+use super::secrets;
 use crate::base::address::Address;
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
@@ -110,7 +111,7 @@ impl Stall {
         let (subject, all) = (&self.subject, waits::of(ev, &self.value));
         let mut words = Vec::from_iter(all.iter().take(MOST_WAITS).map(worded));
         words.extend((all.len() > MOST_WAITS).then(|| "more".to_owned()));
-        let message = match words.join(" and ") {
+        let message = match secrets::scrubbed(ev, &words.join(" and ")) {
             none if none.is_empty() => message!("nothing can start: {subject} cannot be worked out"),
             words => message!("nothing can start: {subject} waits for {words}"),
         };
@@ -142,6 +143,9 @@ fn worded(wait: &Wait) -> String {
 
 fn advice(wait: &Wait) -> Option<&'static str> {
     match wait {
+        Wait::Secret { unit, .. } if !unit.steps().is_empty() => {
+            Some("the IR leaves its default out: compile it again with `--reveal`, or give it with `-e`")
+        }
         Wait::Input { .. } | Wait::Secret { .. } => Some("give it with `--input`, on every call"),
         Wait::Fact(_) => {
             Some("no task that can still run sets it; if a report has left it out, report that task again")

@@ -25,7 +25,9 @@ pub enum Shown {
 pub fn all(ev: &mut Evaluator, reveal: bool) -> (Named<Shown>, Vec<Diagnostic>) {
     let unit = ev.unit(InstanceId::ROOT);
     let output = |name: &Text| {
-        let answer = ev.answer(|ev| nested::output(ev, InstanceId::ROOT, name).unwrap_or_default());
+        let answer = ev.answer(|ev| {
+            waits::labelled(ev, None, |ev| nested::output(ev, InstanceId::ROOT, name).unwrap_or_default())
+        });
         (name.clone(), shown(ev, &answer.value, if reveal { &answer.value } else { answer.public() }))
     };
     let outputs = unit.outputs.keys().map(output).collect();
@@ -52,7 +54,9 @@ fn shown(ev: &mut Evaluator, value: &Value, public: &Value) -> Shown {
         }]),
         _ => {
             let all = Some(waits::of(ev, value)).filter(|all| !all.is_empty());
-            Shown::Unknown(all.unwrap_or(vec![Wait::Fault]).iter().map(Wait::to_string).collect())
+            Shown::Unknown(
+                all.unwrap_or(vec![Wait::Fault]).iter().map(|wait| secrets::scrubbed(ev, &wait.to_string())).collect(),
+            )
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::awaits;
+use super::awaits::{self, Awaited};
 use super::id::Deed;
 use super::job::{self, Job, Stall};
+use super::secrets;
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value, Wait, python};
@@ -52,6 +53,8 @@ pub struct Task {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub physical_id: Option<Expr>,
     pub awaits: Vec<Text>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub awaits_also: Vec<Vec<Text>>,
     /// The error for when it may not be shown, if it holds a secret.
     #[serde(skip)]
     pub secret: Option<Box<Diagnostic>>,
@@ -79,8 +82,14 @@ pub fn of(ev: &mut Evaluator, language: Language, job: &Job, id: Text) -> Result
         }
         (_, None) => {}
     }
+    if let Some(node) = job.scope.node() {
+        Awaited { attributes: task.awaits, others: task.awaits_also } = awaits::of(reader.ev, node);
+        // A call may have computed the name of an attribute.
+        let names = Value::list(task.awaits.iter().map(Value::from));
+        let is_secret = language == Language::Hot && secrets::held_by(reader.ev, &names).is_some();
+        reader.admit(&names, is_secret, Subject("the name of an attribute", ""), reader.ev[node].at)?;
+    }
     task.secret = reader.secret;
-    task.awaits = job.scope.node().map(|node| awaits::of(ev, node)).unwrap_or_default();
     Ok(task)
 }
 

@@ -119,6 +119,9 @@ pub struct Task {
     pub physical_id: Option<String>,
     /// The attributes of its node that something reads, and that no operation is mapped to.
     pub awaits: Vec<String>,
+    /// Likewise a selected node's properties, and what is read of capabilities. Each is a path into a report.
+    #[serde(default)]
+    pub awaits_also: Vec<Vec<String>>,
 }
 
 /// Shows no value, as that may be a secret.

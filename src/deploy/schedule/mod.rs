@@ -3,6 +3,7 @@
 //! A nested unit, a step or an inlined workflow is one vertex until its turn comes, and is spelt out only then. So its
 //! filters and counts are asked at that moment.
 
+mod activities;
 pub mod actors;
 mod generated;
 mod graph;
@@ -203,6 +204,13 @@ impl Schedule {
         let arguments = arguments.clone();
         self.strands.push(Strand { parent: Some(parent), place, arguments, step: None, is_cancelled: false });
         StrandId(self.strands.len() as u32 - 1)
+    }
+
+    /// A strand for activities of the step at this position in `steps`.
+    fn branch_for(&mut self, parent: StrandId, step: u32) -> StrandId {
+        let strand = self.branch(parent, None);
+        self.strands[strand.0 as usize].step = Some(step);
+        strand
     }
 
     /// The strand for a call of a workflow of `instance`. What is `passed` is written in `scope`.

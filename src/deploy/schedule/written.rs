@@ -1,26 +1,24 @@
-//! The workflows that a service writes out: preconditions, steps, filters and activities (TOSCA 1.3 §7.3, 2.0 §13.2).
+//! The workflows that a service writes out: preconditions, steps, filters and failures (TOSCA 1.3 §7.3, 2.0 §13.2).
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::lifecycle::Call;
-use super::{Progress, Schedule, StrandId, VertexId, WHOLE, Work, actors, generated, lifecycle};
+use super::{Progress, Schedule, StrandId, VertexId, WHOLE, Work, activities, actors, generated, lifecycle};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::deploy::id::Deed;
 use crate::deploy::job::{self, Stall};
-use crate::deploy::{DEPLOY, UNDEPLOY, standing};
+use crate::deploy::{DEPLOY, standing};
+use crate::eval::engine::Evaluator;
 use crate::eval::engine::arguments::{Arguments, slot_in};
 use crate::eval::engine::scope::{InstanceId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, nested};
 use crate::eval::tosca::count;
-use crate::eval::tosca::lookup::entity;
 use crate::eval::tosca::lookup::live::is_selected;
 use crate::eval::tosca::workflow::RECIPES;
-use crate::ir::{Activity, Expr, Named, Op, Slot, Step, Unit, Workflow};
+use crate::ir::{Activity, Expr, Op, Slot, Step, Unit, Workflow};
 
 /// One call of a written workflow.
 pub(super) struct Invocation {
@@ -232,7 +230,7 @@ pub(super) fn step(
     let instance = arguments.instance;
     let templates =
         Vec::from_iter(actors::nodes_named(&unit, &step.target).into_iter().map(|index| instance.node(index)));
-    let has_grown = templates.iter().fold(false, |has_grown, node| count::settle(ev, *node) || has_grown);
+    let has_grown = templates.iter().filter(|node| count::settle(ev, **node)).count() > 0;
     let is_idle = schedule.removes && !templates.iter().any(|node| standing::is_begun(ev, *node));
     let inlines = step.activities.iter().any(|activity| matches!(activity, Activity::Inline { .. }));
     let mut passing = Vec::new();
@@ -245,122 +243,11 @@ pub(super) fn step(
         }
     }
     let run = schedule.steps.len() as u32;
-    let mut lane = |scopes: &[Scope]| {
-        let strand = schedule.branch(outer, None);
-        schedule.strands[strand.0 as usize].step = Some(run);
-        Lane { scopes: scopes.to_vec(), strand, cursor: None }
-    };
-    let (shared, mut lanes) = (lane(&[]), Vec::from_iter(passing.chunk_by(|a, b| a.node() == b.node()).map(&mut lane)));
-    schedule.steps.push(StepRun { invocation, step: position, shared: shared.strand, has_failed: false });
-    let mut weaver = Weaver { ev, schedule, shared: shared.strand, group: unit.groups.get_index_of(&step.target) };
-    for (index, activity) in step.activities.iter().enumerate().filter(|_| !passing.is_empty()) {
-        weaver.activity(&mut lanes, &format!("{name}.{index}"), activity);
-    }
-    schedule.turn_into(vertex, Work::EndOfStep(run), lanes.iter().filter_map(|lane| lane.cursor));
+    let shared = schedule.branch_for(outer, run);
+    schedule.steps.push(StepRun { invocation, step: position, shared, has_failed: false });
+    let ends = activities::add_all(ev, schedule, (outer, shared, run), (name, step), &passing);
+    schedule.turn_into(vertex, Work::EndOfStep(run), ends);
     Ok(if has_grown { Progress::Grown } else { Progress::Made })
-}
-
-/// The activities of a step on one instance, or on its relationships, which take turns.
-struct Lane {
-    scopes: Vec<Scope>,
-    strand: StrandId,
-    cursor: Option<VertexId>,
-}
-
-struct Weaver<'w, 'a, 'l> {
-    ev: &'w mut Evaluator<'a, 'l>,
-    schedule: &'w mut Schedule,
-    /// For what is done once for all lanes.
-    shared: StrandId,
-    /// The position of the step's target among the groups, if it is one.
-    group: Option<usize>,
-}
-
-impl Weaver<'_, '_, '_> {
-    fn activity(&mut self, lanes: &mut [Lane], place: &str, activity: &Activity) {
-        let first = lanes[0].scopes[0];
-        match activity {
-            Activity::SetState(state) => self.in_each(lanes, |_, strand, of| {
-                Some((strand, Work::State { of, state: state.clone(), is_written: true }))
-            }),
-            Activity::CallOperation { interface, operation, inputs } => {
-                let passed = Some(Rc::new(inputs.clone()));
-                let call = |weaver: &mut Self, strand, scope| {
-                    let strand = weaver.schedule.branch(strand, Some(place));
-                    let call = Call { scope, interface, operation, passed: passed.clone(), is_generated: false };
-                    lifecycle::work(weaver.ev, weaver.schedule, strand, call)
-                };
-                self.in_each(lanes, call);
-                // A group of TOSCA 1.0 may have operations of its own.
-                let own = self.group.map(|index| first.instance.scope(Owner::Group(index as u32)));
-                let own = own
-                    .filter(|own| entity::interface_named(&self.ev[own.instance].unit, own.owner, interface).is_some());
-                if let Some((strand, work)) = own.and_then(|own| call(self, self.shared, own)) {
-                    self.once(lanes, strand, work);
-                }
-            }
-            Activity::Delegate { workflow, inputs } => {
-                self.in_each(lanes, |weaver, strand, scope| weaver.delegate(strand, place, scope, workflow, inputs));
-            }
-            Activity::Inline { workflow, inputs } => {
-                let strand =
-                    self.schedule.call(self.shared, Some(place), (first.instance, workflow), (first, inputs.clone()));
-                self.once(lanes, strand, Work::Workflow);
-            }
-        }
-    }
-
-    fn in_each(&mut self, lanes: &mut [Lane], work: impl Fn(&mut Self, StrandId, Scope) -> Option<(StrandId, Work)>) {
-        for lane in lanes {
-            for &scope in &lane.scopes {
-                if let Some((strand, work)) = work(self, lane.strand, scope) {
-                    lane.cursor = Some(self.schedule.add(strand, work, lane.cursor));
-                }
-            }
-        }
-    }
-
-    /// Adds work for which all lanes meet. A failure before it ends it too, and one in it ends them all.
-    fn once(&mut self, lanes: &mut [Lane], strand: StrandId, work: Work) {
-        let vertex = self.schedule.add(strand, work, lanes.iter().filter_map(|lane| lane.cursor));
-        for lane in lanes {
-            let step = self.schedule.strand(self.shared).step;
-            (lane.cursor, lane.strand) = (Some(vertex), self.schedule.branch(self.shared, None));
-            self.schedule.strands[lane.strand.0 as usize].step = step;
-        }
-    }
-
-    /// The target's part of a generated workflow, or else a workflow of the service that substitutes it.
-    fn delegate(
-        &mut self,
-        strand: StrandId,
-        place: &str,
-        scope: Scope,
-        name: &Text,
-        inputs: &Named<Slot>,
-    ) -> Option<(StrandId, Work)> {
-        let node = scope.as_node()?;
-        // Tools for TOSCA 1.x know the two by these names.
-        let generated = match name.as_str() {
-            "install" => DEPLOY,
-            "uninstall" => UNDEPLOY,
-            name => name,
-        };
-        if let Some(recipe) = RECIPES.iter().find(|recipe| recipe.name == generated) {
-            return Some((self.schedule.branch(strand, Some(place)), Work::Nodes([node].into(), recipe)));
-        }
-        if let Some(service) = nested::expand_once(self.ev, node).instance {
-            return Some((
-                self.schedule.call(strand, Some(place), (service, name), (scope, inputs.clone())),
-                Work::Workflow,
-            ));
-        }
-        let target = self.ev.instances.address(node);
-        let message = message!("`{target}` is delegated to `{name}`, but only `deploy` and `undeploy` are generated");
-        let error = Diagnostic::error(Code::UnknownWorkflow, self.ev[node].at, message);
-        self.ev.report(scope, error.help("call the node's operations with `call_operation`"));
-        None
-    }
 }
 
 pub(super) fn end_step(schedule: &mut Schedule, run: u32) {

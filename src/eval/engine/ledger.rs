@@ -75,8 +75,8 @@ pub struct Ledger {
     woken: FxHashMap<u32, Vec<u32>>,
     /// The memo knows the calls in these by their places, which must not be used again.
     unbound: Vec<Bound>,
-    /// While a survey runs: the attributes that it has come across.
-    survey: Option<Vec<(Scope, Text)>>,
+    /// While a survey runs: the facts that it has asked for.
+    survey: Option<Vec<(Scope, Item)>>,
     /// How often a call has met itself, which an attribute that starts as a property may cause.
     pub circles: u64,
     pub deferred: Deferred,
@@ -149,8 +149,8 @@ pub fn reads_facts<T>(ev: &mut Evaluator, work: impl FnOnce(&mut Evaluator) -> T
 pub fn fact(ev: &mut Evaluator, holder: Scope, item: Item) -> Option<Value> {
     let ledger = ev.ledger.as_mut()?;
     let is_hidden = ledger.survey.is_some() && item != Item::Count;
-    if let (Some(survey), Item::Attribute(name)) = (&mut ledger.survey, &item) {
-        survey.push((holder, name.clone()));
+    if let Some(survey) = &mut ledger.survey {
+        survey.push((holder, item.clone()));
     }
     let position = ledger.position(Key::Fact(holder, item));
     ledger.note_reader(position);
@@ -232,8 +232,8 @@ pub fn take_woken(ev: &mut Evaluator, group: u32) -> Vec<u32> {
     members
 }
 
-/// Runs `work` as if no attribute had a value, and gives those that it reads.
-pub fn survey(ev: &mut Evaluator, work: impl FnOnce(&mut Evaluator)) -> Vec<(Scope, Text)> {
+/// Runs `work` as if no attribute had a value, and gives the facts that it asks for.
+pub fn survey(ev: &mut Evaluator, work: impl FnOnce(&mut Evaluator)) -> Vec<(Scope, Item)> {
     forget_all(ev);
     ev.ledger.iter_mut().for_each(|ledger| ledger.survey = Some(Vec::new()));
     work(ev);

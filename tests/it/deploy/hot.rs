@@ -121,3 +121,10 @@ resources:
     "#]]
         .assert_eq(&(deployer.run("deploy") + &deployer.with(Options::new().input("big", "true")).run("deploy")));
 }
+
+#[test]
+fn an_output_whose_condition_is_open_says_what_it_waits_for() {
+    let mut deployer =
+        stack("parameters: {big: {type: boolean}}\noutputs: {size: {condition: {get_param: big}, value: 1}}");
+    expect![[""]].assert_eq(&deployer.run("deploy"));
+}

@@ -125,3 +125,18 @@ fn the_input_of_a_workflow_may_be_a_secret() {
         done {}
     "#]].assert_eq(&(hidden(with(given()) + &with(too_long)) + &with(given().reveal(true))));
 }
+
+#[test]
+fn the_name_of_an_attribute_may_be_a_secret() {
+    let template = format!(
+        "{HOT}parameters: {{word: {{type: string, hidden: true}}}}
+resources:
+  run: {{type: OS::Heat::SoftwareDeployment, properties: {{server: s}}}}
+  net: {{type: OS::Neutron::Net, properties: {{name: {{get_attr: [run, {{get_param: word}}]}}}}}}
+"
+    );
+    let mut deployer = files(&[("main.yaml", &template)]).with(given());
+    let first = deployer.run("deploy");
+    deployer.append(&Report::done(&deployer.clone().with(given().reveal(true)).tasks("deploy")[0]));
+    expect![[""]].assert_eq(&hidden(first + &deployer.run("deploy")));
+}

@@ -109,6 +109,7 @@ fn a_selected_node_has_only_the_properties_that_are_reported() {
           operations:
             create: {implementation: create.sh, inputs: {seats: {$get_property: [db, CAPABILITY, service, seats]}}}
 ";
+    assert_eq!(tosca(service).tasks("deploy")[0].awaits_also, [["capabilities", "service", "properties", "seats"]]);
     expect![[r#"
         1 db select
         main.yaml:11:81: error[workflow-stuck]: nothing can start: input `seats` for `Standard.create` of `web` waits for `capabilities.service.properties.seats` of `db`

@@ -2,22 +2,23 @@
 //!
 //! They pair by `node_index` where it is given, and else by the lowest indexes that `count` and `allocation` allow.
 
+mod allocation;
+
 use std::rc::Rc;
 
+pub use allocation::available;
 use rustc_hash::FxHashMap;
 
+use self::allocation::allotment;
 use super::count;
 use super::lookup::relationship;
 use super::matching::search;
-use super::targets::calculate;
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
-use crate::base::value::{Text, Value};
+use crate::base::value::Value;
 use crate::base::work;
+use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope, Target};
-use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, slot};
-use crate::functions::ToscaFn;
 use crate::ir::Unit;
 
 /// One relationship between two instances.
@@ -28,16 +29,16 @@ pub struct Link {
     pub target: NodeId,
 }
 
-/// The indexes at which the relationships of each allocating requirement end.
-type Allotment = FxHashMap<(NodeId, u32), Vec<u32>>;
+/// The requirements that may end at each node.
+type Origins = FxHashMap<NodeIndex, Vec<(NodeIndex, u32)>>;
+
+/// The relationships that end at a node, by the index of its instance and the position of its capability.
+type Arrivals = FxHashMap<(Option<u32>, Option<u32>), Vec<Scope>>;
 
 #[derive(Default)]
 struct Pairs {
-    /// The requirements that may end at each node.
-    origins: Option<Rc<FxHashMap<NodeIndex, Vec<(NodeIndex, u32)>>>>,
-    /// Nothing while one is being worked out.
-    allotments: FxHashMap<NodeIndex, Option<Rc<Allotment>>>,
-    arrivals: FxHashMap<NodeIndex, Rc<FxHashMap<(Option<u32>, Option<u32>), Vec<Scope>>>>,
+    origins: Option<Rc<Origins>>,
+    arrivals: FxHashMap<NodeIndex, Arrivals>,
 }
 
 /// Nothing while the `count` is not known.
@@ -129,7 +130,7 @@ pub fn partner(ev: &mut Evaluator, relationship: Scope, target: NodeId) -> Optio
         }
         (None, true) => relationship.repeat,
         // An amount may read the target's capability, as all its instances have it.
-        (None, false) if matches!(pairs(ev, target.instance).allotments.get(&target.index), Some(None)) => {
+        (None, false) if allocation::is_under_way(ev, target) => {
             return Some(target);
         }
         (None, false) => *allotment(ev, target)?.get(&(source, index))?.get(relationship.repeat as usize)?,
@@ -155,8 +156,8 @@ fn origins(ev: &mut Evaluator, target: NodeId) -> Option<Vec<(NodeId, u32, Targe
     Some(found)
 }
 
-fn possible_origins(unit: &Unit) -> FxHashMap<NodeIndex, Vec<(NodeIndex, u32)>> {
-    let mut origins = FxHashMap::<_, Vec<_>>::default();
+fn possible_origins(unit: &Unit) -> Origins {
+    let mut origins = Origins::default();
     for source in NodeIndex::all(unit) {
         for (index, requirement) in (0..).zip(&source.of(unit).requirements) {
             let names = requirement.node.as_ref().map_or(&requirement.candidates[..], std::slice::from_ref);
@@ -171,134 +172,15 @@ fn possible_origins(unit: &Unit) -> FxHashMap<NodeIndex, Vec<(NodeIndex, u32)>> 
 /// The relationships of its own unit that end at a capability of one instance.
 pub fn arrivals(ev: &mut Evaluator, node: NodeId, capability: u32) -> Option<Vec<Scope>> {
     if !pairs(ev, node.instance).arrivals.contains_key(&node.index) {
-        let mut all = FxHashMap::<_, Vec<_>>::default();
+        let mut all = Arrivals::default();
         for (source, index, end) in origins(ev, node.template())? {
             for link in links(ev, source, index)? {
                 all.entry((link.target.copy, end.capability)).or_default().push(link.scope);
             }
         }
-        pairs(ev, node.instance).arrivals.insert(node.index, Rc::new(all));
+        pairs(ev, node.instance).arrivals.insert(node.index, all);
     }
     Some(
         pairs(ev, node.instance).arrivals[&node.index].get(&(node.copy, Some(capability))).cloned().unwrap_or_default(),
     )
-}
-
-/// What the relationships that end at a capability leave of one of its properties.
-pub fn available(ev: &mut Evaluator, capability: Scope, name: &Text) -> Option<Value> {
-    let (Owner::Capability(_, position), Some(node)) = (capability.owner, capability.node()) else { return None };
-    let mut left = capacity(ev, node, position, name);
-    for relationship in arrivals(ev, node, position)? {
-        for (_, amount) in amounts(ev, relationship).into_iter().filter(|(other, _)| other == name) {
-            left = less(ev, &left, amount);
-        }
-    }
-    Some(left).filter(Value::is_known)
-}
-
-fn allotment(ev: &mut Evaluator, target: NodeId) -> Option<Rc<Allotment>> {
-    if let Some(known) = pairs(ev, target.instance).allotments.get(&target.index) {
-        return known.clone();
-    }
-    pairs(ev, target.instance).allotments.insert(target.index, None);
-    let found = ev.afresh(|ev| ev.choosing(|ev| allot(ev, target))).map(Rc::new);
-    let allotments = &mut pairs(ev, target.instance).allotments;
-    match &found {
-        Some(_) => allotments.insert(target.index, found.clone()),
-        None => allotments.remove(&target.index),
-    };
-    found
-}
-
-/// The relationships that name their instance are served first.
-fn allot(ev: &mut Evaluator, target: NodeId) -> Option<Allotment> {
-    let (copies, mut all) = (instances(ev, target)?, origins(ev, target)?);
-    all.retain(|(source, index, _)| !ev[*source].requirements[*index as usize].allocation.is_empty());
-    let (named, free): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|(source, index, _)| ev[*source].requirements[*index as usize].node_index.is_some());
-    let mut stock = Stock::default();
-    for (source, index, end) in named {
-        for repeat in 0..written_count(ev, source, index)? {
-            let relationship = relationship_at(source, index, repeat);
-            let (partner, amounts) = (partner(ev, relationship, target)?, amounts(ev, relationship));
-            stock.take(ev, partner, end.capability, &amounts)?;
-        }
-    }
-    let mut allotment = Allotment::default();
-    // What is left only shrinks, so an instance that has refused these amounts is not asked for them again.
-    let mut first_with_room = FxHashMap::<_, usize>::default();
-    for (source, index, end) in free {
-        let mut taken: Vec<u32> = Vec::new();
-        for repeat in 0..written_count(ev, source, index)? {
-            ev.spend(work::INSTANCE, ev[source].at).then_some(())?;
-            let amounts = amounts(ev, relationship_at(source, index, repeat));
-            let first = first_with_room.entry((end.capability, amounts.clone())).or_default();
-            for position in taken.last().map_or(0, |last| *last as usize + 1).max(*first)..copies.len() {
-                if stock.take(ev, copies[position], end.capability, &amounts)? {
-                    taken.push(position as u32);
-                    break;
-                }
-                *first += usize::from(*first == position);
-            }
-        }
-        allotment.insert((source, index), taken);
-    }
-    Some(allotment)
-}
-
-/// What is left of each property of each instance's capabilities.
-#[derive(Default)]
-struct Stock(FxHashMap<(NodeId, u32, Text), Value>);
-
-impl Stock {
-    /// Takes all the amounts or none, and tells which. Nothing while one is not known.
-    fn take(
-        &mut self,
-        ev: &mut Evaluator,
-        node: NodeId,
-        capability: Option<u32>,
-        amounts: &[(Text, Value)],
-    ) -> Option<bool> {
-        let Some(capability) = capability else { return Some(true) };
-        let mut rests = Vec::new();
-        for (name, amount) in amounts {
-            let key = (node, capability, name.clone());
-            let before = self.0.get(&key).cloned().unwrap_or_else(|| capacity(ev, node, capability, name));
-            let rest = less(ev, &before, amount.clone());
-            match calculate(ev, ToscaFn::LessThan, [rest.clone(), Value::Int(0)]) {
-                Value::Bool(true) => return Some(false),
-                Value::Bool(false) => rests.push((key, rest)),
-                Value::Unknown(_) => return None,
-                // A capacity that is not set is no bound.
-                _ => {}
-            }
-        }
-        self.0.extend(rests);
-        Some(true)
-    }
-}
-
-fn amounts(ev: &mut Evaluator, relationship: Scope) -> Vec<(Text, Value)> {
-    let Owner::Relationship(node, index) = relationship.owner else { return Vec::new() };
-    let unit = ev.unit(relationship.instance);
-    let allocation = node.of(&unit).requirements[index as usize].allocation.iter();
-    allocation.map(|(name, amount)| (name.clone(), ev.afresh(|ev| ev.eval(relationship, &amount.expr)))).collect()
-}
-
-fn capacity(ev: &mut Evaluator, node: NodeId, capability: u32, name: &Text) -> Value {
-    let unit = ev.unit(node.instance);
-    let offered = &node.index.of(&unit).capabilities[capability as usize];
-    let Some(written) = offered.properties.get(name) else { return Value::Null };
-    let scope = node.scope().with(Owner::Capability(node.index, capability));
-    let value = ev.force(scope, written, Subject("property", name));
-    // An IR keeps no schema with a constant, which gets its units again here.
-    let schema = ev.session.catalog.types.get(&offered.type_name).and_then(|info| info.properties.get(name).copied());
-    schema.and_then(|schema| slot::convert(ev, scope, &value, schema).ok()).unwrap_or(value)
-}
-
-/// Adding to none of the capacity reads `2 GB` in its units.
-fn less(ev: &mut Evaluator, capacity: &Value, amount: Value) -> Value {
-    let none = calculate(ev, ToscaFn::Product, [capacity.clone(), Value::Int(0)]);
-    let amount = calculate(ev, ToscaFn::Sum, [none, amount]);
-    calculate(ev, ToscaFn::Difference, [capacity.clone(), amount])
 }
