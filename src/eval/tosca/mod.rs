@@ -1,6 +1,7 @@
 //! What a program means if it came from TOSCA. It knows nothing of Heat and no dialect. Of a version it sees
 //! only a call's variant and a schema's conversion.
 
+mod allocation;
 pub mod count;
 mod custom;
 pub mod lookup;

@@ -126,5 +126,8 @@ resources:
 fn an_output_whose_condition_is_open_says_what_it_waits_for() {
     let mut deployer =
         stack("parameters: {big: {type: boolean}}\noutputs: {size: {condition: {get_param: big}, value: 1}}");
-    expect![[""]].assert_eq(&deployer.run("deploy"));
+    expect![[r#"
+        done {"size":{"$unknown":["input big"]}}
+    "#]]
+    .assert_eq(&deployer.run("deploy"));
 }

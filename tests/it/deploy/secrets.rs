@@ -138,5 +138,10 @@ resources:
     let mut deployer = files(&[("main.yaml", &template)]).with(given());
     let first = deployer.run("deploy");
     deployer.append(&Report::done(&deployer.clone().with(given().reveal(true)).tasks("deploy")[0]));
-    expect![[""]].assert_eq(&hidden(first + &deployer.run("deploy")));
+    expect![[r#"
+        main.yaml:4:3: error[secret-withheld]: the name of an attribute for `create` of `run` holds a secret, which is not printed without `--reveal`
+          help: add `--reveal`, and keep the tasks out of logs
+        main.yaml:5:63: error[workflow-stuck]: nothing can start: property `name` for `create` of `net` waits for the attribute `***` of `run`
+          help: no task that can still run sets it; if a report has left it out, report that task again
+    "#]].assert_eq(&hidden(first + &deployer.run("deploy")));
 }

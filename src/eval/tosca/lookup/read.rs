@@ -15,7 +15,7 @@ use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::{Evaluator, ledger, slot};
-use crate::eval::tosca::pairing;
+use crate::eval::tosca::{allocation, pairing};
 use crate::ir::{Call, Directive, Expr, Op, Slot};
 
 /// The call that reads a property by a path from `SELF`, and what it gives: null if the path leads nowhere.
@@ -148,7 +148,7 @@ pub(super) fn read_from(
     match facet {
         // What is left of a capability depends on relationships that only a deployment has.
         _ if call.op == Op::AvailableAllocation => {
-            let left = if ev.is_live() { pairing::available(ev, holder, name) } else { None };
+            let left = if ev.is_live() { allocation::available(ev, holder, name) } else { None };
             Ok(left.unwrap_or_else(|| slot::unknown_of(ev, schema)))
         }
         Facet::Property => read_property(ev, (scope, call), holder, name, schema, args, at + 1),

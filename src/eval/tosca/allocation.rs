@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{arrivals, instances, origins, partner, relationship_at, written_count};
+use super::pairing::{arrivals, instances, origins, partner, relationship_at, written_count};
+use super::targets::calculate;
 use crate::base::value::{Text, Value};
 use crate::base::work;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::{Evaluator, slot};
-use crate::eval::tosca::targets::calculate;
 use crate::functions::ToscaFn;
 
 /// The indexes at which the relationships of each allocating requirement end.

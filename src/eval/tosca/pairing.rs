@@ -2,14 +2,11 @@
 //!
 //! They pair by `node_index` where it is given, and else by the lowest indexes that `count` and `allocation` allow.
 
-mod allocation;
-
 use std::rc::Rc;
 
-pub use allocation::available;
 use rustc_hash::FxHashMap;
 
-use self::allocation::allotment;
+use super::allocation::{self, allotment};
 use super::count;
 use super::lookup::relationship;
 use super::matching::search;
@@ -94,7 +91,7 @@ pub fn relationship_at(source: NodeId, index: u32, repeat: u32) -> Scope {
     Scope { repeat, ..source.scope().with(Owner::Relationship(source.index, index)) }
 }
 
-fn written_count(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<u32> {
+pub(super) fn written_count(ev: &mut Evaluator, source: NodeId, index: u32) -> Option<u32> {
     let unit = ev.unit(source.instance);
     let count = count::relationships_of(ev, source.scope(), &source.index.of(&unit).requirements[index as usize]);
     bounded(ev, source, &count)
@@ -143,7 +140,7 @@ fn pairs<'e>(ev: &'e mut Evaluator, instance: InstanceId) -> &'e mut Pairs {
 }
 
 /// The requirements that end at a node, for each instance of their own nodes, in the order of the unit.
-fn origins(ev: &mut Evaluator, target: NodeId) -> Option<Vec<(NodeId, u32, Target)>> {
+pub(super) fn origins(ev: &mut Evaluator, target: NodeId) -> Option<Vec<(NodeId, u32, Target)>> {
     let unit = ev.unit(target.instance);
     let all = pairs(ev, target.instance).origins.get_or_insert_with(|| Rc::new(possible_origins(&unit))).clone();
     let mut found = Vec::new();
