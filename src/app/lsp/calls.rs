@@ -91,7 +91,12 @@ impl<'a> Query<'a> {
             ("get_resource" | "get_attr", []) => self.declared(&["resources"]),
             ("if" | "not", []) | ("and" | "or", _) if is_hot => self.declared(&["conditions"]),
             ("get_nodes_of_type", []) => self.types("node_types"),
-            ("get_attr", [name]) => parts(self.type_of_template(name), &["attributes"]),
+            ("get_attr", [name]) => {
+                [self.type_of_template(name), self.type_of_members(name)].map(|ty| parts(ty, &["attributes"])).concat()
+            }
+            ("get_attr", [name, "attributes" | "outputs" | "outputs_list"]) => {
+                parts(self.type_of_members(name), &["attributes"])
+            }
             ("get_property", _) => self.next_in_path(&before, &["properties"]),
             ("get_attribute", _) => self.next_in_path(&before, &["attributes", "properties"]),
             ("get_artifact", []) => self.next_in_path(&before, &[]),

@@ -79,7 +79,7 @@ impl Query<'_> {
 
     /// The scalars that may stand at the end of the way.
     pub fn values(&self) -> Vec<Symbol> {
-        if let Some(arguments) = self.arguments().or_else(|| self.in_output_mapping()) {
+        if let Some(arguments) = self.arguments().or_else(|| self.in_mapping()) {
             return arguments;
         }
         match (self.expected(), self.spot.shape) {
@@ -151,6 +151,9 @@ impl Query<'_> {
     pub fn type_of(&self, level: &Level<'_>) -> Option<Symbol> {
         match types_under(level.keyname) {
             section if section == level.keyname => self.types(section).into_iter().find(|it| it.name == level.name),
+            _ if level.keyname == "substitution_mappings" => {
+                self.type_named("node_types", level.body?.get("node_type")?)
+            }
             section => self.type_named(section, level.body?.get("type")?),
         }
     }
@@ -194,6 +197,13 @@ impl Query<'_> {
         let lists = tests.filter(|test| matches!(test.op.name(), "allowed_values" | "valid_values"));
         let allowed = lists.filter_map(|test| test.args.last()?.as_const()?.as_list()).next_back().unwrap_or_default();
         allowed.iter().map(|value| Symbol::new(WORDS, &value.to_string())).collect()
+    }
+
+    /// The type of the members of the group with that name.
+    pub fn type_of_members(&self, name: &str) -> Option<Symbol> {
+        let properties = self.root.get("resources")?.get(name)?.get("properties")?;
+        let definition = properties.get("resource_def").or(properties.get("resource"))?;
+        self.type_named(Symbol::RESOURCE_TYPES, definition.get("type")?)
     }
 
     /// The type of the template or resource of that name.

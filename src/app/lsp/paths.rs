@@ -1,4 +1,4 @@
-//! What may come next in a path through TOSCA's entities, in a call or in the mapping of an output.
+//! What may come next in a path through TOSCA's entities, in a call or in a mapping.
 //!
 //! It goes by types, and by the target that a requirement names. It matches no requirement.
 
@@ -65,14 +65,24 @@ impl<'a> Query<'a> {
         [parts(holder, sections), words(keywords.iter().copied().chain(may_pick.then_some(ALL)))].concat()
     }
 
-    /// Nothing unless the scalar is a step of the path to which an output of an operation or a workflow is mapped.
-    pub fn in_output_mapping(&self) -> Option<Vec<Symbol>> {
+    /// Nothing unless the scalar is a step of what an operation's output, or a part of a substituted type, is mapped to.
+    pub fn in_mapping(&self) -> Option<Vec<Symbol>> {
         let trail = self.spot.trail();
         let item = self.word.steps.last().filter(|step| step.key.is_none())?;
+        let before = Vec::from_iter(item.from.items().take_while(|step| step.id() != item.to.id()).map(text));
         let is_of_operation = trail.iter().any(|it| matches!(*it, "interfaces" | "interface_types" | "workflows"));
-        let before = item.from.items().take_while(|step| step.id() != item.to.id());
-        (is_of_operation && matches!(trail[..], [.., "outputs"] | [.., "outputs", "mapping"]))
-            .then(|| self.next_in_path(&Vec::from_iter(before.map(text)), &["attributes", "properties"]))
+        match (&trail[..], &before[..]) {
+            ([.., "outputs"] | [.., "outputs", "mapping"], _) if is_of_operation => {
+                Some(self.next_in_path(&before, &["attributes", "properties"]))
+            }
+            ([.., "substitution_mappings", "capabilities" | "requirements"], []) => {
+                Some(self.declared(&["node_templates"]))
+            }
+            ([.., "substitution_mappings", section @ ("capabilities" | "requirements")], [node]) => {
+                Some(parts(self.type_of_template(node), &[section]))
+            }
+            _ => None,
+        }
     }
 
     fn is_1_x(&self) -> bool {
@@ -135,8 +145,10 @@ impl<'a> Query<'a> {
 
     fn inside(&self, holder: &Symbol, name: &str) -> Option<Stop<'a>> {
         let part = holder.parts.iter().find(|part| part.name == name)?.clone();
-        let fields = part.schema.map(|schema| Symbol::fields(schema, &self.session.catalog).into());
-        Some(Stop::Other(Symbol { parts: fields.unwrap_or(part.parts.clone()), ..part }))
+        // Unlike a schema, a data type tells where its properties are declared.
+        let declared = part.type_name.as_ref().and_then(|name| self.type_called("data_types", name)).map(|ty| ty.parts);
+        let fields = || part.schema.map(|schema| Symbol::fields(schema, &self.session.catalog).into());
+        Some(Stop::Other(Symbol { parts: declared.or_else(fields).unwrap_or(part.parts.clone()), ..part }))
     }
 
     /// That of a node's requirement. What its first assignment says wins over its definition.

@@ -78,7 +78,8 @@ pub fn is_environment(Source(file): &Source, limits: &Limits) -> bool {
         Some(bytes) => encoding_rs::UTF_8.decode(bytes).0.into_owned(),
         None => text_of(file.path(), limits),
     };
-    !reads_as_template(&text, true, limits) && likeness(&text, limits) > Likeness::None
+    // An archive may hold the text of one.
+    !text.contains('\0') && !reads_as_template(&text, true, limits) && likeness(&text, limits) > Likeness::None
 }
 
 /// The keys of an environment's `resource_registry` that map a type.

@@ -207,6 +207,47 @@ fn a_parameter_is_not_renamed_into_a_default_that_is_meant_for_another() {
 }
 
 #[test]
+fn a_name_is_followed_through_groups_mappings_and_the_fields_of_a_value() {
+    let group = format!("{GROUP}outputs: {{a: {{value: [get_attr: [all, size], get_attr: [all, attributes, size]]}}}}");
+    let service = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+data_types: {Limits: {properties: {soft: {type: integer}}}}
+node_types:
+  App: {properties: {limits: {type: Limits}}, requirements: [store: tosca.capabilities.Node]}
+topology_template:
+  substitution_mappings: {node_type: App, requirements: {store: [app, store]}}
+  node_templates: {app: {type: App, properties: {limits: {soft: 1}}}}
+  outputs: {soft: {value: {get_property: [app, limits, soft]}}}
+";
+    let mut editor = Editor::with(&[("child.yaml", CHILD), ("group.yaml", &group), ("app.yaml", service)]);
+    let probes =
+        [("child.yaml", "si|ze: {value"), ("app.yaml", "[sto|re:"), ("app.yaml", "so|ft"), ("app.yaml", "{ap|p:")];
+    let shown = probes.map(|(name, probe)| {
+        let mut params = point(&mut editor, name, probe);
+        params["newName"] = json!("NEW");
+        let edit = editor.request("textDocument/rename", params).unwrap_or_else(|_| panic!("{}", editor.refusal));
+        format!("{probe}\n{}", applied(&editor, &edit))
+    });
+    expect![[r#"
+        si|ze: {value
+          child.yaml: NEW: {value: [{get_param: size}, {get_param: zone}, size]}
+          group.yaml: outputs: {a: {value: [get_attr: [all, NEW], get_attr: [all, attributes, NEW]]}}
+        [sto|re:
+          app.yaml: App: {properties: {limits: {type: Limits}}, requirements: [NEW: tosca.capabilities.Node]}
+          app.yaml: substitution_mappings: {node_type: App, requirements: {NEW: [app, NEW]}}
+        so|ft
+          app.yaml: data_types: {Limits: {properties: {NEW: {type: integer}}}}
+          app.yaml: node_templates: {app: {type: App, properties: {limits: {NEW: 1}}}}
+          app.yaml: outputs: {soft: {value: {get_property: [app, limits, NEW]}}}
+        {ap|p:
+          app.yaml: substitution_mappings: {node_type: App, requirements: {store: [NEW, store]}}
+          app.yaml: node_templates: {NEW: {type: App, properties: {limits: {soft: 1}}}}
+          app.yaml: outputs: {soft: {value: {get_property: [NEW, limits, soft]}}}
+    "#]]
+    .assert_eq(&shown.concat());
+}
+
+#[test]
 fn a_rename_waits_for_a_file_that_does_not_parse() {
     let mut editor = Editor::with(&FILES);
     editor.sandbox.write("stack.yaml", format!("{STACK}  broken: ["));

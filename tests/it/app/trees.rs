@@ -183,3 +183,14 @@ fn a_faulty_output_that_no_parent_reads_fails_a_folder() {
     let sandbox = Sandbox::with(&[("main.yaml", &nesting("part.yaml")), ("part.yaml", &part)]);
     assert_eq!(["check main.yaml", "check ."].map(|command| sandbox.run(command).status), [Some(0), Some(1)]);
 }
+
+#[test]
+fn an_archive_that_holds_an_environment_is_none() {
+    let mut archive = tar::Builder::new(Vec::new());
+    let (mut header, text) = (tar::Header::new_gnu(), "# For the lab.\nparameter_defaults: {}\n");
+    header.set_size(text.len() as u64);
+    archive.append_data(&mut header, "lab.env", text.as_bytes()).unwrap();
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("package.csar", archive.into_inner().unwrap());
+    assert!(sandbox.run("check package.csar --format short").stderr.contains("error[bad-csar]"));
+}
