@@ -23,15 +23,19 @@ struct End<'d> {
     template: Option<Node<'d>>,
 }
 
+/// A relationship, as far as it is known.
+#[derive(Default)]
+struct Link<'d> {
+    ty: Option<Symbol>,
+    source: End<'d>,
+    target: End<'d>,
+    capability: Option<Symbol>,
+}
+
 /// Where a path has led.
 enum Stop<'d> {
     Node(End<'d>),
-    Relationship {
-        ty: Option<Symbol>,
-        source: End<'d>,
-        target: End<'d>,
-        capability: Option<Symbol>,
-    },
+    Relationship(Box<Link<'d>>),
     Capability(Option<Symbol>),
     /// After a keyword that takes the name of one of a node's capabilities or requirements.
     Naming(End<'d>, &'static str),
@@ -54,7 +58,7 @@ impl<'a> Query<'a> {
                 let is_counted = template.is_some_and(|template| template.get("count").is_some());
                 (ty, &[CAPABILITY, RELATIONSHIP][..], is_counted && rest.is_empty() && *first != SELF)
             }
-            Stop::Relationship { ty, .. } => (ty, &[SOURCE, TARGET, CAPABILITY][..], has_just_named(RELATIONSHIP)),
+            Stop::Relationship(link) => (link.ty, &[SOURCE, TARGET, CAPABILITY][..], has_just_named(RELATIONSHIP)),
             Stop::Capability(ty) => (ty, &[RELATIONSHIP][..], false),
             Stop::Other(part) => (Some(part), &[][..], false),
         };
@@ -132,13 +136,12 @@ impl<'a> Query<'a> {
             (Stop::Node(end), _) if self.is_1_x() && part(end.ty.as_ref(), "requirements", step).is_some() => {
                 self.step(self.relationship(end, step)?, TARGET)?
             }
-            (Stop::Relationship { source, .. }, SOURCE) => Stop::Node(source),
-            (Stop::Relationship { target, .. }, TARGET) => Stop::Node(target),
-            (Stop::Relationship { capability, .. }, CAPABILITY) => Stop::Capability(capability),
+            (Stop::Relationship(link), SOURCE) => Stop::Node(link.source),
+            (Stop::Relationship(link), TARGET) => Stop::Node(link.target),
+            (Stop::Relationship(link), CAPABILITY) => Stop::Capability(link.capability),
             (Stop::Capability(_), RELATIONSHIP) => Stop::lone_relationship(None),
-            (Stop::Node(End { ty, .. }) | Stop::Relationship { ty, .. } | Stop::Capability(ty), _) => {
-                self.inside(&ty?, step)?
-            }
+            (Stop::Relationship(link), _) => self.inside(&link.ty?, step)?,
+            (Stop::Node(End { ty, .. }) | Stop::Capability(ty), _) => self.inside(&ty?, step)?,
             (Stop::Other(holder), _) => self.inside(&holder, step)?,
         })
     }
@@ -169,7 +172,7 @@ impl<'a> Query<'a> {
             part(target.ty.as_ref(), "capabilities", name).or_else(|| self.type_called("capability_types", name))
         });
         let ty = named.or_else(|| part(Some(&defined), "relationship", "relationship"));
-        Some(Stop::Relationship { ty, source, target, capability })
+        Some(Stop::Relationship(Box::new(Link { ty, source, target, capability })))
     }
 
     fn template_named(&self, name: &str) -> Option<End<'a>> {
@@ -188,7 +191,7 @@ impl<'a> Query<'a> {
 impl Stop<'_> {
     /// One whose ends are not known.
     fn lone_relationship(ty: Option<Symbol>) -> Self {
-        Self::Relationship { ty, source: End::default(), target: End::default(), capability: None }
+        Self::Relationship(Box::new(Link { ty, ..Link::default() }))
     }
 }
 
