@@ -43,7 +43,8 @@ fn a_former_name_is_replaced_once_and_what_is_left_is_reported() {
 #[test]
 fn line_ends_and_encodings_stay() {
     let marked = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Saving<'_>; 4] = [
         &|text| text.replace('\n', "\r").into_bytes(),
         &|text| marked(text).into_bytes(),
         &|text| marked(text).encode_utf16().flat_map(u16::to_le_bytes).collect(),
