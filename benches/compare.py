@@ -220,6 +220,17 @@ def follow(bench: Bench, journal: Path) -> Cost:
         return Cost(usage.ru_utime + usage.ru_stime, int(used.read()) * 1024 / 1e6)
 
 
+def pack(bench: Bench) -> None:
+    table("work", "`toscac pack`")
+    source = bench.scratch / "imaged.yaml"
+    source.write_text(TEN_LINES + "      artifacts: {image: {type: File, file: disk.img}}\n")
+    with (bench.scratch / "disk.img").open("wb") as image:
+        image.truncate(2 << 30)
+    package = bench.scratch / "imaged.csar"
+    row("a service with an image of 2 GiB", bench.measure(bench.toscac, "pack", source, "-o", package, runs=1))
+    package.unlink()
+
+
 def corpus(bench: Bench) -> None:
     table("entries of 20 nodes", "`toscac corpus`")
     texts = [bench.workload(shape, 20).read_text() for shape in ("tosca-1.3", "tosca-2.0", "hot")]
@@ -233,7 +244,7 @@ def corpus(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, floor, start, dialects, growth, resolve, why, deploy, corpus)}
+    parts = {part.__name__: part for part in (peers, floor, start, dialects, growth, resolve, why, pack, deploy, corpus)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)} (default: all)")
     parser.add_argument("--toscac", type=Path, default=PROJECT / "target/release/toscac")

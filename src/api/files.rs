@@ -63,7 +63,7 @@ impl Files {
                 .try_for_each(|folder| host.permit(folder).map_err(Error::opening(folder)))?;
         }
         for folder in &options.settings.include_folders {
-            host.include(folder).map_err(Error::opening(folder))?;
+            host.include(folder, limits).map_err(Error::opening(folder))?;
         }
         for (prefix, folder) in &options.settings.url_folders {
             host.map_url(prefix, folder).map_err(Error::opening(folder))?;

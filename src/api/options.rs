@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) index: bool,
     /// Whether the run can be asked afterwards where a value comes from.
     pub(crate) keeps_evaluation: bool,
+    /// Whether the session notes the files that TOSCA leads it to, for a package.
+    pub(crate) notes_references: bool,
     /// Whether the process ends after this run, so that freeing the run's memory would only take time.
     pub(crate) is_last_run: bool,
     /// What this run has in common with the others of its batch.
@@ -60,6 +62,7 @@ impl Options {
             project_folders: [lower.project_folders, self.project_folders.clone()].concat(),
             overlays: self.overlays.clone(),
             index: self.index,
+            notes_references: self.notes_references,
             keeps_evaluation: self.keeps_evaluation,
             is_last_run: self.is_last_run,
             shared: self.shared.clone(),

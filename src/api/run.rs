@@ -130,6 +130,7 @@ fn run<T>(
     let mut session = Session::new(loader, options.policy()?, options.limits()?);
     session.is_last = options.is_last_run;
     session.keeps_evaluation = options.keeps_evaluation;
+    session.references = options.notes_references.then(Vec::new);
     session.shared = options.shared.clone();
     session.surroundings = options.tree.clone();
     session.index = options.index.then(Default::default);
@@ -145,15 +146,15 @@ fn run<T>(
     }))
 }
 
-fn compile_entry(session: &mut Session<'_>, entry: Entry, name: &str, request: Request) -> Option<Program> {
+fn compile_entry(session: &mut Session<'_>, entry: Entry, name: &str, mut request: Request) -> Option<Program> {
     let mut whole = || Span::start_of(session.sources.add(name, "", Role::Data));
     match entry {
         Entry::Template(at) => passes::compile(session, &at, &request),
         Entry::Package(oddities) => {
             let whole = whole();
             session.sink.extend(oddities.iter().map(|oddity| oddity.diagnostic(whole)));
-            let definitions = csar::open(session, whole)?;
-            passes::compile(session, &definitions.entry, &Request { other_definitions: definitions.others, ..request })
+            let entry = csar::open(session, whole, &mut request)?;
+            passes::compile(session, &entry, &request)
         }
         Entry::Broken(fault) => {
             let diagnostic = fault.diagnostic(whole());

@@ -165,6 +165,12 @@ impl Store for Disk {
         files
     }
 
+    #[cfg(unix)]
+    fn is_executable(&self, at: &Location) -> bool {
+        use std::os::unix::fs::PermissionsExt;
+        self.path(at).metadata().is_ok_and(|found| found.is_file() && super::may_run(found.permissions().mode()))
+    }
+
     fn spell(&self, at: &Location) -> String {
         if let Some(given) = self.given.get(at) {
             return given.name();

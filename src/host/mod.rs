@@ -16,10 +16,10 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use archive::Unpackable;
+pub use archive::{Unpackable, Writer};
 pub use given::Given;
 
-use self::archive::Archive;
+use self::archive::{Archive, Shelved};
 use self::disk::{Disk, Use};
 use self::network::Network;
 use crate::base::limits::Limits;
@@ -38,6 +38,8 @@ pub struct Host {
     disk: Disk,
     /// Stands in for the disk at [`Root::ENTRY`].
     archive: Option<Archive>,
+    /// The CSARs of `-I`.
+    shelved: Vec<Shelved>,
     network: Network,
     urls: UrlMap,
     include_folders: Vec<Location>,
@@ -50,6 +52,7 @@ impl Host {
         Self {
             disk: Disk::default(),
             archive: None,
+            shelved: Vec::new(),
             network: Network::default(),
             urls: UrlMap::default(),
             include_folders: Vec::new(),
@@ -95,9 +98,26 @@ impl Host {
         self.disk.add_folder(folder, Use::Readable).map(drop)
     }
 
-    pub fn include(&mut self, folder: &Path) -> io::Result<()> {
-        self.include_folders.push(Location::new(self.disk.add_folder(folder, Use::Library)?, ""));
+    /// `-I`, of a folder or a CSAR.
+    pub fn include(&mut self, path: &Path, limits: &Limits) -> io::Result<()> {
+        let root =
+            if path.is_file() { self.shelve(path, limits)? } else { self.disk.add_folder(path, Use::Library)? };
+        self.include_folders.push(Location::new(root, ""));
         Ok(())
+    }
+
+    fn shelve(&mut self, path: &Path, limits: &Limits) -> io::Result<Root> {
+        let opened = Archive::open(&Given::on_disk(path.to_owned()), limits)?;
+        let opened = opened.ok_or_else(|| io::Error::other("it is neither a folder nor a CSAR"))?;
+        let (archive, _) = opened.map_err(|fault| io::Error::other(fault.reason()))?;
+        // The disk counts its roots upwards.
+        let root = Root(usize::MAX - self.shelved.len());
+        self.shelved.push(Shelved { root, archive });
+        Ok(root)
+    }
+
+    fn shelf_of(&self, at: &Location) -> Option<&Shelved> {
+        self.shelved.iter().find(|shelved| Some(shelved.root) == at.root())
     }
 
     pub fn map_url(&mut self, prefix: &str, folder: &Path) -> io::Result<()> {
@@ -138,9 +158,15 @@ impl Host {
         match (at.root(), &self.archive) {
             (None, _) => (&self.network, at),
             (Some(Root::ENTRY), Some(archive)) => (archive, at),
+            _ if let Some(shelved) = self.shelf_of(&at) => (shelved, at),
             (Some(_), _) => (&self.disk, at),
         }
     }
+}
+
+/// Whether a Unix mode lets a file's owner run it.
+fn may_run(mode: u32) -> bool {
+    mode & 0o100 != 0
 }
 
 /// The part of a [`Loader`] that differs between a disk, an archive and the network.
@@ -149,6 +175,10 @@ trait Store {
     fn read(&self, at: &Location, consume: Consumer) -> Result<(), LoadError>;
     fn list(&self, folder: &Location, depth: Depth) -> Vec<Location>;
     fn spell(&self, at: &Location) -> String;
+
+    fn is_executable(&self, _at: &Location) -> bool {
+        false
+    }
 }
 
 impl Loader for Host {
@@ -178,6 +208,15 @@ impl Loader for Host {
 
     fn top(&self) -> Location {
         self.top.clone()
+    }
+
+    fn top_around(&self, from: &Location) -> Location {
+        self.shelf_of(from).map_or_else(|| self.top(), |shelved| Location::new(shelved.root, ""))
+    }
+
+    fn is_executable(&self, at: &Location) -> bool {
+        let (store, at) = self.route(at);
+        store.is_executable(&at)
     }
 
     fn authorize(&self, folder: Location, credential: Credential) {

@@ -4,6 +4,7 @@ mod comments;
 mod handover;
 mod index;
 mod library;
+mod reference;
 mod request;
 mod shared;
 mod tree;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use handover::{Bindings, Expand, Given, Lowered, Site};
 pub use index::{Index, Symbol};
 pub use library::{Findings, Library, LibraryFile, Pending};
+pub use reference::Reference;
 pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use shared::{Profiles, Shared, TreeId};
@@ -61,6 +63,10 @@ pub struct Session<'l> {
     pub keeps_evaluation: bool,
     /// Only the evaluator knows its type.
     pub evaluation: Option<Box<dyn std::any::Any>>,
+    /// Only `pack` asks for these, by setting this before the run.
+    pub references: Option<Vec<Reference>>,
+    /// The top of the CSAR that holds the entry.
+    pub package: Option<Location>,
     /// Whether the process ends after this run, so that freeing its memory is wasted time.
     pub is_last: bool,
     /// Set before the run, if it is one of a batch.
@@ -97,6 +103,8 @@ impl<'l> Session<'l> {
             index: None,
             keeps_evaluation: false,
             evaluation: None,
+            references: None,
+            package: None,
             is_last: false,
             shared: None,
             surroundings: None,
@@ -233,6 +241,12 @@ impl<'l> Session<'l> {
     pub fn link(&mut self, used_at: Span, defined_at: Span) {
         if let Some(index) = &mut self.index {
             index.links.push((used_at, defined_at));
+        }
+    }
+
+    pub fn note(&mut self, reference: impl FnOnce() -> Reference) {
+        if let Some(references) = &mut self.references {
+            references.push(reference());
         }
     }
 

@@ -145,11 +145,11 @@ settings! {
     }
 
     include_folders: Vec<PathBuf> {
-        flag: Sources.flag("include", "DIR", "Search DIR for profiles, imports and nested templates").short('I'),
+        flag: Sources.flag("include", "DIR", "Search DIR, or a CSAR, for profiles, imports and nested templates").short('I'),
         key: Some("include"),
         form: Folder,
         merge: prepend,
-        /// Searches `folder` for profiles, and for files that do not lie beside the one that names them (`-I`).
+        /// Searches `folder`, or a CSAR, for profiles, and for files that do not lie beside the one that names them (`-I`).
         fn include(folder: impl Into<PathBuf>) => folder.into();
     }
 

@@ -22,6 +22,7 @@ mod lsp;
 mod next;
 mod opener;
 mod output;
+mod pack;
 mod plan;
 mod report;
 mod resolve;
@@ -51,6 +52,7 @@ enum Command {
     Plan(plan::Args),
     Show(show::Args),
     Diff(diff::Args),
+    Pack(pack::Args),
     Corpus(corpus::Args),
     Inputs(inputs::Args),
     Why(why::Args),
@@ -83,6 +85,7 @@ pub fn command_line() -> ExitCode {
         Command::Plan(args) => plan::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Corpus(args) => corpus::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Inputs(args) => inputs::run(&args),

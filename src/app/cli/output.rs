@@ -1,7 +1,7 @@
 //! Writes what a command produces. A file is replaced whole or not at all, and a closed pipe is no error.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
@@ -32,11 +32,7 @@ pub struct IrFlags {
 impl IrFlags {
     /// Refuses an output file that is one of the `sources`.
     pub fn spare(&self, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
-        let real = |path: &Path| path.canonicalize().ok().filter(|real| path != "-" && real.is_file());
-        let Some(output) = self.output.as_deref().and_then(real) else { return Ok(()) };
-        sources.into_iter().find(|source| real(source.as_ref()).as_ref() == Some(&output)).map_or(Ok(()), |source| {
-            Err(Failure::Usage(format!("the IR would replace `{}`, from which it is made", source.as_ref().display())))
-        })
+        self.output.as_ref().map_or(Ok(()), |output| spare("the IR", output, sources))
     }
 
     /// What to [`deliver`](Self::deliver) of a run.
@@ -71,6 +67,15 @@ impl IrFlags {
     }
 }
 
+/// Refuses to write `what` to an `output` that is one of its `sources`.
+pub fn spare(what: &str, output: &Path, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    let real = |path: &Path| path.canonicalize().ok().filter(|real| path != "-" && real.is_file());
+    let Some(output) = real(output) else { return Ok(()) };
+    sources.into_iter().find(|source| real(source.as_ref()).as_ref() == Some(&output)).map_or(Ok(()), |source| {
+        Err(Failure::Usage(format!("{what} would replace `{}`, from which it is made", source.as_ref().display())))
+    })
+}
+
 /// Writes to standard output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     judge(buffered(io::stdout().lock(), write), Path::new("<standard output>"))
@@ -88,11 +93,25 @@ pub fn write_file(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
     let written = replaceable(path).and_then(|target| match target {
-        Some(target) => replace(&target, audience, write),
+        Some(target) => replace(&target, audience, |draft| buffered(draft, write)),
         None => {
             let open = File::options().append(true).open(path)?;
             access::narrow(&open, audience)?;
             buffered(open, write)
+        }
+    });
+    judge(written, path)
+}
+
+/// The same for what goes back to mend what it has written. A device or a pipe gets it once it is whole.
+pub fn write_seekable(path: &Path, write: impl FnOnce(BufWriter<&mut File>) -> io::Result<()>) -> Result<(), Failure> {
+    let written = replaceable(path).and_then(|target| match target {
+        Some(target) => replace(&target, Audience::AsBefore, |draft| write(BufWriter::new(draft))),
+        None => {
+            let (mut open, mut draft) = (File::options().append(true).open(path)?, tempfile::tempfile()?);
+            write(BufWriter::new(&mut draft))?;
+            draft.rewind()?;
+            io::copy(&mut draft, &mut open).map(drop)
         }
     });
     judge(written, path)
@@ -130,7 +149,7 @@ pub fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-fn replace(path: &Path, audience: Audience, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, audience: Audience, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     // Opening the earlier file for writing finds out whether it is protected, which renaming would not.
     let earlier = path.exists().then(|| File::options().write(true).open(path)?.metadata()).transpose()?;
     // Whoever opens the draft keeps it open, so it starts with no more readers than it will have.
@@ -139,7 +158,7 @@ fn replace(path: &Path, audience: Audience, write: impl FnOnce(&mut dyn Write) -
     if let (Some(earlier), Audience::AsBefore) = (earlier, audience) {
         draft.as_file().set_permissions(earlier.permissions())?;
     }
-    buffered(draft.as_file_mut(), write)?;
+    write(draft.as_file_mut())?;
     draft.persist(path)?;
     Ok(())
 }

@@ -71,7 +71,9 @@ impl Sources<'_> {
         let on_machine = spellings(path).map(|path| self.loader.absolute(&path));
         match slash {
             Slash::Machine => on_machine.collect(),
-            Slash::Top => Ok(places(&self.loader.top(), path).into_iter().chain(on_machine.flatten()).collect()),
+            Slash::Top => {
+                Ok(places(&self.loader.top_around(&folder), path).into_iter().chain(on_machine.flatten()).collect())
+            }
         }
     }
 
@@ -92,6 +94,14 @@ impl Sources<'_> {
             }
             error
         })
+    }
+}
+
+/// The paths that a reference which is no URL may mean, best first.
+pub fn named_paths(reference: &str) -> Vec<String> {
+    match Reference::parse(reference) {
+        Reference::Path(path) => spellings(path).map(Cow::into_owned).collect(),
+        Reference::Url(_) => Vec::new(),
     }
 }
 

@@ -43,6 +43,16 @@ pub trait Loader {
         Location::new(Root::ENTRY, "")
     }
 
+    /// The same for an import in the file at `from`, which may lie in a CSAR of its own.
+    fn top_around(&self, _from: &Location) -> Location {
+        self.top()
+    }
+
+    /// Whether the file's owner may run it.
+    fn is_executable(&self, _at: &Location) -> bool {
+        false
+    }
+
     /// Has `credential` sent with each later request for a URL below `folder`.
     fn authorize(&self, _folder: Location, _credential: Credential) {}
 

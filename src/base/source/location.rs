@@ -110,6 +110,13 @@ impl Location {
         !self.path.is_empty() && !self.path.ends_with('/')
     }
 
+    /// The path from this folder to a file under the same root.
+    pub fn way_to(&self, file: &Self) -> String {
+        let [from, to] = [self, file].map(|at| Vec::from_iter(at.path.split('/').filter(|name| !name.is_empty())));
+        let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
+        "../".repeat(from.len() - shared) + &to[shared..].join("/")
+    }
+
     /// The rest of the path, if this lies below `folder`.
     pub fn below(&self, folder: &Self) -> Option<&str> {
         if self.base != folder.base {

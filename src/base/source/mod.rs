@@ -16,6 +16,7 @@ mod url_map;
 pub use credential::{Credential, without_password};
 pub use digest::Algorithm;
 pub use error::LoadError;
+pub use find::named_paths;
 pub use lines::LineIndex;
 pub use loader::{Consumer, Depth, Loader};
 pub use location::{Location, Root, is_url};

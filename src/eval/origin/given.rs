@@ -4,8 +4,9 @@ use super::hop::{Hop, Kind, Role};
 use super::site::{self, Held, Lead, Opened, Site};
 use super::{seen, written};
 use crate::base::value::{Text, Value};
+use crate::eval::engine::inputs::{self, Bound};
 use crate::eval::engine::scope::{InstanceId, NodeId, Owner, Scope};
-use crate::eval::engine::{Evaluator, inputs};
+use crate::eval::engine::{Evaluator, slot};
 use crate::ir::{Binding, Expr, Named, Op, Slot};
 use crate::session::Given;
 
@@ -17,14 +18,36 @@ pub fn carried_by(ev: &Evaluator, instance: InstanceId, index: usize, path: &[Va
 }
 
 pub fn open_input(ev: &mut Evaluator, instance: InstanceId, index: usize, path: &[Value]) -> Opened {
+    let bound = inputs::bind(ev, instance, index);
+    open(ev, (instance, index), bound, Kind::Input, path)
+}
+
+/// What an input would be if nothing set it.
+pub fn open_default(ev: &mut Evaluator, instance: InstanceId, index: usize, path: &[Value]) -> Opened {
+    let (unit, scope) = (ev.unit(instance), instance.scope(Owner::Unit));
+    let (name, input) = unit.inputs.get_index(index).expect("a lead names an input of its unit");
+    let slot = inputs::default_of(ev, name, input);
+    let raw = ev.answer(|ev| slot.as_ref().map_or(Value::Null, |slot| ev.eval(scope, &slot.expr)));
+    let raw = if ev.is_hidden(name, input) { raw.into_secret() } else { raw };
+    let answer = input.schema.map_or(raw.clone(), |it| raw.converted(slot::problems_of(ev, scope, &raw.value, it).0));
+    let bound = Bound { binding: Binding::Default, answer, source: slot.map(|slot| (scope, slot)) };
+    open(ev, (instance, index), bound, Kind::Default, path)
+}
+
+fn open(
+    ev: &mut Evaluator,
+    (instance, index): (InstanceId, usize),
+    bound: Bound,
+    kind: Kind,
+    path: &[Value],
+) -> Opened {
     let unit = ev.unit(instance);
     let (name, input) = unit.inputs.get_index(index).expect("a lead names an input of its unit");
-    let bound = inputs::bind(ev, instance, index);
     let reach = seen::follow(ev, bound.answer.into_constant(), path);
     let (path, parent) = (&reach.steps[..], ev[instance].parent);
 
     let bindings = &ev.setting.bindings;
-    let given = layers(name, &bindings.given, &bindings.replaced).filter(|_| parent.is_none());
+    let given = layers(name, &bindings.given, &bindings.replaced).filter(|_| parent.is_none() && kind == Kind::Input);
     let offers = [given, layers(name, &bindings.defaults, &bindings.replaced_defaults)];
     let taken_at = bound.source.as_ref().map(|(_, slot)| slot.at);
     let others = if taken_at.is_some() { Role::Lost } else { Role::Unused };
@@ -40,7 +63,7 @@ pub fn open_input(ev: &mut Evaluator, instance: InstanceId, index: usize, path: 
             layers.iter().zip(roles).rev().map(|(layer, (role, path))| outside(ev, name, layer).lead(role, &path));
         leads.extend(offered);
     }
-    for slot in input.value.iter().chain(&input.default) {
+    for slot in input.value.iter().filter(|_| kind == Kind::Input).chain(&input.default) {
         let role = if taken_at == Some(slot.at) { Role::Source } else { others };
         leads.push(declared(ev, instance.scope(Owner::Unit), name, slot, role, path));
     }
@@ -51,8 +74,8 @@ pub fn open_input(ev: &mut Evaluator, instance: InstanceId, index: usize, path: 
         leads.retain(|lead| lead.role != Role::Source || filled.as_ref().is_none_or(|it| it.role != Role::Source));
         leads.extend(filled);
     }
-    let hop = Hop::new(Kind::Input, name.clone(), (!input.pseudo).then_some(input.at))
-        .of(ev.instances.address_of_unit(instance));
+    let hop =
+        Hop::new(kind, name.clone(), (!input.pseudo).then_some(input.at)).of(ev.instances.address_of_unit(instance));
     Opened { is_hidden: ev.is_hidden(name, input), ..Opened::new(hop, reach, leads) }
 }
 

@@ -137,7 +137,7 @@ impl Grower<'_, '_, '_> {
                 None => (Some(*scope), Some(*at), self.hops.len().to_string().into()),
             },
             // It has no links to repeat, or else is reached from one hop only.
-            Site::Told(..) => (None, None, self.hops.len().to_string().into()),
+            Site::Told(..) | Site::Default(..) => (None, None, self.hops.len().to_string().into()),
         };
         Key { scope, at, name, path: lead.path.clone(), is_masked }
     }

@@ -7,8 +7,8 @@ use super::site::{self, Lead, Site};
 use super::walk::{self, Found};
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
-use crate::eval::engine::scope::InstanceId;
-use crate::eval::engine::{Evaluator, report};
+use crate::eval::engine::scope::{InstanceId, Scope};
+use crate::eval::engine::{Evaluator, control, report};
 use crate::ir::{Expr, Pointer};
 
 /// A template has a value in each of its uses.
@@ -47,10 +47,41 @@ fn section(at: Option<Span>, found: impl Iterator<Item = Found>) -> Lead {
     Site::Told(Box::new(Hop::new(Kind::Section, "", at)), parts).lead(Role::Source, &[])
 }
 
+/// A list or map whose items or keys are undecided is one unknown, but `show` prints it as it is written. If `steps`
+/// lead into such a one, this gives the part that they come to, and the steps that are left.
+fn as_written<'s>(
+    ev: &mut Evaluator,
+    scope: Scope,
+    expr: &Expr,
+    at: Span,
+    steps: &'s [Text],
+) -> Option<(Site, &'s [Text])> {
+    let is_open = ev.eval(scope, expr).is_opaque();
+    let mut stays = |part: &Expr| control::presence(ev, scope, part) != Some(false);
+    let (part, rest) = match (expr, steps) {
+        (Expr::Map(entries), [tag, index, side, rest @ ..]) if tag == "$map" => {
+            let (key, part) = entries.iter().filter(|(_, part)| stays(part)).nth(index.parse().ok()?)?;
+            ([key, part].get(side.parse::<usize>().ok()?).copied()?.clone(), rest)
+        }
+        (Expr::List(items), [index, rest @ ..]) => {
+            (items.iter().filter(|it| stays(it)).nth(index.parse().ok()?)?.clone(), rest)
+        }
+        (Expr::Map(_), [key, rest @ ..]) => (seen::part_of(expr, &key.into())?.1, rest),
+        _ => return None,
+    };
+    as_written(ev, scope, &part, at, rest).or_else(|| is_open.then_some((Site::Written(scope, part, at), rest)))
+}
+
 /// The part of a site's value that the rest of a pointer means, unless that leads nowhere.
 fn within(ev: &mut Evaluator, site: &Site, mut steps: &[Text]) -> Option<Lead> {
     let mut lead = site.clone().lead(Role::Source, &[]);
     let mut part = site::open(ev, &lead).hop.value?;
+    if let Site::Held(held) = site
+        && !part.as_const().is_some_and(Value::is_known)
+        && let Some((written, rest)) = as_written(ev, held.scope, &held.slot.expr, held.slot.at, steps)
+    {
+        return within(ev, &written, rest);
+    }
     while !steps.is_empty() && !matches!(part, Expr::Secret(_)) {
         let step;
         (step, steps) = match (steps, part.opened()) {

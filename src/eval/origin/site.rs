@@ -24,6 +24,8 @@ pub struct Lead {
 pub enum Site {
     Held(Box<Held>),
     Input(InstanceId, usize),
+    /// The default of that input.
+    Default(InstanceId, usize),
     /// An expression, and the place where it is written, or else the nearest one around that.
     Written(Scope, Expr, Span),
     /// What needs no evaluation, with its whole value and its leads.
@@ -153,6 +155,7 @@ pub fn open(ev: &mut Evaluator, lead: &Lead) -> Opened {
     match &lead.site {
         Site::Held(held) => open_slot(ev, held, &lead.path),
         Site::Input(instance, index) => given::open_input(ev, *instance, *index, &lead.path),
+        Site::Default(instance, index) => given::open_default(ev, *instance, *index, &lead.path),
         Site::Written(scope, expr, at) => open_written(ev, *scope, expr, *at, &lead.path),
         Site::Told(hop, leads) => match hop.value.clone() {
             Some(value) => {

@@ -6,7 +6,7 @@ use super::written;
 use crate::base::source::Span;
 use crate::base::value::Text;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
-use crate::eval::engine::{Evaluator, control, nested};
+use crate::eval::engine::{Evaluator, control, inputs, nested};
 use crate::ir::{Activity, Artifact, Expr, Interface, Named, Node, Properties, Relationship, Slot};
 
 /// The keynames of a node that take one value.
@@ -118,11 +118,15 @@ impl Walk<'_, '_, '_> {
 
     fn unit(&mut self, instance: InstanceId) {
         let (unit, scope) = (self.ev.unit(instance), instance.scope(Owner::Unit));
-        self.each("inputs", &unit.inputs, |this, index, _, input| {
+        self.each("inputs", &unit.inputs, |this, index, name, input| {
             this.enter(input.at);
             let site = Site::Input(instance, index as usize);
             if !input.pseudo || this.way.len() <= this.wanted.len() {
                 this.under("value", |this| this.offer(scope, input.at, &Expr::INVALID, |_| Some(site)));
+            }
+            if this.wanted.len() > this.way.len() && inputs::default_of(this.ev, name, input).is_some() {
+                let site = Site::Default(instance, index as usize);
+                this.under("default", |this| this.offer(scope, input.at, &Expr::INVALID, |_| Some(site)));
             }
         });
         self.slots("conditions", scope, &unit.conditions, Kind::Condition);

@@ -34,7 +34,7 @@ pub fn function_name(ev: &Evaluator, call: &Call) -> Text {
     let is_lookup = |name: &str| ["get_", "$get_", "Fn::", "Ref"].iter().any(|start| name.starts_with(start));
     let key = keys_to(ev, call.at).pop().flatten().and_then(Node::text);
     let key = key.filter(|key| is_lookup(key) && is_lookup(call.op.name()));
-    key.cloned().unwrap_or_else(|| call.op.name().into())
+    key.map_or(call.op.name(), |key| key.trim_start_matches('$')).into()
 }
 
 /// The file whose content stands for what is written at `at`.

@@ -57,6 +57,12 @@ pub fn lower_imported(session: &mut Session<'_>, services: &[FileId]) -> Vec<Low
     }
     let dialect = session.dialect.and_then(Dialect::named);
     let Some(mut files) = Files::load(session, FileId::ENTRY, dialect) else { return Vec::new() };
+    // A package keeps the services that are offered without an import, too.
+    for &file in services {
+        if let Some(document) = session.references.as_ref().and(session.document(file)).cloned() {
+            files.add(session, file, document);
+        }
+    }
     let imported = files.all.len();
     files.add_built_in(session);
 

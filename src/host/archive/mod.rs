@@ -1,8 +1,10 @@
 //! A zip file or tarball as a tree of files. Nothing is unpacked to the disk, so no member's name can do harm.
 
 mod gzip;
+mod shelved;
 mod sparse;
 mod tarball;
+mod writer;
 mod zipped;
 
 use std::cell::RefCell;
@@ -12,7 +14,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use self::shelved::Shelved;
 use self::tarball::Tarball;
+pub use self::writer::Writer;
 use self::zipped::Zipped;
 use super::{Given, Store};
 use crate::base::diag::{Code, Diagnostic, Leniency};
@@ -37,6 +41,10 @@ impl From<io::Error> for Unpackable {
 }
 
 impl Unpackable {
+    pub(super) fn reason(&self) -> String {
+        self.diagnostic(Span::default()).message.into()
+    }
+
     pub fn diagnostic(&self, span: Span) -> Diagnostic {
         match self {
             Self::Damaged(reason) => {
@@ -126,6 +134,8 @@ impl Allowance {
 #[derive(Default)]
 struct Contents {
     members: BTreeMap<Location, Member>,
+    /// Those of the members that may be run.
+    executables: FxHashSet<Location>,
     oddities: Vec<Oddity>,
 }
 
@@ -150,6 +160,10 @@ impl Contents {
         }
     }
 
+    fn note_mode(&mut self, name: &str, mode: Option<u32>) {
+        self.executables.extend(mode.is_some_and(super::may_run).then(|| member_location(name)));
+    }
+
     /// The folder that holds every member, if a folder was packed instead of its content.
     fn wrapper(&self) -> Option<Location> {
         let (name, _) = self.members.keys().next()?.path().split_once('/')?;
@@ -163,6 +177,7 @@ pub struct Archive {
     /// The folder in the archive at which the CSAR starts.
     top: Location,
     members: BTreeMap<Location, Member>,
+    executables: FxHashSet<Location>,
     packing: RefCell<Box<dyn Packing>>,
 }
 
@@ -190,10 +205,8 @@ impl Archive {
             let wrapper = contents.wrapper();
             contents.oddities.extend(wrapper.iter().map(|folder| Oddity::Wrapped(folder.name())));
             let top = wrapper.unwrap_or_else(|| Location::new(Root::ENTRY, ""));
-            (
-                Self { name: file.name(), top, members: contents.members, packing: RefCell::new(packing) },
-                contents.oddities,
-            )
+            let Contents { members, executables, oddities } = contents;
+            (Self { name: file.name(), top, members, executables, packing: RefCell::new(packing) }, oddities)
         })))
     }
 
@@ -260,13 +273,17 @@ impl Store for Archive {
         };
         outcome.map_err(|error| match error {
             Unpackable::TooLarge(exceeded) => LoadError::PastLimit { name: self.spell(at), exceeded },
-            _ => LoadError::other(self.spell(at), error.diagnostic(Span::default()).message.as_str()),
+            _ => LoadError::other(self.spell(at), error.reason()),
         })
     }
 
     fn list(&self, folder: &Location, depth: Depth) -> Vec<Location> {
         let Some(real) = self.follow(folder) else { return Vec::new() };
         self.below(&real).map(|path| folder.join(path)).filter(|file| depth.reaches(folder, file)).collect()
+    }
+
+    fn is_executable(&self, at: &Location) -> bool {
+        self.follow(at).is_some_and(|real| self.executables.contains(&real))
     }
 
     fn spell(&self, at: &Location) -> String {

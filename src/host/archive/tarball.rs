@@ -61,6 +61,7 @@ fn list(stream: impl Read, allowance: &Allowance, contents: &mut Contents) -> Re
         allowance.check(entry.raw_file_position().saturating_add(stored))?;
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let target = String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()).into_owned();
+        contents.note_mode(&name, entry.header().mode().ok());
         let member = match kind {
             EntryType::Symlink => Member::Link(target),
             EntryType::Link => Member::HardLink(member_location(&target)),

@@ -35,6 +35,7 @@ impl Zipped {
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index)?;
             let name = entry.name()?.into_owned();
+            contents.note_mode(&name, entry.unix_mode());
             if entry.is_symlink() {
                 let mut target = String::new();
                 zip.by_index(index)?.take(LONGEST_LINK).read_to_string(&mut target)?;

@@ -12,6 +12,7 @@ pub mod lsp_edits;
 pub mod lsp_queries;
 pub mod manual;
 pub mod output;
+pub mod pack;
 pub mod projects;
 pub mod sarif;
 pub mod search;

@@ -722,3 +722,44 @@ fn the_command_writes_json_and_keeps_warnings_out_of_the_tree() {
     let broken = sandbox.run("why main.yaml /outputs/a --input b=1");
     assert_eq!((broken.status, &*broken.stdout), (Some(1), ""));
 }
+
+#[test]
+fn a_default_is_traced_apart_from_the_value() {
+    check(
+        &FARM_FILES,
+        &["/inputs/size/default"],
+        Options::new().environment("site.yaml"),
+        expect![[r#"
+        /inputs/size/default = 15
+
+        main.yaml:3  default of size = 15
+        site.yaml:4  ├─ parameter_defaults size = 15
+        main.yaml:3  └─ lost: default of size = 5
+    "#]],
+    );
+}
+
+#[test]
+fn a_pointer_leads_into_a_list_or_map_that_is_undecided_as_it_does_for_show() {
+    let body = "parameters: {name: {type: string}, on: {type: boolean}, size: {type: number, default: 1}}
+outputs:
+  list: {value: [{if: [{get_param: 'on'}, a]}, {get_param: size}]}
+  map: {value: {a: {if: [{get_param: 'on'}, 0]}, b: {get_param: size}}}
+"
+    .replace("on: {", "'on': {");
+    check_hot(
+        &body,
+        &["/outputs/list/value/1", "/outputs/map/value/b"],
+        expect![[r#"
+        /outputs/list/value/1 = 1
+
+        main.yaml:2  input size = 1
+        main.yaml:2  ← default of size = 1
+
+        /outputs/map/value/b = 1
+
+        main.yaml:2  input size = 1
+        main.yaml:2  ← default of size = 1
+    "#]],
+    );
+}

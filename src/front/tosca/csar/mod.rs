@@ -1,29 +1,28 @@
 //! Finds the entry of a CSAR and checks the package against its own digests (TOSCA 1.3 §6, 2.0 §17, ETSI SOL004).
+//! [`pack`] works out a new one.
 //!
 //! The CSAR's top is [`Root::ENTRY`]. Whether it is a folder or an archive is the loader's business.
 
 mod digests;
 mod meta;
+pub mod pack;
+mod record;
 
 use self::meta::Meta;
 use crate::base::diag::{Code, Diagnostic, Leniency, Severity, joined, listed, nearest};
 use crate::base::source::{LoadError, Location, Role, Root, Span};
-use crate::session::Session;
+use crate::session::{Request, Session};
 use crate::syntax::yaml::{Node, first_impostor};
 
 pub const META_FILES: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
 const ENTRY_KEY: &str = "Entry-Definitions";
+const OTHERS_KEY: &str = "Other-Definitions";
 const VERSION_KEYNAME: &str = "tosca_definitions_version";
 
-/// The templates that a CSAR names.
-pub struct Definitions {
-    pub entry: Location,
-    /// `Other-Definitions`: services that may substitute a node.
-    pub others: Vec<Location>,
-}
-
-/// Nothing, after an error, if there is no entry. `whole` is the place for what concerns the package as a whole.
-pub fn open(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
+/// The entry; nothing, after an error, if there is none. What else the package asks of a run is added to `request`.
+/// `whole` is the place for what concerns the package as a whole.
+pub fn open(session: &mut Session<'_>, whole: Span, request: &mut Request) -> Option<Location> {
+    session.package = Some(member(""));
     let mut present = META_FILES.into_iter().map(member).filter(|at| session.sources.identify(at).is_ok());
     match (present.next(), present.next()) {
         (Some(meta), second) => {
@@ -34,7 +33,7 @@ pub fn open(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
                         .help("remove the second, which is ignored"),
                 );
             }
-            with_meta(session, &meta, whole)
+            with_meta(session, &meta, whole, request)
         }
         (None, _) => without_meta(session, whole),
     }
@@ -44,14 +43,15 @@ fn member(path: &str) -> Location {
     Location::new(Root::ENTRY, path)
 }
 
-fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span) -> Option<Definitions> {
+fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span, request: &mut Request) -> Option<Location> {
     let meta = read(session, at).map_err(|error| session.sink.push(Diagnostic::unloadable(&error, whole))).ok()?;
     digests::verify(session, &meta);
     let manifest = meta.get("ETSI-Entry-Manifest").or_else(|| meta.get("Entry-Manifest"));
     if let Some(field) = manifest {
         verify_manifest(session, &member(field.text()), field.value_at);
     }
-    let others = meta.get("Other-Definitions").map_or_else(Vec::new, |field| {
+    record::add_flags(session, &meta, request);
+    request.other_definitions = meta.get(OTHERS_KEY).map_or_else(Vec::new, |field| {
         field.words().into_iter().filter_map(|name| named(session, name, field.value_at)).collect()
     });
     let complaint = meta.malformed.map(|span| {
@@ -61,10 +61,10 @@ fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span) -> Option<De
             "this line of `TOSCA.meta` is not of the form `Name: value`",
         )
     });
-    let entry = match meta.get(ENTRY_KEY) {
+    match meta.get(ENTRY_KEY) {
         Some(field) => {
             session.sink.extend(complaint);
-            named(session, field.text(), field.value_at)?
+            named(session, field.text(), field.value_at)
         }
         None => {
             // Only from 2.0 on may `TOSCA.meta` leave the entry unnamed.
@@ -76,10 +76,9 @@ fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span) -> Option<De
                 return None;
             };
             session.sink.extend((!is_excused).then_some(complaint));
-            entry.clone()
+            Some(entry.clone())
         }
-    };
-    Some(Definitions { entry, others })
+    }
 }
 
 fn unnamed_entry(meta: &Meta) -> Diagnostic {
@@ -90,7 +89,7 @@ fn unnamed_entry(meta: &Meta) -> Diagnostic {
         .help_if(slip.map(|_| format!("did you mean `{ENTRY_KEY}`?")))
 }
 
-fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
+fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Location> {
     let advice = format!("name the main template under `{ENTRY_KEY}` in `{}`", META_FILES[0]);
     let entry = match &root_templates(session)[..] {
         [entry] => entry.clone(),
@@ -118,7 +117,7 @@ fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Definitions> {
     if session.sources.identify(&manifest).is_ok() {
         verify_manifest(session, &manifest, whole);
     }
-    Some(Definitions { entry, others: Vec::new() })
+    Some(entry)
 }
 
 /// What 1.x asks of a CSAR without `TOSCA.meta`: 1.0 has none such, and later ones want metadata instead (1.3 §6.3).

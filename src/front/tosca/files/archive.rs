@@ -11,7 +11,7 @@ use crate::session::Session;
 const KEYS: [&str; 3] = ["metadata", "template_name", "template_version"];
 
 /// Whether an import names an archive, and not a path or a URL.
-pub(super) fn is_named(reference: &str) -> bool {
+pub fn is_named(reference: &str) -> bool {
     reference.split_once(':').is_some_and(|(name, _)| name != "file") && !reference.contains('/')
 }
 
@@ -46,7 +46,7 @@ impl Files {
 }
 
 /// A file's `name:version`. If its layout allows, only the entries that hold those are parsed.
-fn identity(content: &str, limits: &Limits) -> Option<Text> {
+pub fn identity(content: &str, limits: &Limits) -> Option<Text> {
     let stated_in = |text: &str| {
         let document = profile::parsed(text, limits)?;
         let root = document.root();

@@ -7,7 +7,7 @@ use crate::base::source::{Depth, FileId, Location, Role};
 use crate::front::tosca::dialects;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::text;
-use crate::session::Session;
+use crate::session::{Reference, Session};
 use crate::syntax::yaml::Node;
 
 impl Files {
@@ -27,6 +27,7 @@ impl Files {
                 let opened = session.open(&file, Role::Template, at);
                 let added = opened.filter(|(file, it)| self.add_by(session, *file, it.clone(), Some(FileId::ENTRY)));
                 self.has_gaps |= added.is_none();
+                added.iter().for_each(|(file, _)| session.note(|| Reference::Catalogue(*file)));
                 self.catalogues.extend(added.map(|(file, _)| file).filter(|file| *file != FileId::ENTRY));
             }
         }

@@ -1,6 +1,6 @@
 //! Loads a file and all that it imports, each once, and tells each one's version. It reads no type and no template.
 
-mod archive;
+pub mod archive;
 mod built_in;
 mod catalogue;
 mod import;
@@ -26,7 +26,7 @@ use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::FILE;
 use crate::front::tosca::grammar::{one_or_more, text};
 use crate::ir::{Named, TypeKind};
-use crate::session::Session;
+use crate::session::{Reference, Session};
 use crate::syntax::yaml::{Document, Node, Shape, Typing};
 
 pub const VERSION_KEY: &str = "tosca_definitions_version";
@@ -324,6 +324,7 @@ impl Files {
             return;
         };
         session.link(at, Span::start_of(file));
+        session.note(|| Reference::Import { at, file });
         if !self.admit(session, file, document, Some(at.file)) {
             self.has_gaps = true;
             return;

@@ -13,9 +13,9 @@ use crate::syntax::yaml;
 use crate::syntax::yaml::Document;
 
 /// The name that a file gives itself.
-type Declared = fn(&str, &Limits) -> Option<Text>;
+pub type Declared = fn(&str, &Limits) -> Option<Text>;
 
-/// The `-I` folders in their order, each with its files that have a name.
+/// The `-I` folders in their order and then the CSAR around the entry, each with its files that have a name.
 pub struct Shelves {
     all: Vec<(Location, Arc<Profiles>)>,
     declared: Declared,
@@ -24,7 +24,7 @@ pub struct Shelves {
 impl Shelves {
     /// A batch searches each folder once for each `kind` of name.
     pub fn search(session: &Session<'_>, kind: &str, declared: Declared) -> Self {
-        let shelves = session.loader.include_folders().into_iter().map(|folder| {
+        let shelves = session.loader.include_folders().into_iter().chain(session.package.clone()).map(|folder| {
             let name = format!("{kind} in {}", session.sources.display_name_of(&folder));
             let search = || profiles_in(session, &folder, declared);
             let profiles = match session.shared.as_ref().map(|shared| &shared.profiles) {

@@ -3,7 +3,7 @@
 use crate::base::source::{FileId, Role, Span};
 use crate::front::tosca::files::Files;
 use crate::ir::Named;
-use crate::session::{Request, Session};
+use crate::session::{Reference, Request, Session};
 
 /// The nodes that `--substitute` names.
 pub type Demands = Named<Demand>;
@@ -19,6 +19,7 @@ pub fn add_other_definitions(session: &mut Session<'_>, files: &mut Files, reque
     for location in &request.other_definitions {
         if let Some((file, document)) = session.open(location, Role::Template, Span::start_of(FileId::ENTRY)) {
             files.add(session, file, document);
+            session.note(|| Reference::Offer(file));
         }
     }
 }
@@ -31,5 +32,7 @@ pub fn load(session: &mut Session<'_>, files: &mut Files, request: &Request) -> 
         let (file, document) = session.open(location, Role::Template, at)?;
         files.add(session, file, document).then(|| (node.clone(), Demand { file: Some(file), at }))
     });
-    demands.collect()
+    let demands: Demands = demands.collect();
+    demands.iter().for_each(|(node, it)| session.note(|| Reference::Demand { node: node.clone(), file: it.file }));
+    demands
 }

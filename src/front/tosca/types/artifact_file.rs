@@ -11,6 +11,7 @@ use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::{one_or_more, text};
 use crate::front::tosca::names::Id;
+use crate::session::Reference;
 use crate::syntax::yaml::Node;
 
 /// What is known of the files that artifacts name, so that each is read once.
@@ -58,12 +59,20 @@ pub(super) fn find<'d>(types: &mut Types<'d, '_>, file: Node<'d>) -> Option<Foun
         types.artifact_files.by_name.insert(key.clone(), found);
     }
     let error = match &types.artifact_files.by_name[&key] {
-        Ok(found) => return Some(found.clone()),
+        Ok(found) => {
+            let at = file.span();
+            types.reader.session.note(|| Reference::Artifact { at, name: key.1, found: found.at.clone() });
+            return Some(found.clone());
+        }
         Err(error) => error,
     };
     if key.1.contains(['.', '/']) && !key.1.contains([' ', '\n', ':']) {
         let unloadable = Diagnostic::unloadable(error, file.span());
-        types.reader.report(Diagnostic { severity: Severity::Warning, code: Code::MissingArtifact, ..unloadable });
+        let missing = Diagnostic { severity: Severity::Warning, code: Code::MissingArtifact, ..unloadable };
+        if types.usage.is_of_service {
+            types.reader.session.note(|| Reference::MissingArtifact(missing.clone().into()));
+        }
+        types.reader.report(missing);
     }
     None
 }
@@ -78,15 +87,7 @@ fn read_file(reader: &mut Reader<'_, '_>, from: FileId, name: &str) -> Result<Fo
     })?;
     let sha256 = sources.digest(&at, Algorithm::Sha256).ok().map(Text::from);
     let entry = sources.location(FileId::ENTRY).filter(|entry| entry.root() == at.root());
-    let path = entry.map_or_else(|| sources.ir_name_of(&at), |entry| relative(&entry.folder(), &at));
+    let path =
+        entry.map_or_else(|| sources.ir_name_of(&at), |entry| at.url().unwrap_or_else(|| entry.folder().way_to(&at)));
     Ok(Found { at, path: path.into(), sha256 })
-}
-
-/// The path from a folder to a file under the same root.
-fn relative(folder: &Location, file: &Location) -> String {
-    let segments =
-        |at: &'_ Location| at.path().split('/').filter(|it| !it.is_empty()).map(str::to_owned).collect::<Vec<_>>();
-    let (from, to) = (segments(folder), segments(file));
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    file.url().unwrap_or_else(|| "../".repeat(from.len() - shared) + &to[shared..].join("/"))
 }
