@@ -8,6 +8,7 @@ mod tosca;
 pub mod trail;
 
 use std::cell::{Cell, Ref, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -17,16 +18,14 @@ use self::trail::{Note, Progress};
 use super::id::{Deed, Fingerprint, Series, TaskId};
 use super::journal::{Entry, Line};
 use super::plan::model::{Action, Plan, Reason};
-use super::plan::{self, Both, LACKING, Past, Planned};
+use super::plan::{self, Both, Guide, Past, Planned};
 use super::run::{Extent, Run, Sieve, not_on_offer};
 use super::{Answer, DEPLOY, Deployment, UNDEPLOY, absorb, awaits};
 use crate::base::address::Address;
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::Text;
-use crate::eval::engine::Evaluator;
 use crate::eval::engine::ledger::{self, Item};
-use crate::eval::engine::scope::InstanceId;
 use crate::eval::live::{self, Service};
 use crate::ir::Language;
 
@@ -76,7 +75,7 @@ impl Change {
             .map_err(|[old, new]| if old.is_empty() { (NEW, new) } else { (OLD, old) })?;
         let language = new.language;
         let mut old = deployed(old, irs[OLD], earlier, start).map_err(|error| (OLD, vec![*error]))?;
-        let obstacles = new.ask(|ev| obstacles(ev, &plan, &guide));
+        let obstacles = obstacles(&plan, &guide);
         if !obstacles.is_empty() {
             return Err((NEW, obstacles));
         }
@@ -200,15 +199,17 @@ fn inherit(service: &mut Service, past: &Past) {
 }
 
 /// Why the change cannot even start.
-fn obstacles(ev: &mut Evaluator, plan: &Plan, guide: &plan::Guide) -> Vec<Diagnostic> {
-    let place = |node: &Address| {
-        node.steps().first().and_then(|top| ev[InstanceId::ROOT].unit.nodes.get(&top.node)).map(|top| top.at)
-    };
+fn obstacles(plan: &Plan, guide: &Guide) -> Vec<Diagnostic> {
     let refused = plan.listed().filter(|change| change.action == Action::Refuse && change.certain);
     let refusals = refused.map(|change| refusal(&change.node, &change.because, change.at.span));
-    let lacking = guide.borrowed.iter().map(|member| {
+    let built = BTreeSet::from_iter(plan.listed().filter(|it| it.action != Action::Delete).map(|change| &change.node));
+    let is_built = |member: &Address| {
+        built.range::<&Address, _>(&member..).next().is_some_and(|it| it.steps().starts_with(member.steps()))
+    };
+    let lacking = guide.borrowed.iter().filter(|(member, lack)| !lack.is_harmless || is_built(member));
+    let lacking = lacking.map(|(member, lack)| {
         let message = message!("the deployment is to have the member `{member}`, which the new IR lacks");
-        Diagnostic::error(Code::RefusedChange, place(member).unwrap_or_default(), message).help(LACKING)
+        Diagnostic::error(Code::RefusedChange, lack.at, message).help(lack.help.clone())
     });
     refusals.chain(lacking).collect()
 }

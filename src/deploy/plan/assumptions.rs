@@ -1,8 +1,11 @@
 //! What a plan takes for granted of the inputs that are open.
 
+use std::collections::BTreeSet;
+
 use super::Planner;
+use super::model::Place;
 use crate::base::diag::{Code, Diagnostic, message};
-use crate::base::value::python;
+use crate::base::value::{Wait, python};
 use crate::eval::engine::scope::InstanceId;
 use crate::ir::{Binding, Input, Unit};
 
@@ -34,4 +37,15 @@ pub fn share_pseudo_inputs([old, new]: [&mut Unit; 2]) {
             _ => {}
         }
     }
+}
+
+/// Those that both have read so far. Nothing tells whether they are the same.
+pub fn unseen_secrets(p: &Planner) -> Vec<String> {
+    let Some((old, new)) = p.old.terms.as_ref().zip(p.new.terms.as_ref()) else { return Vec::new() };
+    let names = new.leaves_shared_with(old).filter_map(|wait| match wait {
+        Wait::Secret { unit, name } => Some(unit.join(name).to_string()),
+        _ => None,
+    });
+    let places = new.withheld.iter().filter(|_| !old.withheld.is_empty()).map(|at| Place::of(p.new, *at));
+    Vec::from_iter(BTreeSet::from_iter(names.chain(places.map(|at| format!("{}:{}", at.file, at.line)))))
 }

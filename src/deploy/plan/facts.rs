@@ -1,5 +1,7 @@
 //! What is known of the deployment of OLD, and how much of that still holds for NEW.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::fates::{Fate, Odds};
@@ -26,12 +28,15 @@ const SECRETS: &[(&str, &[Option<&str>])] = &[
     ("OS::Nova::KeyPair", &[Some("private_key")]),
 ];
 
+/// By their paths, and so outermost first.
+pub type Groups = BTreeMap<Address, Group>;
+
 /// What has become of OLD since it was compiled.
 #[derive(Default)]
 pub struct Past {
     pub reports: Vec<Report>,
     /// Those whose members an earlier change has settled.
-    pub(super) groups: FxHashMap<Address, Group>,
+    pub(super) groups: Groups,
     /// In the form of a file of state.
     state: FxHashMap<Address, Value>,
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::model::{Action, Change, Place, Plan, Reason};
 use super::shown::Shown;
 use crate::base::address::Address;
+use crate::base::diag::listed;
 use crate::base::printable::{clipped, printable, printable_json};
 use crate::view::LineDiff;
 
@@ -53,7 +54,11 @@ impl<'p> Human<'p> {
 
     fn change(&self, f: &mut fmt::Formatter<'_>, change: &Change) -> fmt::Result {
         let (mark, colour, deed) = style(change.action);
-        let node = if change.node.steps().is_empty() { "the update".to_owned() } else { name(&change.node) };
+        let node = match change.action {
+            _ if change.node.steps().is_empty() => "the whole change".to_owned(),
+            Action::Refuse => format!("the change of {}", name(&change.node)),
+            _ => name(&change.node),
+        };
         let verb = format!("{} be {deed}", if change.certain { "will" } else { "may" });
         let kind = if change.type_name.is_empty() { String::new() } else { printable(&change.type_name) + ", " };
         let details = self.paint(FAINT, &format!("({kind}{})", place(&change.at)));
@@ -67,8 +72,8 @@ impl<'p> Human<'p> {
         let mut told = Vec::new();
         for reason in change.because.iter().filter(|reason| !reason.steps.is_empty() || reason.note.is_some()) {
             self.reason(f, reason, &self.remarks(reason, change), Some(&change.node))?;
-            if let Some(cause) = reason.follows.as_ref().filter(|cause| !told.contains(cause) && **cause != change.node)
-            {
+            let cause = reason.follows.as_ref().filter(|cause| !told.contains(cause) && **cause != change.node);
+            if let Some(cause) = cause.filter(|_| reason.effect != Action::Create) {
                 self.chain(f, cause, reason.at.as_ref())?;
                 told.push(cause);
             }
@@ -115,7 +120,13 @@ impl<'p> Human<'p> {
         }
         write!(f, "      {} {label}", self.paint(colour, mark))?;
         let (before, after) = (reason.before.as_ref(), reason.after.as_ref());
-        match (before.map(|it| brief(it, "")), after.map(|it| brief(it, "known later: "))) {
+        let old = before.map(|it| brief(it, ""));
+        let new = after.map(|new| match new {
+            Shown::Unknown { .. } if old == Some(brief(new, "")) => "(known later)".to_owned(),
+            Shown::Secret { .. } if old == Some(brief(new, "")) => "(another secret)".to_owned(),
+            _ => brief(new, "known later: "),
+        });
+        match (old, new) {
             (None, None) => writeln!(f, "{remarks}"),
             (old, new) => match lines(before, after, old.iter().chain(&new).map(|it| it.chars().count()).sum()) {
                 Some([old, new]) => {
@@ -199,10 +210,18 @@ impl fmt::Display for Human<'_> {
             self.plan.inputs.iter().try_for_each(|reason| self.reason(f, reason, "", None))?;
             writeln!(f)?;
         }
+        self.plan.listed().try_for_each(|change| self.change(f, change))?;
+        if !self.plan.unseen_secrets.is_empty() {
+            let names = printable(&listed(&self.plan.unseen_secrets));
+            writeln!(
+                f,
+                "{}",
+                self.paint(FAINT, &format!("Secrets that neither IR holds count as the same: {names}."))
+            )?;
+        }
         if self.plan.listed().next().is_none() {
             return writeln!(f, "{}", self.paint(BOLD, "No changes."));
         }
-        self.plan.listed().try_for_each(|change| self.change(f, change))?;
         self.summary(f)
     }
 }
@@ -218,11 +237,15 @@ fn place(at: &Place) -> String {
 /// As an author would write the way to a difference, such as `fixed_ips[0].subnet`.
 fn label(reason: &Reason, node: Option<&Address>) -> String {
     let steps = Vec::from_iter(reason.steps.iter().map(|step| printable(&step.to_string())));
+    let requirement = reason.requirement.as_ref().map(|name| format!("requirement {}", printable(name)));
     let steps = match &Vec::from_iter(steps.iter().map(String::as_str))[..] {
         ["inputs", name, "value", rest @ ..] | ["nested", "inputs", name, "value", rest @ ..] => {
             [&[*name], rest].concat()
         }
         ["interfaces", interface, "operations", rest @ ..] => [&[*interface], rest].concat(),
+        ["requirements", _, rest @ ..] if let Some(name) = &requirement => {
+            [&[name.as_str()][..], if rest == ["node"] { &[] } else { rest }].concat()
+        }
         ["properties", rest @ ..] if !rest.is_empty() && rest[0] != "metadata" => rest.to_vec(),
         all => all.to_vec(),
     };
@@ -270,7 +293,9 @@ fn spell(value: &Shown, lead: &str, level: Option<usize>, out: &mut String) {
     let json = |json: serde_json::Result<String>| printable_json(&json.unwrap_or_default());
     let Some((brackets, parts)) = value.parts() else {
         return out.push_str(&match value {
-            Shown::Unknown { text: Some(text), .. } => json(serde_json::to_string(text)),
+            Shown::Unknown { text: Some(text), .. } | Shown::Secret { text: Some(text) } => {
+                json(serde_json::to_string(text))
+            }
             Shown::Unknown { waits, .. } => format!("({lead}{})", printable(&waits.join(", "))),
             Shown::Known(value) if value.as_text().is_some() => json(serde_json::to_string(value)),
             Shown::Known(value) => printable(&value.to_string()),

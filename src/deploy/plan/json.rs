@@ -76,6 +76,8 @@ pub fn write(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b", \"inputs\": ")?;
     let input = |reason| ReasonForm { action: None, ..ReasonForm::of(reason, &Address::default()) };
     list(plan.inputs.iter().map(|reason| serde_json::to_string(&input(reason))), out)?;
+    out.write_all(b", \"unseen_secrets\": ")?;
+    list(plan.unseen_secrets.iter().map(serde_json::to_string), out)?;
     out.write_all(b"}\n")
 }
 

@@ -18,12 +18,15 @@ mod shown;
 mod tosca;
 mod walk;
 
+use std::collections::BTreeMap;
+
 pub use assumptions::share_pseudo_inputs;
 pub use facts::Past;
-pub use hot::groups::{Group, LACKING};
+pub use hot::groups::{Group, Lack};
 pub use human::Human;
 use rustc_hash::FxHashMap;
 
+use self::facts::Groups;
 use self::fates::Fates;
 use self::model::{Action, Change, Plan};
 use self::restrictions::Restrictions;
@@ -60,7 +63,7 @@ pub struct Guide {
     /// The groups whose members NEW alone does not tell, outermost first.
     pub groups: Vec<Group>,
     /// The members for which others have stood in.
-    pub borrowed: std::collections::BTreeSet<Address>,
+    pub borrowed: BTreeMap<Address, Lack>,
     /// For each software deployment that may change: the `inputs` of its config.
     declared_inputs: FxHashMap<Address, Both<Value>>,
 }
@@ -111,12 +114,13 @@ impl<'p, 'a, 'l, 'b, 'm> Planner<'p, 'a, 'l, 'b, 'm> {
         if !self.is_hot || !walk::is_refused(self, top, top, &within) {
             walk::unit(self, Some(top), Some(top), &within);
         }
+        let unseen_secrets = assumptions::unseen_secrets(self);
         let inputs = unit.inputs.keys().flat_map(|name| walk::input_differences(self, [top; 2], name, Action::Update));
         let inputs = inputs.collect();
         assumptions::warn(self);
         let mut changes = std::mem::take(&mut self.changes);
         sort::by_key(&mut changes, |change| change.action == Action::Delete && change.because[0].steps.is_empty());
-        Plan { changes, inputs }
+        Plan { changes, inputs, unseen_secrets }
     }
 }
 
@@ -129,7 +133,8 @@ pub fn plan(services: Both<&mut Service>, past: &Past) -> Result<Planned, Both<V
     let (language, mut members) = (new.language, Both::<FxHashMap<Address, Members>>::default());
     let (mut fates, mut guesses) = (Fates::default(), 0);
     loop {
-        let (mut old, mut new) = (opened(old, &members[0], past), opened(new, &members[1], past));
+        let (mut old, mut new) =
+            (opened(old, &members[0], &past.groups, past), opened(new, &members[1], &Default::default(), past));
         let mut guide = Guide::default();
         let (plan, warnings, other_members, errors) = old.ask(|old| {
             new.ask(|new| {
@@ -154,11 +159,12 @@ pub fn plan(services: Both<&mut Service>, past: &Past) -> Result<Planned, Both<V
     }
 }
 
-fn opened(service: &mut Service, members: &FxHashMap<Address, Members>, past: &Past) -> Service {
+fn opened(service: &mut Service, members: &FxHashMap<Address, Members>, earlier: &Groups, past: &Past) -> Service {
     let (language, mut service) = (service.language, service.anew());
     service.ask(|ev| {
         ev.name_unknowns();
         members.iter().for_each(|(group, members)| membership::set(ev, group.clone(), members.clone()));
+        earlier.iter().filter(|(path, _)| !members.contains_key(*path)).for_each(|(_, group)| group.restore(ev));
         past.reports.iter().for_each(|report| absorb::inherited(ev, language, report));
     });
     service

@@ -45,6 +45,8 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// The inputs of the top level that both have, and that differ.
     pub inputs: Vec<Reason>,
+    /// The secrets that are read and that neither IR holds, which count as the same.
+    pub unseen_secrets: Vec<String>,
 }
 
 impl Plan {
@@ -102,6 +104,10 @@ pub struct Reason {
     pub after: Option<Shown>,
     pub effect: Action,
     pub certain: bool,
+    /// Whether Heat takes it for an update until that is under way, and so when it looks for restrictions.
+    pub is_late: bool,
+    /// The name of the requirement that the `steps` lead into.
+    pub requirement: Option<Text>,
     /// The node whose change has led to this one.
     pub follows: Option<Address>,
     /// The rule, where it is not the general one.
@@ -120,6 +126,8 @@ impl Reason {
             after: None,
             effect,
             certain: true,
+            is_late: false,
+            requirement: None,
             follows: None,
             note: None,
             at: None,

@@ -14,7 +14,7 @@ pub struct Outcome {
 /// Adds a reason for each of the `restricted` actions that the others ask for.
 pub fn with_bans(mut reasons: Vec<Reason>, restricted: &[Action], certain: bool) -> Vec<Reason> {
     for action in restricted {
-        if reasons.iter().any(|reason| reason.effect == *action) {
+        if reasons.iter().any(|reason| *action == if reason.is_late { Action::Update } else { reason.effect }) {
             let note = format!("the environment's `restricted_actions` forbid `{}`", action.name());
             reasons.push(Reason { certain, ..Reason::new(&[], Action::Refuse).noted(note) });
         }
@@ -24,10 +24,13 @@ pub fn with_bans(mut reasons: Vec<Reason>, restricted: &[Action], certain: bool)
 
 /// The actions that are `restricted` are refused.
 pub fn of(reasons: &[Reason], restricted: &[Action]) -> Outcome {
-    let sure = reasons.iter().filter(|reason| reason.certain).map(|reason| reason.effect).max();
-    let further = reasons.iter().map(|reason| Some(reason.effect)).filter(|effect| *effect > sure);
-    let allowed = |action: Action| if restricted.contains(&action) { Action::Refuse } else { action };
-    let possible = Vec::from_iter(further.chain([sure]).map(|action| action.map(allowed)));
+    let weight = |reason: &Reason| Some((reason.effect, !reason.is_late));
+    let sure = reasons.iter().filter(|reason| reason.certain).filter_map(weight).max();
+    let further = reasons.iter().map(weight).filter(|weight| *weight > sure);
+    let allowed = |(action, is_early)| {
+        if restricted.contains(if is_early { &action } else { &Action::Update }) { Action::Refuse } else { action }
+    };
+    let possible = Vec::from_iter(further.chain([sure]).map(|weight| weight.map(allowed)));
     let action = possible.iter().copied().max().flatten();
     let certain = possible.iter().all(|other| *other == action);
     let renewed = match possible.contains(&Some(Action::Replace)) {

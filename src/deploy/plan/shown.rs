@@ -67,25 +67,24 @@ impl Seen {
     }
 
     pub fn show(&self, terms: Option<&Terms>) -> Shown {
-        let part = |step: &Value| self.part(step).map_or(Shown::Secret, |part| part.show(terms));
+        let part = |step: &Value| self.part(step).map_or(Shown::Secret { text: None }, |part| part.show(terms));
         match &self.value {
             value if value.is_known() && *value == self.public => Shown::Known(value.clone()),
-            value if value.is_opaque() => {
-                let pieces = match terms.and_then(|terms| terms.term(value)) {
-                    Some(Term::Text(pieces)) if *value == self.public => Some(pieces),
-                    _ => None,
-                };
-                let spell = |piece: &Value| match piece.as_str() {
-                    Some(text) => text.to_owned(),
-                    None => format!("${{{}}}", waits(terms, piece).join(", ")),
-                };
-                let text = pieces.map(|pieces| String::from_iter(pieces.iter().map(spell)).into());
-                Shown::Unknown { waits: waits(terms, value), text }
-            }
-            _ if !self.has_public_shape() => Shown::Secret,
+            value if value.is_opaque() => Shown::Unknown { waits: waits(terms, value), text: self.public_text(terms) },
+            _ if !self.has_public_shape() => Shown::Secret { text: self.public_text(terms) },
             Value::Map(map) => Shown::Map(map.keys().map(|key| (key.clone(), part(key))).collect()),
             value => Shown::List((0..).zip(value.parts()).map(|(index, _)| part(&Value::Int(index))).collect()),
         }
+    }
+
+    /// What is known of a text without its secrets, with `${…}` for each other piece.
+    fn public_text(&self, terms: Option<&Terms>) -> Option<Text> {
+        let Term::Text(pieces) = terms?.term(&self.public)? else { return None };
+        let spell = |piece: &Value| match piece.as_str() {
+            Some(text) => text.to_owned(),
+            None => format!("${{{}}}", waits(terms, piece).join(", ")),
+        };
+        Some(String::from_iter(pieces.iter().map(spell)).into())
     }
 }
 
@@ -99,7 +98,9 @@ pub enum Shown {
         /// If it is text of which pieces are known: that, with `${…}` for each other piece.
         text: Option<Text>,
     },
-    Secret,
+    Secret {
+        text: Option<Text>,
+    },
 }
 
 type Parts<'s> = Box<dyn Iterator<Item = (Option<&'s Value>, Cow<'s, Shown>)> + 's>;
@@ -109,7 +110,7 @@ impl Shown {
     pub fn as_text(&self) -> Option<&str> {
         match self {
             Self::Known(value) => value.as_str(),
-            Self::Unknown { text, .. } => text.as_deref(),
+            Self::Unknown { text, .. } | Self::Secret { text } => text.as_deref(),
             _ => None,
         }
     }
@@ -135,7 +136,7 @@ impl Shown {
             Self::List(items) => items.iter().map(Self::size).fold(0, u64::saturating_add),
             Self::Map(entries) => entries.iter().map(|(key, it)| key.size() + it.size()).fold(0, u64::saturating_add),
             Self::Unknown { waits, text } => (32 * waits.len() + text.as_ref().map_or(0, |text| text.len())) as u64,
-            Self::Secret => 16,
+            Self::Secret { text } => 16 + text.as_ref().map_or(0, |text| text.len()) as u64,
         }
     }
 }
@@ -157,7 +158,12 @@ impl Serialize for Shown {
                 text.iter().try_for_each(|text| map.serialize_entry("text", text))?;
                 map.end()
             }
-            Self::Secret => serializer.collect_map([("$secret", true)]),
+            Self::Secret { text } => {
+                let mut map = serializer.serialize_map(None)?;
+                map.serialize_entry("$secret", &true)?;
+                text.iter().try_for_each(|text| map.serialize_entry("text", text))?;
+                map.end()
+            }
         }
     }
 }
@@ -174,6 +180,8 @@ fn waits(terms: Option<&Terms>, unknown: &Value) -> Vec<String> {
                 function = op.as_ref().map(|op| Wait::Function(op.name().into())).or(function);
                 pending.push(from);
             }
+            // Only what stands in for a secret has no name.
+            None if matches!(value, Value::Unknown(_)) => drop(found.insert("secret".to_owned())),
             None => pending.extend(value.parts().filter(|part| !part.is_known()).take(MOST_STEPS)),
         }
     }

@@ -34,6 +34,8 @@ pub struct Within {
     pub is_borrowed: bool,
     /// Whether they lie in a group of open size, whose attributes do not show what they are made of.
     is_gathered: bool,
+    /// Whether their stack is replaced or deleted, but stays in the cloud.
+    is_retained: bool,
     pub restrictions: Rc<Restrictions>,
 }
 
@@ -119,7 +121,9 @@ fn instances(p: &mut Planner, old: Option<NodeId>, new: Option<NodeId>, within: 
     let is_there = |ev: &mut Evaluator, node: &NodeId| control::enabled(ev, *node) != Some(false);
     let (old, new) = (old.filter(|node| is_there(p.old, node)), new.filter(|node| is_there(p.new, node)));
     let mut within = within.clone();
-    if new.is_some_and(|new| !p.guide.borrowed.is_empty() && p.guide.borrowed.contains(&p.new.instances.address(new))) {
+    if new
+        .is_some_and(|new| !p.guide.borrowed.is_empty() && p.guide.borrowed.contains_key(&p.new.instances.address(new)))
+    {
         within.is_borrowed = true;
         within.is_doubtful |= old.is_some();
     }
@@ -228,15 +232,21 @@ fn paired(p: &mut Planner, pair: Pair, within: &Within) {
     hot::note_config(p.old, pair.old, &mut p.configs[0]);
     hot::note_config(p.new, pair.new, &mut p.configs[1]);
 
-    let mut inner = Within { restrictions: within.restrictions.inside(&name), ..within.clone() };
-    let replacing = reasons[..own].iter().filter(|it| it.effect == Action::Replace && outcome.fate.renewed != Odds::No);
-    let handed_down = replacing.map(|it| Reason { owner: it.owner.clone().or(Some(address.clone())), ..it.clone() });
+    let is_retained = outcome.fate.renewed != Odds::No && (within.is_retained || hot::is_retained(p.old, pair.old));
+    let mut inner = Within { restrictions: within.restrictions.inside(&name), is_retained, ..within.clone() };
+    let reaches_in = |reason: &&Reason| match reason.effect {
+        Action::Replace => outcome.fate.renewed != Odds::No,
+        _ => !p.is_hot && reason.requirement.is_none(),
+    };
+    let handed_down = reasons[..own]
+        .iter()
+        .filter(reaches_in)
+        .map(|it| Reason { owner: it.owner.clone().or(Some(address.clone())), ..it.clone() });
     inner.inherited.extend(handed_down);
     let is_refused = outcome.action == Some(Action::Refuse);
     if let Some(action) = outcome.action {
         let reasons = if is_refused { outcome::with_bans(reasons, &restricted, outcome.certain) } else { reasons };
         let is_listed = is_refused || shapes == [Shape::Thing; 2];
-        let is_retained = action == Action::Replace && hot::is_retained(p.old, pair.old);
         let only_relationships = only_relationships.filter(|_| within.inherited.is_empty());
         let change = change(p.new, pair.new, action, reasons);
         p.add(Change { certain: outcome.certain, is_listed, is_retained, only_relationships, ..change });
@@ -317,14 +327,14 @@ fn deleted(p: &mut Planner, old: NodeId, within: &Within) {
     let change = change(p.old, old, Action::Delete, vec![Reason::new(&[], Action::Delete)]);
     p.fates.decide(change.node.clone(), Fate { renewed: Odds::Sure, is_altered: true });
     hot::note_config(p.old, old, &mut p.configs[0]);
-    let is_retained = hot::is_retained(p.old, old);
+    let is_retained = within.is_retained || hot::is_retained(p.old, old);
     p.add(Change { certain: !within.is_doubtful, is_retained, ..change });
     let expansion = nested::expand_once(p.old, old);
     unit(
         p,
         expansion.instance,
         None,
-        &Within { is_doubtful: within.is_doubtful || expansion.size_is_open, ..within.clone() },
+        &Within { is_doubtful: within.is_doubtful || expansion.size_is_open, is_retained, ..within.clone() },
     );
 }
 

@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::base::limits::Limits;
+use crate::base::source::Span;
 use crate::base::value::{CasesId, Fact, Kind, Unknown, Value, Wait, WaitId};
 use crate::ir::{Call, Op};
 
@@ -43,6 +44,8 @@ pub struct Terms {
     digests: FxHashMap<usize, (Value, u64)>,
     named: FxHashMap<usize, Value>,
     running: Vec<Intake>,
+    /// The literals that were met and that the IR leaves out, as they are secret.
+    pub withheld: Vec<Span>,
 }
 
 /// What one computation has taken in.
@@ -66,6 +69,12 @@ impl Terms {
             Value::Unknown(Unknown { waits: Some(id), cases: INTACT, .. }) => self.all.get(id.0 as usize),
             _ => None,
         }
+    }
+
+    /// The inputs and facts that both tables have met.
+    pub fn leaves_shared_with(&self, other: &Self) -> impl Iterator<Item = &Wait> {
+        let shared = self.all.iter().filter(|(_, digest)| other.by_digest.contains_key(digest));
+        shared.filter_map(|(term, _)| if let Term::Leaf(wait) = term { Some(wait) } else { None })
     }
 
     /// The order of a map's keys does not count.
@@ -121,6 +130,7 @@ impl Terms {
     pub fn end(&mut self, value: Value, call: Option<&Call>, limits: &Limits) -> Value {
         let Intake { mut operands, reads, awaited } = self.running.pop().unwrap_or_default();
         let op = call.map(|call| &call.op);
+        self.withheld.extend(call.filter(|call| call.op == Op::Withheld).map(|call| call.at));
         match (op, &awaited[..]) {
             _ if self.is_named(&value) => return value,
             (None, [fact]) if value.is_opaque() => return self.leaf(&value, Wait::Fact(fact.clone())),

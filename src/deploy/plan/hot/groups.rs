@@ -1,17 +1,16 @@
 //! Which members a group has after an update (`resource_group.py`, `autoscaling_group.py`).
-//!
-//! An IR holds the members that a new stack would have. A member that it lacks is copied from another. That is exact,
-//! unless the member is a template that has been folded with its index.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::stock::Stock;
 use crate::base::address::Address;
 use crate::base::diag::{Code, Diagnostic, listed, message};
 use crate::base::limits::Limit;
-use crate::base::value::{Text, Value, python};
+use crate::base::source::Span;
+use crate::base::value::{Text, python};
+use crate::deploy::plan::fates::Odds;
 use crate::deploy::plan::walk::Pair;
 use crate::deploy::plan::{Planner, facts};
 use crate::eval::engine::scope::{NodeId, NodeIndex};
@@ -19,7 +18,7 @@ use crate::eval::engine::{Evaluator, nested};
 use crate::eval::heat::membership::Members;
 use crate::eval::heat::{group, membership, properties, resource};
 use crate::eval::live;
-use crate::ir::{Behaviour, Unit};
+use crate::ir::Behaviour;
 
 /// The members of a group after a change: the lowest indexes that are not removed.
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,7 +75,7 @@ pub fn keep_members(p: &mut Planner, pair: Pair) -> bool {
     };
     let present = [present(p.old, pair.old), present(p.new, pair.new)];
     let mut are_in_place = true;
-    for (side, members) in models(p, pair, &address, [had, has]).into_iter().enumerate() {
+    for (side, members) in models(p, pair, [had, has]).into_iter().enumerate() {
         if !present[side].as_ref().is_some_and(|present| present.iter().eq(&members)) {
             p.other_members[side].push((address.clone(), members));
             are_in_place = false;
@@ -156,7 +155,7 @@ fn members_with_ids(p: &mut Planner, pair: Pair, address: &Address, ids: &BTreeS
 }
 
 /// The member in each IR of which each member is a copy. Where that is not exact for one, both take the same.
-fn models(p: &mut Planner, pair: Pair, address: &Address, [had, has]: [Vec<Text>; 2]) -> [Members; 2] {
+fn models(p: &mut Planner, pair: Pair, [had, has]: [Vec<Text>; 2]) -> [Members; 2] {
     let (old, new) = (Stock::of(p.old, pair.old), Stock::of(p.new, pair.new));
     let common = new.names().find(|name| old.holds(name)).cloned();
     let (before, after) = (BTreeSet::from_iter(&had), BTreeSet::from_iter(&has));
@@ -165,10 +164,13 @@ fn models(p: &mut Planner, pair: Pair, address: &Address, [had, has]: [Vec<Text>
     };
     let borrowed = BTreeSet::from_iter(had.iter().chain(&has).filter(is_borrowed));
     if !borrowed.is_empty() {
-        p.guide.borrowed.extend(borrowed.iter().map(|name| address.join(name)));
-        let names = listed(&borrowed);
-        let message = message!("an IR lacks the member {names} of `{address}`, so another member stands in for it");
-        p.warnings.push(Diagnostic::warning(Code::UncertainPlan, p.new[pair.new].at, message).help(LACKING));
+        let definitions = [
+            properties::property(p.old, pair.old, "resource_def"),
+            properties::property(p.new, pair.new, "resource_def"),
+        ];
+        let is_same = p.verdict(Some(&definitions[0]), Some(&definitions[1])).odds == Odds::No;
+        let stays = borrowed.iter().any(|name| before.contains(name) && after.contains(name));
+        note_lacks(p, pair, &borrowed, &after, old.look_alike() && new.look_alike() && (is_same || !stays));
     }
     let members = |stock: &Stock, names: &[Text]| {
         let model = |name: &Text| stock.model(name).filter(|_| !borrowed.contains(name)).or(common.clone());
@@ -177,43 +179,26 @@ fn models(p: &mut Planner, pair: Pair, address: &Address, [had, has]: [Vec<Text>
     [members(&old, &had), members(&new, &has)]
 }
 
-pub const LACKING: &str = "compile it with `removal_policies` that list just the members which have been removed";
-
-/// The members that an IR holds of a group.
-struct Stock {
-    unit: Arc<Unit>,
-    /// Whether they differ in more than their properties.
-    are_distinct: bool,
+fn note_lacks(p: &mut Planner, pair: Pair, lacking: &BTreeSet<&Text>, members: &BTreeSet<&Text>, is_harmless: bool) {
+    let (group, at) = (p.new.instances.address(pair.new), p.new[pair.new].at);
+    let last = members.iter().filter_map(|name| name.parse().ok()).max().unwrap_or(0);
+    let gaps = Vec::from_iter(numbers().take(last).filter(|name| !members.contains(name))).join(", ");
+    let help = format!("compile the new IR with `removal_policies: [{{resource_list: [{gaps}]}}]` for this group");
+    if !is_harmless {
+        let names = listed(lacking);
+        let message = message!("an IR lacks the member {names} of `{group}`, so another member stands in for it");
+        p.warnings.push(Diagnostic::warning(Code::UncertainPlan, at, message).help(help.clone()));
+    }
+    p.guide
+        .borrowed
+        .extend(lacking.iter().map(|name| (group.join(name), Lack { at, help: help.clone(), is_harmless })));
 }
 
-impl Stock {
-    fn of(ev: &mut Evaluator, group: NodeId) -> Self {
-        let unit = ev[group].nested.clone().unwrap_or_default();
-        let placeholder = properties::property(ev, group, "index_var");
-        let placeholder = placeholder.as_str().unwrap_or("%index%");
-        let are_distinct = unit.nodes.values().any(|member| member.nested.is_some())
-            && mentions(&properties::property(ev, group, "resource_def"), placeholder);
-        Self { unit, are_distinct }
-    }
-
-    fn names(&self) -> impl Iterator<Item = &Text> {
-        self.unit.nodes.keys()
-    }
-
-    fn holds(&self, name: &str) -> bool {
-        self.unit.nodes.contains_key(name) || group::member_to_copy(&self.unit, name).is_some()
-    }
-
-    /// The member of which `name` is an exact copy.
-    fn model(&self, name: &Text) -> Option<Text> {
-        if self.holds(name) { Some(name.clone()) } else { (!self.are_distinct).then(|| self.any(name)) }
-    }
-
-    fn any(&self, name: &Text) -> Text {
-        self.names().next().unwrap_or(name).clone()
-    }
-}
-
-fn mentions(value: &Value, text: &str) -> bool {
-    value.as_str().is_some_and(|own| own.contains(text)) || value.parts().any(|part| mentions(part, text))
+/// A member for which another stands in.
+pub struct Lack {
+    /// The place of its group, in NEW.
+    pub at: Span,
+    pub help: String,
+    /// Whether the other will do, if nothing in it is created or updated.
+    pub is_harmless: bool,
 }

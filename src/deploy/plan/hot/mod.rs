@@ -2,12 +2,16 @@
 
 pub mod groups;
 mod plugins;
+mod stock;
+
+use rustc_hash::FxHashMap;
 
 use super::Planner;
 use super::fates::Odds;
 use super::model::{Action, Place, Reason};
 use super::shown::{Seen, Shown};
 use super::walk::{Findings, Pair};
+use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::engine::Evaluator;
@@ -49,10 +53,7 @@ fn reasons(p: &mut Planner, pair @ Pair { old, new }: Pair) -> Vec<Reason> {
         Behaviour::Template if p.new[new].nested.is_some() => Vec::new(),
         Behaviour::Runtime => {
             let mut reasons = property_reasons(p, pair);
-            let metadata = |ev: &mut Evaluator, node| {
-                setting(ev, node, |node| &node.metadata)
-                    .filter(|seen| seen.value.as_map().is_none_or(|it| !it.is_empty()))
-            };
+            let metadata = |ev: &mut Evaluator, node| setting(ev, node, |node| &node.metadata);
             let (before, after) = (metadata(p.old, old), metadata(p.new, new));
             reasons.extend(p.differences(&["metadata"], before, after, Action::Update));
             plugins::amend(p, pair, &mut reasons);
@@ -172,22 +173,36 @@ fn first_call(expr: &Expr) -> Option<Span> {
     expr.as_call().map(|call| call.at).or_else(|| expr.parts().find_map(first_call))
 }
 
+type Part = fn(&mut Evaluator, NodeId) -> Option<Seen>;
+
+/// The `depends_on` of each resource in a unit.
+#[derive(Default)]
+struct Awaited(Option<FxHashMap<Text, Vec<Text>>>);
+
+fn depends_on(ev: &mut Evaluator, node: NodeId) -> Option<Seen> {
+    let (name, unit) = (ev.instances.name(node), ev.unit(node.instance));
+    let all = ev[node.instance].notes::<Awaited>().0.get_or_insert_with(|| {
+        let mut all = FxHashMap::<_, Vec<_>>::default();
+        for edge in unit.edges.iter().filter(|edge| edge.kind == EdgeKind::DependsOn) {
+            all.entry(edge.from.clone()).or_default().push(edge.to.clone());
+        }
+        all.values_mut().for_each(|names| sort::ascending(names));
+        all
+    });
+    Some(Seen::plain(Value::list(all.get(&name)?.iter().map(Value::from))))
+}
+
 /// Why Heat counts a resource as updated though its plugin sees no change. Only a restriction makes that matter.
 fn touches(p: &mut Planner, pair: Pair) -> Vec<Reason> {
     if plugins::is_always_updated(p, pair) {
         return vec![Reason::new(&[], Action::Update).noted("Heat updates it whenever it updates its stack")];
     }
-    let awaited = |ev: &mut Evaluator, node: NodeId| {
-        let (name, edges) = (ev.instances.name(node), ev[node.instance].unit.edges.iter());
-        let written = edges.filter(|edge| edge.kind == EdgeKind::DependsOn && edge.from == name);
-        Some(Seen::plain(Value::map(written.map(|edge| (&edge.to, Value::Bool(true))))))
-    };
-    let parts: [(&str, fn(&mut Evaluator, NodeId) -> Option<Seen>); 5] = [
+    let parts: [(&str, Part); 5] = [
         ("type", |ev, node| Some(Seen::plain(&ev[node].type_name))),
         ("properties", |ev, node| Some(written(ev, node))),
         ("deletion_policy", |ev, node| setting(ev, node, |node| &node.deletion_policy)),
         ("update_policy", |ev, node| setting(ev, node, |node| &node.update_policy)),
-        ("depends_on", awaited),
+        ("depends_on", depends_on),
     ];
     let differences = parts.into_iter().flat_map(|(keyname, part)| {
         let (before, after) = (part(p.old, pair.old), part(p.new, pair.new));

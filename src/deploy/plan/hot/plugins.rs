@@ -75,7 +75,7 @@ fn amend_changed(p: &mut Planner, plugin: &str, case @ Case { before, after, .. 
                 "`update_replace` is true",
             );
         }
-        "OS::Heat::Delay" => replace(reasons, &["properties"], Odds::Sure, "its plugin cannot update"),
+        "OS::Heat::Delay" => replace_late(reasons, &["properties"], Odds::Sure, "its plugin cannot update"),
         "AWS::AutoScaling::LaunchConfiguration" => {
             replace(reasons, &["metadata"], Odds::Sure, "its plugin cannot update")
         }
@@ -103,7 +103,7 @@ fn amend_changed(p: &mut Planner, plugin: &str, case @ Case { before, after, .. 
             let odds = marked_inputs_differ(p, case);
             let is_by_values = reasons.iter().any(|reason| lies_in(reason, &["properties", "input_values"]));
             let name = if is_by_values { "input_values" } else { "config" };
-            replace(reasons, &["properties", name], odds, "an input that is marked `replace_on_change` changes");
+            replace_late(reasons, &["properties", name], odds, "an input that is marked `replace_on_change` changes");
         }
         "OS::Cinder::Volume" => {
             let size = |side: &Value| side.field("size")?.as_int();
@@ -171,6 +171,12 @@ fn replace(reasons: &mut [Reason], path: &[&str], odds: Odds, why: &str) {
         (reason.effect, reason.note) = (Action::Replace, Some(why.into()));
         reason.certain &= odds == Odds::Sure;
     }
+}
+
+/// The same, where a handler decides that after Heat has begun an update.
+fn replace_late(reasons: &mut [Reason], path: &[&str], odds: Odds, why: &str) {
+    reasons.iter_mut().for_each(|reason| reason.is_late = reason.effect == Action::Update);
+    replace(reasons, path, odds, why);
 }
 
 /// A handler refuses only what is not replaced before it runs.

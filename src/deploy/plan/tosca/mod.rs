@@ -21,19 +21,25 @@ const OF_ANY_NODE: &[Aspect] = &[("type", Action::Replace, |ev, node| (&ev[node]
 
 const OF_A_SELECTED_NODE: &[Aspect] = &[("node_filter", Action::Replace, selection)];
 
+/// Its properties count only as far as the nodes in its service read them.
+const OF_A_SUBSTITUTED_NODE: &[Aspect] = &[CREATION, LATER_OPERATIONS];
+
+const CREATION: Aspect = ("interfaces", Action::Replace, |ev, node| operations::of(ev, node.scope(), Stage::Creation));
+const LATER_OPERATIONS: Aspect =
+    ("interfaces", Action::Update, |ev, node| operations::of(ev, node.scope(), Stage::Later));
+
 const OF_A_DEPLOYED_NODE: &[Aspect] = &[
     ("artifacts", Action::Replace, operations::artifacts),
-    ("interfaces", Action::Replace, |ev, node| operations::of(ev, node.scope(), Stage::Creation)),
+    CREATION,
     ("properties", Action::Update, own_properties),
     ("capabilities", Action::Update, capabilities),
-    ("interfaces", Action::Update, |ev, node| operations::of(ev, node.scope(), Stage::Later)),
+    LATER_OPERATIONS,
 ];
 
 pub fn compare(p: &mut Planner, pair: Pair) -> Findings {
     let is_selected = |ev: &Evaluator, node: NodeId| ev[node].has_directive(Directive::Select);
     let own = match p.new[pair.new].nested {
-        // What is in it decides for itself.
-        Some(_) => &[],
+        Some(_) => OF_A_SUBSTITUTED_NODE,
         None if is_selected(p.old, pair.old) || is_selected(p.new, pair.new) => OF_A_SELECTED_NODE,
         None => OF_A_DEPLOYED_NODE,
     };
@@ -43,9 +49,14 @@ pub fn compare(p: &mut Planner, pair: Pair) -> Findings {
             (Seen::asked(p.old, |ev| value(ev, pair.old)), Seen::asked(p.new, |ev| value(ev, pair.new)));
         reasons.extend(p.differences(&[key], Some(before), Some(after), *effect).into_iter().map(weighed));
     }
-    reasons.extend(ties::host(p, pair));
+    let host = ties::host(p, pair);
+    reasons.extend(host.clone());
     let is_whole = !reasons.is_empty();
     let relationships = ties::compare(p, pair, &mut reasons);
+    // The host's requirement need not be named twice.
+    reasons.retain(|it| {
+        it.effect == Action::Replace || host.as_ref().is_none_or(|host| !host.certain || host.steps != it.steps)
+    });
     let only_relationships = (!is_whole).then_some(relationships);
     if !reasons.is_empty() {
         note_outputs(p, pair.new, only_relationships.as_deref());

@@ -46,10 +46,7 @@ fn written(ev: &mut Evaluator, instance: InstanceId) -> Rc<Written> {
 
 impl Written {
     fn of(unit: &Unit) -> Self {
-        let interfaces = unit.substitution_mappings.iter().flat_map(|mappings| &mappings.interfaces);
-        let operations = interfaces.filter(|(name, _)| has_role(name, STANDARD)).flat_map(|(_, operations)| operations);
-        let mapped = operations.filter(|(operation, _)| generated(true).any(|other| other == *operation));
-        let mut pending = Vec::from_iter(mapped.map(|(_, workflow)| workflow.as_str()).chain([DEPLOY]));
+        let mut pending = Vec::from_iter(mapped(unit).map(|(.., workflow)| workflow.as_str()).chain([DEPLOY]));
         let (mut found, mut seen) = (Self::default(), FxHashSet::default());
         while let Some(name) = pending.pop() {
             let Some(workflow) = unit.workflows.get(name).filter(|_| seen.insert(name)) else { continue };
@@ -77,6 +74,15 @@ impl Written {
         }
         found
     }
+}
+
+/// Each operation of `deploy` that a service maps to a workflow, between its interface and that.
+fn mapped(service: &Unit) -> impl Iterator<Item = (&Text, &Text, &Text)> {
+    let interfaces = service.substitution_mappings.iter().flat_map(|mappings| &mappings.interfaces);
+    let operations = interfaces.filter(|(name, _)| has_role(name, STANDARD)).flat_map(|(interface, operations)| {
+        operations.iter().map(move |(operation, workflow)| (interface, operation, workflow))
+    });
+    operations.filter(|(_, operation, _)| generated(true).any(|other| other == *operation))
 }
 
 /// Those that the generated `deploy` runs on a node, or else on a relationship.
@@ -115,7 +121,12 @@ fn runs<'u>(ev: &Evaluator, unit: &'u Unit, written: &'u Written, scope: Scope, 
             let implementing = implemented(&ev.session.catalog, interfaces, role, operation).map(|(name, _)| name);
             // The inputs of `create` count even if the deployer provides it.
             let named = || interfaces.keys().find(|name| operation == CREATE && has_role(name, role));
-            run(implementing.or_else(named)?, operation, None)
+            let interface = match node.of(unit).nested.as_ref().filter(|_| requirement.is_none()) {
+                // A workflow of the service gets the inputs of the operation that is mapped to it.
+                Some(service) => mapped(service).find(|(_, it, _)| *it == operation).map(|(interface, ..)| interface),
+                None => implementing.or_else(named),
+            };
+            run(interface?, operation, None)
         });
     let calls = written.calls.get(&name).into_iter().flatten();
     let called = calls.filter(|call| call.requirement.as_ref() == requirement.map(|it| &it.name));

@@ -74,7 +74,7 @@ pub fn compare(p: &mut Planner, pair: Pair, reasons: &mut Vec<Reason>) -> Vec<Re
             }
         }
         for reason in &mut reasons[start..] {
-            reason.note = Some(format!("in the requirement `{}`", key.requirement).into());
+            reason.requirement = Some(key.requirement.clone());
         }
         changed.extend((reasons.len() > start).then(|| key.clone()));
     }
@@ -165,7 +165,9 @@ pub fn host(p: &mut Planner, pair: Pair) -> Option<Reason> {
     let ((before, old_index, was_known), (after, index, is_known)) =
         (hosting(p.old, pair.old), hosting(p.new, pair.new));
     let at = index.map(|index| Place::of(p.new, p.new[pair.new].requirements[index as usize].at));
+    let name = |ev: &Evaluator, node: NodeId, index: u32| ev[node].requirements[index as usize].name.clone();
+    let requirement = index.map(|it| name(p.new, pair.new, it)).or_else(|| Some(name(p.old, pair.old, old_index?)));
     let reason = Reason::new(&["requirements", &index.or(old_index)?.to_string(), "node"], Action::Replace);
-    let reason = moved(p, &before, &after, Reason { at, ..reason }.noted("it is the host"))?;
+    let reason = moved(p, &before, &after, Reason { at, requirement, ..reason })?;
     Some(Reason { certain: reason.certain && was_known && is_known, ..reason })
 }

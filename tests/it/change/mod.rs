@@ -1,0 +1,9 @@
+mod carrying;
+mod command;
+mod groups;
+mod hot;
+mod law;
+mod secrets;
+mod support;
+mod tosca;
+mod unknowns;

@@ -1,0 +1,66 @@
+//! A changed secret is a change, and is never shown.
+
+use expect_test::expect;
+use toscac::Options;
+
+use super::support::{Irs, hot, hot_with, irs};
+use crate::sandbox::HOT;
+use crate::support::state;
+
+const TEMPLATE: &str = r#"
+parameters: {word: {type: string, hidden: true}, keys: {type: json, hidden: true, default: {«open-sesame|abracadabra»: 1}}}
+resources:
+  net: {type: OS::Neutron::Net}
+  script:
+    type: OS::Heat::SoftwareConfig
+    properties:
+      config: {str_replace: {template: "login WORD\necho «one|two»\n", params: {WORD: {get_param: word}}}}
+      options:
+        plain: {get_param: word}
+        keyed: {get_param: keys}
+        hashed: {digest: [md5, {get_param: word}]}
+        mixed: {list_join: [' ', [{get_resource: net}, {get_param: word}]]}
+"#;
+
+fn with_words(words: [Option<&str>; 2], text: &str) -> Irs {
+    let options = words.map(|word| word.map_or(Options::new(), |word| Options::new().reveal(true).input("word", word)));
+    irs(&[("main.yaml", &format!("{HOT}{text}"))], options.map(|options| options.defaults(true)))
+}
+
+#[test]
+fn neither_form_shows_a_secret_or_what_derives_from_one() {
+    let irs = with_words([Some("swordfish"), Some("hunter2")], TEMPLATE);
+    expect![[""]].assert_eq(&irs.text());
+    let planned = irs.plan(&Options::new());
+    let all = format!("{} {:?}", planned.plan().unwrap().to_json(), planned.plan().unwrap().changes());
+    assert!(["swordfish", "hunter2", "sesame", "abracadabra"].iter().all(|secret| !all.contains(secret)), "{all}");
+}
+
+#[test]
+fn a_secret_is_compared_as_far_as_the_irs_hold_it() {
+    let text = "parameters: {word: {type: string, hidden: true}}
+resources: {x: {type: OS::Heat::SoftwareConfig, properties: {config: {get_param: word}}}}";
+    let pairs = [[Some("a"), Some("a")], [Some("a"), Some("b")], [Some("a"), None], [None, Some("a")], [None, None]];
+    assert_eq!(pairs.map(|words| with_words(words, text).actions()), ["", "replace x", "replace x?", "replace x?", ""]);
+    expect![[""]].assert_eq(&with_words([None, None], text).text());
+}
+
+#[test]
+fn a_literal_that_both_withhold_is_named_by_its_place() {
+    let nested = format!(
+        "{HOT}parameters: {{word: {{type: string, hidden: true}}}}
+resources: {{x: {{type: OS::Heat::SoftwareConfig, properties: {{config: {{get_param: word}}}}}}}}"
+    );
+    let irs =
+        hot_with("resources: {a: {type: t.yaml, properties: {word: «swordfish|hunter2»}}}", &[("t.yaml", &nested)]);
+    expect![[""]].assert_eq(&irs.text());
+}
+
+#[test]
+fn a_password_that_the_cloud_has_made_up_is_a_secret_too() {
+    let irs = hot("resources:
+  word: {type: OS::Heat::RandomString, properties: {length: «8|9»}}
+  x: {type: OS::Heat::SoftwareConfig, properties: {config: {get_attr: [word, value]}}}");
+    let planned = irs.plan(&state(r#"{"nodes": {"word": {"attributes": {"value": "swordfish"}}}}"#));
+    expect![[""]].assert_eq(&planned.plan().unwrap().to_string());
+}
