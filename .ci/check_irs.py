@@ -2,7 +2,8 @@
 """Checks what must hold of every IR, on each accepted case in a folder of suites.
 
 The IR fits the schema, has the same bytes when the sources lie elsewhere, and comes out of `resolve` unchanged. And the
-law holds: binding the inputs and their defaults at `resolve` gives what binding them at `compile` does.
+law holds: binding the inputs and their defaults at `resolve` gives what binding them at `compile` does. Planned
+against itself, it needs no change but those that Heat makes on every update.
 """
 
 import argparse
@@ -20,7 +21,9 @@ from typing import Any
 
 import jsonschema_rs
 
-SCHEMA = Path(__file__).resolve().parent.parent / "grammar-spec" / "ir.schema.json"
+SCHEMAS = Path(__file__).resolve().parent.parent / "grammar-spec"
+# How a plan ends its note on what Heat does whether or not anything has changed.
+ALWAYS = ("on every update", "whenever it updates its stack")
 # What says how a value was found, not what it is.
 BOOKKEEPING = {"at", "check", "schema", "schemas", "source", "types", "assertions"}
 
@@ -29,8 +32,8 @@ Ran = subprocess.CompletedProcess[bytes]
 
 
 @cache
-def validator() -> jsonschema_rs.Draft202012Validator:
-    return jsonschema_rs.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
+def validator(name: str = "ir") -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator(json.loads((SCHEMAS / f"{name}.schema.json").read_bytes()))
 
 
 def accepted(corpus: Path, only: str) -> list[Job]:
@@ -90,6 +93,22 @@ def breaches_of_the_law(toscac: Path, folder: Path, entry: str, args: list[str])
         yield f"binding at `resolve` gives another result: {place}"
 
 
+def changes_to_itself(toscac: Path, ir: bytes) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "ir.json").write_bytes(ir)
+        planned = run(toscac, Path(folder), "plan", "ir.json", "ir.json")
+    if not planned.stdout:
+        yield f"`plan` refuses it: {planned.stderr[-200:]!r}"
+        return
+    plan = json.loads(planned.stdout)
+    yield from (f"its plan does not fit the schema: {error.message[-200:]}" for error in validator("plan").iter_errors(plan))
+    for change in plan["changes"]:
+        if not any("follows" in reason or reason.get("note", "").endswith(ALWAYS) for reason in change["because"]):
+            yield f"against itself, its plan is to {change['action']} `{change['node']}`"
+    if plan["changes"] and not any(it.get("note", "").endswith(ALWAYS) for it in plan["changes"][0]["because"]):
+        yield "against itself, its plan starts with a change that has no cause"
+
+
 def faults(toscac: Path, original: Path, copy: Path, job: Job) -> Iterator[str]:
     suite, case = job
     entry, args = case["entry"], case.get("args", [])
@@ -107,6 +126,7 @@ def faults(toscac: Path, original: Path, copy: Path, job: Job) -> Iterator[str]:
         yield from refusal(resolved)
     elif resolved.stdout != compiled.stdout:
         yield f"`resolve` changes it: {difference(ir, json.loads(resolved.stdout))}"
+    yield from changes_to_itself(toscac, compiled.stdout)
     yield from breaches_of_the_law(toscac, original / suite, entry, args)
 
 

@@ -19,6 +19,12 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent.parent
 SHAPES = ("tosca-1.3", "tosca-2.0", "hot", "chain", "ambiguous", "typos")
 ENVIRONMENTS = ("overcloud-resource-registry-puppet.yaml", "required.env.yaml", "site.env.yaml")
+# For each shape, one edit that reaches most of its nodes.
+EDITS = {
+    "hot": ("'OS::Neutron::Net'}", "'OS::Neutron::Net', properties: {tenant_id: other}}"),
+    "chain": ("text: end", "text: other"),
+    "tosca-1.3": ("default: example.org", "default: example.net"),
+}
 TEN_LINES = """\
 tosca_definitions_version: tosca_simple_yaml_1_3
 topology_template:
@@ -231,6 +237,29 @@ def pack(bench: Bench) -> None:
     package.unlink()
 
 
+def plan(bench: Bench) -> None:
+    old = bench.scratch / "old.json"
+    table("work", "compile", "plan", "times the compilation")
+    entry, environments = bench.overcloud()
+    bench.compile(entry, "--root", entry.parent, *environments, "--defaults", "--reveal", "--input=CloudDomain=other", runs=1)
+    bench.ir.replace(old)
+    compiled, planned = bench.compile_overcloud(), bench.measure(bench.toscac, "plan", old, bench.ir)
+    row("TripleO's overcloud, one parameter changed", compiled, planned, f"{planned.seconds / compiled.seconds:.1f}")
+
+    def change(shape: str, size: int) -> Cost:
+        source = bench.workload(shape, size)
+        bench.compile(source, "--defaults", runs=1)
+        bench.ir.replace(old)
+        source.write_text(source.read_text().replace(*EDITS[shape]))
+        bench.compile(source, "--defaults", runs=1)
+        return bench.measure(bench.toscac, "plan", old, bench.ir, "--fail-on=update,replace", status=1, runs=2)
+
+    table("plan", "10,000", "100,000", "time grows", "memory grows")
+    for shape in EDITS:
+        small, large = (change(shape, size) for size in (10_000, 100_000))
+        row(f"`{shape}`", small, large, f"{large.seconds / small.seconds:.1f}", f"{large.megabytes / small.megabytes:.1f}")
+
+
 def corpus(bench: Bench) -> None:
     table("entries of 20 nodes", "`toscac corpus`")
     texts = [bench.workload(shape, 20).read_text() for shape in ("tosca-1.3", "tosca-2.0", "hot")]
@@ -244,7 +273,7 @@ def corpus(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, floor, start, dialects, growth, resolve, why, pack, deploy, corpus)}
+    parts = {part.__name__: part for part in (peers, floor, start, dialects, growth, resolve, why, pack, deploy, plan, corpus)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)} (default: all)")
     parser.add_argument("--toscac", type=Path, default=PROJECT / "target/release/toscac")

@@ -60,18 +60,42 @@ def compile_into(ir: Path, service: Path, inputs: dict[str, Any]) -> None:
     draft.replace(ir)
 
 
+def update(service: Path, folder: Path, inputs: dict[str, Any]) -> toscac.Deployment:
+    """Changes the deployment to the service as it is now. An update that was cut short is finished in its place."""
+    old, new, journal = folder / "ir.json", folder / "new.json", folder / "journal.jsonl"
+    is_fresh = not new.exists()
+    if is_fresh:
+        compile_into(new, service, inputs)
+    try:
+        for change in toscac.plan(old, new, journal=journal):
+            print(change, file=sys.stderr)
+        deployment = toscac.follow(new, journal, from_=old)
+    except toscac.Error:
+        if is_fresh:
+            new.unlink()
+        raise
+    with deployment:
+        drive(deployment, service.resolve().parent, folder)
+    if deployment.done:
+        new.replace(old)
+    return deployment
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workflow", help="deploy, undeploy, or one that the service has")
+    parser.add_argument("workflow", help="deploy, update, undeploy, or one that the service has")
     parser.add_argument("service", type=Path)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON", help="for a new deployment")
+    parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON", help="for a new deployment, or an update")
     args = parser.parse_args()
     ir, journal = args.folder / "ir.json", args.folder / "journal.jsonl"
-    if not ir.exists():
-        compile_into(ir, args.service, args.inputs)
-    with toscac.follow(ir, journal, workflow=args.workflow) as deployment:
-        drive(deployment, args.service.resolve().parent, args.folder)
+    if args.workflow == "update":
+        deployment = update(args.service, args.folder, args.inputs)
+    else:
+        if not ir.exists():
+            compile_into(ir, args.service, args.inputs)
+        with toscac.follow(ir, journal, workflow=args.workflow) as deployment:
+            drive(deployment, args.service.resolve().parent, args.folder)
     if not deployment.done:
         sys.exit(f"`{args.workflow}` is not done: mend the cause and call this again, or undeploy")
     if args.workflow == "undeploy":

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Creates or deletes a HOT stack in a stand-in cloud, which is a JSON file. It sees no nested stack and no group.
+"""Creates, updates or deletes a HOT stack in a stand-in cloud, which is a JSON file. It sees no nested stack and no group.
 
 FOLDER keeps the IR, the journal and the cloud. The parameters go to `toscac next` on each call, so the IR holds no secret.
 """
@@ -29,6 +29,10 @@ class Cloud:
         self.save()
         return thing
 
+    def update(self, thing: str, properties: Any) -> None:
+        self.things[thing]["properties"] = properties
+        self.save()
+
     def delete(self, thing: str) -> None:
         if any(thing in json.dumps(other["properties"]) for other in self.things.values()):
             raise RuntimeError(f"{thing} is in use")
@@ -48,13 +52,15 @@ def perform(task: toscac.Task, cloud: Cloud) -> dict[str, Any]:
             cloud.delete(task.physical_id)
         return {}
     thing = task.physical_id or cloud.create(task.id, task.type, task.properties)
+    if task.action == "update":
+        cloud.update(thing, task.properties)
     attributes = cloud.things[thing]["attributes"]
     return {"id": thing, "attributes": {name: attributes.get(name) for name in task.awaits}}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workflow", choices=["deploy", "undeploy"])
+    parser.add_argument("workflow", choices=["deploy", "update", "undeploy"])
     parser.add_argument("template", type=Path)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON")
@@ -64,13 +70,19 @@ def main() -> None:
     if not journal.exists():
         ir.write_text(json.dumps(toscac.compile(args.template)), encoding="utf-8")
     cloud = Cloud(args.folder / "cloud.json")
-    with toscac.follow(ir, journal, workflow=args.workflow, inputs=args.inputs, reveal=True) as deployment:
+    old, workflow = None, args.workflow
+    if workflow == "update":
+        old, ir, workflow = ir, args.folder / "new.json", "deploy"
+        ir.write_text(json.dumps(toscac.compile(args.template)), encoding="utf-8")
+    with toscac.follow(ir, journal, workflow=workflow, from_=old, inputs=args.inputs, reveal=True) as deployment:
         tasks = deployment.tasks
         while tasks:
             task = tasks.pop()
             print(task, file=sys.stderr)
             tasks += deployment.report(task, **perform(task, cloud))
-    if args.workflow == "deploy":
+    if old is not None:
+        ir = ir.replace(old)
+    if workflow == "deploy":
         # Without `reveal`, the outputs show no secret.
         print(json.dumps(toscac.next(ir, journal, inputs=args.inputs).outputs))
 

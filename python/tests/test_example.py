@@ -1,6 +1,7 @@
 """The deployers under examples/ really deploy, and leave nothing behind."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -84,6 +85,19 @@ def test_deployer_that_is_killed_goes_on_and_repeats_nothing_that_was_done(run, 
     assert_undeploys(run, tmp_path)
 
 
+def test_update_restarts_only_what_has_changed_and_another_can_follow(run, tmp_path):
+    first = json.loads(run("deploy").stdout)["ports"]
+    grown = run("update", ports=[0, 0, 0])
+    assert grown.stderr.startswith("site[2]: create\n"), grown.stderr
+    ports = json.loads(grown.stdout)["ports"]
+    assert (ports[:2], page(ports[2])) == (first, "Hello, world!\n")
+    reworded = run("update", greeting="Ahoy", ports=[0])
+    assert reworded.returncode == 0, reworded.stderr
+    assert [page(port) for port in json.loads(reworded.stdout)["ports"]] == ["Ahoy, world!\n"]
+    assert sorted(servers(tmp_path)) == ["site[0]", "store"]
+    assert_undeploys(run, tmp_path)
+
+
 def test_deployment_that_fails_halfway_can_be_undeployed(run, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         failed = run("deploy", ports=[0, taken.getsockname()[1]])
@@ -115,3 +129,13 @@ def test_stack_with_a_nested_group_is_created_and_deleted_in_the_cloud(tmp_path)
     assert json.loads(created.stdout) == {"settings": {"workers": 4, "database": database}}
     assert not any("made-up" in (tmp_path / name).read_text() for name in ("ir.json", "journal.jsonl"))
     assert stack("undeploy")[1] == []
+
+
+def test_stack_gets_a_new_subnet_before_it_loses_the_old_one(tmp_path):
+    shutil.copytree(EXAMPLES / "shop", tmp_path / "shop")
+    template = tmp_path / "shop" / "shop.yaml"
+    for workflow in ("deploy", "update"):
+        ran = finished(command("stack.py", workflow, template, tmp_path, {"db_password": "made-up"}))
+        assert ran.returncode == 0, ran.stderr
+        template.write_text(template.read_text().replace("10.0.0.0/24", "10.1.0.0/24"))
+    assert ran.stderr.splitlines() == ["subnet: create", "web/0/server: update", "subnet: delete"]

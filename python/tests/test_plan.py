@@ -1,6 +1,7 @@
 """Planning a change, and carrying it out."""
 
 import pytest
+
 import toscac
 
 TEMPLATE = """\

@@ -14,11 +14,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ._command import StrPath, executable, flags, operand, pairs, to_yaml
+from ._command import StrPath, executable, flags, ir_file, operand, pairs, to_yaml
 from ._deploy import Deployment, Next, Task, next_of
 from ._diagnostics import Diagnostic, Error, parse
+from ._plan import Change, Reason, changes_of
 
-__all__ = ["IR", "Deployment", "Diagnostic", "Error", "Next", "Task", "compile", "follow", "next", "resolve", "why"]
+__all__ = ["IR", "Change", "Deployment", "Diagnostic", "Error", "Next", "Reason", "Task", "compile", "follow", "next", "plan", "resolve", "why"]
 
 IR = dict[str, Any]
 _Paths = StrPath | Iterable[StrPath]
@@ -145,6 +146,7 @@ def next(
     journal: StrPath | None = None,
     *,
     workflow: str = "deploy",
+    from_: Mapping[str, Any] | StrPath | None = None,
     inputs: Mapping[str, Any] | None = None,
     environment: _Paths = (),
     secret: _Names = (),
@@ -154,12 +156,15 @@ def next(
 ) -> Next:
     """The tasks of a workflow that may start now, by what the file `journal` reports. It writes nothing.
 
-    `ir` is as for `resolve`. Raises `Error` also if the workflow is not done and nothing can start.
+    `ir` is as for `resolve`, and so is `from_`, which asks for the tasks that change the deployment from that IR.
+    Raises `Error` also if the workflow is not done and nothing can start.
     """
     arguments = flags(workflow=workflow, environment=environment, secret=secret, reveal=reveal, limit=pairs(limit))
     arguments += flags(journal=None if journal is None else operand(journal))
     source, piped = ("-", json.dumps(dict(ir)).encode()) if isinstance(ir, Mapping) else (operand(ir), b"")
-    return next_of(_run(["next", source, *arguments], piped, {"inputs": inputs}, on_warning))
+    with tempfile.TemporaryDirectory(prefix="toscac-") as folder:
+        arguments += flags(from_=None if from_ is None else ir_file(from_, Path(folder, "old")))
+        return next_of(_run(["next", source, *arguments], piped, {"inputs": inputs}, on_warning))
 
 
 def follow(
@@ -167,6 +172,7 @@ def follow(
     journal: StrPath,
     *,
     workflow: str = "deploy",
+    from_: Mapping[str, Any] | StrPath | None = None,
     inputs: Mapping[str, Any] | None = None,
     environment: _Paths = (),
     secret: _Names = (),
@@ -179,7 +185,25 @@ def follow(
     The keywords are as for `next`.
     """
     arguments = flags(workflow=workflow, environment=environment, secret=secret, reveal=reveal, limit=pairs(limit))
-    return Deployment(ir, journal, arguments, inputs, on_warning)
+    return Deployment(ir, from_, journal, arguments, inputs, on_warning)
+
+
+def plan(
+    old: Mapping[str, Any] | StrPath,
+    new: Mapping[str, Any] | StrPath,
+    *,
+    journal: StrPath | None = None,
+    state: Mapping[str, Any] | None = None,
+    limit: Mapping[str, int] | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+) -> list[Change]:
+    """What changing a deployment from the IR `old` to `new` will do. A refusal is among these, and raises nothing."""
+    arguments = flags(journal=None if journal is None else operand(journal), limit=pairs(limit))
+    with tempfile.TemporaryDirectory(prefix="toscac-") as folder:
+        names = {name: Path(folder, name) for name in ("old", "new")}
+        irs = [ir_file(old, names["old"]), ir_file(new, names["new"])]
+        aliases = {str(path): f"<{name}>" for name, path in names.items()}
+        return changes_of(_run(["plan", *irs, *arguments], b"", {"state": state}, on_warning, aliases))
 
 
 def _run(
@@ -187,6 +211,7 @@ def _run(
     piped: bytes,
     data: Mapping[str, Mapping[str, Any] | None],
     on_warning: Callable[[Diagnostic], object] | None,
+    aliases: Mapping[str, str] | None = None,
 ) -> IR:
     # Anyone can read a command line, so `data` goes through files in a folder that only this user can enter.
     with tempfile.TemporaryDirectory(prefix="toscac-") as folder:
@@ -197,8 +222,9 @@ def _run(
         done = subprocess.run(
             [executable(), *arguments, "--format=json"], input=piped, capture_output=True, check=False
         )
-    diagnostics = parse(done.stderr, {str(Path(folder, flag)): f"<{flag}>" for flag in data})
-    if done.returncode != 0:
+    diagnostics = parse(done.stderr, {str(Path(folder, flag)): f"<{flag}>" for flag in data} | dict(aliases or {}))
+    # A plan that holds a refusal is printed all the same.
+    if done.returncode != 0 and not (done.returncode == 1 and done.stdout):
         raise Error(diagnostics, done.returncode)
     if on_warning is not None:
         for warning in diagnostics:

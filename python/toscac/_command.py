@@ -47,6 +47,14 @@ def operand(path: StrPath) -> str:
     return os.path.join(os.curdir, text) if text.startswith("-") else text
 
 
+def ir_file(ir: Mapping[str, object] | StrPath, spare: Path) -> str:
+    """The operand for an IR. One that is no file yet is written to `spare`."""
+    if not isinstance(ir, Mapping):
+        return operand(ir)
+    spare.write_text(json.dumps(dict(ir)), encoding="ascii")
+    return str(spare)
+
+
 def pairs(mapping: Mapping[str, StrPath | int | None] | None) -> list[str]:
     """`NAME=VALUE` for each entry, or a bare `NAME` where the value is `None`."""
     return [

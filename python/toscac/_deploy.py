@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from ._command import StrPath, executable, operand, to_yaml
+from ._command import StrPath, executable, ir_file, operand, to_yaml
 from ._diagnostics import Diagnostic, Error, parse
 
 Values = Mapping[str, Any]
@@ -58,11 +58,13 @@ class Next:
     tasks: list[Task]
     done: bool
     outputs: Values = field(repr=False)
+    handover: Values | None = field(default=None, repr=False)
+    """A line to append to the journal, at the end of a change that has left no trace there."""
 
 
 def next_of(printed: Values) -> Next:
     tasks = [Task(**{key: value for key, value in task.items() if key in _FIELDS}) for task in printed["tasks"]]
-    return Next(tasks, printed["done"], printed.get("outputs", {}))
+    return Next(tasks, printed["done"], printed.get("outputs", {}), printed.get("handover"))
 
 
 class Deployment:
@@ -75,6 +77,7 @@ class Deployment:
     def __init__(
         self,
         ir: Values | StrPath,
+        old: Values | StrPath | None,
         journal: StrPath,
         arguments: list[str],
         inputs: Values | None,
@@ -87,12 +90,10 @@ class Deployment:
         with ExitStack() as stack:
             # Anyone can read a command line, so values go through files in a folder that only this user can enter.
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="toscac-")))
-            self._aliases = {str(folder / name): f"<{name}>" for name in ("ir", "inputs")}
+            self._aliases = {str(folder / name): f"<{name}>" for name in ("ir", "old", "inputs")}
             (folder / "inputs").write_text(to_yaml(inputs or {}), encoding="ascii")
-            if isinstance(ir, Mapping):
-                (folder / "ir").write_text(json.dumps(dict(ir)), encoding="ascii")
-                ir = folder / "ir"
-            files = [operand(ir), f"--journal={operand(journal)}", f"--inputs={folder / 'inputs'}"]
+            files = [ir_file(ir, folder / "ir"), f"--journal={operand(journal)}", f"--inputs={folder / 'inputs'}"]
+            files += [] if old is None else [f"--from={ir_file(old, folder / 'old')}"]
             with (folder / "stderr").open("wb") as stderr:
                 command = [executable(), "next", *files, *arguments, "--follow", "--format=json"]
                 self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
@@ -150,13 +151,16 @@ class Deployment:
         printed, said = answer = self._answer()
         faults = {found.code for found in said if found.severity == "error" and found.file == operand(self._journal)}
         if printed or faults <= {"workflow-failed"}:
-            with open(self._journal, "a+b", opener=lambda path, mode: os.open(path, mode, 0o600)) as journal:
-                _end_last_line(journal)
-                journal.write(line)
-                journal.flush()
-                os.fsync(journal.fileno())
+            self._append(line)
         self._open.pop(entry.get("task", ""), None)
         return self._take(answer)
+
+    def _append(self, line: bytes) -> None:
+        with open(self._journal, "a+b", opener=lambda path, mode: os.open(path, mode, 0o600)) as journal:
+            _end_last_line(journal)
+            journal.write(line)
+            journal.flush()
+            os.fsync(journal.fileno())
 
     def _answer(self) -> tuple[bytes, list[Diagnostic]]:
         printed = self._process.stdout.readline() if self._process.stdout else b""
@@ -170,6 +174,8 @@ class Deployment:
             self.close()
             raise Error(said, self._process.returncode)
         found = next_of(json.loads(printed))
+        if found.handover is not None:
+            self._append(json.dumps(found.handover).encode() + b"\n")
         self._open |= {task.id: task for task in found.tasks}
         self.done, self.outputs = found.done, found.outputs or self.outputs
         for warning in said:

@@ -5,6 +5,7 @@
 mod api;
 mod app;
 mod base;
+mod change;
 mod deploy;
 mod eval;
 mod fuzzing;

@@ -9,10 +9,11 @@ from pathlib import Path
 import server
 
 inputs = json.load(sys.stdin)
-store_port = int(Path(f"{inputs['name']}.store").read_text(encoding="ascii"))
 
 
 def page() -> str:
+    # An update may move the store while the site runs.
+    store_port = int(Path(f"{inputs['name']}.store").read_text(encoding="ascii"))
     with closing(HTTPConnection("127.0.0.1", store_port, timeout=10)) as store:
         store.request("GET", "/")
         return f"{store.getresponse().read().decode()}, world!\n"

@@ -80,11 +80,14 @@ pub fn read(
         found.severity == Severity::Warning && STRAY_INPUTS.iter().any(|code| code.name() == found.code)
     };
     let (strays, mut diagnostics): (Vec<_>, Vec<_>) = old.diagnostics.into_iter().partition(is_stray);
+    // All that the command line gives has one place, and each of these messages names its input first.
+    let input_of = |found: &Diagnostic| (found.place.to_string(), found.message.split('`').nth(1).map(str::to_owned));
+    let strays = Vec::from_iter(strays.iter().map(input_of));
     let mut is_sound = true;
     for found in new.diagnostics {
         if !is_stray(&found) {
             diagnostics.push(found);
-        } else if strays.iter().any(|other| other.place.to_string() == found.place.to_string()) {
+        } else if strays.contains(&input_of(&found)) {
             diagnostics.push(Diagnostic { severity: Severity::Error, ..found });
             is_sound = false;
         }

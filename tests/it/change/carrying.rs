@@ -29,8 +29,23 @@ fn back(Irs([old, new]): &Irs) -> Irs {
 #[test]
 fn a_replacement_comes_before_its_readers_and_the_old_one_goes_last() {
     let (irs, mut world) = (moved(), moved().deployed());
-    expect![[""]].assert_eq(&irs.plan_with_journal(&world.journal).plan().unwrap().to_string());
-    expect![[""]].assert_eq(&world.change(&irs));
+    expect![[r##"
+        -/+ subnet will be replaced (OS::Neutron::Subnet, main.yaml:4)
+              ~ cidr: "10.0.0.0/24" -> "10.1.0.0/24"  # forces replacement
+
+          ~ port will be updated in place (OS::Neutron::Port, main.yaml:5)
+              ~ fixed_ips[0].subnet: "#2#" -> (known later: id subnet)
+                <- subnet (main.yaml:4, read at main.yaml:5) is replaced for its cidr
+
+        Plan: 0 to create, 1 to update, 1 to replace, 0 to delete.
+    "##]]
+    .assert_eq(&irs.plan_with_journal(&world.journal).plan().unwrap().to_string());
+    expect![[r#"
+        subnet create
+        port update #3#
+        subnet delete #2#
+    "#]]
+    .assert_eq(&world.change(&irs));
     assert_eq!((world.change(&irs), &world.outputs["subnet"]), (String::new(), &"#4#".into()));
 }
 
@@ -46,7 +61,12 @@ fn afterwards_the_journal_serves_the_new_ir_and_a_change_can_be_made_twice() {
     world.run(&irs.0[1], Workflow::named("deploy")).unwrap();
     assert_eq!(world.log(), "");
     world.run(&irs.0[1], Workflow::named("undeploy")).unwrap();
-    expect![[""]].assert_eq(&world.log());
+    expect![[r#"
+        port delete #3#
+        subnet delete #10#
+        net delete #1#
+    "#]]
+    .assert_eq(&world.log());
     assert!(world.things.is_empty());
 }
 
@@ -65,10 +85,26 @@ fn a_journal_that_does_not_fit_is_an_error() {
     let mut half = World { patience: Some(2), ..World::default() };
     half.run(&irs.0[0], Workflow::named("deploy")).unwrap();
     half.patience = None;
-    expect![[""]].assert_eq(&half.change(&irs));
-    expect![[""]].assert_eq(&World::default().change(&irs));
-    expect![[""]].assert_eq(&irs.deployed().change(&back(&irs)));
-    expect![[""]].assert_eq(&brief(&back(&irs).plan_with_journal(&irs.deployed().journal)));
+    expect![[r#"
+        journal:2:1: error[bad-journal]: the journal does not show the old IR as deployed
+          help: name that deployment's journal, and first bring its `deploy` to an end
+    "#]]
+    .assert_eq(&half.change(&irs));
+    expect![[r#"
+        journal:1:1: error[bad-journal]: the journal does not show the old IR as deployed
+          help: name that deployment's journal, and first bring its `deploy` to an end
+    "#]]
+    .assert_eq(&World::default().change(&irs));
+    expect![[r#"
+        journal:3:1: error[bad-journal]: this line of the journal belongs to another IR than the old one
+          help: name as the old one the IR that was deployed, or changed to, last
+    "#]]
+    .assert_eq(&irs.deployed().change(&back(&irs)));
+    expect![[r#"
+        journal:3:1: error[bad-journal]: this line of the journal belongs to another IR than the old one
+          help: name as the old one the IR that was deployed, or changed to, last
+    "#]]
+    .assert_eq(&brief(&back(&irs).plan_with_journal(&irs.deployed().journal)));
 }
 
 #[test]
@@ -112,7 +148,12 @@ fn what_was_not_certain_is_decided_by_what_is_reported() {
     let (config, trunk) = ("OS::Heat::SoftwareConfig, properties: {config", "OS::Neutron::Trunk, properties: {port");
     assert_eq!(reading("shared: «true|false»", config), "net update #1#\n");
     assert_eq!(reading("name: «a|b»", config), "net update #1#\nx create\nx delete #2#\n");
-    expect![[""]].assert_eq(&reading("name: «a|b»", trunk));
+    expect![[r#"
+        net update #1#
+        main.yaml:4:3: error[refused-change]: Heat would refuse this change of `x`: the property is immutable
+          help: `toscac plan` shows what differs
+    "#]]
+    .assert_eq(&reading("name: «a|b»", trunk));
 }
 
 #[test]
@@ -120,7 +161,11 @@ fn a_refused_change_gives_no_task() {
     let irs = hot("resources:
   a: {type: OS::Neutron::Net, properties: {name: «a|b»}}
   disk: {type: OS::Cinder::Volume, depends_on: a, properties: {size: «2|1»}}");
-    expect![[""]].assert_eq(&irs.deployed().change(&irs));
+    expect![[r#"
+        main.yaml:4:3: error[refused-change]: Heat would refuse this change of `disk`: a volume cannot shrink
+          help: `toscac plan` shows what differs
+    "#]]
+    .assert_eq(&irs.deployed().change(&irs));
 }
 
 #[test]
@@ -135,7 +180,13 @@ fn what_is_retained_or_replaced_under_its_name_is_not_deleted() {
         &[("t.yaml", &nested)],
     );
     let mut world = irs.deployed();
-    expect![[""]].assert_eq(&world.change(&irs));
+    expect![[r#"
+        kept create
+        key create
+        renamed create
+        renamed delete first
+    "#]]
+    .assert_eq(&world.change(&irs));
     assert!(!world.journal.contains("::update"), "no handover is needed");
 }
 
@@ -158,7 +209,7 @@ resources:
     world.options = options.input("new", "y");
     let mut misspelt = World { options: world.options.clone().input("neither", "z"), ..world.clone() };
     assert_eq!(world.change(&irs), "b update #2#\n");
-    expect![[""]].assert_eq(&misspelt.change(&irs));
+    assert_eq!(misspelt.change(&irs), "<command line>:1:1: error[unknown-input]: no input is named `neither`\n");
 }
 
 #[test]
@@ -191,7 +242,11 @@ fn a_member_that_the_new_ir_lacks_may_stay_but_cannot_be_built() {
     let changed = |irs: Irs| irs.deployed().change(&irs);
     assert_eq!(changed(farm("«1|»", "web", "{get_resource: net}")), "");
     let error = changed(farm("«1|0»", "web", "{get_resource: net}"));
-    expect![[""]].assert_eq(&error);
+    expect![[r#"
+        main.yaml:3:3: error[refused-change]: the deployment is to have the member `g/4`, which the new IR lacks
+          help: compile the new IR with `removal_policies: [{resource_list: [0, 1]}]` for this group
+    "#]]
+    .assert_eq(&error);
     assert_eq!(changed(farm("«1|0, 1»", "web", "{get_resource: net}")), "g/4/net create\ng/0/net delete #1#\n");
     assert!(changed(farm("«1|»", "web", "{get_param: name}")).contains("error[refused-change]"));
 }
@@ -204,7 +259,18 @@ fn tosca_undeploys_and_then_deploys_just_what_changes() {
         "cache: {type: Part, $configure(k: «1|2»)}",
         "user: {type: Part, requirements: [uses: db, uses: cache]}",
     ]));
-    expect![[""]].assert_eq(&irs.deployed().change(&irs));
+    expect![[r#"
+        user>db Configure.remove_target
+        cache Standard.stop
+        db Standard.stop
+        db Standard.delete
+        cache Standard.configure
+        vm update #3#
+        db Standard.create
+        db Standard.configure
+        user>db Configure.add_target
+    "#]]
+    .assert_eq(&irs.deployed().change(&irs));
 }
 
 #[test]
@@ -213,11 +279,24 @@ fn one_more_target_runs_only_its_own_relationship() {
         "web: {type: Part, count: «2|3»}",
         "lb: {type: Part, requirements: [uses: {node: web, count: «2|3»}]}",
     ]));
-    expect![[""]].assert_eq(&irs.deployed().change(&irs));
+    expect![[r#"
+        web[2] Standard.create
+        web[2] Standard.configure
+        lb>web[2] Configure.add_target
+    "#]]
+    .assert_eq(&irs.deployed().change(&irs));
 }
 
 #[test]
 fn a_change_reaches_into_a_substituting_service() {
     let irs = substituted("«a|b»", &["user: {type: Part, requirements: [uses: shop]}"]);
-    expect![[""]].assert_eq(&irs.deployed().change(&irs));
+    expect![[r#"
+        user>shop Configure.remove_target
+        shop/front Standard.stop
+        shop/front Standard.delete
+        shop/front Standard.create
+        shop/front Standard.configure
+        user>shop Configure.add_target
+    "#]]
+    .assert_eq(&irs.deployed().change(&irs));
 }

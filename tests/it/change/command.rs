@@ -28,24 +28,42 @@ fn the_exit_status_is_1_for_a_refusal_and_for_what_fail_on_names() {
         ["", "--fail-on create,update,delete", "--fail-on replace,delete", "--fail-on replaced", "--journal missing"];
     assert_eq!(flags.map(|flags| status(&replaced, flags)), [0, 0, 1, 2, 2]);
     assert_eq!(status(&refused, "--format json"), 1);
-    expect![[""]].assert_eq(&replaced.run("plan old.json new.json --fail-on delete --fail-on replace").stdout);
+    expect![[r#"
+        -/+ net will be replaced (OS::Neutron::Net, main.yaml:2)
+              ~ tenant_id: "a" -> "b"  # forces replacement
+
+        Plan: 0 to create, 0 to update, 1 to replace, 0 to delete.
+        This fails `--fail-on replace`.
+    "#]]
+    .assert_eq(&replaced.run("plan old.json new.json --fail-on delete --fail-on replace").stdout);
 }
 
 #[test]
 fn the_json_form_has_a_schema_and_json_diagnostics() {
     let sandbox = compiled(REPLACED);
     let ran = sandbox.run_with_input("plan - new.json --format json", sandbox.read("old.json"));
-    expect![[""]].assert_eq(&ran.clean().stdout);
+    expect![[r#"
+        {"changes": [
+          {"node":"net","action":"replace","certain":true,"type":"OS::Neutron::Net","at":{"file":"main.yaml","line":2},"because":[{"pointer":"/nodes/net/properties/tenant_id","before":"a","after":"b","action":"replace","certain":true}]}
+        ], "inputs": [], "unseen_secrets": []}
+    "#]].assert_eq(&ran.clean().stdout);
     assert!(jsonschema::is_valid(&sandbox.run("schema plan").json(), &ran.json()));
     sandbox.write("old.json", "{");
-    sandbox.run("plan old.json new.json --format json").check(1, expect![[""]]);
+    sandbox.run("plan old.json new.json --format json").check(1, expect![[r#"
+        {"severity":"error","code":"bad-ir","message":"this is not an IR, or it is damaged: EOF while parsing an object","file":"old.json","line":1,"column":1,"end_line":1,"end_column":1,"help":"an IR is what `toscac compile` writes"}
+    "#]]);
 }
 
 #[test]
 fn from_takes_a_journal_and_no_other_workflow() {
     let sandbox = compiled(REPLACED);
     assert_eq!(sandbox.run("next new.json --from old.json").status, Some(2));
-    sandbox.run("next new.json --from old.json --journal j --workflow undeploy").check(2, expect![[""]]);
+    sandbox.run("next new.json --from old.json --journal j --workflow undeploy").check(
+        2,
+        expect![[r#"
+        error: `--from` runs `undeploy` and `deploy`, and no other workflow
+    "#]],
+    );
 }
 
 #[test]
@@ -75,7 +93,48 @@ fn long_texts_and_lists_are_compared_by_line_and_a_chain_leads_to_the_cause() {
     properties:
       rules: [{protocol: tcp, port_range_min: 22, port_range_max: 22}«|, {protocol: icmp}»]
   «old: {type: OS::Neutron::Router}|new: {type: OS::Neutron::Router, properties: {name: edge}}»"#);
-    expect![[""]].assert_eq(&irs.text());
+    expect![[r#"
+        -/+ net will be replaced (OS::Neutron::Net, main.yaml:3)
+              ~ tenant_id: "a" -> "b"  # forces replacement
+              # the present one stays in the cloud
+
+          ~ firewall will be updated in place (OS::Neutron::SecurityGroup, main.yaml:9)
+              ~ rules:
+                  @@ -8 +8 @@
+                       remote_mode: "remote_ip_prefix"
+                     }
+                  +  {
+                  +    direction: "ingress"
+                  +    ethertype: "IPv4"
+                  +    protocol: "icmp"
+                  +    remote_mode: "remote_ip_prefix"
+                  +  }
+                   ]
+
+          + new will be created (OS::Neutron::Router, main.yaml:13)
+              + name: "edge"
+
+        -/+ port will be replaced (OS::Neutron::Port, main.yaml:4)
+              ~ network: (id net) -> (known later)  # forces replacement
+                <- net (main.yaml:3, read at main.yaml:4) is replaced for its tenant_id
+
+        -/+ script will be replaced (OS::Heat::SoftwareConfig, main.yaml:5)
+              ~ config:  # forces replacement
+                  @@ -1 +1 @@
+                   set -e
+                   listen ${id port}
+                  -one
+                  +two
+                   wait
+                   check
+                <- port (main.yaml:4, read at main.yaml:8) is replaced for its network
+                <- net (main.yaml:3, read at main.yaml:4) is replaced for its tenant_id
+
+          - old will be deleted (OS::Neutron::Router, main.yaml:13)
+
+        Plan: 1 to create, 1 to update, 3 to replace, 1 to delete.
+    "#]]
+    .assert_eq(&irs.text());
 }
 
 #[test]

@@ -56,7 +56,11 @@ fn a_group_has_the_lowest_indexes_that_were_not_removed() {
 #[test]
 fn a_member_is_removed_by_its_id_once_that_is_known() {
     let irs = group("ResourceGroup", "count: «2|1», removal_policies: [resource_list: [«|first»]]");
-    irs.check(expect![[""]]);
+    irs.check(expect![[r#"
+        delete g/1
+        main.yaml:2:13: warning[uncertain-plan]: the `removal_policies` of `g` may name members by ids, which are not known
+          help: give the ids with `--state` or `--journal`, or name members by their indexes
+    "#]]);
     let ids = state(r#"{"nodes": {"g": {"nodes": {"0": {"id": "first"}, "1": {"id": "second"}}}}}"#);
     assert_eq!(brief(&irs.plan(&ids)), "delete g/0\n");
 }
@@ -78,7 +82,13 @@ fn a_scaling_group_keeps_its_size_within_its_limits() {
 #[test]
 fn a_neighbour_stands_in_for_a_member_that_the_new_ir_lacks() {
     assert_eq!(farm("«1|»", "web", "{get_resource: net}").actions(), "");
-    farm("«1|»", "«web|app»", "{get_resource: net}").check(expect![[""]]);
+    farm("«1|»", "«web|app»", "{get_resource: net}").check(expect![[r#"
+        update g/0/net
+        update g/2/net
+        update g/3/net?
+        main.yaml:3:3: warning[uncertain-plan]: an IR lacks the member `3` of `g`, so another member stands in for it
+          help: compile the new IR with `removal_policies: [{resource_list: [1]}]` for this group
+    "#]]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn the_first_rule_that_fits_decides() {
         &[
             ("type: «OS::Neutron::Net|OS::Neutron::Router», external_id: x", "replace a"),
             ("type: «OS::Neutron::Net|OS::Heat::None»", "replace b, delete a"),
-            ("type: OS::Neutron::Net«|, external_id: x»", "refuse a"),
+            ("type: OS::Neutron::Net«|, external_id: x»", "refuse a, replace b?"),
             ("type: OS::Neutron::Net, external_id: x, properties: {tenant_id: «x|y»}", ""),
             ("type: OS::Neutron::Trunk, properties: {port: «x|y», name: «x|y»}", "refuse a"),
             ("type: OS::Neutron::Net, properties: {name: «x|y», tenant_id: «x|y»}", REPLACED),
@@ -72,8 +72,14 @@ fn some_plugins_have_rules_of_their_own() {
             ("type: OS::Heat::TestResource, properties: {value: «x|y», update_replace: true}", REPLACED),
             ("type: OS::Heat::TestResource, properties: {value: «x|y»}", "update a"),
             ("type: OS::Heat::Delay, properties: {min_wait: «0|1»}", REPLACED),
-            ("type: OS::Heat::Stack, properties: {template: t, context: {region_name: «x|y»}}", REPLACED),
-            ("type: OS::Heat::Stack, properties: {template: «t|u», context: {region_name: x}}", "update a"),
+            (
+                "type: OS::Heat::Stack, properties: {template: 'heat_template_version: pike', context: {region_name: «x|y»}}",
+                REPLACED,
+            ),
+            (
+                "type: OS::Heat::Stack, properties: {template: 'heat_template_version: «pike|rocky»', context: {region_name: x}}",
+                "update a",
+            ),
             (
                 "type: AWS::AutoScaling::LaunchConfiguration, metadata: {a: «1|2»}, properties: {ImageId: x, InstanceType: y}",
                 REPLACED,
@@ -230,6 +236,12 @@ fn irs_of_the_first_release_can_be_planned() {
     let mut changed: serde_json::Value =
         serde_json::from_str(&crate::support::resolve(hot, Options::new()).json()).unwrap();
     changed["nodes"]["server"]["properties"]["key_name"] = "other".into();
-    expect![[""]].assert_eq(&plan(hot, &changed.to_string()));
-    expect![[""]].assert_eq(&plan(hot, tosca));
+    expect![[r#"
+        replace server
+    "#]]
+    .assert_eq(&plan(hot, &changed.to_string()));
+    expect![[r#"
+        service.yaml:1:1: error[incomparable-irs]: the old IR is of HOT and the new one of TOSCA, so no change leads from one to the other
+          help: undeploy the one, and deploy the other
+    "#]].assert_eq(&plan(hot, tosca));
 }

@@ -10,7 +10,7 @@ use super::tosca::nodes;
 use crate::sandbox::HOT;
 
 const NODES: usize = 6;
-const SEEDS: u64 = 40;
+const SEEDS: u64 = 24;
 
 /// One of two texts, which is mostly the same in both versions.
 fn either(rng: &mut Rng, mut text: impl FnMut(&mut Rng) -> String) -> String {

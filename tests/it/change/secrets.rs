@@ -30,7 +30,21 @@ fn with_words(words: [Option<&str>; 2], text: &str) -> Irs {
 #[test]
 fn neither_form_shows_a_secret_or_what_derives_from_one() {
     let irs = with_words([Some("swordfish"), Some("hunter2")], TEMPLATE);
-    expect![[""]].assert_eq(&irs.text());
+    expect![[r#"
+            Inputs
+              ~ word: (secret) -> (another secret)
+              ~ keys: (secret) -> (another secret)
+
+        -/+ script will be replaced (OS::Heat::SoftwareConfig, main.yaml:6)
+              ~ config: (secret) -> (another secret)  # forces replacement
+              ~ options.plain: (secret) -> (another secret)  # forces replacement
+              ~ options.keyed: (secret) -> (another secret)  # forces replacement
+              ~ options.hashed: (secret) -> (another secret)  # forces replacement
+              ~ options.mixed: "${id net} ${id net, secret}" -> (known later)  # forces replacement
+
+        Plan: 0 to create, 0 to update, 1 to replace, 0 to delete.
+    "#]]
+    .assert_eq(&irs.text());
     let planned = irs.plan(&Options::new());
     let all = format!("{} {:?}", planned.plan().unwrap().to_json(), planned.plan().unwrap().changes());
     assert!(["swordfish", "hunter2", "sesame", "abracadabra"].iter().all(|secret| !all.contains(secret)), "{all}");
@@ -42,7 +56,11 @@ fn a_secret_is_compared_as_far_as_the_irs_hold_it() {
 resources: {x: {type: OS::Heat::SoftwareConfig, properties: {config: {get_param: word}}}}";
     let pairs = [[Some("a"), Some("a")], [Some("a"), Some("b")], [Some("a"), None], [None, Some("a")], [None, None]];
     assert_eq!(pairs.map(|words| with_words(words, text).actions()), ["", "replace x", "replace x?", "replace x?", ""]);
-    expect![[""]].assert_eq(&with_words([None, None], text).text());
+    expect![[r#"
+        Secrets that neither IR holds count as the same: `word`.
+        No changes.
+    "#]]
+    .assert_eq(&with_words([None, None], text).text());
 }
 
 #[test]
@@ -53,7 +71,11 @@ resources: {{x: {{type: OS::Heat::SoftwareConfig, properties: {{config: {{get_pa
     );
     let irs =
         hot_with("resources: {a: {type: t.yaml, properties: {word: «swordfish|hunter2»}}}", &[("t.yaml", &nested)]);
-    expect![[""]].assert_eq(&irs.text());
+    expect![[r#"
+        Secrets that neither IR holds count as the same: `main.yaml:2`.
+        No changes.
+    "#]]
+    .assert_eq(&irs.text());
 }
 
 #[test]
@@ -62,5 +84,15 @@ fn a_password_that_the_cloud_has_made_up_is_a_secret_too() {
   word: {type: OS::Heat::RandomString, properties: {length: «8|9»}}
   x: {type: OS::Heat::SoftwareConfig, properties: {config: {get_attr: [word, value]}}}");
     let planned = irs.plan(&state(r#"{"nodes": {"word": {"attributes": {"value": "swordfish"}}}}"#));
-    expect![[""]].assert_eq(&planned.plan().unwrap().to_string());
+    expect![[r#"
+        -/+ word will be replaced (OS::Heat::RandomString, main.yaml:3)
+              ~ length: 8 -> 9  # forces replacement
+
+        -/+ x may be replaced (OS::Heat::SoftwareConfig, main.yaml:4)
+              ~ config: (secret) -> (known later: attribute word.value)  # may force replacement
+                <- word (main.yaml:3, read at main.yaml:4) is replaced for its length
+
+        Plan: 0 to create, 0 to update, 2 to replace, 0 to delete. 1 of these hangs on what is not known yet.
+    "#]]
+    .assert_eq(&planned.plan().unwrap().to_string());
 }

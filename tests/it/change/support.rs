@@ -175,7 +175,7 @@ pub struct World {
     pub is_killed: bool,
     /// The deployer stops after so many tasks.
     pub patience: Option<usize>,
-    serial: usize,
+    pub serial: usize,
 }
 
 impl World {

@@ -53,7 +53,25 @@ fn a_replacement_takes_its_guests_along_and_updates_its_users() {
         "user: {type: Part, requirements: [uses: guest]}",
         "further: {type: Part, requirements: [uses: user, host: user]}",
     ]));
-    expect![[""]].assert_eq(&irs.text());
+    expect![[r#"
+        -/+ a will be replaced (Part, main.yaml:5)
+              ~ Standard.create.inputs.k: 1 -> 2  # forces replacement
+
+        -/+ guest will be replaced (Part, main.yaml:7)
+              ~ requirement host  # forces replacement
+                <- a (main.yaml:5, read at main.yaml:7) is replaced for its Standard.create.inputs.k
+
+        -/+ mover will be replaced (Part, main.yaml:8)
+              ~ requirement host: "guest" -> "b"  # forces replacement
+
+          ~ user will be updated in place (Part, main.yaml:9)
+              ~ requirement uses.relationship.interfaces.Configure.operations.add_target.inputs.peer: (attribute guest.address) -> (known later)  # may differ
+                <- guest (main.yaml:7) is replaced for its requirement host
+                <- a (main.yaml:5, read at main.yaml:7) is replaced for its Standard.create.inputs.k
+              ~ requirement uses
+
+        Plan: 0 to create, 1 to update, 3 to replace, 0 to delete.
+    "#]].assert_eq(&irs.text());
 }
 
 #[test]
@@ -106,7 +124,8 @@ fn an_open_count_is_not_certain() {
 #[test]
 fn a_written_deploy_decides_which_operations_count() {
     let deploying = |operation: &str, inputs: &str| {
-        let node = nodes(&["a: {type: Part, $stop(k: «1|2»)}"]);
+        let operations = "create: {inputs: {k: 0}}, configure: {inputs: {k: 0}}, stop: {inputs: {k: «1|2»}}";
+        let node = nodes(&[&format!("a: {{type: Part, interfaces: {{Standard: {{operations: {{{operations}}}}}}}}}")]);
         let call = format!("{{call_operation: {{operation: Standard.{operation}, inputs: {{{inputs}}}}}}}");
         tosca(&format!("{node}  workflows: {{deploy: {{steps: {{one: {{target: a, activities: [{call}]}}}}}}}}"))
             .actions()

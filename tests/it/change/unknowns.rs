@@ -94,7 +94,10 @@ fn doubt_spreads_and_an_open_policy_is_doubt_too() {
 resources:
   vm: {type: OS::Nova::Server, properties: {image: x, flavor: «a|b», flavor_update_policy: {get_param: policy}}}
   mount: {type: OS::Cinder::VolumeAttachment, properties: {instance_uuid: {get_resource: vm}, volume_id: v}}")
-    .check(expect![[""]]);
+    .check(expect![[r#"
+        replace vm?
+        update mount?
+    "#]]);
 }
 
 #[test]
@@ -132,7 +135,12 @@ fn state_tells_whether_a_literal_is_an_id() {
   x: {type: OS::Heat::SoftwareConfig, properties: {config: «{get_resource: net}|n1»}}");
     let with_id = |id: &str| brief(&irs.plan(&state(&format!(r#"{{"nodes": {{"net": {{"id": "{id}"}}}}}}"#))));
     assert_eq!([irs.actions(), with_id("n1"), with_id("n2")], ["replace x?", "", "replace x\n"]);
-    expect![[""]].assert_eq(&brief(&irs.plan(&state(r#"{"nodes": {"nett": {"id": "n1"}}}"#))));
+    expect![[r#"
+        replace x?
+        state.json:1:12: warning[bad-state]: no node is named `nett`, so its state is not used
+          help: did you mean `net`?
+    "#]]
+    .assert_eq(&brief(&irs.plan(&state(r#"{"nodes": {"nett": {"id": "n1"}}}"#))));
 }
 
 #[test]
@@ -153,7 +161,10 @@ fn an_old_ir_may_have_its_facts_folded_in() {
 fn an_input_that_both_leave_open_is_the_same_but_another_default_warns() {
     hot("parameters: {p: {type: string, default: «a|b»}}
 resources: {x: {type: OS::Heat::SoftwareConfig, properties: {config: {get_param: p}}}}")
-    .check(expect![[""]]);
+    .check(expect![[r#"
+        main.yaml:2:14: warning[uncertain-plan]: `p` is open in both IRs, so it counts as the same, but its default has changed
+          help: compile both with `--defaults`, or with the values that are deployed
+    "#]]);
 }
 
 #[test]
