@@ -65,7 +65,12 @@ const VERDICTS: &[(&str, &str, &[&str], &[&str])] = &[
         &["max_prefixlen: 0"],
         &["max_prefixlen: 8"],
     ),
-    ("OS::Cinder::Volume", "imageRef: i", &["size: 1", "backup_id: b, snapshot_id: s"], &["name: v", "snapshot_id: s"]),
+    (
+        "OS::Cinder::Volume",
+        "imageRef: i",
+        &["size: 1", "backup_id: b, snapshot_id: s"],
+        &["name: v", "snapshot_id: s", "size: 1, image: j"],
+    ),
     ("OS::Barbican::RSAContainer", "private_key_ref: a", &["public_key_ref: b"], &["public_key_ref: a"]),
     (
         "OS::Heat::SoftwareComponent",

@@ -43,6 +43,7 @@ const SERVER: Rules = &[
     Exclusive(&[Filled("block_device_mapping"), Filled("block_device_mapping_v2")]).rule(),
     Needs(VOLUME_SOURCES).rule().within(OLD_DEVICES),
     Exclusive(VOLUME_SOURCES).rule().within(OLD_DEVICES),
+    Exclusive(&[Filled("image"), Filled("image_id")]).rule().within("written.block_device_mapping_v2.*"),
     Needs(SOURCES).rule().within(DEVICES),
     Exclusive(SOURCES).rule().within(DEVICES),
     Needs(&[

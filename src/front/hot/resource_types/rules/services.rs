@@ -79,6 +79,8 @@ const VOLUME_QUOTA: Rules =
     &[Needs(&[Set("gigabytes"), Set("volumes"), Set("snapshots"), Set("backups"), Set("backup_gigabytes")]).rule()];
 
 const VOLUME: Rules = &[
+    // The schema's check has seen to this, unless one is a reference.
+    Exclusive(&[Filled("image"), Filled("imageRef")]).rule().within("written"),
     Needs(&[Set("size"), Filled("snapshot_id"), Filled("source_volid"), Filled("backup_id")]).rule(),
     Exclusive(&[Filled("image"), Filled("snapshot_id"), Filled("source_volid")]).when(&[Not(&Filled("backup_id"))]),
 ];
