@@ -3,8 +3,6 @@
 //! Every line is taken the same way, whether it was in the file or comes later. So following a deployment gives what
 //! separate calls give.
 
-use std::cmp::Ordering;
-
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -21,7 +19,7 @@ use crate::base::source::Span;
 use crate::base::value::Text;
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{InstanceId, NodeId};
-use crate::eval::live::Service;
+use crate::eval::live::{self, Service};
 use crate::ir::{Language, Named};
 
 /// What `next` prints.
@@ -172,17 +170,14 @@ impl History {
             self.renew(ev, workflow);
         }
         let is_removing = workflow == UNDEPLOY;
-        let job = (is_removing || !self.removed.is_empty() || *round < self.round(workflow))
-            .then(|| Job::of_id(ev, &report.id))
-            .flatten();
-        let node = job.as_ref().and_then(|job| job.scope.node());
-        let is_late =
-            !is_removing && !self.removed.is_empty() && node.is_some_and(|node| !standing::is_begun(ev, node));
-        match (round.cmp(&self.round(workflow)), &job) {
-            (Ordering::Equal, _) => self.run(ev, workflow, true).report(ev, report, at)?,
+        let node = (is_removing || !self.removed.is_empty()).then(|| live::find(ev, &report.id.node)).flatten();
+        let is_late = !is_removing && node.is_some_and(|node| !standing::is_begun(ev, node));
+        if *round == self.round(workflow) {
+            self.run(ev, workflow, true).report(ev, report, at)?;
+        } else {
             // A task of a run that was given up may still come to an end.
-            (Ordering::Less, Some(job)) => absorb::report(ev, job, report, at)?,
-            _ => return Err(not_on_offer(report, at).into()),
+            let job = Job::of_id(ev, &report.id).filter(|_| *round < self.round(workflow));
+            absorb::report(ev, &job.ok_or_else(|| not_on_offer(report, at))?, report, at)?;
         }
         self.late.extend(node.filter(|_| is_late));
         self.removed.extend(is_removing.then_some(node));

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::id::{Deed, Series, TaskId, Tie};
 use super::secrets;
 use crate::base::address::Address;
@@ -9,7 +11,7 @@ use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{Fact, Text, Value, Wait};
 use crate::eval::engine::arguments::Arguments;
-use crate::eval::engine::scope::{NodeId, Owner, Scope};
+use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::{Evaluator, waits};
 use crate::eval::live;
 use crate::eval::tosca::lookup::entity;
@@ -37,11 +39,11 @@ impl Job {
         Self { scope, deed, place: Text::default(), passed: None, arguments: None }
     }
 
-    pub fn id(&self, ev: &Evaluator, series: &Series) -> TaskId {
+    pub fn id(&self, ev: &mut Evaluator, series: &Series) -> TaskId {
         let relationship = match (self.scope.owner, self.scope.node()) {
             (Owner::Relationship(_, index), Some(node)) => Some(Tie {
                 requirement: ev[node].requirements[index as usize].name.clone(),
-                rank: entity::rank(ev, node, index) as u32,
+                rank: rank(ev, node, index),
                 repeat: self.scope.repeat,
             }),
             _ => None,
@@ -71,6 +73,21 @@ impl Job {
             node => format!("`{}` of `{node}`", self.deed),
         }
     }
+}
+
+/// For each node that was asked, the position of each of its requirements among those of that name.
+#[derive(Default)]
+struct Ranks(FxHashMap<NodeIndex, Vec<u32>>);
+
+/// As [`entity::rank`], but in constant time, as a node may have a task for each of thousands.
+fn rank(ev: &mut Evaluator, node: NodeId, index: u32) -> u32 {
+    let unit = ev.unit(node.instance);
+    let all = || {
+        let mut counts = FxHashMap::<_, u32>::default();
+        let rank = |name| *counts.entry(name).and_modify(|count| *count += 1).or_default();
+        node.index.of(&unit).requirements.iter().map(|requirement| &requirement.name).map(rank).collect()
+    };
+    ev[node.instance].notes::<Ranks>().0.entry(node.index).or_insert_with(all)[index as usize]
 }
 
 /// That of the node, or else of the group or the unit.
