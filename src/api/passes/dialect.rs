@@ -7,11 +7,12 @@ use crate::front::tosca::dialects::{self, Dialect};
 use crate::session::{Request, Session};
 
 /// What a dialect that has no signs may mend. Any other error spares the trial.
-const MENDABLE: [Code; 9] = [
+const MENDABLE: [Code; 10] = [
     Code::UnknownKeyname,
     Code::MissingKeyname,
     Code::WrongShape,
     Code::UnknownType,
+    Code::UnknownRepository,
     Code::UnknownProperty,
     Code::UnknownCapability,
     Code::UnknownRequirement,

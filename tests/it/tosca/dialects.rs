@@ -485,3 +485,32 @@ topology_template:
     );
     assert_eq!(run.clean().at("/substitution_mappings/capabilities/os"), json!(["Web Server-0.1", "os"]));
 }
+
+#[test]
+fn a_hidden_input_of_onap_is_withheld() {
+    let text = format!(
+        "{V1_0}\
+topology_template:
+  inputs: {{password: {{type: string, hidden: true, default: sesame}}}}
+  node_templates: {{db: {{type: DBMS, properties: {{root_password: {{get_input: password}}}}}}}}
+"
+    );
+    let run = |reveal| compile_with(&text, Options::new().dialect("onap").defaults(true).reveal(reveal));
+    assert!(!run(false).clean().json().contains("sesame"));
+    assert_eq!(run(true).at("/sensitive").as_array().unwrap().last().unwrap(), "/nodes/db/properties/root_password");
+}
+
+#[test]
+fn a_property_that_is_defined_anew_stands_alone_for_tosca_parser() {
+    let run = read_as(
+        "tosca-parser",
+        "\
+node_types:
+  Base: {properties: {port: {type: integer, default: 80, constraints: [less_than: 100]}}}
+  Web: {derived_from: Base, properties: {port: {type: integer, required: false}}}
+topology_template: {node_templates: {unset: {type: Web}, high: {type: Web, properties: {port: 8080}}}}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/unset/properties"), json!({}));
+    assert_eq!(run.at("/nodes/high/properties/port"), 8080);
+}

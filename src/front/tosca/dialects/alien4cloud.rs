@@ -131,6 +131,7 @@ pub static ALIEN4CLOUD: Dialect = Dialect {
         own: &[
             Habit::ArchiveImports,
             Habit::BracketedImports,
+            Habit::ReplacedProperties,
             Habit::CallsAsAttributes,
             Habit::AbstractTypes,
             Habit::UnassignedRequirements,

@@ -53,7 +53,7 @@ pub static ONAP: Dialect = Dialect {
             (&[&SERVICE], &[key("policies", Shape::NamedListOrMap).each(&POLICY)]),
         ],
         passed_over: PassedOver::Everywhere,
-        details: &["name", "version", "type_version", "label", "hidden", "immutable", "annotations"],
+        details: &["name", "version", "type_version", "label", "immutable", "annotations"],
     },
     functions: &[],
     habits: Habits {
@@ -62,6 +62,7 @@ pub static ONAP: Dialect = Dialect {
             Habit::AnyRoot,
             Habit::VersionedTypes,
             Habit::OptionalByDefault,
+            Habit::HiddenInputs,
             Habit::UnassignedRequirements,
             Habit::MavenVersions,
             Habit::SquashedNames,

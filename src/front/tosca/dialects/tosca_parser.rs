@@ -65,6 +65,7 @@ pub static TOSCA_PARSER: Dialect = Dialect {
         own: &[
             Habit::LaterImportWins,
             Habit::DataAsCapabilities,
+            Habit::ReplacedProperties,
             Habit::UnassignedRequirements,
             Habit::LooseRanges,
             Habit::ComputedFiles,

@@ -7,6 +7,7 @@ mod import;
 pub mod profile;
 pub mod reader;
 pub mod repository;
+mod version;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,17 +18,17 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use self::import::{Origin, Wish};
 use self::profile::{Shelves, declared_profile};
 use self::repository::{Member, Repository};
-use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity};
 use crate::base::source::{FileId, LoadError, Location, Role, Span};
 use crate::base::value::Text;
 use crate::base::versions::tosca::Version;
-use crate::front::tosca::dialects::{self, Dialect, STANDARD};
+use crate::front::tosca::dialects::{Dialect, STANDARD};
 use crate::front::tosca::grammar::feature::Feature;
 use crate::front::tosca::grammar::tables::FILE;
 use crate::front::tosca::grammar::{one_or_more, text};
 use crate::ir::{Named, TypeKind};
 use crate::session::{Reference, Session};
-use crate::syntax::yaml::{Document, Node, Shape, Typing};
+use crate::syntax::yaml::{Document, Typing};
 
 pub const VERSION_KEY: &str = "tosca_definitions_version";
 
@@ -190,7 +191,7 @@ impl Files {
         let repositories = repository::declared(session, document.root());
         let mut found = document.faults(Typing::Tosca);
         found.extend(document.repeated_keys(Severity::Lenient(Leniency::RepeatedKey)));
-        let version = version_of(self.dialect, document.root(), by.map(|by| self.all[&by].version), &mut found);
+        let version = version::of(self.dialect, document.root(), by.map(|by| self.all[&by].version), &mut found);
         if let Some(version) = version {
             self.all.insert(id, File { repositories, importer: by, ..File::new(document, version) });
         }
@@ -341,39 +342,6 @@ impl Files {
 }
 
 type RepositorySearch = fn(&Files, FileId, &str) -> Option<Rc<Repository>>;
-
-/// An import without a version takes that of the file `by` which it is imported.
-fn version_of(dialect: &Dialect, root: Node<'_>, by: Option<Version>, found: &mut Vec<Diagnostic>) -> Option<Version> {
-    let is_misspelt = |(key, _): &(Node<'_>, Node<'_>)| nearest(&text(*key), [VERSION_KEY]).is_some();
-    let Some((key, value)) = root.entry(VERSION_KEY).or_else(|| root.entries().find(is_misspelt)) else {
-        let by = if root.shape() == Shape::Map { by } else { None };
-        let severity = if by.is_some() { Severity::Lenient(Leniency::UnversionedImport) } else { Severity::Error };
-        let message = format!("the file has no `{VERSION_KEY}`");
-        let help = format!("start it with `{VERSION_KEY}: {}`", by.unwrap_or(Version::V1_3).name());
-        found.push(
-            Diagnostic::new(severity, Code::MissingKeyname, Span::start_of(root.span().file), message).help(help),
-        );
-        return by;
-    };
-    if root.entries().next().is_some_and(|(first, _)| first.id() != key.id()) {
-        let late = Diagnostic::lenient(Leniency::LateVersion, key.span(), format!("`{VERSION_KEY}` must come first"));
-        found.push(late.help("move it to the top of the file"));
-    }
-    let version = dialect.version(&text(value));
-    if version.is_none() {
-        let message = format!("no version of {} is named `{}`", dialect.orchestrator, text(value));
-        let of_dialects = dialects::ALL.iter().filter(|it| !it.is_standard()).flat_map(|it| it.versions);
-        let known = Version::ALL.map(Version::name).into_iter().chain(of_dialects.map(|(name, _)| *name));
-        let (other, slip) = (Dialect::of(&text(value)), nearest(&text(value), known));
-        let help = match slip.filter(|meant| STANDARD.version(meant).is_none()) {
-            _ if !other.is_standard() => format!("it is one of `--dialect {}`", other.name),
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("the versions are {}", listed(Version::ALL.map(Version::name))),
-        };
-        found.push(Diagnostic::error(Code::UnknownVersion, value.span(), message).help(help));
-    }
-    version
-}
 
 /// Whether a file holds types that a dialect brings. The IR records no place in such a one.
 pub fn is_built_in(file: FileId) -> bool {

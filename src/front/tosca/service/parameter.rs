@@ -1,8 +1,8 @@
 //! The inputs and outputs of a service, and the inputs of a workflow.
 
-use crate::base::diag::{Diagnostic, Leniency};
+use crate::base::diag::{Diagnostic, Habit, Leniency};
 use crate::base::value::{Kind, Value};
-use crate::front::tosca::grammar::text;
+use crate::front::tosca::grammar::{is_set, text};
 use crate::front::tosca::types::definition::{Definition, Definitions};
 use crate::front::tosca::types::values::call;
 use crate::front::tosca::types::values::scope::Scope;
@@ -26,6 +26,7 @@ pub(super) fn inputs<'d>(
             value,
             schema: types.schema_if_any(&definition.ty),
             optional: !definition.is_required,
+            hidden: types.reader.follows(Habit::HiddenInputs) && is_set(fields, "hidden"),
             details: definition.details.clone(),
             at: definition.key.span(),
             ..Input::default()

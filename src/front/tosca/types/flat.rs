@@ -11,7 +11,7 @@ use super::scalar::Scalar;
 use super::schema::Ty;
 use super::values::scope::Scope;
 use super::{Types, artifact, count_range, definition, interface, overlay, requirement, restriction, schema};
-use crate::base::diag::{Diagnostic, Leniency, Severity};
+use crate::base::diag::{Diagnostic, Habit, Leniency, Severity};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
@@ -99,6 +99,10 @@ pub(super) fn derive<'d>(types: &mut Types<'d, '_>, id: Id, mut ty: Type<'d>) ->
             ty.interface = Some(Rc::new(interface));
         }
         _ => {}
+    }
+    if types.reader.follows(Habit::ReplacedProperties) {
+        let whole = fields.entries("properties").filter(|(_, body)| body.get("type").is_some());
+        whole.for_each(|(key, _)| drop(ty.properties.shift_remove(&text(key))));
     }
     refine(types, &mut ty, &fields);
     ty.restrictions = restriction::read_all(types, &ty.restrictions, &ty, &fields);
