@@ -65,13 +65,29 @@ struct History {
     removed: FxHashSet<Option<NodeId>>,
     /// The nodes whose first report came after that, and which it may have passed over.
     late: FxHashSet<NodeId>,
+    /// The workflow whose run was started only by a question, and has no line yet.
+    unreported: Option<Text>,
+    /// The tasks that such a run had handed out when it was started anew, which are not new once more.
+    handed_out: FxHashSet<Text>,
 }
 
 impl Deployment {
     pub fn new(service: Service, ir: Fingerprint) -> Self {
         let (serves, is_inherited, last_change, runs, rounds, removed, late) = Default::default();
-        let history =
-            History { ir, language: service.language, serves, is_inherited, last_change, runs, rounds, removed, late };
+        let (unreported, handed_out) = Default::default();
+        let history = History {
+            ir,
+            language: service.language,
+            serves,
+            is_inherited,
+            last_change,
+            runs,
+            rounds,
+            removed,
+            late,
+            unreported,
+            handed_out,
+        };
         Self { service, history }
     }
 
@@ -109,8 +125,9 @@ impl Deployment {
     ) -> Result<Answer, Vec<Diagnostic>> {
         self.service.ask(|ev| {
             let run = self.history.asked(ev, workflow, at).map_err(|error| vec![*error])?;
-            let tasks = run.offer(ev, extent, reveal)?;
-            Ok(Answer::new(ev, tasks, run.is_done(), extent, reveal))
+            let (mut tasks, done) = (run.offer(ev, extent, reveal)?, run.is_done());
+            tasks.retain(|task| !self.history.handed_out.remove(&task.id) || extent == Extent::All);
+            Ok(Answer::new(ev, tasks, done, extent, reveal))
         })
     }
 }
@@ -169,6 +186,12 @@ impl History {
         if *round > self.round(workflow) {
             self.renew(ev, workflow);
         }
+        // A run starts at its first line, so a separate call would start it only after this one.
+        let other = self.unreported.take().filter(|asked| asked != workflow);
+        if let Some(run) = other.and_then(|asked| self.runs.shift_remove(&asked)) {
+            self.handed_out.extend(run.handed_out());
+        }
+        self.handed_out.remove(&report.task);
         let is_removing = workflow == UNDEPLOY;
         let node = (is_removing || !self.removed.is_empty()).then(|| live::find(ev, &report.id.node)).flatten();
         let is_late = !is_removing && node.is_some_and(|node| !standing::is_begun(ev, node));
@@ -195,6 +218,9 @@ impl History {
         }
         if let (Some((at, false)), true) = (self.last_change, self.is_inherited && workflow != UNDEPLOY) {
             return Err(trail::unfinished(at).into());
+        }
+        if !self.runs.contains_key(workflow) {
+            self.unreported = Some(workflow.clone());
         }
         self.run(ev, workflow, false);
         self.settle(ev);

@@ -87,6 +87,12 @@ impl Run {
         run
     }
 
+    /// The ids of the tasks that a deployer may be working on.
+    pub fn handed_out(&self) -> impl Iterator<Item = Text> {
+        let out = self.open.iter().filter(|it| !self.fresh.contains(it) && !self.held.contains_key(it));
+        out.map(|position| self.reached.keys()[*position as usize].clone())
+    }
+
     pub fn is_done(&self) -> bool {
         self.schedule.is_over() && self.failures.is_empty() && self.errors.is_empty()
     }

@@ -249,3 +249,14 @@ fn a_report_that_comes_too_late_for_undeploy_leaves_nothing_behind() {
     "#]]
     .assert_eq(&(first + &deployer.run("undeploy") + &deployer.run("deploy")));
 }
+
+#[test]
+fn an_undeploy_that_is_followed_takes_in_what_deploy_reports_before_its_first_line() {
+    let mut deployer = tosca("service_template:\n  node_templates: {a: {type: Part}, b: {type: Part}}");
+    let tasks = deployer.tasks("deploy");
+    deployer.append(&made_up(&tasks[0]));
+    let mut deployment = deployer.open("undeploy").into_deployment().unwrap();
+    let answers = [deployment.tasks(), deployment.report(&made_up(&tasks[1]))];
+    let names = answers.map(|answer| Vec::from_iter(answer.next().unwrap().tasks().iter().map(name)));
+    assert_eq!(names, [["a delete"], ["b delete"]]);
+}
