@@ -33,7 +33,7 @@ impl Opened {
             files.add_recorded(name);
         }
         for at in [self.start, self.asked_at] {
-            files.add(&own.display_name(at.file), "", Role::Data);
+            files.add(own.display_name(at.file), "", Role::Data);
         }
         files
     }

@@ -97,6 +97,7 @@ impl Update {
                 heir.is_some_and(|heir| Some(resource::resource_id(new, heir)) == id)
             })
         };
-        !self.kept.contains(&address) && !(plugin::id_property(&plugin).is_some() && is_overwritten(ev))
+        let stays = self.kept.contains(&address) || plugin::id_property(&plugin).is_some() && is_overwritten(ev);
+        !stays
     }
 }

@@ -216,9 +216,9 @@ fn obstacles(plan: &Plan, guide: &Guide) -> Vec<Diagnostic> {
 
 fn refusal(node: &Address, because: &[Reason], at: Span) -> Diagnostic {
     let subject = if node.steps().is_empty() { "the stack".to_owned() } else { format!("`{node}`") };
-    let notes =
+    let mut notes =
         because.iter().filter(|reason| reason.effect == Action::Refuse).filter_map(|reason| reason.note.as_ref());
-    let why = notes.last().map(|note| format!(": {note}")).unwrap_or_default();
+    let why = notes.next_back().map(|note| format!(": {note}")).unwrap_or_default();
     let error = Diagnostic::error(Code::RefusedChange, at, message!("Heat would refuse this change of {subject}{why}"));
     error.help("`toscac plan` shows what differs")
 }

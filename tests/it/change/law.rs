@@ -63,10 +63,13 @@ fn service(rng: &mut Rng) -> Irs {
             3 => format!("{{$get_attribute: [{}, 0, url]}}", other(rng)),
             _ => rng.u8(..3).to_string(),
         });
-        let needs = ["host", "uses"]
-            .into_iter()
-            .filter_map(|name| (index > 0 && rng.bool()).then(|| format!("{name}: {}", either(rng, other))));
-        let needs = Vec::from_iter(needs).join(", ");
+        let mut needs = Vec::new();
+        for name in ["host", "uses"] {
+            if index > 0 && rng.bool() {
+                needs.push(format!("{name}: {}", either(rng, other)));
+            }
+        }
+        let needs = needs.join(", ");
         let (count, operation) = (either(rng, |rng| rng.u8(1..3).to_string()), ["create", "configure"][rng.usize(..2)]);
         lines.push(format!(
             "n{index}: {{type: Part, count: {count}, requirements: [{needs}], ${operation}(k: {value})}}"
