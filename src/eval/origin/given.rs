@@ -55,12 +55,16 @@ fn open(
     if let (Binding::Passed, Some(parent), Some((scope, slot))) = (bound.binding, parent, &bound.source) {
         leads.push(passed(ev, parent, unit.property_for(name), (*scope, slot), path));
     }
-    for (whole, layers) in offers.into_iter().flatten() {
+    for (offer, section) in offers.into_iter().zip([Kind::Parameters, Kind::ParameterDefaults]) {
+        let Some((whole, layers)) = offer else { continue };
         let is_taken = taken_at == Some(whole.value_at);
         let roles =
             if is_taken { roles(&whole.value, &layers, path) } else { vec![(others, path.to_vec()); layers.len()] };
-        let offered =
-            layers.iter().zip(roles).rev().map(|(layer, (role, path))| outside(ev, name, layer).lead(role, &path));
+        let offered = layers
+            .iter()
+            .zip(roles)
+            .rev()
+            .map(|(layer, (role, path))| outside(ev, name, layer, section).lead(role, &path));
         leads.extend(offered);
     }
     for slot in input.value.iter().filter(|_| kind == Kind::Input).chain(&input.default) {
@@ -134,14 +138,13 @@ fn joined_list(whole: &Value, layers: &[Given], path: &[Value]) -> Option<(usize
     None
 }
 
-/// A value from outside the templates.
-fn outside(ev: &Evaluator, name: &Text, given: &Given) -> Site {
+/// A value from outside the templates, which stands in `section` if it is an environment's.
+fn outside(ev: &Evaluator, name: &Text, given: &Given, section: Kind) -> Site {
     let at = given.value_at;
-    let kind = match &written::keys_to(ev, given.name_at)[..] {
-        _ if ev.session.is_flag(at) => Kind::Flag,
-        [Some(section), _] if section.text().is_some_and(|it| it == "parameters") => Kind::Parameters,
-        [_] => Kind::Inputs,
-        _ => Kind::ParameterDefaults,
+    let kind = match ev.session.sources.location(at.file) {
+        None => Kind::Flag,
+        Some(file) if ev.setting.request.input_files.contains(file) => Kind::Inputs,
+        Some(_) => section,
     };
     Site::told(Hop::new(kind, name.clone(), (kind != Kind::Flag).then_some(at)), Expr::Const(given.value.clone()))
 }

@@ -121,7 +121,8 @@ impl Grower<'_, '_, '_> {
                 continue;
             }
             let index = self.hops.len();
-            self.hops.push(self.presentable(hop, is_masked));
+            let hop = self.presentable(hop, is_masked);
+            self.hops.push(hop);
             self.known.insert(key, index);
             self.pending.insert((way.distance, index), (leads, way));
             return index;
@@ -142,7 +143,7 @@ impl Grower<'_, '_, '_> {
         Key { scope, at, name, path: lead.path.clone(), is_masked }
     }
 
-    fn presentable(&self, hop: Hop, is_masked: bool) -> Hop {
+    fn presentable(&mut self, hop: Hop, is_masked: bool) -> Hop {
         let at = hop.at.map(|at| written::start_of(self.ev, at));
         let is_open = hop.value.as_ref().and_then(Expr::as_known).is_some_and(Value::is_opaque);
         if is_masked && !is_open {

@@ -222,7 +222,8 @@ impl Walk<'_, '_, '_> {
 
     fn artifacts(&mut self, scope: Scope, artifacts: &Named<Artifact>) {
         self.each("artifacts", artifacts, |this, _, _, it| {
-            this.slots("properties", scope, &it.properties, Kind::Setting)
+            this.slots("properties", scope, &it.properties, Kind::Setting);
+            this.setting("file", scope, Some(&it.file).filter(|file| file.expr.has_calls()));
         });
     }
 
@@ -242,6 +243,7 @@ impl Walk<'_, '_, '_> {
         self.slots("properties", scope, &relationship.properties, Kind::Property);
         self.slots("attributes", scope, &relationship.attributes, Kind::Attribute);
         self.interfaces(scope, &relationship.interfaces);
+        relationship.artifacts.iter().for_each(|artifacts| self.artifacts(scope, artifacts));
     }
 
     fn interfaces(&mut self, scope: Scope, interfaces: &Named<Interface>) {

@@ -1,11 +1,13 @@
 //! Finds in the YAML what lowering has left out: where a part is written, and the defaults that were not taken.
 
+use rustc_hash::FxHashMap;
+
 use super::hop::{Hop, Kind, Role};
 use super::seen::{self, Reach};
 use super::site::{Lead, Site};
-use crate::base::source::Span;
+use crate::base::source::{FileId, Span};
 use crate::base::value::{SchemaId, Text, Value};
-use crate::eval::engine::scope::{Owner, Scope};
+use crate::eval::engine::scope::{InstanceId, Owner, Scope};
 use crate::eval::engine::{Evaluator, control};
 use crate::eval::place;
 use crate::eval::tosca::lookup::entity;
@@ -16,24 +18,31 @@ fn node_at<'e>(ev: &'e Evaluator, at: Span) -> Option<Node<'e>> {
     ev.session.document(at.file)?.node_at(at)
 }
 
-/// The keys on the way from the top of a file to the value at `at`. The last is its own, unless it is an item.
-pub fn keys_to<'e>(ev: &'e Evaluator, at: Span) -> Vec<Option<Node<'e>>> {
-    let way = ev.session.document(at.file).map(|it| it.path_at(at.line, at.column)).unwrap_or_default();
-    let length = way.iter().position(|node| node.span() == at).map_or(0, |position| position + 1);
-    let key = |&[map, value]: &[Node<'e>; 2]| Some(map.entries().find(|(_, it)| it.id() == value.id())?.0);
-    way[..length].array_windows().map(key).collect()
-}
+/// For each file that was asked about: the place of the key of each of its values.
+#[derive(Default)]
+struct Keys(FxHashMap<FileId, FxHashMap<Span, Span>>);
 
-/// A reader looks for the key, which may stand on the line above its value.
-pub fn start_of(ev: &Evaluator, at: Span) -> Span {
-    keys_to(ev, at).pop().flatten().map_or(at, Node::span)
+/// A reader looks for the key, which may stand on the line above its value. An item has none, and starts itself.
+pub fn start_of(ev: &mut Evaluator, at: Span) -> Span {
+    let Some(document) = ev.session.document(at.file).cloned() else { return at };
+    let keys = ev[InstanceId::ROOT].notes::<Keys>().0.entry(at.file).or_insert_with(|| {
+        let (mut keys, mut pending) = (FxHashMap::default(), vec![document.root()]);
+        while let Some(node) = pending.pop() {
+            // An alias stands for a node that is written before it.
+            let entries = node.entries().filter(|(key, value)| key.id() > node.id() && value.id() > key.id());
+            keys.extend(entries.clone().map(|(key, value)| (value.span(), key.span())));
+            pending.extend(entries.map(|(_, value)| value).chain(node.items().filter(|item| item.id() > node.id())));
+        }
+        keys
+    });
+    keys.get(&at).copied().unwrap_or(at)
 }
 
 /// As the template spells it.
-pub fn function_name(ev: &Evaluator, call: &Call) -> Text {
+pub fn function_name(ev: &mut Evaluator, call: &Call) -> Text {
     let is_lookup = |name: &str| ["get_", "$get_", "Fn::", "Ref"].iter().any(|start| name.starts_with(start));
-    let key = keys_to(ev, call.at).pop().flatten().and_then(Node::text);
-    let key = key.filter(|key| is_lookup(key) && is_lookup(call.op.name()));
+    let key_at = start_of(ev, call.at);
+    let key = node_at(ev, key_at).and_then(Node::text).filter(|key| is_lookup(key) && is_lookup(call.op.name()));
     key.map_or(call.op.name(), |key| key.trim_start_matches('$')).into()
 }
 

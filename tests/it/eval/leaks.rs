@@ -108,6 +108,10 @@ fn no_command_writes_a_planted_secret() {
             let written = fs::read_to_string(sandbox.path(name)).unwrap_or_default();
             assert!(!written.contains(MARK), "{name} is:\n{written}\n{context}");
         }
+        for (pointer, reveal) in [("/outputs", ""), ("/outputs", " --reveal"), ("/nodes", " --reveal")] {
+            let ran = sandbox.run(&format!("why main.yaml {pointer} {flags}{reveal} --all --format json"));
+            assert!(!(ran.stdout + &ran.stderr).contains(MARK), "seed {seed}: why {pointer}{reveal}");
+        }
         let revealed = sandbox.run(&format!("compile main.yaml {flags} --reveal"));
         if revealed.status == Some(0) {
             compiled += 1;
