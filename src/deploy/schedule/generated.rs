@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lifecycle::{Call, STANDARD};
-use super::precedence::{Earlier, Member, Part, Precedence, fixed_members, members};
+use super::precedence::{Member, Part, Precedence, fixed_members, members};
 use super::{Progress, Schedule, StrandId, VertexId, Work, lifecycle, precedence};
 use crate::base::sort;
 use crate::base::value::Text;
@@ -59,23 +59,21 @@ pub(super) fn unit(
     instance: InstanceId,
     recipe: &'static Recipe,
 ) -> Vec<VertexId> {
-    let Precedence { parts, earlier, before_reading } = precedence::of(ev, instance, recipe.is_reversed);
+    let Precedence { parts, earlier } = precedence::of(ev, instance, recipe.is_reversed);
     let mut weaver = Weaver::new(ev, schedule, strand, instance, recipe);
     let mut ends = FxHashMap::<NodeId, VertexId>::default();
     let mut all = Vec::new();
     for Part { nodes, members } in parts {
-        let before = |node: &NodeId, earlier: &Earlier| {
+        let before = |node: &NodeId| {
             Vec::from_iter(earlier.get(node).into_iter().flatten().filter_map(|first| ends.get(first).copied()))
         };
-        let start = weaver.schedule.join(strand, nodes.iter().flat_map(|node| before(node, &earlier)).collect());
+        let start = weaver.schedule.join(strand, nodes.iter().flat_map(before).collect());
         let end = match members {
             None => Some(weaver.schedule.add(strand, Work::Nodes(nodes[..].into(), recipe), start)),
             Some(mut members) if nodes.len() > 1 => weaver.together(&mut members, start),
             Some(mut members) => {
-                let read = weaver.schedule.join(strand, before(&nodes[0], &before_reading));
                 for member in &mut members[0] {
-                    member.before_reading = read;
-                    let own = if member.node.copy.is_some() { before(&member.node, &earlier) } else { Vec::new() };
+                    let own = if member.node.copy.is_some() { before(&member.node) } else { Vec::new() };
                     member.cursor = weaver.schedule.join(strand, start.into_iter().chain(own).collect());
                 }
                 let end = weaver.apart(&mut members[0]);
@@ -138,7 +136,6 @@ impl<'w, 'a, 'l> Weaver<'w, 'a, 'l> {
     fn apart(&mut self, members: &mut [Member]) -> Option<VertexId> {
         self.missed_arrivals(members);
         self.recipe.phases.iter().for_each(|phase| self.phase(members, *phase));
-        members.iter_mut().for_each(|member| self.start_reading(member));
         self.end_of(members)
     }
 
@@ -155,11 +152,6 @@ impl<'w, 'a, 'l> Weaver<'w, 'a, 'l> {
             }
         }
         cursor
-    }
-
-    fn start_reading(&mut self, member: &mut Member) {
-        let both = [member.cursor, member.before_reading.take()];
-        member.cursor = self.schedule.join(self.strand, both.into_iter().flatten().collect());
     }
 
     fn end_of(&mut self, members: &[Member]) -> Option<VertexId> {
@@ -200,10 +192,6 @@ impl<'w, 'a, 'l> Weaver<'w, 'a, 'l> {
         let (scope, unit) = (member.node.scope(), self.ev.unit(member.node.instance));
         let found = implemented(&self.ev.session.catalog, &member.node.index.of(&unit).interfaces, STANDARD, operation);
         let interface = &found.map_or(Text::new_static(STANDARD), |(name, _)| name.clone());
-        let own = member.node.index.of(&unit).interfaces.get(interface).and_then(|it| it.operations.get(operation));
-        if own.is_some_and(|own| own.inputs.values().any(|input| input.expr.has_calls())) {
-            self.start_reading(member);
-        }
         let call = Call { scope, interface, operation, passed: None, is_generated: true };
         let stays =
             self.recipe.is_reversed && (is_selected(self.ev, scope) || !standing::is_begun(self.ev, member.node));

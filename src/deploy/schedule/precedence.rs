@@ -3,14 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{VertexId, actors};
-use crate::base::source::FileId;
 use crate::deploy::job::Stall;
-use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner};
+use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex};
 use crate::eval::engine::{Evaluator, ledger};
 use crate::eval::graph::topology::Topology;
-use crate::eval::tosca::count;
 use crate::eval::tosca::pairing::Link;
-use crate::ir::{Edge, EdgeKind, Op, Unit};
+use crate::ir::{EdgeKind, Unit};
 
 /// One instance of a node.
 pub(super) struct Member {
@@ -18,8 +16,6 @@ pub(super) struct Member {
     pub links: Vec<Link>,
     /// The last of its work so far.
     pub cursor: Option<VertexId>,
-    /// What it has yet to wait for, before the first operation that reads anything.
-    pub before_reading: Option<VertexId>,
 }
 
 /// A node, or the nodes of a cycle.
@@ -29,15 +25,11 @@ pub(super) struct Part {
     pub members: Option<Vec<Vec<Member>>>,
 }
 
-/// By an instance, or by a whole node.
-pub(super) type Earlier = FxHashMap<NodeId, Vec<NodeId>>;
-
 pub(super) struct Precedence {
     /// In an order in which they can run.
     pub parts: Vec<Part>,
-    pub earlier: Earlier,
-    /// What a node reads only through `get_property`, which holds back no operation that reads nothing.
-    pub before_reading: Earlier,
+    /// What an instance, or a whole node, waits for.
+    pub earlier: FxHashMap<NodeId, Vec<NodeId>>,
 }
 
 /// The instances of a node, or the one that `node` is.
@@ -48,7 +40,7 @@ pub(super) fn members(ev: &mut Evaluator, node: NodeId) -> Result<Vec<Member>, S
         for index in 0..ev[node].requirements.len() as u32 {
             links.extend(actors::links(ev, node, index)?);
         }
-        Ok(Member { node, links, cursor: None, before_reading: None })
+        Ok(Member { node, links, cursor: None })
     };
     nodes.into_iter().map(member).collect()
 }
@@ -65,7 +57,7 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
         let nodes = Vec::from_iter(component.nodes.into_iter().map(|index| instance.node(NodeIndex::new(index))));
         Part { members: nodes.iter().map(|node| fixed_members(ev, *node)).collect(), nodes }
     }));
-    let (mut earlier, mut before_reading) = (Earlier::default(), Earlier::default());
+    let mut earlier = FxHashMap::<_, Vec<_>>::default();
     let mut order = |waiting: NodeId, awaited: NodeId| {
         let (first, then) = if is_reversed { (waiting, awaited) } else { (awaited, waiting) };
         earlier.entry(then).or_default().push(first);
@@ -79,9 +71,6 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
             order(member.node, if is_apart.contains(&target.template()) { target } else { target.template() });
         }
     }
-    let mut late = FxHashMap::default();
-    let mut is_read_late =
-        |node, edge: &Edge| late.entry(node).or_insert_with(|| late_reads(&unit, node)).contains(&edge.at.position());
     for edge in &unit.edges {
         let ends = NodeIndex::named(&unit, &edge.from).zip(NodeIndex::named(&unit, &edge.to));
         let Some((from, to)) = ends.map(|(from, to)| (instance.node(from), instance.node(to))) else { continue };
@@ -89,9 +78,6 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
             _ if !is_apart.contains(&from) => order(from, to),
             EdgeKind::Reference
                 if (ev[from].count.is_some() || ev[to].count.is_some()) && requires(&unit, from.index, to.index) => {}
-            EdgeKind::Reference if !is_reversed && is_read_late(from.index, edge) => {
-                before_reading.entry(from).or_default().push(to);
-            }
             EdgeKind::Reference => order(from, to),
             _ => {}
         }
@@ -99,7 +85,7 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
     if is_reversed {
         parts.reverse();
     }
-    Precedence { parts, earlier, before_reading }
+    Precedence { parts, earlier }
 }
 
 /// Whether requirements lead from one node to another, so that what it reads there belongs to its own targets.
@@ -113,18 +99,4 @@ fn requires(unit: &Unit, from: NodeIndex, to: NodeIndex) -> bool {
         }
     }
     false
-}
-
-/// The places of a node's `get_property` calls, if it reads nothing but in the inputs of its own operations.
-fn late_reads(unit: &Unit, node: NodeIndex) -> FxHashSet<(FileId, u32, u32)> {
-    let slots = count::computed_slots(node, node.of(unit));
-    let is_late = slots.iter().all(|(owner, subject, _)| *owner == Owner::Node(node) && subject.0 == "input");
-    let mut pending = Vec::from_iter(slots.iter().map(|(.., slot)| &slot.expr));
-    let mut places = FxHashSet::default();
-    while let Some(expr) = pending.pop().filter(|_| is_late && node.of(unit).nested.is_none()) {
-        let call = expr.as_call().filter(|call| matches!(call.op, Op::GetProperty | Op::GetPropertyByPath));
-        places.extend(call.map(|call| call.at.position()));
-        pending.extend(expr.parts());
-    }
-    places
 }

@@ -124,7 +124,7 @@ fn a_selected_node_has_only_the_properties_that_are_reported() {
 }
 
 #[test]
-fn what_is_read_through_a_property_holds_back_only_the_operations_that_read() {
+fn a_node_waits_for_an_attribute_that_it_reads_through_a_property() {
     let mut deployer = tosca(
         "service_template:
   node_templates:
@@ -138,10 +138,10 @@ fn what_is_read_through_a_property_holds_back_only_the_operations_that_read() {
     );
     expect![[r#"
         1 db Standard.create
-        1 probe create
         2 db Standard.start
+        3 probe create
         3 record create {"name":"db Standard.start"}
-        3 probe Standard.start {"at":"db Standard.start"}
+        4 probe Standard.start {"at":"db Standard.start"}
         done {}
     "#]]
     .assert_eq(&deployer.run_with("deploy", |task| made_up(task).output("ip", name(task))));
