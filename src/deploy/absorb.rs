@@ -3,7 +3,7 @@
 use super::id::Deed;
 use super::job::{self, Job};
 use super::journal::{Report, Values};
-use super::{secrets, standing};
+use super::{echoes, secrets, standing};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text, Value};
@@ -41,7 +41,7 @@ pub fn report(ev: &mut Evaluator, job: &Job, report: &Report, at: Span) -> Resul
 
 /// Takes the report of a task of an earlier IR, or of a change, as far as this IR has a place for it.
 pub fn inherited(ev: &mut Evaluator, language: Language, report: &Report) {
-    let Some(job) = Job::of_id(ev, &report.id) else { return };
+    let Some(job) = Job::of_id(ev, &report.id) else { return standing::begin_open_group(ev, &report.id.node) };
     let is_over = match &job.deed {
         _ if report.failed.is_some() => false,
         // In HOT, a change deletes a resource after it has created the one that replaces it.
@@ -150,6 +150,7 @@ fn converted(ev: &mut Evaluator, assignment: &Assignment) -> Result<Value, Box<D
 
 fn commit(ev: &mut Evaluator, job: &Job, all: Vec<Assignment>) {
     for Assignment { holder, item, steps, value, .. } in all {
+        echoes::note(ev, job, (holder, &item), &value);
         let is_secret = secrets::held_by(ev, &value).is_some();
         let mut answer = match &item {
             // An output that sets a part of an attribute leaves the rest as it was.

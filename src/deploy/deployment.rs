@@ -37,8 +37,15 @@ pub struct Answer {
 
 impl Answer {
     /// The outputs are left out of one with only new tasks, until it is done.
-    pub fn new(ev: &mut Evaluator, tasks: Vec<Task>, done: bool, extent: Extent, reveal: bool) -> Self {
-        let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, reveal)).unzip();
+    pub fn new(
+        ev: &mut Evaluator,
+        language: Language,
+        tasks: Vec<Task>,
+        done: bool,
+        extent: Extent,
+        reveal: bool,
+    ) -> Self {
+        let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, language, reveal)).unzip();
         Self { tasks, done, outputs, handover: None, warnings: faults.filter(|_| done).unwrap_or_default() }
     }
 }
@@ -127,7 +134,7 @@ impl Deployment {
             let run = self.history.asked(ev, workflow, at).map_err(|error| vec![*error])?;
             let (mut tasks, done) = (run.offer(ev, extent, reveal)?, run.is_done());
             tasks.retain(|task| !self.history.handed_out.remove(&task.id) || extent == Extent::All);
-            Ok(Answer::new(ev, tasks, done, extent, reveal))
+            Ok(Answer::new(ev, self.history.language, tasks, done, extent, reveal))
         })
     }
 }

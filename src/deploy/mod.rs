@@ -7,6 +7,7 @@ pub mod absorb;
 mod awaits;
 pub mod change;
 mod deployment;
+mod echoes;
 pub mod id;
 pub mod job;
 pub mod journal;

@@ -13,7 +13,7 @@ use super::job::{Job, Stall};
 use super::journal::Report;
 use super::schedule::{Progress, Schedule, VertexId};
 use super::task::Task;
-use super::{absorb, awaits, secrets, task};
+use super::{absorb, awaits, echoes, secrets, standing, task};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::Text;
@@ -157,6 +157,7 @@ impl Run {
                 self.fresh.insert(position);
                 return Ok(());
             }
+            let reason = if echoes::is_possible(ev, self.language, job) { "***" } else { reason };
             let (workflow, task, reason) = (&self.series.workflow, job.described(ev), secrets::scrubbed(ev, reason));
             let message = message!("the workflow `{workflow}` has ended, as {task} has failed: {reason}");
             let help = message!(r#"to run it once more, append `{{"again": "{workflow}"}}` to the journal"#);
@@ -173,8 +174,9 @@ impl Run {
         if self.stalled.is_empty() {
             return Err(self.errors.first().cloned().unwrap_or_else(|| not_on_offer(report, at)).into());
         }
-        if let Some(job) = Job::of_id(ev, &report.id) {
-            absorb::report(ev, &job, report, at)?;
+        match Job::of_id(ev, &report.id) {
+            Some(job) => absorb::report(ev, &job, report, at)?,
+            None => standing::begin_open_group(ev, &report.id.node),
         }
         self.early.extend(report.failed.is_none().then(|| report.task.clone()));
         Ok(())

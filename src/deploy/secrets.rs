@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::base::value::{Text, Value};
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::InstanceId;
-use crate::ir::{Expr, Input, Unit};
+use crate::ir::{Binding, Expr, Input, Unit};
 
 /// A shorter text turns up anywhere by chance.
 const SHORTEST: usize = 4;
@@ -16,25 +16,29 @@ const SHORTEST: usize = 4;
 type Texts = IndexMap<Text, Text>;
 
 #[derive(Default)]
-struct Found(Option<Rc<Texts>>);
-
-fn texts(ev: &mut Evaluator) -> Rc<Texts> {
-    let unit = ev.unit(InstanceId::ROOT);
-    ev[InstanceId::ROOT].notes::<Found>().0.get_or_insert_with(|| Rc::new(texts_in(&unit))).clone()
+struct Found {
+    texts: Texts,
+    is_any_lacking: bool,
 }
 
-fn texts_in(top: &Unit) -> Texts {
-    let (mut units, mut found) = (vec![top], Texts::default());
+fn found(ev: &mut Evaluator) -> Rc<Found> {
+    let unit = ev.unit(InstanceId::ROOT);
+    ev[InstanceId::ROOT].notes::<Option<Rc<Found>>>().get_or_insert_with(|| Rc::new(found_in(&unit))).clone()
+}
+
+fn found_in(top: &Unit) -> Found {
+    let (mut units, mut found) = (vec![top], Found::default());
     while let Some(unit) = units.pop() {
         let parameters = unit.workflows.values().flat_map(|workflow| &workflow.parameters);
         for (name, input) in unit.inputs.iter().chain(parameters).filter(|(_, input)| input.hidden) {
+            found.is_any_lacking |= input.binding != Binding::Passed && known_texts(input).next().is_none();
             for text in known_texts(input).filter(|text| text.len() >= SHORTEST) {
-                found.entry(text).or_insert_with(|| name.clone());
+                found.texts.entry(text).or_insert_with(|| name.clone());
             }
         }
         units.extend(unit.nodes.values().filter_map(|node| node.nested.as_deref()));
     }
-    found.sort_by(|text, _, other, _| other.len().cmp(&text.len()));
+    found.texts.sort_by(|text, _, other, _| other.len().cmp(&text.len()));
     found
 }
 
@@ -54,6 +58,11 @@ fn known_texts(input: &Input) -> impl Iterator<Item = Text> {
     })
 }
 
+/// Whether there is a secret input whose value this call does not have.
+pub fn is_any_lacking(ev: &mut Evaluator) -> bool {
+    found(ev).is_any_lacking
+}
+
 /// The name of a secret input whose value stands somewhere in `value`.
 pub fn held_by(ev: &mut Evaluator, value: &Value) -> Option<Text> {
     fn search(texts: &Texts, value: &Value) -> Option<Text> {
@@ -64,10 +73,10 @@ pub fn held_by(ev: &mut Evaluator, value: &Value) -> Option<Text> {
             scalar => texts.get(scalar.to_string().as_str()).cloned(),
         }
     }
-    Some(texts(ev)).filter(|texts| !texts.is_empty()).and_then(|texts| search(&texts, value))
+    Some(&found(ev).texts).filter(|texts| !texts.is_empty()).and_then(|texts| search(texts, value))
 }
 
 /// `text` with each secret masked.
 pub fn scrubbed(ev: &mut Evaluator, text: &str) -> String {
-    texts(ev).keys().fold(text.to_owned(), |text, secret| text.replace(secret.as_str(), "***"))
+    found(ev).texts.keys().fold(text.to_owned(), |text, secret| text.replace(secret.as_str(), "***"))
 }

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::base::address::Address;
 use crate::eval::engine::scope::{InstanceId, NodeId};
-use crate::eval::engine::{Evaluator, ledger};
+use crate::eval::engine::{Evaluator, ledger, nested};
+use crate::eval::live;
 
 #[derive(Default)]
 struct Standings {
@@ -27,6 +29,14 @@ pub fn begin(ev: &mut Evaluator, node: Option<NodeId>) {
     let Some(node) = node else { return };
     for part in Vec::from_iter(std::iter::once(node).chain(ev.instances.parents(node.instance))) {
         all(ev).extend([part, part.template()]);
+    }
+}
+
+/// For a task in a group whose members this call does not know. `undeploy` must not pass over that group.
+pub fn begin_open_group(ev: &mut Evaluator, member: &Address) {
+    let group = live::way(ev, member).last().copied();
+    if group.is_some_and(|group| nested::expand_once(ev, group).size_is_open) {
+        begin(ev, group);
     }
 }
 

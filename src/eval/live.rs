@@ -85,12 +85,18 @@ pub fn drop_errors(ev: &mut Evaluator) {
 
 /// The node or instance at an address. An index is not held to its node's `count`.
 pub fn find(ev: &mut Evaluator, address: &Address) -> Option<NodeId> {
-    let mut found: Option<NodeId> = None;
-    for step in address.steps() {
-        let instance = found.map_or(Some(InstanceId::ROOT), |outer| nested::expand_once(ev, outer).instance)?;
+    let mut way = way(ev, address);
+    (way.len() == address.steps().len()).then(|| way.pop())?
+}
+
+/// The node or instance at each step of an address, as far as there is one.
+pub fn way(ev: &mut Evaluator, address: &Address) -> Vec<NodeId> {
+    let mut outer: Option<NodeId> = None;
+    let found = address.steps().iter().map_while(|step| {
+        let instance = outer.map_or(Some(InstanceId::ROOT), |outer| nested::expand_once(ev, outer).instance)?;
         let node = instance.node(NodeIndex::named(&ev[instance].unit, &step.node)?);
-        (ev[node].count.is_some() == step.index.is_some()).then_some(())?;
-        found = Some(NodeId { copy: step.index, ..node });
-    }
-    found
+        outer = (ev[node].count.is_some() == step.index.is_some()).then_some(NodeId { copy: step.index, ..node });
+        outer
+    });
+    found.collect()
 }

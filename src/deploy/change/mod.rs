@@ -170,7 +170,8 @@ impl Change {
         let tasks =
             self.services[*side].borrow_mut().ask(|ev| run.offer(ev, extent, reveal)).map_err(|it| (*side, it))?;
         let is_done = self.is_done();
-        let mut answer = self.services[NEW].borrow_mut().ask(|ev| Answer::new(ev, tasks, is_done, extent, reveal));
+        let mut answer =
+            self.services[NEW].borrow_mut().ask(|ev| Answer::new(ev, self.language, tasks, is_done, extent, reveal));
         if is_done && !self.progress.is_finished() && (Some(self.series.ir) != self.series.from || self.is_noted.get())
         {
             let (series, place) = (self.series.clone(), self.note.after("").into());

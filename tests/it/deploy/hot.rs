@@ -131,3 +131,19 @@ fn an_output_whose_condition_is_open_says_what_it_waits_for() {
     "#]]
     .assert_eq(&deployer.run("deploy"));
 }
+
+#[test]
+fn undeploy_does_not_pass_over_a_group_whose_size_it_is_not_told() {
+    let sized = || Options::new().input("size", "2");
+    let mut deployer = stack(
+        "parameters: {size: {type: number}}
+resources:
+  farm: {type: OS::Heat::ResourceGroup, properties: {count: {get_param: size}, resource_def: {type: part.yaml}}}
+",
+    )
+    .with(sized());
+    assert!(deployer.run("deploy").ends_with("done {}\n"));
+    let log = deployer.clone().with(Options::new()).run("undeploy");
+    assert!(log.contains("the size of `farm` waits for the input `size`"), "{log}");
+    assert_eq!(deployer.run("undeploy").matches(" delete ").count(), 2);
+}

@@ -1,6 +1,7 @@
 //! No secret is printed without `reveal`: in a task, an output or an error.
 
 use expect_test::expect;
+use serde_json::json;
 use toscac::{Options, Report};
 
 use super::support::{Deployer, files, made_up, tosca};
@@ -99,6 +100,33 @@ fn a_secret_that_a_deployer_repeats_is_kept_back_too() {
         journal.jsonl:1:1: error[workflow-failed]: the workflow `save` has ended, as `Care.backup` of `db` has failed: *** is refused
           help: to run it once more, append `{"again": "save"}` to the journal
     "#]].assert_eq(&hidden(logs.concat()));
+}
+
+#[test]
+fn a_call_that_lacks_a_secret_shows_nothing_that_may_repeat_it() {
+    let service = "service_template:
+  inputs: {word: {type: string}}
+  node_templates:
+    web: {type: Server}
+    db:
+      type: Server
+      interfaces:
+        Standard: {operations: {create: {inputs: {login: {$get_input: word}}}}}
+        Care: {operations: {backup: {inputs: {login: {$get_input: word}}}}}
+  workflows:
+    save:
+      steps:
+        dump: {target: db, activities: [call_operation: Care.backup], on_failure: [mend]}
+        mend: {target: db, activities: []}
+  outputs: {db: {value: {$get_attribute: [db, address]}}, web: {value: {$get_attribute: [web, address]}}}
+";
+    let mut deployer = tosca(service).with(given().reveal(true));
+    deployer.run_with("deploy", |task| made_up(task).output("ip", json!(task.inputs).to_string()));
+    deployer.run_with("save", |task| Report::failed(task, format!("{WORD} is refused")));
+    let mut lacking = deployer.with(Options::new().secret("word"));
+    let log = hidden(lacking.run("deploy") + &lacking.run("save"));
+    assert!(log.starts_with(r#"done {"db":{"$unknown":["a secret"]},"web":"{}"}"#), "{log}");
+    assert!(log.contains("has failed: ***"), "{log}");
 }
 
 #[test]

@@ -1,0 +1,52 @@
+//! What a task has reported may repeat a secret that it was given. A call that lacks this secret cannot search for it,
+//! so it shows no text of that report.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::job::Job;
+use super::{secrets, task};
+use crate::base::value::{Text, Value, Wait};
+use crate::eval::engine::ledger::{self, Item};
+use crate::eval::engine::scope::{InstanceId, Scope};
+use crate::eval::engine::{Evaluator, waits};
+use crate::eval::live;
+use crate::ir::{Language, Op};
+
+/// The job that has last reported a text for each fact. It stays empty if the call has all secrets.
+#[derive(Default)]
+struct Reporters(IndexMap<(Scope, Item), Job, FxBuildHasher>);
+
+pub fn note(ev: &mut Evaluator, job: &Job, fact: (Scope, &Item), value: &Value) {
+    fn has_text(value: &Value) -> bool {
+        value.as_str().is_some() || value.as_map().is_some() || value.parts().any(has_text)
+    }
+    if *fact.1 != Item::Id && has_text(value) && secrets::is_any_lacking(ev) {
+        ev[InstanceId::ROOT].notes::<Reporters>().0.insert((fact.0, fact.1.clone()), job.clone());
+    }
+}
+
+/// Whether a job's task may have held a secret that this call lacks. Another open input may stand before that.
+pub fn is_possible(ev: &mut Evaluator, language: Language, job: &Job) -> bool {
+    if !secrets::is_any_lacking(ev) {
+        return false;
+    }
+    ev.budget.renew();
+    let stall = task::of(ev, language, job, Text::default()).err();
+    if !live::take_errors(ev).is_empty() {
+        // A task that reads the same value must meet its fault too.
+        ledger::forget_all(ev);
+    }
+    stall.is_some_and(|stall| {
+        waits::of(ev, &stall.value).iter().any(|wait| match wait {
+            Wait::Function(name) => name == Op::Withheld.name(),
+            other => matches!(other, Wait::Secret { .. } | Wait::Input { .. }),
+        })
+    })
+}
+
+/// The facts that may repeat such a secret.
+pub fn all(ev: &mut Evaluator, language: Language) -> Vec<(Scope, Item)> {
+    let reporters = ev[InstanceId::ROOT].notes::<Reporters>().0.clone();
+    reporters.into_iter().filter(|(_, job)| is_possible(ev, language, job)).map(|(fact, _)| fact).collect()
+}
