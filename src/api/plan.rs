@@ -65,7 +65,7 @@ impl Plan {
         let read = |side: usize| {
             let with_state = |session: &mut Session<'_>, program, request: &Request| {
                 let past = if side == 0 { state_of(session, &program, request)? } else { Past::default() };
-                Some((program, past))
+                Some((program, session.habits, past))
             };
             match journal {
                 Some(_) => {
@@ -82,12 +82,15 @@ impl Plan {
         });
         let (old, new) = (old?, new?);
         let mut diagnostics = [old.diagnostics, new.diagnostics].concat();
-        let Some((((mut old, mut past), old_ir), ((mut new, _), new_ir))) = old.product.zip(new.product) else {
+        let Some((((mut old, old_habits, mut past), old_ir), ((mut new, new_habits, _), new_ir))) =
+            old.product.zip(new.product)
+        else {
             return Ok(Finished { product: None, diagnostics });
         };
         plan::share_pseudo_inputs([&mut old.unit, &mut new.unit]);
         let product = with_large_stack(|| {
-            let mut services = [old, new].map(|program| Service::open(program, limits.clone()));
+            let mut services = [(old, old_habits), (new, new_habits)]
+                .map(|(program, habits)| Service::open(program, habits, limits.clone()));
             let mut found = [Vec::new(), Vec::new()];
             if let (Some((journal, lines)), Some(irs)) = (journal.zip(lines), old_ir.zip(new_ir)) {
                 found[0] = add_journal(&mut past, &mut services[0], (&journal.0.name(), &lines), irs);

@@ -6,7 +6,7 @@ use super::engine::scope::{InstanceId, NodeId, NodeIndex};
 use super::engine::{Evaluator, Resting, Setting, nested};
 use super::semantics;
 use crate::base::address::Address;
-use crate::base::diag::{Diagnostic, Severity, Sink};
+use crate::base::diag::{Diagnostic, Habits, Severity, Sink};
 use crate::base::limits::Limits;
 use crate::base::source::MemoryLoader;
 use crate::base::value::Text;
@@ -27,13 +27,23 @@ pub struct Service {
 
 impl Service {
     /// `program` is resolved with all the inputs that it will ever get, so its nodes and edges are final.
-    pub fn open(program: Program, limits: Limits) -> Self {
-        Self::of(Arc::new(program.unit), program.catalog, &program.source.files, program.source.language(), limits)
+    /// `habits` are those of its dialect.
+    pub fn open(program: Program, habits: &'static Habits, limits: Limits) -> Self {
+        let Program { source, unit, catalog, .. } = program;
+        Self::of(Arc::new(unit), catalog, &source.files, source.language(), habits, limits)
     }
 
-    fn of(unit: Arc<Unit>, catalog: Catalog, files: &[Text], language: Language, limits: Limits) -> Self {
+    fn of(
+        unit: Arc<Unit>,
+        catalog: Catalog,
+        files: &[Text],
+        language: Language,
+        habits: &'static Habits,
+        limits: Limits,
+    ) -> Self {
         let mut session = Session::new(&*NO_FILES, Default::default(), limits);
         session.catalog = catalog;
+        session.habits = habits;
         for file in files {
             session.sources.add_recorded(file.as_str());
         }
@@ -47,7 +57,7 @@ impl Service {
     pub fn anew(&mut self) -> Self {
         let (unit, session) = (self.ask(|ev| ev.unit(InstanceId::ROOT)), &self.session);
         let files = Vec::from_iter(session.sources.template_names().map(Text::from));
-        Self::of(unit, session.catalog.clone(), &files, self.language, session.limits.clone())
+        Self::of(unit, session.catalog.clone(), &files, self.language, session.habits, session.limits.clone())
     }
 
     /// Lends the evaluator. The limit on work holds for each such question anew.

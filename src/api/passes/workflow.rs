@@ -23,7 +23,7 @@ pub fn open(
     let program = super::resolve(session, program, &request);
     keep_faults_of_data(session, spared);
     session.sink.extend(folded_defaults(&program.unit));
-    (!session.sink.has_errors()).then(|| Service::open(program, session.limits.clone()))
+    (!session.sink.has_errors()).then(|| Service::open(program, session.habits, session.limits.clone()))
 }
 
 /// The error for a node to select whose readers may have its type's defaults in the place of what is to be reported.

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 use serde_json::json;
-use toscac::Report;
+use toscac::{Options, Report, Source};
 
 use super::support::{files, made_up, name, tosca};
 
@@ -191,4 +191,28 @@ fn a_fault_in_a_task_stops_it_and_one_in_an_output_only_warns() {
           help: indexes count from 0, so its last is 0
     "#]]
     .assert_eq(&tosca(&service("  outputs: {name: {value: PICK}}")).run("deploy"));
+}
+
+#[test]
+fn a_deployment_and_a_plan_keep_the_habits_of_the_dialect() {
+    let service = "\
+tosca_definitions_version: alien_dsl_2_0_0
+topology_template:
+  node_templates:
+    vm: {type: Compute}
+    app:
+      type: SoftwareComponent
+      requirements: [host: vm]
+      interfaces: {Standard: {create: {implementation: create.sh, inputs: {ip: {get_attribute: [SELF, private_address]}}}}}
+";
+    let mut deployer = files(&[("main.yaml", service)]);
+    let ir = || Source::memory("ir.json", deployer.ir.clone());
+    let planned = toscac::plan(ir(), ir(), &Options::new()).unwrap();
+    assert!(planned.plan().unwrap().changes().is_empty());
+    expect![[r#"
+        1 vm create awaits ["private_address"]
+        2 app Standard.create {"ip":"private_address of vm"} on "vm"
+        done {}
+    "#]]
+    .assert_eq(&deployer.run_with("deploy", made_up));
 }
