@@ -1,6 +1,6 @@
 //! What a caller asks of a run. The methods that stand for flags are declared in `settings/table.rs`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Error;
@@ -72,6 +72,10 @@ impl Options {
 
     pub(crate) fn has_environments(&self) -> bool {
         !self.settings.environments.is_empty()
+    }
+
+    pub(crate) fn input_paths(&self) -> impl Iterator<Item = &Path> {
+        self.settings.input_files.iter().map(|file| file.0.path())
     }
 
     pub(crate) fn policy(&self) -> Result<Policy, Error> {

@@ -24,12 +24,20 @@ pub struct Packed {
 
 impl Package {
     /// Follows a run of TOSCA that has [noted its references](Options::notes_references), and that has no errors.
-    pub fn of_run(session: &mut Session<'_>, program: &Program, options: &Options) -> Option<Self> {
+    ///
+    /// A file whose display name `is_private` does not come along with its folder.
+    pub fn of_run(
+        session: &mut Session<'_>,
+        program: &Program,
+        options: &Options,
+        is_private: &dyn Fn(&str) -> bool,
+    ) -> Option<Self> {
         note_artifacts_of_candidates(session);
         let references = session.references.take()?;
         // Only a flag keeps a file's version from choosing a dialect.
         let dialect = session.dialect.or(options.chosen_dialect().ok()?.filter(|name| *name == "standard"));
-        csar::pack::plan(session, &references, tosca::version_named(&program.source.dialect)?, dialect).map(Self)
+        csar::pack::plan(session, &references, tosca::version_named(&program.source.dialect)?, dialect, is_private)
+            .map(Self)
     }
 
     /// The display names of the files that it is made of.

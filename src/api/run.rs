@@ -147,6 +147,7 @@ fn run<T>(
 }
 
 fn compile_entry(session: &mut Session<'_>, entry: Entry, name: &str, mut request: Request) -> Option<Program> {
+    csar::verify_included(session);
     let mut whole = || Span::start_of(session.sources.add(name, "", Role::Data));
     match entry {
         Entry::Template(at) => passes::compile(session, &at, &request),

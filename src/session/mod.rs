@@ -27,6 +27,7 @@ use self::shared::TreeKey;
 use crate::base::diag::{Diagnostic, Habits, Policy, Sink};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{FileId, Loader, Location, Role, Sources, Span};
+use crate::base::value::Text;
 use crate::ir::Catalog;
 use crate::syntax::yaml::{self, Document};
 
@@ -73,6 +74,8 @@ pub struct Session<'l> {
     pub shared: Option<Arc<Shared>>,
     /// Set before the run, if the folder around its entry was searched.
     pub surroundings: Option<Arc<Tree>>,
+    /// The keys of `parameter_defaults` that its templates declare, as a [`Tree`] has them. Noted if it has `surroundings`.
+    pub used_defaults: Vec<(String, Text)>,
     /// What the batch is to learn from this run, once it has ended.
     pub pending: Option<Pending>,
     /// For each of the units' `checks`, from the top-level unit's first on: whether it reported nothing.
@@ -108,6 +111,7 @@ impl<'l> Session<'l> {
             is_last: false,
             shared: None,
             surroundings: None,
+            used_defaults: Vec::new(),
             pending: None,
             passed_checks: Vec::new(),
             dialect: None,

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::sort;
 use crate::base::value::Text;
 
@@ -11,6 +13,8 @@ pub struct Tree {
     /// Each key of an environment's `resource_registry`, with the name of that environment in diagnostics.
     pub mappings: Vec<(Text, String)>,
     pub profiles: Vec<Profile>,
+    /// The keys of `parameter_defaults` that some entry declares, each after its environment's name in diagnostics.
+    pub used_defaults: FxHashSet<(String, Text)>,
 }
 
 #[derive(Clone)]
@@ -24,7 +28,7 @@ pub struct Profile {
 impl Tree {
     pub fn of_all<'t>(trees: impl Iterator<Item = &'t Self> + Clone) -> Self {
         let mappings = trees.clone().flat_map(|tree| &tree.mappings).cloned().collect();
-        Self { mappings, profiles: trees.flat_map(|tree| &tree.profiles).cloned().collect() }
+        Self { mappings, profiles: trees.flat_map(|tree| &tree.profiles).cloned().collect(), ..Self::default() }
     }
 
     /// The environments that map a resource type, the nearest to the file `from` first.
@@ -36,10 +40,12 @@ impl Tree {
         files
     }
 
-    /// The absolute path of the file nearest to `from` that declares a profile.
-    pub fn profile(&self, name: &str, from: &str) -> Option<&str> {
-        let declaring = self.profiles.iter().filter(|profile| profile.name == name);
-        declaring.min_by_key(|profile| distance(from, &profile.spelt)).map(|profile| &*profile.absolute)
+    /// The files that declare a profile, the nearest to `from` first.
+    pub fn declaring(&self, name: &str, from: &str) -> Vec<&Profile> {
+        let mut profiles = Vec::from_iter(self.profiles.iter().filter(|profile| profile.name == name));
+        sort::by_key(&mut profiles, |profile| (distance(from, &profile.spelt), profile.absolute.clone()));
+        profiles.dedup_by(|one, other| one.absolute == other.absolute);
+        profiles
     }
 }
 

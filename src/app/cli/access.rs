@@ -1,13 +1,11 @@
 //! Who may read a file that is written. Only Unix has the modes for this.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 #[cfg(unix)]
 use std::os::fd::AsFd;
 #[cfg(unix)]
-use std::os::unix::fs::OpenOptionsExt;
-#[cfg(unix)]
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
 
 use crate::ir::Program;
@@ -58,3 +56,14 @@ pub fn narrow(stream: impl AsFd, audience: Audience) -> io::Result<()> {
 pub fn narrow<S>(_: S, _: Audience) -> io::Result<()> {
     Ok(())
 }
+
+/// Gives `draft` the owner and the group of the file that it replaces, as far as this user may give them.
+#[cfg(unix)]
+pub fn hand_over(draft: &File, earlier: &Metadata) {
+    for (owner, group) in [(None, Some(earlier.gid())), (Some(earlier.uid()), None)] {
+        let _ = fchown(draft, owner, group);
+    }
+}
+
+#[cfg(not(unix))]
+pub fn hand_over(_: &File, _: &Metadata) {}

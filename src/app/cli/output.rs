@@ -156,6 +156,7 @@ fn replace(path: &Path, audience: Audience, write: impl FnOnce(&mut File) -> io:
     let create = |name: &Path| access::create(name, if earlier.is_some() { Audience::Owner } else { audience });
     let mut draft = tempfile::Builder::new().prefix(".toscac-").make_in(path.parent().unwrap_or(path), create)?;
     if let (Some(earlier), Audience::AsBefore) = (earlier, audience) {
+        access::hand_over(draft.as_file(), &earlier);
         draft.as_file().set_permissions(earlier.permissions())?;
     }
     write(draft.as_file_mut())?;

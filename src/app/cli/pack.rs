@@ -1,6 +1,7 @@
 //! `toscac pack`.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Status;
@@ -16,6 +17,7 @@ use crate::session::Session;
 
 /// A longer path does not widen its column.
 const WIDEST_PATH: usize = 64;
+const ZIP_START: &[u8] = b"PK\x03\x04";
 
 /// Write a TOSCA service as a CSAR that stands alone, with its imports, profiles and artifacts
 #[derive(clap::Args)]
@@ -59,7 +61,15 @@ fn pack(
     if program.as_ref().is_some_and(|program| program.source.language() != Language::Tosca) {
         return Err(Failure::Usage("only TOSCA has packages, and this is a HOT template".to_owned()));
     }
-    let package = program.filter(|_| !session.sink.has_errors()).and_then(|it| Package::of_run(session, &it, options));
+    let settings = options.input_paths().chain(args.flags.config().map(PathBuf::as_path));
+    let settings = Vec::from_iter(settings.filter_map(|file| file.canonicalize().ok()));
+    // These hold the values of inputs, and so of secrets.
+    let is_private = |name: &str| {
+        let file = Path::new(name);
+        file.ends_with(project::FILE_NAME) || file.canonicalize().is_ok_and(|real| settings.contains(&real))
+    };
+    let program = program.filter(|_| !session.sink.has_errors());
+    let package = program.and_then(|program| Package::of_run(session, &program, options, &is_private));
     let Some(package) = package else { return Ok(None) };
     let configs = options.project_folders.iter().map(|folder| folder.join(project::FILE_NAME));
     let named = configs.chain([&args.entry].into_iter().chain(args.flags.config()).cloned());
@@ -67,9 +77,22 @@ fn pack(
     // A member's name starts with that of its archive.
     let read = read.flat_map(|name| Vec::from_iter(Path::new(&name).ancestors().map(Path::to_owned)));
     spare("the package", &args.output, named.chain(read))?;
+    if holds_something_else(&args.output) {
+        return Err(Failure::Usage(format!("the package would replace `{}`, which is none", args.output.display())));
+    }
     let mut packed = Vec::new();
     let written = write_seekable(&args.output, |file| package.write(session, file).map(|members| packed = members));
     if session.sink.has_errors() { Ok(None) } else { written.map(|()| Some(packed)) }
+}
+
+/// Whether there is a file that neither its name nor its content shows to be a package.
+fn holds_something_else(output: &Path) -> bool {
+    let is_named_so =
+        output.extension().is_some_and(|it| it.eq_ignore_ascii_case("csar") || it.eq_ignore_ascii_case("zip"));
+    let Some(file) = replaceable(output).ok().flatten().filter(|_| !is_named_so) else { return false };
+    let mut start = Vec::new();
+    let read = File::open(file).and_then(|file| file.take(ZIP_START.len() as u64).read_to_end(&mut start));
+    read.is_ok_and(|length| length > 0 && start != ZIP_START)
 }
 
 fn list(packed: &[Packed], output: &Path, out: &mut dyn Write) -> io::Result<()> {

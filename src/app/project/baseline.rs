@@ -86,10 +86,11 @@ impl Baseline {
     /// `bytes` are those of the file at `path`.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, BadBaseline> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        if !text.contains(&format!("\"{VERSION_KEY}\"")) {
-            return Err(BadBaseline::Foreign);
-        }
-        match serde_json::from_str::<Value>(&text)?[VERSION_KEY].as_u64() {
+        let version = match serde_json::from_str::<Value>(&text) {
+            Ok(whole) => whole[VERSION_KEY].as_u64(),
+            Err(_) => version_of_damaged(&text),
+        };
+        match version {
             Some(VERSION) => Ok(Self { faults: serde_json::from_str::<Stored>(&text)?.faults, ..Self::empty(path) }),
             Some(later) if later > VERSION => Err(BadBaseline::Newer(later)),
             _ => Err(BadBaseline::Foreign),
@@ -154,6 +155,17 @@ impl Baseline {
         let member = path.strip_prefix(on_disk).unwrap_or(path);
         relative(&self.folder, &PathBuf::from_iter(in_real_folder(on_disk).iter().chain(member)))
     }
+}
+
+/// The latest that it states, if it starts as a baseline does. Another text may only speak of one.
+fn version_of_damaged(text: &str) -> Option<u64> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("<<<<<<<"));
+    lines.next().filter(|first| first.starts_with('{'))?;
+    let number = |rest: &str| {
+        let value = rest.trim_start().strip_prefix(':')?.trim_start();
+        value.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+    };
+    text.split(&format!("\"{VERSION_KEY}\"")).skip(1).filter_map(number).max()
 }
 
 fn line_of(value: &impl Serialize) -> String {

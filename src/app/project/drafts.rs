@@ -33,6 +33,10 @@ impl Draft {
         Some(Self { name: relative(&real_folder(Path::new("")).ok()?, file), new: old.clone(), old, encoding })
     }
 
+    pub fn is_utf8(&self) -> bool {
+        self.encoding == UTF_8
+    }
+
     /// The new text, encoded as the old one was.
     pub fn bytes(&self) -> Vec<u8> {
         match self.encoding {

@@ -39,10 +39,17 @@ impl Declarations {
         for name in environment.names().filter(|name| !self.0.contains_key(*name)) {
             environment.conceal(&mut session.sources, name);
         }
-        if is_whole && environment.defaulted().any(|name| !self.0.contains_key(name)) {
-            let others = parameter_types(session, unexpanded);
-            let is_declared = |name: &str| self.0.contains_key(name) || others.contains_key(name);
-            session.sink.extend(environment.unused_defaults(is_declared, self.0.keys().chain(others.keys())));
+        let may_warn = is_whole && environment.defaulted().any(|name| !self.0.contains_key(name));
+        let others = if may_warn { parameter_types(session, unexpanded) } else { Default::default() };
+        let is_declared = |name: &str| self.0.contains_key(name) || others.contains_key(name);
+        if let Some(tree) = &session.surroundings {
+            session.used_defaults = environment.defaults_by_file(&session.sources);
+            session.used_defaults.retain(|default| is_declared(&default.1) || tree.used_defaults.contains(default));
+        }
+        if may_warn {
+            let in_tree = FxHashSet::from_iter(session.used_defaults.iter().map(|(_, name)| name.as_str()));
+            let is_used = |name: &str| is_declared(name) || in_tree.contains(name);
+            session.sink.extend(environment.unused_defaults(is_used, self.0.keys().chain(others.keys())));
         }
     }
 }

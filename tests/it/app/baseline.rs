@@ -174,3 +174,15 @@ fn trouble_leaves_the_file_as_it_is() {
     );
     assert_eq!(sandbox.read("known.json"), before);
 }
+
+#[test]
+fn neither_a_text_that_quotes_one_nor_a_damaged_later_one_is_replaced() {
+    let sandbox = with_baseline();
+    let whole = sandbox.read("known.json");
+    let later = whole.replace("\"toscac_baseline\": 1", "\"toscac_baseline\": 2");
+    for text in [format!("# Notes\n\n{whole}"), format!("<<<<<<< ours\n{whole}=======\n{later}")] {
+        sandbox.write("known.json", &text);
+        assert_eq!(sandbox.run(&format!("{CHECK} --update-baseline")).status, Some(2));
+        assert_eq!(sandbox.read("known.json"), text);
+    }
+}

@@ -159,3 +159,31 @@ fn a_link_stays_one_and_its_file_keeps_its_mode() {
     assert_eq!(sandbox.read("real.yaml"), new());
     assert_eq!(metadata(sandbox.path("real.yaml")).unwrap().permissions().mode() & 0o777, 0o750);
 }
+
+#[test]
+fn a_patch_leaves_out_what_git_cannot_apply() {
+    let sandbox = Sandbox::with(&[("a.yaml", OLD)]);
+    sandbox.write("b.yaml", Vec::from_iter(format!("\u{feff}{OLD}").encode_utf16().flat_map(u16::to_le_bytes)));
+    let ran = sandbox.run("check . --fix --diff");
+    assert_eq!(ran.stdout, sandbox.run("check a.yaml --fix --diff").stdout);
+    assert!(ran.stderr.starts_with("the patch leaves out `b.yaml`, which is UTF-16"), "{}", ran.stderr);
+}
+
+/// Only root can give a file away, and only others are kept from writing one.
+#[cfg(unix)]
+#[test]
+fn a_file_keeps_its_owner_and_a_protected_one_its_faults() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let sandbox = Sandbox::with(&[("main.yaml", OLD)]);
+    let file = sandbox.path("main.yaml");
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o444)).unwrap();
+    let is_root = chown(&file, Some(1234), Some(5678)).is_ok();
+    let ran = sandbox.run("check . --fix --baseline known.json --update-baseline");
+    if is_root {
+        let found = file.metadata().unwrap();
+        assert_eq!((found.uid(), found.gid(), sandbox.read("main.yaml")), (1234, 5678, new()));
+    } else if sandbox.read("main.yaml") == OLD {
+        assert_eq!((ran.status, sandbox.path("known.json").exists()), (Some(2), false));
+        assert!(sandbox.run("check . --fix").stderr.contains("warning[deprecated]"));
+    }
+}

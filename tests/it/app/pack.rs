@@ -1,7 +1,7 @@
 //! `toscac pack`, and the profiles inside a CSAR.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Read, Write};
 
 use expect_test::{Expect, expect};
 use serde_json::Value;
@@ -359,4 +359,57 @@ fn a_run_that_is_interrupted_leaves_the_earlier_file_whole() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(sandbox.read("out/out.csar"), "earlier");
+}
+
+#[test]
+fn a_folder_does_not_bring_the_files_that_hold_inputs() {
+    let artifact = "{type: Compute, artifacts: {all: {type: tosca.artifacts.File, file: files}}}";
+    let service =
+        format!("{V1_3}topology_template: {{inputs: {{pw: {{type: string}}}}, node_templates: {{vm: {artifact}}}}}");
+    let sandbox = Sandbox::with(&[
+        ("main.yaml", &service),
+        ("files/.htaccess", ""),
+        ("files/site.yaml", "pw: hunter2"),
+        ("files/site.toml", "inputs = {pw = 'hunter2'}"),
+        ("files/deep/toscac.toml", "inputs = {pw = 'hunter2'}"),
+    ]);
+    sandbox.run("pack main.yaml --inputs ./files/site.yaml --config files/site.toml -o out.csar").clean();
+    let archive = ZipArchive::new(File::open(sandbox.path("out.csar")).unwrap()).unwrap();
+    assert_eq!(
+        Vec::from_iter(archive.file_names().flatten()),
+        ["files/.htaccess", "main.yaml", "TOSCA-Metadata/TOSCA.meta"]
+    );
+}
+
+#[test]
+fn a_package_replaces_no_other_kind_of_file() {
+    let sandbox = Sandbox::with(&[("main.yaml", V1_3), ("other.yaml", V2_0), ("out", "")]);
+    sandbox.run("pack main.yaml -o other.yaml").check(
+        2,
+        expect![[r#"
+        error: the package would replace `other.yaml`, which is none
+    "#]],
+    );
+    assert_eq!(sandbox.read("other.yaml"), V2_0);
+    sandbox.run("pack main.yaml -o out").clean();
+    sandbox.run("pack main.yaml -o out").clean();
+}
+
+#[test]
+fn the_digests_of_an_included_csar_are_verified() {
+    let sandbox = Sandbox::with(&[
+        ("lib/acme.yaml", &format!("{V2_0}profile: acme\n")),
+        ("main.yaml", &format!("{V2_0}imports: [profile: acme]\n")),
+    ]);
+    sandbox.run("pack lib/acme.yaml -o out.csar").clean();
+    sandbox.run("check main.yaml -I out.csar").clean();
+    let mut altered = zip::ZipWriter::new(File::create(sandbox.path("altered.csar")).unwrap());
+    for (name, more) in [("acme.yaml", "# altered"), ("TOSCA-Metadata/TOSCA.meta", "")] {
+        altered.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        altered.write_all((member(&sandbox, name) + more).as_bytes()).unwrap();
+    }
+    altered.finish().unwrap();
+    let ran = sandbox.run("compile main.yaml -I altered.csar --format short");
+    assert!(ran.stderr.contains("error[digest-mismatch]: `acme.yaml` does not have this digest"), "{}", ran.stderr);
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(1), ""));
 }

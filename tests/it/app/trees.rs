@@ -142,7 +142,9 @@ fn the_nearest_profile_of_a_folder_is_found_and_an_include_folder_wins() {
     sandbox.run("check . --format short").check(
         0,
         expect![[r#"
-        checked 2 entries: 0 errors, 0 warnings
+        a/main.yaml:2:21: warning[duplicate-name]: several files declare the profile `shop` (`a/profiles/shop.yaml` is taken, and not `b/shop.yaml`; choose with `-I DIR`, or with `include` in `toscac.toml`)
+        b/main.yaml:2:21: warning[duplicate-name]: several files declare the profile `shop` (`b/shop.yaml` is taken, and not `a/profiles/shop.yaml`; choose with `-I DIR`, or with `include` in `toscac.toml`)
+        checked 2 entries: 0 errors, 2 warnings
     "#]],
     );
     sandbox.run("check . -I b --format short").check(
@@ -193,4 +195,23 @@ fn an_archive_that_holds_an_environment_is_none() {
     let sandbox = Sandbox::with(&[]);
     sandbox.write("package.csar", archive.into_inner().unwrap());
     assert!(sandbox.run("check package.csar --format short").stderr.contains("error[bad-csar]"));
+}
+
+#[test]
+fn a_default_is_unused_only_if_no_entry_with_its_environment_declares_it() {
+    let declaring = |name: &str| format!("{HOT}parameters: {{{name}: {{type: string}}}}");
+    let sandbox = Sandbox::with(&[
+        ("toscac.toml", "[[entry]]\npath = '[ab].yaml'\nenvironments = ['site.yaml']"),
+        ("site.yaml", "parameter_defaults: {flavor: x, image: x, zone: x}"),
+        ("a.yaml", &declaring("flavor")),
+        ("b.yaml", &declaring("image")),
+        ("c.yaml", &declaring("zone")),
+        ("c.env", "parameter_defaults: {zone: x, image: x}"),
+    ]);
+    sandbox.run("check . --format short").check(0, expect![[r#"
+        site.yaml:1:43: warning[unused-default]: no template in use declares a parameter `zone` (Heat ignores such a default; for a shared environment, pass `--allow unused-default`)
+        c.env:1:31: warning[unused-default]: no template in use declares a parameter `image` (Heat ignores such a default; for a shared environment, pass `--allow unused-default`)
+        paired `c.yaml` with `c.env`
+        checked 3 entries and 2 environments: 0 errors, 2 warnings
+    "#]]);
 }

@@ -42,16 +42,28 @@ pub fn mend(
     }
     if args.diff {
         let is_shown = io::stdout().is_terminal();
-        print(|out| drafts.iter().try_for_each(|draft| write_patch(draft, is_shown, out)))?;
+        // One file that `git apply` cannot match would make it refuse all.
+        let (patched, others): (Vec<_>, Vec<_>) = drafts.iter().partition(|draft| is_shown || draft.is_utf8());
+        print(|out| patched.iter().try_for_each(|draft| write_patch(draft, is_shown, out)))?;
+        for draft in others {
+            reporter.remark(&format!("the patch leaves out `{}`, which is UTF-16; `--fix` alone mends it", draft.name));
+        }
         return Ok(before);
     }
+    let mut failures = Vec::new();
     for draft in drafts.iter() {
         match write_file(Path::new(&draft.name), Audience::AsBefore, |out| out.write_all(&draft.bytes())) {
             Ok(()) => reporter.remark(&format!("mended `{}`", draft.name)),
-            Err(failure) => reporter.fail(&failure),
+            Err(failure) => failures.extend(failure.diagnostics()),
         }
     }
-    Ok(after.unwrap_or(before))
+    if failures.is_empty() {
+        return Ok(after.unwrap_or(before));
+    }
+    setup.flags.overlays.clear();
+    let mut left = gather(setup);
+    left.kept.failures.extend(failures);
+    Ok(left)
 }
 
 /// As `git diff` writes it. A mend adds and removes no line, so the lines of both texts go in pairs.

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod certain;
+mod defaults;
 mod fix;
 mod survey;
 

@@ -8,6 +8,7 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashSet;
 
 use super::certain;
+use super::defaults::Defaults;
 use crate::api::{Diagnostic, Label, Options, Place, passes};
 use crate::app::cli::batch;
 use crate::app::cli::failure::Failure;
@@ -15,6 +16,7 @@ use crate::app::cli::report::{Reporter, counted};
 use crate::app::cli::setup::Setup;
 use crate::app::project::{self, Entry, Footprint, Found, Parts};
 use crate::base::diag::Code;
+use crate::base::value::Text;
 use crate::ir::Program;
 use crate::session::Session;
 
@@ -63,6 +65,8 @@ struct Checked {
     diagnostics: Vec<Diagnostic>,
     /// The codes in comments that it needs, or may need.
     needed_comments: Vec<Position>,
+    /// Of one among the entries of a folder: itself, and the defaults that it uses.
+    used_defaults: Option<(Entry, Vec<(String, Text)>)>,
 }
 
 impl<'r> Survey<'r> {
@@ -101,7 +105,7 @@ impl<'r> Survey<'r> {
                 Ok(run) => {
                     let diagnostics =
                         if entries.len() > 1 { with_entry(run.diagnostics, entry) } else { run.diagnostics };
-                    self.take(Ok(Checked { diagnostics, needed_comments: run.product }));
+                    self.take(Ok(Checked { diagnostics, needed_comments: run.product, used_defaults: None }));
                 }
                 Err(error) => self.reporter.fail(&error.into()),
             }
@@ -134,14 +138,23 @@ impl<'r> Survey<'r> {
             let checked = diagnose(entry, &flags, &parts, |session, program| footprint.record(session, program));
             fits(checked.as_ref().map_or(1, |checked| checked.diagnostics.len())).then_some(checked)
         };
-        let entries = batch::each_root(candidates, self.shows_progress, first_run, work, |checked| self.take(checked));
-        self.tally.entries += entries;
+        let mut defaults = Defaults::default();
+        self.tally.entries += batch::each_root(candidates, self.shows_progress, first_run, work, |mut checked| {
+            if let Ok(Checked { diagnostics, used_defaults: Some((entry, used)), .. }) = &mut checked {
+                defaults.note(entry, std::mem::take(used), diagnostics);
+            }
+            self.take(checked);
+        });
+        let check_again = |entry: &Entry, flags: &Options| {
+            diagnose(entry, flags, &parts, |_, _| ()).map(|checked| checked.diagnostics).unwrap_or_default()
+        };
+        self.reporter.report(&defaults.finish(flags, check_again));
         Ok(())
     }
 
     fn take(&mut self, checked: Result<Checked, Box<Diagnostic>>) {
         match checked {
-            Ok(Checked { mut diagnostics, needed_comments }) => {
+            Ok(Checked { mut diagnostics, needed_comments, .. }) => {
                 self.idle_comments.extend(diagnostics.extract_if(.., |it| it.code == Code::UnusedAllow.name()));
                 self.needed_comments.extend(needed_comments);
                 self.reporter.report(&diagnostics);
@@ -164,10 +177,12 @@ fn diagnose(
         }
         let Session { sink, sources, .. } = &mut *session;
         sink.warn_of_idle_comments(|file| !file.is_data() && parts.has(Path::new(&sources.display_name(file))));
-        needed_comments(session)
+        (needed_comments(session), std::mem::take(&mut session.used_defaults))
     })?;
     certain::raise(&mut finished.diagnostics, entry, flags, parts);
-    Ok(Checked { diagnostics: with_entry(finished.diagnostics, entry), needed_comments: finished.product })
+    let (needed_comments, used) = finished.product;
+    let used_defaults = Some((entry.clone(), used));
+    Ok(Checked { diagnostics: with_entry(finished.diagnostics, entry), needed_comments, used_defaults })
 }
 
 fn needed_comments(session: &Session<'_>) -> Vec<Position> {

@@ -3,10 +3,12 @@
 //! An environment that many stacks share has such keys on purpose. So beyond a few, only a likely slip is told by
 //! itself, and the rest of a file make one warning.
 
+use rustc_hash::FxHashMap;
+
 use super::Environment;
 use crate::base::diag::{Code, Diagnostic, did_you_mean, listed, nearest};
 use crate::base::sort;
-use crate::base::source::Span;
+use crate::base::source::{Sources, Span};
 use crate::base::value::Text;
 
 const MOST_TOLD_APART: usize = 3;
@@ -16,6 +18,15 @@ const SLIP: usize = 2;
 const MOST_EXAMINED: usize = 500;
 
 impl Environment {
+    /// Each key of `parameter_defaults`, once for each file that sets it, and after that file's display name.
+    pub fn defaults_by_file(&self, sources: &Sources<'_>) -> Vec<(String, Text)> {
+        let settings = self.defaults.iter().flat_map(|(name, all)| all.iter().map(move |it| (it.name_at.file, name)));
+        let mut files = FxHashMap::default();
+        settings
+            .map(|(file, name)| (files.entry(file).or_insert_with(|| sources.display_name(file)).clone(), name.clone()))
+            .collect()
+    }
+
     pub fn unused_defaults<'a>(
         &self,
         is_declared: impl Fn(&str) -> bool,

@@ -1,15 +1,14 @@
 //! Compares a package's files with the digests that `TOSCA.meta` or a SOL004 manifest gives for them.
 
-use super::member;
 use super::meta::{Field, Meta};
 use crate::base::diag::{Code, Diagnostic, StatedDigest};
-use crate::base::source::{Span, is_url};
+use crate::base::source::{Location, Root, Span, is_url};
 use crate::session::Session;
 
 /// Reports each file that is altered or cannot be verified. One that lies at a URL is not downloaded for this.
-pub fn verify(session: &mut Session<'_>, meta: &Meta) {
+pub fn verify(session: &mut Session<'_>, top: Root, meta: &Meta) {
     for block in meta.fields.chunk_by(|_, next| !names_file(next)) {
-        let finding = verify_block(session, block);
+        let finding = verify_block(session, top, block);
         session.sink.extend(finding);
     }
 }
@@ -18,7 +17,7 @@ fn names_file(field: &Field) -> bool {
     field.is("Name") || field.is("Source")
 }
 
-fn verify_block(session: &mut Session<'_>, block: &[Field]) -> Option<Diagnostic> {
+fn verify_block(session: &mut Session<'_>, top: Root, block: &[Field]) -> Option<Diagnostic> {
     let [algorithm, hash] = ["Algorithm", "Hash"].map(|name| block.iter().find(|field| field.is(name)));
     let file = &block[0];
     if !names_file(file) {
@@ -33,7 +32,7 @@ fn verify_block(session: &mut Session<'_>, block: &[Field]) -> Option<Diagnostic
         return None;
     }
     let stated = StatedDigest { file: placed(file), algorithm: algorithm.map(placed), hash: placed(hash) };
-    stated.verify(&mut session.sources, &member(file.text()))
+    stated.verify(&mut session.sources, &Location::new(top, file.text()))
 }
 
 fn placed(field: &Field) -> (&str, Span) {

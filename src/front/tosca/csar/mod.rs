@@ -45,11 +45,7 @@ fn member(path: &str) -> Location {
 
 fn with_meta(session: &mut Session<'_>, at: &Location, whole: Span, request: &mut Request) -> Option<Location> {
     let meta = read(session, at).map_err(|error| session.sink.push(Diagnostic::unloadable(&error, whole))).ok()?;
-    digests::verify(session, &meta);
-    let manifest = meta.get("ETSI-Entry-Manifest").or_else(|| meta.get("Entry-Manifest"));
-    if let Some(field) = manifest {
-        verify_manifest(session, &member(field.text()), field.value_at);
-    }
+    verify(session, Root::ENTRY, &meta);
     record::add_flags(session, &meta, request);
     request.other_definitions = meta.get(OTHERS_KEY).map_or_else(Vec::new, |field| {
         field.words().into_iter().filter_map(|name| named(session, name, field.value_at)).collect()
@@ -115,7 +111,7 @@ fn without_meta(session: &mut Session<'_>, whole: Span) -> Option<Location> {
     // SOL004 §4.3.2: without `TOSCA.meta`, the manifest has the name of the entry.
     let manifest = member(&format!("{}.mf", entry.path().rsplit_once('.').map_or("", |(stem, _)| stem)));
     if session.sources.identify(&manifest).is_ok() {
-        verify_manifest(session, &manifest, whole);
+        verify_manifest(session, Root::ENTRY, manifest.path(), whole);
     }
     Some(entry)
 }
@@ -167,10 +163,34 @@ fn read(session: &mut Session<'_>, at: &Location) -> Result<Meta, LoadError> {
     Ok(Meta::parse(&session.sources.text(file), file))
 }
 
+/// Checks each archive of `-I` against its own digests. A folder of `-I` may well be edited.
+pub fn verify_included(session: &mut Session<'_>) {
+    let loader = session.loader;
+    let archives =
+        loader.include_folders().into_iter().filter(|it| loader.top_around(it) == *it && loader.top() != *it);
+    for top in archives.filter_map(|archive| archive.root()) {
+        if let Some(meta) = META_FILES.iter().find_map(|path| read(session, &Location::new(top, path)).ok()) {
+            verify(session, top, &meta);
+            continue;
+        }
+        let files = session.sources.files_in(&Location::new(top, ""));
+        for manifest in files.iter().filter(|file| file.path().ends_with(".mf")) {
+            read(session, manifest).iter().for_each(|manifest| digests::verify(session, top, manifest));
+        }
+    }
+}
+
+fn verify(session: &mut Session<'_>, top: Root, meta: &Meta) {
+    digests::verify(session, top, meta);
+    if let Some(field) = meta.get("ETSI-Entry-Manifest").or_else(|| meta.get("Entry-Manifest")) {
+        verify_manifest(session, top, field.text(), field.value_at);
+    }
+}
+
 /// A package compiles without its manifest, so trouble with that only warns.
-fn verify_manifest(session: &mut Session<'_>, at: &Location, named_at: Span) {
-    match read(session, at) {
-        Ok(manifest) => digests::verify(session, &manifest),
+fn verify_manifest(session: &mut Session<'_>, top: Root, path: &str, named_at: Span) {
+    match read(session, &Location::new(top, path)) {
+        Ok(manifest) => digests::verify(session, top, &manifest),
         Err(error) => session.sink.push(Diagnostic::unverifiable(&error, named_at)),
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::VERSION_KEY;
-use crate::base::diag::{Code, Diagnostic, did_you_mean};
+use crate::base::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::base::limits::Limits;
 use crate::base::sort;
 use crate::base::source::{Depth, FileId, Location, Span};
@@ -76,9 +76,18 @@ pub fn profile_names(session: &Session<'_>) -> Vec<Text> {
 }
 
 /// The nearest file that declares the profile, in a folder that was searched for entries.
-pub fn in_tree(session: &Session<'_>, name: &str, at: Span) -> Option<Location> {
-    let path = session.surroundings.as_ref()?.profile(name, &session.sources.display_name(at.file))?;
-    session.loader.absolute(path).ok()
+pub fn in_tree(session: &mut Session<'_>, name: &str, at: Span) -> Option<Location> {
+    let profiles = session.surroundings.as_ref()?.declaring(name, &session.sources.display_name(at.file));
+    let (nearest, others) = profiles.split_first()?;
+    if !others.is_empty() {
+        let (taken, others) = (&nearest.spelt, listed(others.iter().map(|other| &other.spelt)));
+        let several =
+            Diagnostic::warning(Code::DuplicateName, at, format!("several files declare the profile `{name}`"));
+        session.sink.push(several.help(format!(
+            "`{taken}` is taken, and not {others}; choose with `-I DIR`, or with `include` in `toscac.toml`"
+        )));
+    }
+    session.loader.absolute(&nearest.absolute).ok()
 }
 
 fn profiles_in(session: &Session<'_>, folder: &Location, declared: Declared) -> Profiles {

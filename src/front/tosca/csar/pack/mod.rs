@@ -34,11 +34,14 @@ pub struct Member {
 }
 
 /// `references` are all that a run without errors has noted. What keeps them from being packed is reported.
+///
+/// A file whose display name `is_private` does not come along with its folder.
 pub fn plan(
     session: &mut Session<'_>,
     references: &[Reference],
     version: Version,
     dialect: Option<&str>,
+    is_private: &dyn Fn(&str) -> bool,
 ) -> Option<Package> {
     let mut layout = Layout::default();
     let mut templates = IndexSet::from([FileId::ENTRY]);
@@ -74,7 +77,8 @@ pub fn plan(
         // A listing names the files of a mapped URL by the folder that stands in for it.
         let folders = [found.clone(), sources.identify(found).ok()?];
         let below = |file: &Location| folders.iter().find_map(|folder| Some(place.join(file.below(folder)?)));
-        places.extend(inside.into_iter().filter_map(|file| Some((below(&file)?, file, at))));
+        let public = inside.into_iter().filter(|file| !is_private(&sources.display_name_of(file)));
+        places.extend(public.filter_map(|file| Some((below(&file)?, file, at))));
     }
 
     let paths = layout.paths(&Vec::from_iter(places.iter().map(|(place, ..)| place.clone())));
