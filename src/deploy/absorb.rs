@@ -35,12 +35,17 @@ pub fn report(ev: &mut Evaluator, job: &Job, report: &Report, at: Span) -> Resul
             error
         })?;
     }
-    commit(ev, job, all);
+    commit(ev, job, all, false);
     Ok(())
 }
 
 /// Takes the report of a task of an earlier IR, or of a change, as far as this IR has a place for it.
 pub fn inherited(ev: &mut Evaluator, language: Language, report: &Report) {
+    inherited_as(ev, language, report, false);
+}
+
+/// The same. If it `may_echo` a secret, its texts count as secrets.
+pub fn inherited_as(ev: &mut Evaluator, language: Language, report: &Report, may_echo: bool) {
     let Some(job) = Job::of_id(ev, &report.id) else { return standing::begin_open_group(ev, &report.id.node) };
     let is_over = match &job.deed {
         _ if report.failed.is_some() => false,
@@ -60,7 +65,7 @@ pub fn inherited(ev: &mut Evaluator, language: Language, report: &Report) {
         for assignment in &mut all {
             assignment.value = converted(ev, assignment).unwrap_or_else(|_| assignment.value.clone());
         }
-        commit(ev, &job, all);
+        commit(ev, &job, all, may_echo);
     }
 }
 
@@ -148,10 +153,10 @@ fn converted(ev: &mut Evaluator, assignment: &Assignment) -> Result<Value, Box<D
     })
 }
 
-fn commit(ev: &mut Evaluator, job: &Job, all: Vec<Assignment>) {
+fn commit(ev: &mut Evaluator, job: &Job, all: Vec<Assignment>, may_echo: bool) {
     for Assignment { holder, item, steps, value, .. } in all {
         echoes::note(ev, job, (holder, &item), &value);
-        let is_secret = secrets::held_by(ev, &value).is_some();
+        let is_secret = may_echo && echoes::has_room(&item, &value) || secrets::held_by(ev, &value).is_some();
         let mut answer = match &item {
             // An output that sets a part of an attribute leaves the rest as it was.
             Item::Attribute(name) if !steps.is_empty() => ev.answer(|ev| {

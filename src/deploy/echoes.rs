@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::job::Job;
+use super::journal::Report;
 use super::{secrets, task};
 use crate::base::value::{Text, Value, Wait};
 use crate::eval::engine::ledger::{self, Item};
@@ -17,11 +18,14 @@ use crate::ir::{Language, Op};
 #[derive(Default)]
 struct Reporters(IndexMap<(Scope, Item), Job, FxBuildHasher>);
 
+/// Whether a secret could stand in this value.
+pub fn has_room(item: &Item, value: &Value) -> bool {
+    *item != Item::Id
+        && (value.as_str().is_some() || value.as_map().is_some() || value.parts().any(|part| has_room(item, part)))
+}
+
 pub fn note(ev: &mut Evaluator, job: &Job, fact: (Scope, &Item), value: &Value) {
-    fn has_text(value: &Value) -> bool {
-        value.as_str().is_some() || value.as_map().is_some() || value.parts().any(has_text)
-    }
-    if *fact.1 != Item::Id && has_text(value) && secrets::is_any_lacking(ev) {
+    if has_room(fact.1, value) && secrets::is_any_lacking(ev) {
         ev[InstanceId::ROOT].notes::<Reporters>().0.insert((fact.0, fact.1.clone()), job.clone());
     }
 }
@@ -43,6 +47,11 @@ pub fn is_possible(ev: &mut Evaluator, language: Language, job: &Job) -> bool {
             other => matches!(other, Wait::Secret { .. } | Wait::Input { .. }),
         })
     })
+}
+
+/// The same for the task of a report, whichever IR it came from.
+pub fn is_possible_in(ev: &mut Evaluator, language: Language, report: &Report) -> bool {
+    secrets::is_any_lacking(ev) && Job::of_id(ev, &report.id).is_some_and(|job| is_possible(ev, language, &job))
 }
 
 /// The facts that may repeat such a secret.

@@ -31,7 +31,8 @@ use self::fates::Fates;
 use self::model::{Action, Change, Plan};
 use self::restrictions::Restrictions;
 use self::walk::Within;
-use super::absorb;
+use super::journal::Report;
+use super::{absorb, echoes};
 use crate::base::address::Address;
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::limits::Limit;
@@ -132,9 +133,11 @@ pub fn plan(services: Both<&mut Service>, past: &Past) -> Result<Planned, Both<V
     }
     let (language, mut members) = (new.language, Both::<FxHashMap<Address, Members>>::default());
     let (mut fates, mut guesses) = (Fates::default(), 0);
+    let echoing = echoing(old, past);
+    let reports = || past.reports.iter().zip(echoing.iter().copied());
     loop {
-        let (mut old, mut new) =
-            (opened(old, &members[0], &past.groups, past), opened(new, &members[1], &Default::default(), past));
+        let mut old = opened(old, &members[0], &past.groups, reports());
+        let mut new = opened(new, &members[1], &Default::default(), reports());
         let mut guide = Guide::default();
         let (plan, warnings, other_members, errors) = old.ask(|old| {
             new.ask(|new| {
@@ -159,13 +162,35 @@ pub fn plan(services: Both<&mut Service>, past: &Past) -> Result<Planned, Both<V
     }
 }
 
-fn opened(service: &mut Service, members: &FxHashMap<Address, Members>, earlier: &Groups, past: &Past) -> Service {
+/// For each report, whether it may repeat a secret that OLD does not hold.
+fn echoing(old: &mut Service, past: &Past) -> Vec<bool> {
+    if past.reports.is_empty() {
+        return Vec::new();
+    }
+    let language = old.language;
+    old.anew().ask(|ev| {
+        past.groups.values().for_each(|group| group.restore(ev));
+        let take = |report| {
+            let may_echo = echoes::is_possible_in(ev, language, report);
+            absorb::inherited(ev, language, report);
+            may_echo
+        };
+        past.reports.iter().map(take).collect()
+    })
+}
+
+fn opened<'r>(
+    service: &mut Service,
+    members: &FxHashMap<Address, Members>,
+    earlier: &Groups,
+    reports: impl Iterator<Item = (&'r Report, bool)>,
+) -> Service {
     let (language, mut service) = (service.language, service.anew());
     service.ask(|ev| {
         ev.name_unknowns();
         members.iter().for_each(|(group, members)| membership::set(ev, group.clone(), members.clone()));
         earlier.iter().filter(|(path, _)| !members.contains_key(*path)).for_each(|(_, group)| group.restore(ev));
-        past.reports.iter().for_each(|report| absorb::inherited(ev, language, report));
+        reports.for_each(|(report, may_echo)| absorb::inherited_as(ev, language, report, may_echo));
     });
     service
 }

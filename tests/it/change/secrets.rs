@@ -1,9 +1,9 @@
 //! A changed secret is a change, and is never shown.
 
 use expect_test::expect;
-use toscac::Options;
+use toscac::{Options, Workflow};
 
-use super::support::{Irs, hot, hot_with, irs};
+use super::support::{Irs, World, hot, hot_with, irs};
 use crate::sandbox::HOT;
 use crate::support::state;
 
@@ -95,4 +95,18 @@ fn a_password_that_the_cloud_has_made_up_is_a_secret_too() {
         Plan: 0 to create, 0 to update, 2 to replace, 0 to delete. 1 of these hangs on what is not known yet.
     "#]]
     .assert_eq(&planned.plan().unwrap().to_string());
+}
+
+#[test]
+fn a_report_that_may_repeat_a_secret_is_not_shown() {
+    let irs = hot(r#"parameters: {word: {type: string, hidden: true}}
+resources:
+  net: {type: OS::Neutron::Net, properties: {name: {get_param: word}}}
+  x: {type: OS::Heat::SoftwareConfig, properties: {config: {list_join: [«a|b», [x, {get_attr: [net, name]}]]}}}"#);
+    let mut world = World { options: Options::new().input("word", "swordfish").reveal(true), ..World::default() };
+    world.run(&irs.0[0], Workflow::named("deploy")).unwrap();
+    assert!(world.journal.contains("swordfish"));
+    let planned = irs.plan_with_journal(&world.journal);
+    let (text, json) = (planned.plan().unwrap().to_string(), planned.plan().unwrap().to_json());
+    assert!(text.contains("x will be replaced") && !(text.clone() + &json).contains("swordfish"), "{text}");
 }
