@@ -212,7 +212,7 @@ fn dialect_section(dialect: &Dialect) -> String {
     };
     let functions = Vec::from_iter(dialect.functions.iter().map(|function| format!("`{}`", function.name)));
     if !functions.is_empty() {
-        section += &format!("\nThese functions take a name or a list, and stay calls: {}.\n", functions.join(", "));
+        section += &format!("\nThese functions stay calls: {}.\n", functions.join(", "));
     }
     section
 }

@@ -25,7 +25,6 @@ const MENDABLE: [Code; 10] = [
 pub(super) fn advise(session: &mut Session<'_>, entry: &Location, request: &Request, blank: &Sink) {
     let errors = errors_in(&session.sink);
     let text = session.sources.text(FileId::ENTRY);
-    let is_slip = |error: &Diagnostic| error.help.as_ref().is_some_and(|it| it.as_str().starts_with("did you mean"));
     let is_mendable = errors.iter().all(|it| MENDABLE.contains(&it.code)) && !errors.iter().all(is_slip);
     let others = || dialects::ALL.into_iter().filter(|dialect| !dialect.is_standard());
     let with_signs = others().find(|dialect| dialect.signs.iter().any(|sign| text.contains(sign)));
@@ -47,6 +46,10 @@ pub(super) fn advise(session: &mut Session<'_>, entry: &Location, request: &Requ
         session.sink.push(hinted(first.clone(), dialect, errors.len().saturating_sub(remaining.len())));
         session.sink.extend(remaining.into_iter().cloned());
     }
+}
+
+pub(super) fn is_slip(error: &Diagnostic) -> bool {
+    error.help.as_ref().is_some_and(|it| it.as_str().starts_with("did you mean"))
 }
 
 fn errors_in(sink: &Sink) -> Vec<Diagnostic> {

@@ -1,6 +1,7 @@
 //! Runs the passes in their order. Each gives a result beside its diagnostics, so one run finds every error.
 
 mod bind;
+mod catalogue;
 mod dialect;
 mod language;
 mod unused;
@@ -35,8 +36,13 @@ pub fn compile(session: &mut Session<'_>, entry: &Location, request: &Request) -
         if let Some(error) = language::of_extensions(session) {
             session.sink = blank;
             session.sink.push(error);
-        } else if request.dialect.is_none() && session.dialect.is_none() && !request.is_strict {
-            dialect::advise(session, entry, request, &blank);
+        } else if !request.is_strict {
+            if request.dialect.is_none() && session.dialect.is_none() {
+                dialect::advise(session, entry, request, &blank);
+            }
+            if request.imports.is_empty() {
+                catalogue::advise(session);
+            }
         }
     }
     program

@@ -13,6 +13,10 @@ use crate::ir::{Precondition, Step, Unit};
 
 /// By node, then by instance, then by requirement and index.
 pub fn of_step(ev: &mut Evaluator, instance: InstanceId, step: &Step) -> Result<Vec<Scope>, Stall> {
+    // A dialect lets a step that only inlines go without a target.
+    if step.target.is_empty() {
+        return Ok(vec![instance.scope(Owner::Trigger)]);
+    }
     of_target(ev, instance, &step.target, step.target_relationship.as_ref())
 }
 

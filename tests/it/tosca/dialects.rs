@@ -514,3 +514,110 @@ topology_template: {node_templates: {unset: {type: Web}, high: {type: Web, prope
     assert_eq!(run.clean().at("/nodes/unset/properties"), json!({}));
     assert_eq!(run.at("/nodes/high/properties/port"), 8080);
 }
+
+#[test]
+fn a_missing_catalogue_is_one_error_that_names_the_flag_and_hides_no_slip() {
+    let body = "\
+topology_template:
+  node_templates:
+    unit: {type: tosca.nodes.nfv.VDU.Tacker}
+    mount: {type: tosca.nodes.BlockStorageAttachment}
+    host: {type: Compte}
+  policies: [grow: {type: tosca.policies.tacker.Scaling}]
+";
+    compile(&format!("tosca_definitions_version: tosca_simple_profile_for_nfv_1_0_0\n{body}")).check(expect![[r#"
+        main.yaml:4:18: error[unknown-type]: no node type is named `tosca.nodes.nfv.VDU.Tacker`
+          help: if it comes with Tacker, give `--import DIR` with its folder `tacker/tosca/lib`; 2 more unknown types are not shown
+        main.yaml:6:18: error[unknown-type]: no node type is named `Compte`
+          help: did you mean `Compute`?
+    "#]]);
+    compile(&format!("{V1_0}topology_template: {{policies: [a: {{type: onap.policies.Naming}}]}}")).check(expect![[r#"
+        main.yaml:2:42: error[unknown-type]: no policy type is named `onap.policies.Naming`
+          help: if it comes with ONAP's policy framework, give `--dialect onap --import DIR` with its folder `policytypes`
+    "#]]);
+}
+
+#[test]
+fn a_str_replace_is_left_to_heat() {
+    let run = read_as(
+        "tosca-parser",
+        "\
+node_types: {Unit: {properties: {user_data: {type: string}}}}
+topology_template:
+  inputs: {word: {type: string}}
+  node_templates:
+    unit: {type: Unit, properties: {user_data: {str_replace: {template: echo $w, params: {$w: {get_input: word}}}}}}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/unit/properties/user_data/$call"), "str_replace");
+    assert_eq!(run.at("/nodes/unit/properties/user_data/args/0/template"), "echo $w");
+}
+
+#[test]
+fn a_requirement_may_have_its_keynames_beside_its_name() {
+    let run = alien(
+        "\
+node_types:
+  Store: {derived_from: Root, capabilities: {read: Endpoint, write: Endpoint}}
+  Shop:
+    derived_from: Root
+    requirements:
+    - store: tosca.capabilities.Endpoint
+      type: ConnectsTo
+      capability: write
+      occurrences: [0, unbounded]
+    - machine: tosca.nodes.Compute
+      relationship: HostedOn
+      capability: host
+topology_template:
+  node_templates:
+    box: {type: Compute}
+    store: {type: Store}
+    shop: {type: Shop, requirements: [store: store, store: store, machine: box]}
+",
+    );
+    assert_eq!(run.clean().at("/nodes/shop/requirements/1/capability"), "write");
+    assert_eq!(run.at("/nodes/shop/requirements/1/relationship/type"), "tosca.relationships.ConnectsTo");
+    assert_eq!(run.at("/nodes/shop/requirements/2/capability"), "host");
+    alien("node_types: {Shop: {requirements: [{a: Endpont, ocurrences: [0, 1]}, {b: {capability: Node}, node: Root}, c]}}")
+        .check(expect![[r#"
+            main.yaml:2:40: error[unknown-type]: no capability type is named `Endpont`
+              help: did you mean `Endpoint`?
+            main.yaml:2:49: warning[unknown-keyname]: a requirement definition has no keyname `ocurrences`
+              help: did you mean `occurrences`?
+            main.yaml:2:94: warning[unknown-keyname]: `node` stands beside the requirement, so it is not read
+              help: indent it below the requirement's name
+            main.yaml:2:107: error[wrong-shape]: each item of `requirements` must be a map, but this is a string
+        "#]]);
+}
+
+#[test]
+fn only_a_step_that_inlines_needs_no_target() {
+    let with = |activity: &str| {
+        alien(&format!(
+            "\
+topology_template:
+  node_templates: {{box: {{type: Compute}}}}
+  workflows:
+    boot: {{steps: {{up: {{target: box, activities: [delegate: install]}}}}}}
+    all: {{steps: {{first: {{activities: [{activity}]}}}}}}
+"
+        ))
+    };
+    assert_eq!(with("inline: boot").clean().at("/workflows/all/steps/first/target"), "");
+    let sandbox = Sandbox::with(&[("ir.json", &with("inline: boot").at("").to_string())]);
+    assert!(sandbox.run("next ir.json --workflow all").stdout.contains(r#""action":"create""#));
+    with("set_state: started").check(expect![[r#"
+        main.yaml:6:19: error[missing-keyname]: a step needs `target`
+          help: add `target` with a name
+    "#]]);
+}
+
+#[test]
+fn sdc_writes_a_status_in_capitals_and_marks_passwords() {
+    let body = "data_types: {Login: {properties: {a: {type: string, status: SUPPORTED, is_password: true}, b: {type: string, status: suported}}}}";
+    read_as("onap", body).check(expect![[r#"
+        main.yaml:2:118: warning[unknown-keyname]: `suported` is no status
+          help: did you mean `supported`?
+    "#]]);
+}

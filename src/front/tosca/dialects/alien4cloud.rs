@@ -55,6 +55,7 @@ pub static ALIEN4CLOUD: Dialect = Dialect {
         borrowed: &[],
         archive: Some(("tosca-normative-types", "1.0.0-ALIEN20")),
     },
+    catalogues: &[],
     keynames: Keynames {
         rows: &[
             (&[&PROPERTY], &[NO_FIXED_VALUE]),
@@ -68,7 +69,7 @@ pub static ALIEN4CLOUD: Dialect = Dialect {
             (
                 &[&NODE_TYPE],
                 &[
-                    key("requirements", Shape::NamedListOrMap).each(&REQUIREMENT),
+                    key("requirements", Shape::ListOrMap).each(&REQUIREMENT),
                     key("capabilities", Shape::NamedListOrMap).each(&CAPABILITY),
                     key("portability", Shape::Map),
                 ],
@@ -136,11 +137,13 @@ pub static ALIEN4CLOUD: Dialect = Dialect {
             Habit::AbstractTypes,
             Habit::UnassignedRequirements,
             Habit::LabelledRequirements,
+            Habit::FlatRequirements,
             Habit::LooseRanges,
             Habit::LongInterfaceNames,
             Habit::FreeInterfaces,
             Habit::InputArtifacts,
             Habit::PlainTriggers,
+            Habit::InlineWithoutTarget,
             Habit::MavenVersions,
             Habit::LookupsInHosts,
             Habit::TargetsOfNodes,

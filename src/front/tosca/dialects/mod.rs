@@ -29,10 +29,21 @@ pub struct Dialect {
     /// Words by which a file that fails gives itself away.
     pub signs: &'static [&'static str],
     pub types: BuiltIn,
+    pub catalogues: &'static [Catalogue],
     pub keynames: Keynames,
     /// Beyond those of TOSCA 1.3.
     pub functions: &'static [Function],
     pub habits: Habits,
+}
+
+/// Types that an orchestrator gives to each template, and that are not built in.
+pub struct Catalogue {
+    /// As a message calls the orchestrator.
+    pub owner: &'static str,
+    /// Where they lie in its source.
+    pub folder: &'static str,
+    /// Parts of their names.
+    pub signs: &'static [&'static str],
 }
 
 /// What a dialect makes of a leniency.

@@ -4,7 +4,7 @@
 
 use super::keynames::{Keynames, NO_FIXED_VALUE, PassedOver, Row};
 use super::normative::BuiltIn;
-use super::{Dialect, standard};
+use super::{Catalogue, Dialect, standard};
 use crate::base::diag::{Habit, Habits, Leniency};
 use crate::front::tosca::Version::{V1_0, V1_1};
 use crate::front::tosca::grammar::tables::FILE;
@@ -28,9 +28,13 @@ pub static ONAP: Dialect = Dialect {
     versions: &[("tosca_simple_yaml_1_0_0", V1_0), ("tosca_simple_yaml_1_1_0", V1_1)],
     signs: &["type_version", "tosca.nodetypes.", "onap.", "org.openecomp."],
     types: BuiltIn { layers: &[standard::TYPES, TYPES], ..standard::BUILT_IN },
+    catalogues: &[
+        Catalogue { owner: "ONAP's policy framework", folder: "policytypes", signs: &["`onap.policies."] },
+        Catalogue { owner: "ONAP's SDC", folder: "globalTypes", signs: &["`org.openecomp."] },
+    ],
     keynames: Keynames {
         rows: &[
-            (&[&PROPERTY], &[NO_FIXED_VALUE]),
+            (&[&PROPERTY], &[NO_FIXED_VALUE, key("is_password", Shape::Boolean)]),
             (&[&FILE], &[NAME, VERSION, TYPE_VERSION, key("annotation_types", Shape::Map)]),
             (
                 &[&NODE_TYPE, &DATA_TYPE, &POLICY_TYPE, &CAPABILITY_TYPE, &RELATIONSHIP_TYPE, &GROUP_TYPE],
@@ -53,7 +57,7 @@ pub static ONAP: Dialect = Dialect {
             (&[&SERVICE], &[key("policies", Shape::NamedListOrMap).each(&POLICY)]),
         ],
         passed_over: PassedOver::Everywhere,
-        details: &["name", "version", "type_version", "label", "immutable", "annotations"],
+        details: &["name", "version", "type_version", "label", "immutable", "annotations", "is_password"],
     },
     functions: &[],
     habits: Habits {
@@ -63,6 +67,7 @@ pub static ONAP: Dialect = Dialect {
             Habit::VersionedTypes,
             Habit::OptionalByDefault,
             Habit::HiddenInputs,
+            Habit::StatusInAnyCase,
             Habit::UnassignedRequirements,
             Habit::MavenVersions,
             Habit::SquashedNames,

@@ -28,6 +28,7 @@ pub static STANDARD: Dialect = Dialect {
     ],
     signs: &[],
     types: BUILT_IN,
+    catalogues: &[],
     keynames: Keynames::NONE,
     functions: &[],
     habits: Habits::NONE,

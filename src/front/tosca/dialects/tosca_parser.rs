@@ -2,21 +2,32 @@
 //!
 //! The facts are those of `toscaparser/` in its releases 2.9 to 2.15.
 
-use super::Dialect;
 use super::keynames::{Keynames, NO_FIXED_VALUE, PassedOver};
 use super::normative::BuiltIn;
-use super::standard;
+use super::{Catalogue, Dialect, standard};
 use crate::base::diag::{Habit, Habits, Leniency};
-use crate::front::tosca::Version::V1_0;
+use crate::base::value::Text;
+use crate::front::tosca::Version::{V1_0, V1_3};
+use crate::front::tosca::grammar::functions::Function;
 use crate::front::tosca::grammar::tables::definitions::{
     ARTIFACT, ATTRIBUTE, CAPABILITY, PROPERTY, REQUIREMENT, SCHEMA,
 };
 use crate::front::tosca::grammar::tables::orchestration::{POLICY, TRIGGER};
 use crate::front::tosca::grammar::tables::types::{CAPABILITY_TYPE, DATA_TYPE, POLICY_TYPE, RELATIONSHIP_TYPE};
+use crate::ir::Op;
 use crate::syntax::grammar::{Shape, key};
+use crate::syntax::yaml;
 
 const NFV: &str = "tosca_simple_profile_for_nfv_1_0_0";
 const MEC: &str = "tosca_simple_profile_for_mec_1_0_0";
+
+/// heat-translator hands it on to Heat, as in the `user_data` of Tacker's units, so the call stays.
+static FUNCTIONS: [Function; 1] = [Function {
+    name: "str_replace",
+    op: Op::Custom(Text::new_static("str_replace")),
+    versions: V1_0..=V1_3,
+    shapes: &[yaml::Shape::Map],
+}];
 
 pub static TOSCA_PARSER: Dialect = Dialect {
     name: "tosca-parser",
@@ -29,6 +40,7 @@ pub static TOSCA_PARSER: Dialect = Dialect {
         version: Some(V1_0),
         ..standard::BUILT_IN
     },
+    catalogues: &[Catalogue { owner: "Tacker", folder: "tacker/tosca/lib", signs: &[".Tacker", ".tacker."] }],
     keynames: Keynames {
         rows: &[
             (&[&PROPERTY], &[NO_FIXED_VALUE]),
@@ -59,7 +71,7 @@ pub static TOSCA_PARSER: Dialect = Dialect {
         ]),
         details: &["reservation", "metric", "metrics", "meter_name"],
     },
-    functions: &[],
+    functions: &FUNCTIONS,
     habits: Habits {
         base: None,
         own: &[

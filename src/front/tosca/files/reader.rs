@@ -118,6 +118,11 @@ impl<'d, 'l> Reader<'d, 'l> {
         self.files.dialect.read(table, version, owner.span(), body, is_keyname, self)
     }
 
+    /// As [`read`](Self::read), where the keynames stand beside the entity's name, in one map.
+    pub fn read_beside(&mut self, table: &Table, name: Node<'d>, map: Node<'d>) -> Fields<'d> {
+        self.files.dialect.read(table, self.version(map), name.span(), map, |key| key.id() != name.id(), self)
+    }
+
     pub fn expect(&mut self, shape: Shape, subject: impl std::fmt::Display, node: Node<'_>) -> bool {
         grammar::expect(shape, Typing::Tosca, subject, node, self)
     }

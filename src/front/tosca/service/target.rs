@@ -64,8 +64,9 @@ pub(super) fn fitting_capabilities<'d>(
         report_no_capability(types, need, at, target, &asked);
         return if let Wanted::Name(name) = asked { vec![name] } else { Vec::new() };
     };
-    // Where none is asked for, none is chosen.
-    if matches!((&asked, &definition.capability), (Wanted::Any, Wanted::Any)) {
+    // Where none is asked for, or the definition names the one to take, none is chosen.
+    let is_preferred = definition.preferred.as_ref() == Some(best[0].0);
+    if is_preferred || matches!((&asked, &definition.capability), (Wanted::Any, Wanted::Any)) {
         best.truncate(1);
     }
     if let Some((reason, help)) = objection(capability) {

@@ -220,9 +220,11 @@ fn given_value<'d>(types: &mut Types<'d, '_>, fields: &Fields<'d>, ty: &Ty, role
 }
 
 fn check_status<'d>(reader: &mut Reader<'d, '_>, status: Option<Node<'d>>) {
-    if let Some(status) =
-        status.filter(|&it| !reader.forgives(Leniency::UnknownStatus, it) && !STATUSES.contains(&text(it).as_str()))
-    {
+    let is_known = |status: &str| {
+        let has_any_case = reader.follows(Habit::StatusInAnyCase);
+        STATUSES.iter().any(|it| *it == status || has_any_case && it.eq_ignore_ascii_case(status))
+    };
+    if let Some(status) = status.filter(|&it| !reader.forgives(Leniency::UnknownStatus, it) && !is_known(&text(it))) {
         let unknown =
             reader.unknown(Code::UnknownKeyname, status, format!("`{}` is no status", text(status)), STATUSES);
         reader.report(Diagnostic { severity: Severity::Lenient(Leniency::UnknownStatus), ..unknown });

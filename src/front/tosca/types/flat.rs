@@ -136,7 +136,7 @@ pub(super) fn refine<'d>(types: &mut Types<'d, '_>, ty: &mut Type<'d>, fields: &
         ty.capabilities.insert(name, capability);
     }
     check_distinct_requirements(&mut types.reader, fields);
-    for (key, body) in fields.entries("requirements") {
+    for (key, body) in requirement::listed_in(&mut types.reader, fields) {
         let name = types.reader.name(key);
         let requirement = requirement::define(types, ty.requirements.get(&name), key, body, heritage);
         ty.requirements.insert(name, Rc::new(requirement));

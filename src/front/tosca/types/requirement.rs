@@ -7,16 +7,17 @@ use super::flat::{Heritage, Type};
 use super::values::filter;
 use super::values::scope::Scope;
 use super::{Types, count_range, flat};
-use crate::base::diag::{Code, Diagnostic, Leniency, Severity};
+use crate::base::diag::{Code, Diagnostic, Habit, Leniency, Severity};
 use crate::base::source::{FileId, Span};
 use crate::base::value::{Text, Value};
 use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::feature::Feature;
-use crate::front::tosca::grammar::tables::definitions::{RELATIONSHIP, REQUIREMENT};
+use crate::front::tosca::grammar::tables::definitions::{FLAT_REQUIREMENT, RELATIONSHIP, REQUIREMENT};
 use crate::front::tosca::grammar::text;
 use crate::front::tosca::names::Id;
+use crate::syntax::grammar::{Fields, Shape};
 use crate::syntax::yaml::Node;
 
 /// The capability that a requirement asks of its target.
@@ -61,6 +62,39 @@ impl<'d> RequirementDefinition<'d> {
     }
 }
 
+/// The `requirements` of a type. The body of one that has its keynames beside its name is the whole item.
+pub(super) fn listed_in<'d>(reader: &mut Reader<'d, '_>, ty: &Fields<'d>) -> Vec<(Node<'d>, Node<'d>)> {
+    let Some(all) = ty.get("requirements").filter(|_| reader.follows(Habit::FlatRequirements)) else {
+        return ty.entries("requirements").collect();
+    };
+    let mut listed = Vec::from_iter(all.entries());
+    for item in all.items() {
+        match item.entries().next() {
+            Some((name, wanted)) if wanted.text().is_some() && !wanted.is_null() => listed.push((name, item)),
+            Some((name, body)) => {
+                for (key, _) in item.entries().skip(1) {
+                    let message = format!("`{}` stands beside the requirement, so it is not read", text(key));
+                    let ignored = Diagnostic::lenient(Leniency::IgnoredKeyname, key.span(), message);
+                    reader.report(ignored.help("indent it below the requirement's name"));
+                }
+                listed.push((name, body));
+            }
+            None => drop(reader.expect(Shape::Map, "each item of `requirements`", item)),
+        }
+    }
+    listed
+}
+
+/// The keynames of one of those that are [`listed_in`] a type.
+fn read<'d>(types: &mut Types<'d, '_>, key: Node<'d>, body: Node<'d>) -> Fields<'d> {
+    let Some((_, wanted)) = body.entries().next().filter(|(first, _)| first.id() == key.id()) else {
+        return types.reader.read_or_short(&REQUIREMENT, "capability", key, body);
+    };
+    let is_node = types.find(Category::Capability, wanted).is_none() && types.find(Category::Node, wanted).is_some();
+    let fields = types.reader.read_beside(&FLAT_REQUIREMENT, key, body);
+    fields.with(if is_node { "node" } else { "capability" }, Some((key, wanted)))
+}
+
 pub(super) fn define<'d>(
     types: &mut Types<'d, '_>,
     inherited: Option<&Rc<RequirementDefinition<'d>>>,
@@ -68,7 +102,7 @@ pub(super) fn define<'d>(
     body: Node<'d>,
     heritage: Heritage,
 ) -> RequirementDefinition<'d> {
-    let fields = types.reader.read_or_short(&REQUIREMENT, "capability", key, body);
+    let fields = read(types, key, body);
     let mut definition =
         inherited.map_or_else(|| RequirementDefinition::open(key), |it| RequirementDefinition::clone(it));
     definition.key = key;
@@ -89,6 +123,7 @@ pub(super) fn define<'d>(
             }
         }
         None if inherited.is_some() || heritage == Heritage::Partial || fields.is_broken("capability") => {}
+        None if fields.entry("node").is_some_and(|(name, _)| name.id() == key.id()) => {}
         None => types.reader.report_missing(
             &REQUIREMENT,
             "capability",

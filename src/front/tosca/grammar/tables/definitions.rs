@@ -129,6 +129,21 @@ pub static REQUIREMENT: Table = Table {
     ],
 };
 
+/// What a dialect may have beside the `NAME: TYPE` of a requirement definition.
+pub static FLAT_REQUIREMENT: Table = Table {
+    entity: "a requirement definition",
+    rows: &[
+        key("type", Shape::Name).read_as("relationship"),
+        key("relationship", Shape::Name),
+        key("relationship_type", Shape::Name).read_as("relationship"),
+        key("capability", Shape::Name).read_as("capability_name"),
+        key("node", Shape::Name),
+        key("occurrences", Shape::List),
+        key("node_filter", Shape::Map).of(&NODE_FILTER),
+        DESCRIPTION,
+    ],
+};
+
 pub static RELATIONSHIP: Table = Table {
     entity: "a relationship definition",
     rows: &[

@@ -101,6 +101,18 @@ pub static STEP: Table = Table {
     ],
 };
 
+/// One that only inlines workflows, where a dialect lets that go without a target.
+pub static INLINING_STEP: Table = Table {
+    entity: "a step",
+    rows: &[
+        key("activities", Shape::NamedListOrMap).required().of(&ACTIVITY),
+        key("on_success", Shape::NameOrList),
+        key("on_failure", Shape::NameOrList),
+        key("on_cancel", Shape::NameOrList),
+        ANY_DESCRIPTION,
+    ],
+};
+
 /// TOSCA 1.3 §3.6.23, 2.0 §13.2.3.
 pub static ACTIVITY: Table = Table {
     entity: "an activity",

@@ -16,7 +16,7 @@ use crate::front::tosca::files::reader::Reader;
 use crate::front::tosca::grammar::category::Category;
 use crate::front::tosca::grammar::details::{COMMON, details};
 use crate::front::tosca::grammar::feature::Feature;
-use crate::front::tosca::grammar::tables::orchestration::{PRECONDITION, STEP, WORKFLOW};
+use crate::front::tosca::grammar::tables::orchestration::{INLINING_STEP, PRECONDITION, STEP, WORKFLOW};
 use crate::front::tosca::grammar::{text, texts, written};
 use crate::front::tosca::service;
 use crate::front::tosca::types::artifact::misplaced_host;
@@ -153,7 +153,8 @@ fn lower_step<'d>(
     key: Node<'d>,
     body: Node<'d>,
 ) -> Step {
-    let fields = types.reader.read(&STEP, key, body);
+    let needs_no_target = types.reader.follows(Habit::InlineWithoutTarget) && is_untargeted_inline(body);
+    let fields = types.reader.read(if needs_no_target { &INLINING_STEP } else { &STEP }, key, body);
     let labelled = labelled_requirement(&types.reader, service, &fields);
     let fields = fields.with("target_relationship", labelled.map(|(_, name)| (name, name)));
     let target = step_target(types, service, &fields);
@@ -173,6 +174,12 @@ fn lower_step<'d>(
         on_failure: next_steps(&mut types.reader, steps, fields.get("on_failure")),
         details: types.reader.with_dialect_details(details(None, &fields, COMMON), &fields),
     }
+}
+
+fn is_untargeted_inline(step: Node<'_>) -> bool {
+    let inlines = |activity: Node<'_>| activity.get("inline").is_some();
+    let only_inlines = |all: Node<'_>| inlines(all) || all.items().next().is_some() && all.items().all(inlines);
+    step.get("target").or(step.get("node")).is_none() && step.get("activities").is_some_and(only_inlines)
 }
 
 /// The position and the name of the requirement that a step names by the label of its assignment.
