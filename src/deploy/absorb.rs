@@ -27,7 +27,13 @@ struct Assignment {
 }
 
 /// Takes the report of a job of this IR. `at` is its line.
-pub fn report(ev: &mut Evaluator, job: &Job, report: &Report, at: Span) -> Result<(), Box<Diagnostic>> {
+pub fn report(
+    ev: &mut Evaluator,
+    language: Language,
+    job: &Job,
+    report: &Report,
+    at: Span,
+) -> Result<(), Box<Diagnostic>> {
     let mut all = assignments(ev, job, report);
     for assignment in &mut all {
         assignment.value = converted(ev, assignment).map_err(|mut error| {
@@ -35,7 +41,7 @@ pub fn report(ev: &mut Evaluator, job: &Job, report: &Report, at: Span) -> Resul
             error
         })?;
     }
-    commit(ev, job, all, false);
+    commit(ev, language, job, all, false);
     Ok(())
 }
 
@@ -44,7 +50,7 @@ pub fn inherited(ev: &mut Evaluator, language: Language, report: &Report) {
     inherited_as(ev, language, report, false);
 }
 
-/// The same. If it `may_echo` a secret, its texts count as secrets.
+/// The same. If it `may_echo` a secret of another IR, its texts count as secrets.
 pub fn inherited_as(ev: &mut Evaluator, language: Language, report: &Report, may_echo: bool) {
     let Some(job) = Job::of_id(ev, &report.id) else { return standing::begin_open_group(ev, &report.id.node) };
     let is_over = match &job.deed {
@@ -65,7 +71,7 @@ pub fn inherited_as(ev: &mut Evaluator, language: Language, report: &Report, may
         for assignment in &mut all {
             assignment.value = converted(ev, assignment).unwrap_or_else(|_| assignment.value.clone());
         }
-        commit(ev, &job, all, may_echo);
+        commit(ev, language, &job, all, may_echo);
     }
 }
 
@@ -153,9 +159,10 @@ fn converted(ev: &mut Evaluator, assignment: &Assignment) -> Result<Value, Box<D
     })
 }
 
-fn commit(ev: &mut Evaluator, job: &Job, all: Vec<Assignment>, may_echo: bool) {
+fn commit(ev: &mut Evaluator, language: Language, job: &Job, all: Vec<Assignment>, may_echo: bool) {
+    let has_text = all.iter().any(|it| echoes::has_room(&it.item, &it.value));
+    let may_echo = may_echo || has_text && echoes::is_possible(ev, language, job);
     for Assignment { holder, item, steps, value, .. } in all {
-        echoes::note(ev, job, (holder, &item), &value);
         let is_secret = may_echo && echoes::has_room(&item, &value) || secrets::held_by(ev, &value).is_some();
         let mut answer = match &item {
             // An output that sets a part of an attribute leaves the rest as it was.

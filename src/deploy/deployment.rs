@@ -45,7 +45,7 @@ impl Answer {
         extent: Extent,
         reveal: bool,
     ) -> Self {
-        let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, language, reveal)).unzip();
+        let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, reveal)).unzip();
         Self { tasks, done, outputs, handover: None, warnings: faults.filter(|_| done).unwrap_or_default() }
     }
 }
@@ -207,7 +207,7 @@ impl History {
         } else {
             // A task of a run that was given up may still come to an end.
             let job = Job::of_id(ev, &report.id).filter(|_| *round < self.round(workflow));
-            absorb::report(ev, &job.ok_or_else(|| not_on_offer(report, at))?, report, at)?;
+            absorb::report(ev, self.language, &job.ok_or_else(|| not_on_offer(report, at))?, report, at)?;
         }
         self.late.extend(node.filter(|_| is_late));
         self.removed.extend(is_removing.then_some(node));

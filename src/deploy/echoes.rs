@@ -1,33 +1,19 @@
 //! What a task has reported may repeat a secret that it was given. A call that lacks this secret cannot search for it,
-//! so it shows no text of that report.
-
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+//! so it takes each text of that report for a secret.
 
 use super::job::Job;
 use super::journal::Report;
 use super::{secrets, task};
 use crate::base::value::{Text, Value, Wait};
 use crate::eval::engine::ledger::{self, Item};
-use crate::eval::engine::scope::{InstanceId, Scope};
 use crate::eval::engine::{Evaluator, waits};
 use crate::eval::live;
 use crate::ir::{Language, Op};
-
-/// The job that has last reported a text for each fact. It stays empty if the call has all secrets.
-#[derive(Default)]
-struct Reporters(IndexMap<(Scope, Item), Job, FxBuildHasher>);
 
 /// Whether a secret could stand in this value.
 pub fn has_room(item: &Item, value: &Value) -> bool {
     *item != Item::Id
         && (value.as_str().is_some() || value.as_map().is_some() || value.parts().any(|part| has_room(item, part)))
-}
-
-pub fn note(ev: &mut Evaluator, job: &Job, fact: (Scope, &Item), value: &Value) {
-    if has_room(fact.1, value) && secrets::is_any_lacking(ev) {
-        ev[InstanceId::ROOT].notes::<Reporters>().0.insert((fact.0, fact.1.clone()), job.clone());
-    }
 }
 
 /// Whether a job's task may have held a secret that this call lacks. Another open input may stand before that.
@@ -52,10 +38,4 @@ pub fn is_possible(ev: &mut Evaluator, language: Language, job: &Job) -> bool {
 /// The same for the task of a report, whichever IR it came from.
 pub fn is_possible_in(ev: &mut Evaluator, language: Language, report: &Report) -> bool {
     secrets::is_any_lacking(ev) && Job::of_id(ev, &report.id).is_some_and(|job| is_possible(ev, language, &job))
-}
-
-/// The facts that may repeat such a secret.
-pub fn all(ev: &mut Evaluator, language: Language) -> Vec<(Scope, Item)> {
-    let reporters = ev[InstanceId::ROOT].notes::<Reporters>().0.clone();
-    reporters.into_iter().filter(|(_, job)| is_possible(ev, language, job)).map(|(fact, _)| fact).collect()
 }

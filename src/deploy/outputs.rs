@@ -2,14 +2,14 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{echoes, secrets};
+use super::secrets;
 use crate::base::address::Address;
 use crate::base::diag::{Diagnostic, Severity};
 use crate::base::value::{Text, Value, Wait};
 use crate::eval::engine::scope::InstanceId;
 use crate::eval::engine::{Evaluator, ledger, nested, waits};
 use crate::eval::live;
-use crate::ir::{Language, Named};
+use crate::ir::Named;
 
 /// A value as far as it is known, and may be shown.
 #[derive(Clone)]
@@ -22,12 +22,7 @@ pub enum Shown {
 }
 
 /// An output that fails keeps no deployment from going on, so its faults are given as warnings.
-pub fn all(ev: &mut Evaluator, language: Language, reveal: bool) -> (Named<Shown>, Vec<Diagnostic>) {
-    let doubtful = if reveal { Vec::new() } else { echoes::all(ev, language) };
-    ledger::with_secrets(ev, doubtful, |ev| evaluated(ev, reveal))
-}
-
-fn evaluated(ev: &mut Evaluator, reveal: bool) -> (Named<Shown>, Vec<Diagnostic>) {
+pub fn all(ev: &mut Evaluator, reveal: bool) -> (Named<Shown>, Vec<Diagnostic>) {
     let unit = ev.unit(InstanceId::ROOT);
     let output = |name: &Text| {
         let answer = ev.answer(|ev| {

@@ -146,7 +146,7 @@ impl Run {
         let Some((position, _, (vertex, job))) = self.reached.get_full(&report.task) else {
             return self.report_unreached(ev, report, at);
         };
-        absorb::report(ev, job, report, at)?;
+        absorb::report(ev, self.language, job, report, at)?;
         let position = position as u32;
         if !self.open.contains(&position) {
             return Ok(());
@@ -175,7 +175,7 @@ impl Run {
             return Err(self.errors.first().cloned().unwrap_or_else(|| not_on_offer(report, at)).into());
         }
         match Job::of_id(ev, &report.id) {
-            Some(job) => absorb::report(ev, &job, report, at)?,
+            Some(job) => absorb::report(ev, self.language, &job, report, at)?,
             None => standing::begin_open_group(ev, &report.id.node),
         }
         self.early.extend(report.failed.is_none().then(|| report.task.clone()));

@@ -1,6 +1,7 @@
 //! Warns of what is legal and almost never meant. It reads an evaluated program, and changes nothing.
 //!
-//! Each lint has a code of its own, and is not run unless that is on.
+//! Each lint has a code of its own, and is not run unless that is on. None runs past a limit, where a value may be too
+//! large to walk.
 
 mod addresses;
 mod kinds;
@@ -22,6 +23,9 @@ use crate::session::Session;
 
 /// The lints on what the templates say, whose files must be at hand.
 pub fn check_sources(session: &mut Session<'_>, program: &Program) {
+    if session.sink.is_past_a_limit() {
+        return;
+    }
     let language = program.source.language();
     if session.sink.is_on(Code::SecretInOutput) {
         secrets::check_outputs(session, &program.unit);
@@ -53,7 +57,7 @@ pub fn check_values(session: &mut Session<'_>, program: &Program) {
     let any_is_on = |codes: [Code; 2]| codes.into_iter().any(|code| session.sink.is_on(code));
     let records = any_is_on([Code::OutsideSubnet, Code::ReversedRange]);
     let references = language == Language::Hot && any_is_on([Code::NameForReference, Code::WrongReference]);
-    if !(records || references) {
+    if !(records || references) || session.sink.is_past_a_limit() {
         return;
     }
     Place::top(&program.unit).visit(&mut |place| {

@@ -112,6 +112,11 @@ impl Sink {
         self.counts[1] > 0
     }
 
+    pub fn is_past_a_limit(&self) -> bool {
+        let mut all = self.found.values().chain(&self.overflow);
+        self.has_errors() && all.any(|it| it.code == Code::LimitExceeded && it.severity == Severity::Error)
+    }
+
     /// Whether to look through so many things for a diagnostic's advice or place. A large template whose every node
     /// is at fault would take quadratic time, mostly on diagnostics that are dropped.
     pub fn may_search(&self, among: usize) -> bool {

@@ -170,19 +170,6 @@ pub fn set(ev: &mut Evaluator, holder: Scope, item: Item, answer: Answer) {
     forget_readers(ev, vec![position as u32]);
 }
 
-/// Runs `work` as if these facts were secrets.
-pub fn with_secrets<T>(ev: &mut Evaluator, facts: Vec<(Scope, Item)>, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-    let answered = |(holder, item): (Scope, Item)| {
-        let answer = ev.ledger.as_ref()?.entries.get(&Key::Fact(holder, item.clone()))?.answer.clone()?;
-        set(ev, holder, item.clone(), answer.clone().into_secret());
-        Some((holder, item, answer))
-    };
-    let before = Vec::from_iter(facts.into_iter().filter_map(answered));
-    let result = work(ev);
-    before.into_iter().for_each(|(holder, item, answer)| set(ev, holder, item, answer));
-    result
-}
-
 /// Takes back all that was reported of a node, its capabilities and its relationships.
 pub fn clear(ev: &mut Evaluator, node: NodeId) {
     retain(ev, node, |_| false);

@@ -213,3 +213,18 @@ fn a_fault_in_a_large_file_has_its_exact_place() {
     let run = compile(&template);
     assert!(run.diagnostics().starts_with("main.yaml:2:57: error[unknown-input]"), "{}", run.diagnostics());
 }
+
+#[test]
+fn no_lint_walks_a_value_that_is_too_large_to_write() {
+    let level = |n: usize| format!("{{type: D{}, default: {{}}}}", n + 1);
+    let types = String::from_iter((0..60).map(|n| format!("  D{n}: {{properties: {{a: {0}, b: {0}}}}}\n", level(n))));
+    let main = format!(
+        "tosca_definitions_version: tosca_2_0
+data_types:
+{types}  D60: {{properties: {{p: {{type: integer, default: 1}}}}}}
+node_types: {{N: {{properties: {{p: {{type: D0, default: {{}}}}}}}}}}
+service_template: {{node_templates: {{n: {{type: N}}}}}}
+"
+    );
+    ends_at("output-size", &compile_files(&[("main.yaml", &main)], Options::new().warn("all")));
+}

@@ -107,7 +107,7 @@ fn a_call_that_lacks_a_secret_shows_nothing_that_may_repeat_it() {
     let service = "service_template:
   inputs: {word: {type: string}}
   node_templates:
-    web: {type: Server}
+    web: {type: Server, interfaces: {Care: {operations: {pause: {inputs: {at: {$get_attribute: [db, address]}}}}}}}
     db:
       type: Server
       interfaces:
@@ -118,15 +118,19 @@ fn a_call_that_lacks_a_secret_shows_nothing_that_may_repeat_it() {
       steps:
         dump: {target: db, activities: [call_operation: Care.backup], on_failure: [mend]}
         mend: {target: db, activities: []}
+    tell:
+      steps:
+        pause: {target: web, activities: [call_operation: Care.pause]}
   outputs: {db: {value: {$get_attribute: [db, address]}}, web: {value: {$get_attribute: [web, address]}}}
 ";
     let mut deployer = tosca(service).with(given().reveal(true));
     deployer.run_with("deploy", |task| made_up(task).output("ip", json!(task.inputs).to_string()));
     deployer.run_with("save", |task| Report::failed(task, format!("{WORD} is refused")));
     let mut lacking = deployer.with(Options::new().secret("word"));
-    let log = hidden(lacking.run("deploy") + &lacking.run("save"));
+    let log = hidden(lacking.run("deploy") + &lacking.run("save") + &lacking.run("tell"));
     assert!(log.starts_with(r#"done {"db":{"$unknown":["a secret"]},"web":"{}"}"#), "{log}");
     assert!(log.contains("has failed: ***"), "{log}");
+    assert!(log.contains("input `at` for `Care.pause` of `web` holds a secret"), "{log}");
 }
 
 #[test]
