@@ -38,7 +38,7 @@ limits! {
     Nesting "nesting" 64 "levels of nested units",
     Units "units" 100_000 "nested units in all",
     NestedParts "nested-parts" 500_000 "nodes, inputs and outputs in all nested units together",
-    OutputSize "output-size" 1_073_741_824 "bytes of values in the IR",
+    OutputSize "output-size" 1_073_741_824 "bytes in the IR, a plan or one list of tasks",
     Expansion "expansion" 10_000_000 "definitions and values once TOSCA's inheritance and copies are spelt out",
     GroupSize "group-size" 20_000 "members of one group",
     ImplicitEdges "implicit-edges" 2_000_000 "edges that Heat's resource types add in all",

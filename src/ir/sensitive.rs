@@ -9,14 +9,35 @@ use std::sync::Arc;
 
 use super::Pointer;
 use super::walk::Walk;
+use crate::base::limits::{Exceeded, Limit, Limits};
 use crate::ir::{Expr, Op, Unit, has_plain_keys, is_secret_in_credential};
 
 /// The pointers to a unit's secrets, in the order of the walk.
-pub fn locate_secrets(unit: &mut Unit) -> Vec<String> {
-    let mut found = Vec::new();
+pub fn locate_secrets(unit: &mut Unit, limits: &Limits) -> Result<Vec<String>, Exceeded> {
+    let mut found = Found { pointers: Vec::new(), size: 0, limits };
     unit.walk(&mut Pointer::default(), &mut |expr, at| locate(expr, at, &mut found));
     locate_credentials(unit, &mut Pointer::default(), &mut found);
-    found
+    found.check().map(|()| found.pointers)
+}
+
+/// Each pointer spells out all the names on its way, so the list is held to the size of one value.
+struct Found<'l> {
+    pointers: Vec<String>,
+    size: u64,
+    limits: &'l Limits,
+}
+
+impl Found<'_> {
+    fn push(&mut self, at: &Pointer) {
+        self.size += at.as_str().len() as u64;
+        if self.check().is_ok() {
+            self.pointers.push(at.as_str().to_owned());
+        }
+    }
+
+    fn check(&self) -> Result<(), Exceeded> {
+        self.limits.check(Limit::ValueSize, self.size)
+    }
 }
 
 /// Takes the secrets out of a unit again, as if they had never been revealed.
@@ -37,13 +58,13 @@ pub fn withhold_secrets(unit: &mut Unit) {
 }
 
 /// A repository's credential is no expression. It has its secret parts only if they were revealed.
-fn locate_credentials(unit: &Unit, at: &mut Pointer, found: &mut Vec<String>) {
+fn locate_credentials(unit: &Unit, at: &mut Pointer, found: &mut Found<'_>) {
     for (name, repository) in &unit.repositories {
         let parts = repository.credential.iter().filter_map(|it| it.as_map()).flat_map(|parts| parts.iter());
         for key in parts.map(|(key, _)| key).filter(|key| key.as_str().is_none_or(is_secret_in_credential)) {
             let mut credential =
                 Pointer::new(&format!("{}/repositories/{}/credential", at.as_str(), Pointer::escaped(name)));
-            found.push(credential.under(key, |at| at.as_str().to_owned()));
+            credential.under(key, |at| found.push(at));
         }
     }
     for (name, nested) in unit.nodes.iter().filter_map(|(name, node)| Some((name, node.nested.as_ref()?))) {
@@ -57,18 +78,18 @@ pub(super) fn mark_secrets(unit: &mut Unit, pointers: &[String]) {
     unit.walk(&mut Pointer::default(), &mut |expr, at| marker.mark(expr, at));
 }
 
-fn locate(expr: &Expr, at: &mut Pointer, found: &mut Vec<String>) {
+fn locate(expr: &Expr, at: &mut Pointer, found: &mut Found<'_>) {
     let mut locate_all = |parts: &[Expr], at: &mut Pointer| {
         parts.iter().enumerate().for_each(|(index, part)| at.under(index, |at| locate(part, at, found)));
     };
     match expr {
         Expr::Const(_) => {}
-        Expr::Secret(_) => found.push(at.as_str().to_owned()),
+        Expr::Secret(_) => found.push(at),
         Expr::List(items) => locate_all(items, at),
         Expr::Call(call) => at.under("args", |at| locate_all(&call.args, at)),
         Expr::Map(entries) if has_plain_keys(entries) => {
             if entries.iter().any(|(key, _)| matches!(key, Expr::Secret(_))) {
-                found.push(at.as_str().to_owned());
+                found.push(at);
                 if !expr.has_calls() {
                     return;
                 }

@@ -28,7 +28,7 @@ use crate::base::diag::{Diagnostic, Habits, Policy, Sink};
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::base::value::Text;
-use crate::ir::Catalog;
+use crate::ir::{Catalog, Tally};
 use crate::syntax::yaml::{self, Document};
 
 /// Stands for the file in which a flag is written.
@@ -58,6 +58,8 @@ pub struct Session<'l> {
     pub sink: Sink,
     pub limits: Limits,
     pub catalog: Catalog,
+    /// The size of the IR, as far as the last evaluation has made it.
+    pub output: Tally,
     /// Only an editor asks for one, by setting this before the run.
     pub index: Option<Index>,
     /// Whether the run leaves its `evaluation`, so that it can be asked where a value comes from. Set before the run.
@@ -101,6 +103,7 @@ impl<'l> Session<'l> {
         Self {
             sources: Sources::new(loader, &limits),
             sink: Sink::new(policy, &limits),
+            output: Tally::new(&limits),
             limits,
             catalog: Catalog::default(),
             index: None,

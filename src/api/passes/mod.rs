@@ -100,7 +100,7 @@ pub fn resolve(session: &mut Session<'_>, program: Program, request: &Request) -
     let mut program = evaluate(session, source.dialect, unit, bindings, None, request);
     // What an earlier run revealed stays so, without the flag.
     if !request.reveal && !sensitive.is_empty() {
-        program.sensitive = ir::locate_secrets(&mut program.unit);
+        locate_secrets(session, &mut program);
     }
     program
 }
@@ -139,7 +139,16 @@ fn evaluate(
         lint::check_values(session, &program);
     }
     if request.reveal && request.workflow.is_none() {
-        program.sensitive = ir::locate_secrets(&mut program.unit);
+        locate_secrets(session, &mut program);
     }
     program
+}
+
+fn locate_secrets(session: &mut Session<'_>, program: &mut Program) {
+    let found = ir::locate_secrets(&mut program.unit, &session.limits);
+    match found.and_then(|pointers| session.output.add(&pointers).map(|_| pointers)) {
+        Ok(pointers) => program.sensitive = pointers,
+        Err(_) if session.sink.is_past_a_limit() => {}
+        Err(exceeded) => session.sink.push(Diagnostic::exceeded(exceeded, Span::default())),
+    }
 }

@@ -19,13 +19,18 @@ pub fn unit(nodes: &str, edges: &str) -> Unit {
 }
 
 pub fn arranged(mut unit: Unit, language: Language) -> Unit {
-    arrange(&mut unit, crate::eval::semantics(language), &Catalog::default(), &Limits::default(), &mut Sink::default());
+    arrange_alone(&mut unit, language);
     unit
 }
 
+fn arrange_alone(unit: &mut Unit, language: Language) -> Sink {
+    let (rules, limits, mut sink) = (crate::eval::semantics(language), Limits::default(), Sink::default());
+    arrange(unit, rules, &Catalog::default(), &limits, &mut Tally::new(&limits), &mut sink);
+    sink
+}
+
 fn check(mut unit: Unit, language: Language, expected: Expect) {
-    let mut sink = Sink::default();
-    arrange(&mut unit, crate::eval::semantics(language), &Catalog::default(), &Limits::default(), &mut sink);
+    let sink = arrange_alone(&mut unit, language);
     let mut report = format!("order {:?}\ncycles {:?}\n", unit.order, unit.cycles).replace('"', "");
     for Diagnostic { span, severity, message, labels, trail, .. } in sink.finish() {
         let message = message.as_str();

@@ -1,7 +1,7 @@
 //! Works a unit's edges out anew: those that were declared or found earlier, and those that evaluation has found.
 
 use super::Residual;
-use crate::base::sort;
+use crate::base::{sort, work};
 use crate::eval::engine::fold;
 use crate::eval::engine::scope::{InstanceId, Owner};
 use crate::ir::{Edge, EdgeKind, Unit};
@@ -32,7 +32,7 @@ impl Residual<'_, '_, '_> {
             ends == earlier_ends && (earlier.conditions.is_empty() || earlier.at.position() == edge.at.position())
         });
         for (_, edge) in &placed {
-            edge.conditions.iter().for_each(|condition| self.keep_expr(condition, edge.at));
+            self.ev.spend(work::SLOT * edge.conditions.len() as u64, edge.at);
         }
         placed.into_iter().map(|(_, edge)| edge.clone()).collect()
     }

@@ -46,7 +46,6 @@ impl Residual<'_, '_, '_> {
         }
         let value = bound.source.map(|(scope, source)| self.settled_slot(scope, &source, &bound.answer));
         let schema = input.schema.map(|schema| self.keep_schema(schema));
-        let description = self.kept_text(&input.description);
-        Input { description, binding: bound.binding, value, default, schema, hidden, ..input.clone() }
+        Input { binding: bound.binding, value, default, schema, hidden, ..input.clone() }
     }
 }

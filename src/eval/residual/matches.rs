@@ -42,7 +42,7 @@ impl Residual<'_, '_, '_> {
             optional: requirement.optional,
             directives: requirement.directives.clone(),
             occurrences: requirement.occurrences.clone(),
-            details: self.kept_details(&requirement.details),
+            details: requirement.details.clone(),
             at: requirement.at,
         }
     }

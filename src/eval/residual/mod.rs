@@ -14,12 +14,16 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use serde::Serialize;
 
 use super::check::{bindings, state};
+use super::engine::scope::InstanceId;
 use super::engine::{Evaluator, nested};
+use crate::base::diag::Diagnostic;
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text};
-use crate::ir::{IR_VERSION, NeededInput, Needs, Program, Source, Unit};
+use crate::base::work;
+use crate::ir::{IR_VERSION, NeededInput, Needs, Program, Source, Tally, Unit};
 
 struct Residual<'e, 'a, 'l> {
     ev: &'e mut Evaluator<'a, 'l>,
@@ -32,12 +36,26 @@ struct Kept {
     types: IndexSet<Text, FxBuildHasher>,
     schemas: IndexSet<SchemaId, FxBuildHasher>,
     inputs: Vec<(NeededInput, Span)>,
-    /// The size of all values that the IR will spell out.
-    size: u64,
+}
+
+impl Residual<'_, '_, '_> {
+    /// Counts a part of an instance against the size of the IR, which spells out what is shared each time.
+    fn count(&mut self, instance: InstanceId, part: &impl Serialize, at: Span) {
+        if self.ev.is_viewing() || self.ev.budget.is_exhausted() {
+            return;
+        }
+        match self.ev.session.output.add(part) {
+            // Only a nested unit is copied more than once.
+            Ok(_) if instance == InstanceId::ROOT => {}
+            Ok(parts) => drop(self.ev.spend(work::PART * parts, at)),
+            Err(exceeded) => self.ev.give_up(Diagnostic::exceeded(exceeded, at)),
+        }
+    }
 }
 
 /// The result has no `order` and no implicit edges yet.
 pub fn program(ev: &mut Evaluator, unit: Arc<Unit>, dialect: Text) -> Program {
+    ev.session.output = Tally::new(&ev.session.limits);
     let root = nested::instantiate_root(ev, unit, false);
     let mut walk = Residual { ev, kept: Kept::default() };
     let (unit, needed) = (walk.unit(root), std::mem::take(&mut walk.kept.inputs));
@@ -50,5 +68,6 @@ pub fn program(ev: &mut Evaluator, unit: Arc<Unit>, dialect: Text) -> Program {
     let needs = Needs { inputs: needed.into_iter().map(|(input, _)| input).collect(), attributes: ev.awaited.facts() };
     let files = ev.session.sources.template_names().map(Text::from).collect();
     let source = Source { dialect, written_for: ev.session.dialect.map(Text::new_static), files };
+    Residual { ev, kept: Kept::default() }.count(root, &(&source, &needs, &catalog), Span::default());
     Program { ir_version: IR_VERSION, source, unit, needs, sensitive: Vec::new(), catalog }
 }

@@ -20,11 +20,11 @@ impl Residual<'_, '_, '_> {
         let owes_check = self.ev.semantics.check_node(self.ev, id);
         let condition = node.condition.clone().filter(|_| control::enabled(self.ev, id).is_none());
         let new_fault = expansion.fault.as_deref().filter(|_| node.faults.is_empty());
-        Node {
+        let mut kept = Node {
             type_name: node.type_name.clone(),
             provider: node.provider.clone(),
             behaviour: node.behaviour,
-            description: self.kept_text(&node.description),
+            description: node.description.clone(),
             directives: node.directives.clone(),
             without_defaults: node.without_defaults,
             node_filter: node.node_filter.clone(),
@@ -54,8 +54,11 @@ impl Residual<'_, '_, '_> {
             substitution: node.substitution.as_ref().map(|it| Box::new(self.substitution(id, it, &expansion))),
             assumed_types: expansion.assumed.clone().filter(|_| node.substitution.is_none()),
             state: state::facts_to_keep(self.ev, id).map(|facts| Box::new(Slot::untyped(Expr::Const(facts), node.at))),
-            nested: expansion.instance.map(|nested| Arc::new(self.unit(nested))),
-        }
+            nested: None,
+        };
+        self.count(id.instance, &(self.ev.instances.name(id), &kept), node.at);
+        kept.nested = expansion.instance.map(|nested| Arc::new(self.unit(nested)));
+        kept
     }
 
     fn properties(&mut self, scope: Scope, properties: &Properties) -> Properties {
@@ -96,7 +99,7 @@ impl Residual<'_, '_, '_> {
             valid_source_types: capability.valid_source_types.clone(),
             valid_relationship_types: capability.valid_relationship_types.clone(),
             occurrences: capability.occurrences.clone(),
-            details: self.kept_details(&capability.details),
+            details: capability.details.clone(),
         }
     }
 
@@ -105,7 +108,7 @@ impl Residual<'_, '_, '_> {
         Relationship {
             type_name: relationship.type_name.clone(),
             template: relationship.template.clone(),
-            description: self.kept_text(&relationship.description),
+            description: relationship.description.clone(),
             metadata: relationship.metadata.clone(),
             properties: self.slots(scope, &relationship.properties, "property"),
             attributes: self.slots(scope, &relationship.attributes, "attribute"),

@@ -17,8 +17,8 @@ impl Residual<'_, '_, '_> {
             interface.type_name.iter().for_each(|name| self.keep_type(name));
             Interface {
                 type_name: interface.type_name.clone(),
-                description: self.kept_text(&interface.description),
-                details: self.kept_details(&interface.details),
+                description: interface.description.clone(),
+                details: interface.details.clone(),
                 inputs: self.slots(scope, &interface.inputs, "input"),
                 operations: each(&interface.operations, |_, name, it| self.operation(scope, name, it)),
                 notifications: each(&interface.notifications, |_, name, it| self.operation(scope, name, it)),
@@ -48,16 +48,13 @@ impl Residual<'_, '_, '_> {
             path
         });
         let inputs = self.slots(scope, &operation.inputs, "input");
-        let (description, details) = (self.kept_text(&operation.description), self.kept_details(&operation.details));
+        let (description, details) = (operation.description.clone(), operation.details.clone());
         Operation { description, implementation, inputs, outputs, places: Vec::new(), details }
     }
 
     fn implementation(&mut self, scope: Scope, implementation: &Implementation) -> Implementation {
         let artifacts = each(&implementation.artifacts, |_, _, artifact| self.artifact(scope, artifact));
-        Implementation {
-            details: self.kept_details(&implementation.details),
-            ..implementation.with_artifacts(artifacts)
-        }
+        implementation.with_artifacts(artifacts)
     }
 
     pub(super) fn artifact(&mut self, scope: Scope, artifact: &Artifact) -> Artifact {

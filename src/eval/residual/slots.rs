@@ -1,18 +1,12 @@
-//! What remains of slots, and how much of the IR they take.
+//! What remains of slots.
 
 use super::Residual;
-use crate::base::limits::Limit;
-use crate::base::source::Span;
-use crate::base::value::{Text, Value};
 use crate::base::work;
 use crate::eval::engine::scope::Scope;
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::trace::Answer;
 use crate::eval::engine::{control, fold};
 use crate::ir::{Expr, Named, Slot};
-
-/// About what a call's name, type and position take in the IR.
-const CALL_SIZE: u64 = 64;
 
 impl Residual<'_, '_, '_> {
     pub(super) fn slot(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Slot {
@@ -28,31 +22,11 @@ impl Residual<'_, '_, '_> {
         self.kept_slot(Slot { expr, schema, ..*slot })
     }
 
-    /// Counts a slot against the size of the IR, in which shared values are spelt out each time.
     fn kept_slot(&mut self, slot: Slot) -> Slot {
-        if self.ev.is_viewing() {
-            return slot;
+        if !self.ev.is_viewing() {
+            self.ev.spend(work::SLOT, slot.at);
         }
-        self.keep_expr(&slot.expr, slot.at);
         slot
-    }
-
-    pub(super) fn keep_expr(&mut self, expr: &Expr, at: Span) {
-        if self.ev.spend(work::SLOT, at) {
-            self.kept.size = self.kept.size.saturating_add(size(expr));
-            self.ev.within(Limit::OutputSize, self.kept.size, at);
-        }
-    }
-
-    /// Counts a description, which each use of its template or type spells out again. Its node checks the sum.
-    pub(super) fn kept_text(&mut self, text: &Option<Text>) -> Option<Text> {
-        self.kept.size = self.kept.size.saturating_add(text.as_ref().map_or(0, |text| text.len() as u64));
-        text.clone()
-    }
-
-    pub(super) fn kept_details(&mut self, details: &Option<Value>) -> Option<Value> {
-        self.kept.size = self.kept.size.saturating_add(details.as_ref().map_or(0, Value::size));
-        details.clone()
     }
 
     pub(super) fn slots(&mut self, scope: Scope, slots: &Named<Slot>, role: &str) -> Named<Slot> {
@@ -82,15 +56,5 @@ impl Residual<'_, '_, '_> {
         };
         let is_shown = self.ev.is_viewing() && settled.value.depth() > 0;
         self.kept_slot(Slot::untyped(if is_shown { Expr::Const(settled.value.clone()) } else { expr }, source.at))
-    }
-}
-
-fn size(expr: &Expr) -> u64 {
-    let sum = |parts: &mut dyn Iterator<Item = &Expr>| parts.map(size).fold(0, u64::saturating_add);
-    match expr {
-        Expr::Const(value) | Expr::Secret(value) => value.size(),
-        Expr::List(items) => sum(&mut items.iter()),
-        Expr::Map(entries) => sum(&mut entries.iter().flat_map(|(key, value)| [key, value])),
-        Expr::Call(call) => sum(&mut call.args.iter()).saturating_add(CALL_SIZE),
     }
 }

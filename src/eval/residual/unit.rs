@@ -3,9 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Residual;
-use crate::base::limits::Limit;
 use crate::base::sort;
-use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::eval::check::faults;
 use crate::eval::engine::scope::{InstanceId, NodeIndex, Owner, Scope};
@@ -31,13 +29,12 @@ impl Residual<'_, '_, '_> {
                 secrets::conceal_unread(self.ev, index.of(&unit));
             } else {
                 nodes.insert(index.name(&unit), self.node(instance.node(index)));
-                self.ev.within(Limit::OutputSize, self.kept.size, index.of(&unit).at);
             }
         }
         sort::ascending(&mut left_out);
         let mut kept = Unit {
             left_out,
-            description: self.kept_text(&unit.description),
+            description: unit.description.clone(),
             metadata: unit.metadata.clone(),
             repositories: unit.repositories.clone(),
             input_groups: unit.input_groups.clone(),
@@ -65,7 +62,10 @@ impl Residual<'_, '_, '_> {
         kept.inputs = self.inputs(instance);
         kept.assertions = self.assertions(scope, &unit.assertions);
         kept.dropped = dropped::remaining(self.ev, instance);
-        kept.dropped.iter().for_each(|dropped| self.keep_expr(&dropped.call, Span::default()));
+        // Each node has been counted by itself.
+        let (nodes, member) = (std::mem::take(&mut kept.nodes), kept.member.take());
+        self.count(instance, &kept, self.ev[instance].parent.map(|node| self.ev[node].at).unwrap_or_default());
+        (kept.nodes, kept.member) = (nodes, member);
         if self.ev.is_viewing() {
             self.show_graph(instance, &mut kept);
         }
@@ -93,7 +93,7 @@ impl Residual<'_, '_, '_> {
                     (value, Some(self.slot(scope, slot, Subject("the condition", ""))))
                 }
             };
-        Output { description: self.kept_text(&output.description), value, condition, ..output.clone() }
+        Output { value, condition, ..output.clone() }
     }
 
     fn assertions(&mut self, scope: Scope, earlier: &[Assertion]) -> Vec<Assertion> {

@@ -8,12 +8,14 @@ mod read;
 #[cfg(test)]
 mod schema;
 mod sharing;
+mod tally;
 mod top;
 mod write;
 
 pub(super) use read::{compact, present};
 use serde::{Deserialize, Serialize};
 pub use sharing::{from_json, reason};
+pub use tally::Tally;
 pub use write::{has_plain_keys, write_json};
 
 use crate::base::source::Span;

@@ -63,6 +63,8 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
+            // For a `Tally`.
+            _ if !serializer.is_human_readable() => serializer.serialize_u128(self.size().into()),
             Self::Null => serializer.serialize_unit(),
             Self::Bool(truth) => serializer.serialize_bool(*truth),
             Self::Int(number) => serializer.serialize_i64(*number),
@@ -116,13 +118,15 @@ impl Serialize for Owing<'_> {
 
 fn write_call<S: Serializer>(call: &Call, check: Option<OwedCheck>, serializer: S) -> Result<S::Ok, S::Error> {
     let (name, variant) = call.op.spelling();
+    // A `Tally` must not look into values.
+    let operands = if serializer.is_human_readable() { Operands::of(call) } else { None };
     let mut node = serializer.serialize_map(None)?;
     node.serialize_entry("$call", name)?;
     if !variant.is_empty() {
         node.serialize_entry("variant", variant)?;
     }
     node.serialize_entry("args", &call.args)?;
-    if let Some(operands) = Operands::of(call) {
+    if let Some(operands) = operands {
         node.serialize_entry("operands", &operands)?;
     }
     node.serialize_entry("type", &call.kind)?;

@@ -112,6 +112,57 @@ fn what_is_shared_in_memory_counts_each_time_that_the_ir_spells_it() {
 }
 
 #[test]
+fn the_size_of_an_ir_is_counted_whatever_it_is_made_of() {
+    let long = "x".repeat(1_000);
+    let subnets = repeated(50, |n| format!("  s{n}: {{type: OS::Neutron::Subnet, properties: {{network: n, cidr: 10.0.0.0/8}}}}\n"));
+    let port = format!("{HOT}resources:\n{subnets}  {long}: {{type: OS::Neutron::Port, properties: {{network: n}}}}");
+    let service = |name: &str, link: &str| {
+        let needs = "dependency: {node: a, relationship: r}, ".repeat(50);
+        format!(
+            "{TOSCA}topology_template:
+  relationship_templates: {{r: {{type: DependsOn, {link}}}}}
+  node_templates:
+    a: {{type: tosca.nodes.Root}}
+    {name}: {{type: tosca.nodes.Root, requirements: [{needs}]}}"
+        )
+    };
+    let made_of = [
+        ("names", group(50, "{type: member.yaml}")),
+        ("implicit edges", port),
+        ("metadata", service("b", &format!("metadata: {{m: {long}}}"))),
+        ("generated steps", service(&long, "interfaces: {Configure: {add_target: link}}")),
+    ];
+    let member = format!("{HOT}resources:\n  {long}: {{type: OS::Heat::None}}");
+    for (parts, main) in made_of {
+        let run = |options| compile_files(&[("main.yaml", &main), ("member.yaml", &member)], options);
+        let within = |most| run(Options::new().allow("missing-artifact").limit("output-size", most));
+        let size = run(Options::new()).json().len() as u64;
+        assert!(within(size + size / 5).0.ir().is_some(), "{parts}");
+        ends_at("output-size", &within(size - size / 10));
+    }
+}
+
+#[test]
+fn the_pointers_to_secrets_cannot_repeat_a_long_name_without_end() {
+    let template = format!(
+        "{HOT}parameters: {{s: {{type: string, hidden: true}}}}
+resources:
+  {}: {{type: OS::Heat::Value, properties: {{value: [{}]}}}}",
+        "x".repeat(1_000),
+        "{get_param: s}, 1, ".repeat(100)
+    );
+    let options = Options::new().input("s", "made-up").reveal(true).limit("value-size", 50_000);
+    ends_at("value-size", &compile_with(&template, options));
+}
+
+#[test]
+fn copying_the_parts_of_a_nested_unit_is_work() {
+    let member = format!("{HOT}resources:\n{}", repeated(100, |n| format!("  r{n}: {{type: OS::Heat::None}}\n")));
+    let files = [("main.yaml", &*group(100, "{type: member.yaml}")), ("member.yaml", &*member)];
+    ends_at("work", &compile_files(&files, Options::new().limit("work", 1_000_000)));
+}
+
+#[test]
 fn a_group_cannot_be_huge_or_have_huge_members() {
     stops("group-size", 100, &group(1 << 60, "{type: OS::Heat::None}"));
     let properties = repeated(100, |n| format!("p{n}: 1, "));
@@ -136,6 +187,11 @@ fn many_costs_that_are_each_allowed_add_up() {
 #[test]
 fn what_a_pattern_reads_ahead_is_counted() {
     stops("backtracking", 1_000, &matching("(?:(?=a*b)a)*b", &format!("{}b", "a".repeat(1_000)), 1));
+}
+
+#[test]
+fn each_byte_that_a_plain_pattern_reads_is_work() {
+    stops("work", 500_000, &matching("[a-z]*", &"a".repeat(10_000), 100));
 }
 
 #[test]

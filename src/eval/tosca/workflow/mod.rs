@@ -9,9 +9,10 @@ mod tests;
 
 use self::Phase::{Incoming, Lifecycle, Outgoing};
 use self::plan::{Plan, Task};
+use crate::base::limits::Exceeded;
 use crate::base::value::Text;
 use crate::eval::graph::topology::{Topology, name};
-use crate::ir::{Activity, Catalog, Implementation, Interface, Named, Step, Unit, Workflow};
+use crate::ir::{Activity, Catalog, Implementation, Interface, Named, Step, Tally, Unit, Workflow};
 
 /// An operation, by whose it is.
 #[derive(Clone, Copy)]
@@ -59,15 +60,16 @@ pub static RECIPES: [Recipe; 2] = [
 ];
 
 /// Replaces the generated workflows. A written one of the same name wins.
-pub(super) fn generate(unit: &mut Unit, topology: &Topology, catalog: &Catalog) {
+pub(super) fn generate(unit: &mut Unit, topology: &Topology, catalog: &Catalog, output: &mut Tally) -> Result<(), Exceeded> {
     unit.workflows.retain(|_, workflow| !workflow.generated);
     let links = Links::of(unit);
     for recipe in &RECIPES {
         if !unit.workflows.contains_key(recipe.name) {
-            let steps = Weaver { unit, catalog, links: &links, recipe }.steps(topology);
+            let steps = Weaver { unit, catalog, links: &links, recipe }.plan(topology).into_steps(output)?;
             unit.workflows.insert(recipe.name.into(), Workflow { generated: true, steps, ..Workflow::default() });
         }
     }
+    Ok(())
 }
 
 /// A relationship: its source, and which of that node's requirements it fulfils.
@@ -105,7 +107,7 @@ struct Weaver<'a> {
 }
 
 impl Weaver<'_> {
-    fn steps(&self, topology: &Topology) -> Named<Step> {
+    fn plan(&self, topology: &Topology) -> Plan {
         let components = &topology.components;
         let mut order: Vec<_> = (0..components.len()).collect();
         let mut earlier = vec![Vec::new(); components.len()];
@@ -130,7 +132,7 @@ impl Weaver<'_> {
             let after = earlier[index].iter().filter_map(|&component| last_steps[component]);
             last_steps[index] = plan.add_sequence(name(self.unit, nodes[0]), after, tasks);
         }
-        plan.into_steps()
+        plan
     }
 
     fn tasks(&self, node: usize, phase: Phase) -> Vec<Task> {
@@ -153,7 +155,7 @@ impl Weaver<'_> {
             Some(_) => return None,
         };
         let step = Step { target: target.clone(), activities: vec![activity], ..Step::default() };
-        Some(Task { name: format!("{target}.{verb}"), step, host })
+        Some(Task { verb, step, host })
     }
 
     fn relationship_task(&self, (source, index): Link, operation: &'static str) -> Option<Task> {
@@ -167,7 +169,7 @@ impl Weaver<'_> {
             activities: vec![activity],
             ..Step::default()
         };
-        Some(Task { name: format!("{source}.{}.{operation}", requirement.name), step, host })
+        Some(Task { verb: operation, step, host })
     }
 }
 

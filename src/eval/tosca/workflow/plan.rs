@@ -4,15 +4,27 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::limits::Exceeded;
 use crate::base::value::Text;
 use crate::eval::graph::topology::sorted;
-use crate::ir::{Named, Step};
+use crate::ir::{Named, Step, Tally};
 
 /// A step that is not linked yet.
 pub(super) struct Task {
-    pub name: String,
+    /// The last word of its name.
+    pub verb: &'static str,
     pub step: Step,
     pub host: Option<Text>,
+}
+
+impl Task {
+    fn name(&self) -> String {
+        let Self { verb, step: Step { target, target_relationship, .. }, .. } = self;
+        match target_relationship {
+            Some(requirement) => format!("{target}.{requirement}.{verb}"),
+            None => format!("{target}.{verb}"),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -37,7 +49,7 @@ impl Plan {
             return last.first().copied();
         }
         let step = Step { target: node.clone(), ..Step::default() };
-        Some(self.add(Task { name: format!("{node}.join"), step, host: None }, last))
+        Some(self.add(Task { verb: "join", step, host: None }, last))
     }
 
     fn add(&mut self, task: Task, mut after: Vec<usize>) -> usize {
@@ -51,7 +63,7 @@ impl Plan {
         index
     }
 
-    pub fn into_steps(mut self) -> Named<Step> {
+    pub fn into_steps(mut self, output: &mut Tally) -> Result<Named<Step>, Exceeded> {
         let stand_ins = self.bypass_needless_joins();
         let mut steps = Named::default();
         let mut positions = vec![0; self.tasks.len()];
@@ -59,17 +71,19 @@ impl Plan {
         for (index, (task, next)) in
             self.tasks.into_iter().enumerate().filter(|(index, _)| stand_ins[*index] == Some(*index))
         {
-            let mut name = task.name;
+            let mut name = task.name();
             while steps.contains_key(name.as_str()) {
                 name = format!("{name}.{}", steps.len());
             }
+            output.add(&(&name, &task.step))?;
             positions[index] = steps.insert_full(name.into(), task.step).0;
             successors.push(next);
         }
         for (position, next) in successors.into_iter().enumerate() {
             steps[position].on_success = next.into_iter().map(|task| steps.keys()[positions[task]].clone()).collect();
+            output.add(&steps[position].on_success)?;
         }
-        steps
+        Ok(steps)
     }
 
     /// A join saves links only if several steps follow it. Gives, for each task, the one that links to it now lead to.
