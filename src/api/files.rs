@@ -91,6 +91,14 @@ impl Files {
         bytes.map_err(Error::opening(file.0.path()))
     }
 
+    /// The same for one that is not made by toscac, and so is held to the size of a source.
+    pub fn limited_bytes<'f>(&'f self, file: &'f Source, limits: &Limits) -> Result<Cow<'f, [u8]>, Error> {
+        if let Self::Host(_) = self {
+            file.0.check_size(limits).map_err(Error::opening(file.0.path()))?;
+        }
+        self.bytes(file, limits)
+    }
+
     fn admit(&mut self, file: &Source, reach: Reach, limits: &Limits) -> Result<Location, Error> {
         let admitted = match (self, reach) {
             (Self::Host(host), Reach::File) => file.0.rereadable(limits).and_then(|file| host.admit(&file)),

@@ -61,7 +61,7 @@ impl Plan {
         options: &Options,
     ) -> Result<Finished<Option<Self>>, Error> {
         let (limits, files) = (options.limits()?, Files::detached(options));
-        let lines = journal.map(|journal| files.bytes(journal, &limits)).transpose()?;
+        let lines = journal.map(|journal| files.limited_bytes(journal, &limits)).transpose()?;
         let read = |side: usize| {
             let with_state = |session: &mut Session<'_>, program, request: &Request| {
                 let past = if side == 0 { state_of(session, &program, request)? } else { Past::default() };

@@ -20,7 +20,7 @@ use crate::base::value::Text;
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{InstanceId, NodeId};
 use crate::eval::live::{self, Service};
-use crate::ir::{Language, Named};
+use crate::ir::{Language, Named, Tally};
 
 /// What `next` prints.
 #[derive(Clone, Serialize)]
@@ -39,14 +39,19 @@ impl Answer {
     /// The outputs are left out of one with only new tasks, until it is done.
     pub fn new(
         ev: &mut Evaluator,
-        language: Language,
         tasks: Vec<Task>,
         done: bool,
         extent: Extent,
         reveal: bool,
-    ) -> Self {
+    ) -> Result<Self, Vec<Diagnostic>> {
         let (outputs, faults) = (done || extent == Extent::All).then(|| outputs::all(ev, reveal)).unzip();
-        Self { tasks, done, outputs, handover: None, warnings: faults.filter(|_| done).unwrap_or_default() }
+        ev.budget.check().map_err(|error| vec![*error])?;
+        let answer =
+            Self { tasks, done, outputs, handover: None, warnings: faults.filter(|_| done).unwrap_or_default() };
+        match Tally::new(&ev.session.limits).add(&answer) {
+            Ok(_) => Ok(answer),
+            Err(exceeded) => Err(vec![Diagnostic::exceeded(exceeded, Span::default())]),
+        }
     }
 }
 
@@ -102,7 +107,7 @@ impl Deployment {
     pub fn replay(&mut self, lines: &[Line]) -> Result<(), Box<Diagnostic>> {
         self.history.last_change = trail::last_change(lines).map(|(progress, at)| (at, progress.is_finished()));
         self.service.ask(|ev| trail::restore_members(ev, lines));
-        lines.iter().try_for_each(|line| self.service.ask(|ev| self.history.take(ev, line)))?;
+        self.service.ask(|ev| lines.iter().try_for_each(|line| self.history.take(ev, line).and(ev.budget.check())))?;
         match self.history.serves {
             Some((other, at)) if other != self.history.ir => Err(of_another_ir(at)),
             _ => Ok(()),
@@ -116,6 +121,7 @@ impl Deployment {
 
     /// Takes one more line. After an error, nothing has changed.
     pub fn take(&mut self, line: &Line) -> Result<(), Box<Diagnostic>> {
+        self.service.renew()?;
         match irs_of(&line.entry) {
             Some((ir, from)) if ir != self.history.ir || from.is_some() => Err(of_another_ir(line.at)),
             _ => self.service.ask(|ev| self.history.take(ev, line)),
@@ -130,11 +136,12 @@ impl Deployment {
         reveal: bool,
         at: Span,
     ) -> Result<Answer, Vec<Diagnostic>> {
+        self.service.renew().map_err(|error| vec![*error])?;
         self.service.ask(|ev| {
             let run = self.history.asked(ev, workflow, at).map_err(|error| vec![*error])?;
             let (mut tasks, done) = (run.offer(ev, extent, reveal)?, run.is_done());
             tasks.retain(|task| !self.history.handed_out.remove(&task.id) || extent == Extent::All);
-            Ok(Answer::new(ev, self.history.language, tasks, done, extent, reveal))
+            Answer::new(ev, tasks, done, extent, reveal)
         })
     }
 }

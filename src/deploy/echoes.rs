@@ -21,7 +21,6 @@ pub fn is_possible(ev: &mut Evaluator, language: Language, job: &Job) -> bool {
     if !secrets::is_any_lacking(ev) {
         return false;
     }
-    ev.budget.renew();
     let stall = task::of(ev, language, job, Text::default()).err();
     if !live::take_errors(ev).is_empty() {
         // A task that reads the same value must meet its fault too.

@@ -8,6 +8,7 @@ use crate::base::diag::{Code, Diagnostic, Message, did_you_mean, message};
 use crate::base::limits::Limits;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value, json};
+use crate::base::work::{self, Meter};
 use crate::ir::{self, Named};
 
 const KEYS: [&str; 10] =
@@ -61,9 +62,12 @@ pub fn read(bytes: &[u8], start: Span, limits: &Limits) -> Result<Journal, Box<D
     // A crash may cut a character in two.
     let is_malformed = is_malformed && !text.ends_with(char::REPLACEMENT_CHARACTER);
     let mut journal = Journal { lines: Vec::new(), torn: None, end: start };
+    let mut meter = Meter::new(limits);
     for line in text.split_inclusive('\n') {
         let at = journal.end;
-        if !line.ends_with('\n') && is_cut_short(line, limits) {
+        let depth = ir::check_depth(line, limits);
+        depth.and_then(|()| meter.spend(cost(line))).map_err(|exceeded| Diagnostic::exceeded(exceeded, at))?;
+        if !line.ends_with('\n') && is_cut_short(line) {
             let warning = Diagnostic::warning(Code::BadJournal, at, "the last line is cut short, so it is ignored");
             journal.torn = Some(warning.help("remove it before you append to the journal"));
             break;
@@ -71,25 +75,33 @@ pub fn read(bytes: &[u8], start: Span, limits: &Limits) -> Result<Journal, Box<D
         if is_malformed && line.contains(char::REPLACEMENT_CHARACTER) {
             return Err(damaged(at, "it is not text".into()));
         }
-        journal.lines.extend(read_line(line, at, limits)?);
+        journal.lines.extend(read_line(line, at)?);
         journal.end.line += 1;
     }
     Ok(journal)
 }
 
+/// The work of reading and keeping a line. It goes by the signs with which maps, lists and their parts start.
+fn cost(line: &str) -> u64 {
+    let of_byte = |byte| match byte {
+        b'{' => work::JSON_MAP,
+        b'[' | b',' => work::JSON_PART,
+        _ => 1,
+    };
+    work::LINE + line.bytes().map(of_byte).sum::<u64>()
+}
+
 /// A file system may leave zeros in the place of what it has not written yet.
-fn is_cut_short(line: &str, limits: &Limits) -> bool {
+fn is_cut_short(line: &str) -> bool {
     let written = line.trim_end_matches(['\0', char::REPLACEMENT_CHARACTER]);
-    let ends_early = || ir::from_json::<Json>(written).is_err_and(|error| error.is_eof());
-    !line.trim().is_empty() && ir::check_depth(line, limits).is_ok() && ends_early()
+    !line.trim().is_empty() && ir::from_json::<Json>(written).is_err_and(|error| error.is_eof())
 }
 
 /// Nothing for a blank one.
-pub fn read_line(text: &str, at: Span, limits: &Limits) -> Result<Option<Line>, Box<Diagnostic>> {
+fn read_line(text: &str, at: Span) -> Result<Option<Line>, Box<Diagnostic>> {
     if text.trim().is_empty() {
         return Ok(None);
     }
-    ir::check_depth(text, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, at))?;
     let json = ir::from_json(text).map_err(|error| {
         let damaged = damaged(at, ir::reason(&error).into());
         damaged.help("each line is one JSON object; remove what a crash has cut short before you append")

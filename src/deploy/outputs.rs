@@ -5,7 +5,9 @@ use serde::{Serialize, Serializer};
 use super::secrets;
 use crate::base::address::Address;
 use crate::base::diag::{Diagnostic, Severity};
+use crate::base::source::Span;
 use crate::base::value::{Text, Value, Wait};
+use crate::base::work;
 use crate::eval::engine::scope::InstanceId;
 use crate::eval::engine::{Evaluator, ledger, nested, waits};
 use crate::eval::live;
@@ -41,6 +43,9 @@ pub fn all(ev: &mut Evaluator, reveal: bool) -> (Named<Shown>, Vec<Diagnostic>) 
 
 /// `public` has an unknown for each part of `value` that is withheld.
 fn shown(ev: &mut Evaluator, value: &Value, public: &Value) -> Shown {
+    if !ev.spend(work::PART, Span::default()) {
+        return Shown::Unknown(Vec::new());
+    }
     let mut parts = || Vec::from_iter(value.parts().zip(public.parts()).map(|(part, public)| shown(ev, part, public)));
     match (value, public) {
         _ if value.is_known() && public.is_known() => Shown::Known(value.clone()),

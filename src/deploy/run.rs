@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::id::Series;
-use super::job::{Job, Stall};
+use super::job::{self, Job, Stall};
 use super::journal::Report;
 use super::schedule::{Progress, Schedule, VertexId};
 use super::task::Task;
@@ -17,6 +17,7 @@ use super::{absorb, awaits, echoes, secrets, standing, task};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::Text;
+use crate::base::work;
 use crate::eval::engine::ledger::{Key, Watcher};
 use crate::eval::engine::scope::InstanceId;
 use crate::eval::engine::{Evaluator, ledger};
@@ -133,6 +134,7 @@ impl Run {
         match self.reached.get(&id) {
             Some((first, _)) => self.schedule.finish_after(vertex, *first),
             None => {
+                ev.budget.owe(work::JOB + work::ID_BYTE * id.len() as u64);
                 let position = self.reached.insert_full(id, (vertex, job)).0 as u32;
                 self.open.insert(position);
                 self.fresh.insert(position);
@@ -171,6 +173,7 @@ impl Run {
 
     /// An earlier call may have had inputs that this one lacks, and have come further with them.
     fn report_unreached(&mut self, ev: &mut Evaluator, report: &Report, at: Span) -> Result<(), Box<Diagnostic>> {
+        ev.budget.check()?;
         if self.stalled.is_empty() {
             return Err(self.errors.first().cloned().unwrap_or_else(|| not_on_offer(report, at)).into());
         }
@@ -194,7 +197,9 @@ impl Run {
         for position in Vec::from_iter(if extent == Extent::All { &self.open } else { &self.fresh }.iter().copied()) {
             let Some((id, (_, job))) = self.reached.get_index(position as usize) else { continue };
             let watcher = Key::Watcher(Watcher { group: self.group + 1, member: position });
-            ev.budget.renew();
+            if !ev.spend(work::TASK, job::place(ev, job.scope)) {
+                break;
+            }
             match ledger::tracked(ev, || watcher, |ev| task::of(ev, self.language, job, id.clone())) {
                 Ok(task) => {
                     self.held.remove(&position);
@@ -204,6 +209,7 @@ impl Run {
             }
         }
         errors.extend(live::take_errors(ev));
+        errors.extend(ev.budget.check().err().filter(|_| errors.is_empty()).map(|error| *error));
         errors.extend(
             tasks.iter().filter(|_| !reveal).filter_map(|task| task.secret.as_deref().cloned()).take(MOST_ERRORS),
         );

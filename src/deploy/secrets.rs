@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use crate::base::source::Span;
 use crate::base::value::{Text, Value};
+use crate::base::work;
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::InstanceId;
 use crate::ir::{Binding, Expr, Input, Unit};
@@ -65,15 +67,23 @@ pub fn is_any_lacking(ev: &mut Evaluator) -> bool {
 
 /// The name of a secret input whose value stands somewhere in `value`.
 pub fn held_by(ev: &mut Evaluator, value: &Value) -> Option<Text> {
-    fn search(texts: &Texts, value: &Value) -> Option<Text> {
+    fn search(ev: &mut Evaluator, texts: &Texts, value: &Value) -> Option<Text> {
+        let cost = value.as_str().map_or(work::PART, |whole| texts.len() as u64 * cost_of_search(whole));
         match value {
-            Value::Map(map) => map.iter().find_map(|(key, part)| search(texts, key).or_else(|| search(texts, part))),
-            Value::List(items) => items.iter().find_map(|item| search(texts, item)),
+            // What cannot be searched may hold any.
+            _ if !ev.spend(cost, Span::default()) => texts.values().next().cloned(),
+            Value::Map(map) => map.iter().flat_map(<[&Value; 2]>::from).find_map(|part| search(ev, texts, part)),
+            Value::List(items) => items.iter().find_map(|item| search(ev, texts, item)),
             Value::Str(whole) => texts.iter().find(|(text, _)| whole.contains(text.as_str())).map(|(_, it)| it.clone()),
             scalar => texts.get(scalar.to_string().as_str()).cloned(),
         }
     }
-    Some(&found(ev).texts).filter(|texts| !texts.is_empty()).and_then(|texts| search(texts, value))
+    Some(&found(ev).texts).filter(|texts| !texts.is_empty()).and_then(|texts| search(ev, texts, value))
+}
+
+/// For one text in `whole`, of which many bytes are compared at once.
+fn cost_of_search(whole: &str) -> u64 {
+    8 + whole.len() as u64 / 16
 }
 
 /// `text` with each secret masked.

@@ -20,6 +20,9 @@ use crate::eval::tosca::lookup::{entity, relationship};
 use crate::eval::tosca::operations;
 use crate::ir::{Artifact, Expr, Implementation, Language, Named, Slot};
 
+/// A value is looked through for nulls and unknowns, but none of its texts is read.
+const BYTES_A_STEP: u64 = 8;
+
 /// `grammar-spec/tasks.schema.json` describes each field.
 #[derive(Clone, Default, Serialize)]
 pub struct Task {
@@ -263,6 +266,7 @@ impl Reader<'_, '_, '_> {
 
     /// A thing can be deleted or selected without the values that are not known, so for those it gives nothing.
     fn admit(&mut self, value: &Value, is_secret: bool, subject: Subject<'_>, at: Span) -> Result<Option<Expr>, Stall> {
+        self.ev.budget.owe(value.size() / BYTES_A_STEP);
         let whole = |ev: &Evaluator| format!("{subject} for {}", self.job.described(ev));
         let Some(spelt) = self.ev.ledger.as_ref().and_then(|ledger| ledger.deferred.spelt(value)) else {
             return match self.job.deed {

@@ -60,7 +60,15 @@ impl Service {
         Self::of(unit, session.catalog.clone(), &files, self.language, session.habits, session.limits.clone())
     }
 
-    /// Lends the evaluator. The limit on work holds for each such question anew.
+    /// Lets the limit on work hold anew, as a deployment may go on for any time. Fails if a limit was passed before.
+    pub fn renew(&mut self) -> Result<(), Box<Diagnostic>> {
+        self.ask(|ev| {
+            ev.budget.renew();
+            ev.budget.check()
+        })
+    }
+
+    /// Lends the evaluator.
     pub fn ask<T>(&mut self, question: impl FnOnce(&mut Evaluator) -> T) -> T {
         let resting = self.resting.take().expect("a question that has panicked is the last");
         let mut ev = resting.wake(&mut self.session, semantics(self.language), setting());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::paths::followed;
-use crate::base::limits::{Limit, Limits};
+use crate::base::limits::{Exceeded, Limit, Limits};
 
 /// A file by the name that the user gave it.
 #[derive(Clone)]
@@ -43,10 +43,7 @@ impl Given {
         let limit = std::cmp::max_by_key(Limit::FileSize, Limit::ArchiveSize, |limit| limits.get(*limit));
         let mut bytes = Vec::new();
         stream.take(limits.get(limit).saturating_add(1)).read_to_end(&mut bytes)?;
-        let past = |_| {
-            io::Error::other(format!("it is longer than the limit `{}`, {} bytes", limit.name(), limits.get(limit)))
-        };
-        limits.check(limit, bytes.len() as u64).map_err(past)?;
+        limits.check(limit, bytes.len() as u64).map_err(too_long)?;
         Ok(Self { path, content: Content::Piped(bytes.into()) })
     }
 
@@ -87,6 +84,12 @@ impl Given {
             .map(Cow::Owned)
     }
 
+    /// Refuses a file on the disk that is longer than a source may be.
+    pub fn check_size(&self, limits: &Limits) -> io::Result<()> {
+        let size = if self.content().is_none() { fs::metadata(&self.path)?.len() } else { 0 };
+        limits.check(Limit::FileSize, size).map_err(too_long)
+    }
+
     pub(super) fn is_piped(&self) -> bool {
         matches!(self.content, Content::Piped(_))
     }
@@ -117,4 +120,8 @@ impl Given {
             None => Box::new(BufReader::new(File::open(&self.path)?)),
         })
     }
+}
+
+fn too_long(Exceeded { limit, bound }: Exceeded) -> io::Error {
+    io::Error::other(format!("it is longer than the limit `{}`, {bound} bytes", limit.name()))
 }

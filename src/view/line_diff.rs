@@ -10,6 +10,8 @@ use crate::base::printable::printable;
 
 /// The unchanged lines that are shown on either side of an edit.
 const CONTEXT: usize = 2;
+/// `similar` gives up no search before so many edits.
+const LEAST_SEARCH: u64 = 256;
 
 /// Displays as the hunks of a unified diff. Each of its lines starts with a line break and `indent`, so that it can
 /// follow a heading, and is safe to print.
@@ -17,6 +19,13 @@ pub struct LineDiff<'a> {
     pub old: &'a str,
     pub new: &'a str,
     pub indent: &'a str,
+}
+
+impl LineDiff<'_> {
+    /// The most work that it takes for so many lines in both texts. The search from each goes as far as their square root.
+    pub fn cost(lines: u64) -> u64 {
+        lines.saturating_mul(lines.isqrt().max(lines.min(LEAST_SEARCH)))
+    }
 }
 
 impl fmt::Display for LineDiff<'_> {

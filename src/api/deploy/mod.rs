@@ -62,7 +62,7 @@ pub struct Deployment {
 impl Deployment {
     pub(super) fn open(ir: &Source, workflow: &Workflow, options: &Options) -> Result<Finished<Option<Self>>, Error> {
         let (limits, files) = (options.limits()?, Files::detached(options));
-        let journal = match workflow.journal.as_ref().map(|journal| files.bytes(journal, &limits)).transpose() {
+        let journal = match workflow.journal.as_ref().map(|journal| files.limited_bytes(journal, &limits)).transpose() {
             Err(Error::Unopenable { reason, .. }) if reason.kind() == io::ErrorKind::NotFound => None,
             read => read?,
         };

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::ser::Formatter;
 use serde_json::{Map, Value};
 
 use crate::base::printable::printable_json;
@@ -36,8 +37,15 @@ impl Next {
 
     /// One line of JSON without its line break, as `toscac next` prints it. Only here is an integer beyond 64 bits exact.
     pub fn to_json(&self) -> String {
-        let json = with_large_stack(|| serde_json::to_string(&self.0)).expect("each value in an answer is known");
-        if json.bytes().all(|byte| byte <= b'~') { json } else { printable_json(&json) }
+        let mut json = Vec::new();
+        self.write_json(&mut json).expect("each value in an answer is known");
+        String::from_utf8(json).expect("JSON is UTF-8")
+    }
+
+    /// The same, without holding all of it in memory.
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut serializer = serde_json::Serializer::with_formatter(out, Printable);
+        Ok(with_large_stack(|| self.0.serialize(&mut serializer))?)
     }
 
     /// The same JSON for a person at a terminal.
@@ -47,7 +55,20 @@ impl Next {
     }
 }
 
-fn json_of(part: &impl serde::Serialize) -> Value {
+/// JSON on one line, with nothing in it that a terminal would obey.
+struct Printable;
+
+impl Formatter for Printable {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        if text.is_ascii() && !text.contains('\x7f') {
+            out.write_all(text.as_bytes())
+        } else {
+            out.write_all(printable_json(text).as_bytes())
+        }
+    }
+}
+
+fn json_of(part: &impl Serialize) -> Value {
     serde_json::to_value(part).expect("each value in an answer is known")
 }
 

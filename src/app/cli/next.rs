@@ -108,6 +108,7 @@ fn follow(
 fn answer(outcome: &Outcome<Next>, reporter: &mut Reporter, out: &mut dyn Write) -> io::Result<bool> {
     reporter.report(outcome.diagnostics());
     let Some(next) = outcome.next() else { return Ok(false) };
-    out.write_all((next.to_json() + "\n").as_bytes())?;
+    next.write_json(out)?;
+    out.write_all(b"\n")?;
     out.flush().map(|()| true)
 }

@@ -97,7 +97,7 @@ impl Change {
             change.note = note;
         }
         change.advance();
-        own.iter().try_for_each(|line| change.take(line))?;
+        own.iter().try_for_each(|line| change.replay(line))?;
         Ok((change, warnings))
     }
 
@@ -130,6 +130,16 @@ impl Change {
 
     /// Takes one more line. After an error, nothing has changed.
     pub fn take(&mut self, line: &Line) -> Result<(), Errors> {
+        self.renew()?;
+        self.replay(line)
+    }
+
+    fn renew(&self) -> Result<(), Errors> {
+        let renew = |side: usize| self.services[side].borrow_mut().renew().map_err(|error| (side, vec![*error]));
+        [OLD, NEW].into_iter().try_for_each(renew)
+    }
+
+    fn replay(&mut self, line: &Line) -> Result<(), Errors> {
         match &line.entry {
             Entry::Report(report) => {
                 let Series { ir, from, .. } = report.id.series;
@@ -166,12 +176,15 @@ impl Change {
 
     /// What can be done now. The outputs are NEW's.
     pub fn answer(&mut self, extent: Extent, reveal: bool) -> Result<Answer, Errors> {
+        self.renew()?;
         let (side, run) = self.runs.last_mut().expect("the first run starts at once");
         let tasks =
             self.services[*side].borrow_mut().ask(|ev| run.offer(ev, extent, reveal)).map_err(|it| (*side, it))?;
         let is_done = self.is_done();
-        let mut answer =
-            self.services[NEW].borrow_mut().ask(|ev| Answer::new(ev, self.language, tasks, is_done, extent, reveal));
+        let mut answer = self.services[NEW]
+            .borrow_mut()
+            .ask(|ev| Answer::new(ev, tasks, is_done, extent, reveal))
+            .map_err(|it| (NEW, it))?;
         if is_done && !self.progress.is_finished() && (Some(self.series.ir) != self.series.from || self.is_noted.get())
         {
             let (series, place) = (self.series.clone(), self.note.after("").into());

@@ -5,9 +5,12 @@
 use super::Planner;
 use super::fates::{Odds, Verdict, is_id};
 use super::model::{Action, Reason};
-use super::shown::Seen;
+use super::shown::{Seen, Shown};
 use crate::base::address::Address;
+use crate::base::source::Span;
 use crate::base::value::{Value, Wait, python};
+use crate::base::work;
+use crate::eval::engine::Evaluator;
 use crate::eval::terms::{Term, Terms};
 
 /// A value that differs in more places than this is shown as a whole.
@@ -17,6 +20,7 @@ impl Planner<'_, '_, '_, '_, '_> {
     /// Nothing stands for what is unset.
     pub fn verdict(&mut self, old: Option<&Value>, new: Option<&Value>) -> Verdict {
         let (old, new) = match (old, new) {
+            _ if !self.spend(work::PART) => return Verdict::default(),
             (None, None) => return Verdict::default(),
             (Some(old), None) => return Verdict::of(odds_of_being_set(self.old.terms.as_ref(), old)),
             (None, Some(new)) => {
@@ -74,14 +78,12 @@ impl Planner<'_, '_, '_, '_, '_> {
             }
             found.truncate(start);
         }
-        let before = old.map(|old| old.show(self.old.terms.as_ref()));
-        let after = new.map(|new| new.show(self.new.terms.as_ref()));
+        let (before, after) = (old.and_then(|old| shown(self.old, &old)), new.and_then(|new| shown(self.new, &new)));
         found.push(Reason { before, after, certain: verdict.odds == Odds::Sure, follows: verdict.follows, ..reason });
     }
 
     fn are_alike(&mut self, old: &Value, new: &Value) -> bool {
-        let terms = self.old.terms.as_mut().zip(self.new.terms.as_mut());
-        terms.is_some_and(|(old_terms, new_terms)| old_terms.digest(old) == new_terms.digest(new))
+        digest(self.old, old).zip(digest(self.new, new)).is_some_and(|(old, new)| old == new)
     }
 
     fn drift(&mut self, new: &Value) -> Verdict {
@@ -91,7 +93,7 @@ impl Planner<'_, '_, '_, '_, '_> {
     /// For two values that are not computed alike, of which one at least is unknown.
     fn verdict_on_unlike(&mut self, old: &Value, new: &Value) -> Verdict {
         let drift = self.drift(new);
-        let texts = atoms(self.old.terms.as_ref(), old).zip(atoms(self.new.terms.as_ref(), new));
+        let texts = atoms(self.old, old).zip(atoms(self.new, new));
         let odds = match texts {
             _ if drift.odds == Odds::Sure => Odds::Sure,
             Some((old, new)) => self.odds_for_texts(&old, &new),
@@ -139,6 +141,19 @@ impl Planner<'_, '_, '_, '_, '_> {
     }
 }
 
+fn digest(ev: &mut Evaluator, value: &Value) -> Option<u64> {
+    let terms = ev.terms.as_mut()?;
+    let digest = terms.digest(value);
+    ev.budget.owe(std::mem::take(&mut terms.digested));
+    Some(digest)
+}
+
+/// Nothing past a limit. What is not known is built anew, however much of it is shared.
+fn shown(ev: &mut Evaluator, seen: &Seen) -> Option<Shown> {
+    let built = if seen.value.is_known() { 0 } else { seen.value.size() };
+    ev.spend(built.saturating_mul(work::DEEP_COPY), Span::default()).then(|| seen.show(ev.terms.as_ref()))
+}
+
 enum Atom {
     Byte(u8),
     Unknown(Box<Value>),
@@ -155,16 +170,18 @@ impl Atom {
     }
 }
 
-/// Nothing for a value that is known to be no text.
-fn atoms(terms: Option<&Terms>, value: &Value) -> Option<Vec<Atom>> {
-    let pieces = match terms.and_then(|terms| terms.term(value)) {
-        Some(Term::Text(pieces)) => pieces,
-        _ => std::slice::from_ref(value),
+/// Nothing for a value that is known to be no text, and past a limit.
+fn atoms(ev: &mut Evaluator, value: &Value) -> Option<Vec<Atom>> {
+    let pieces = match ev.terms.as_ref().and_then(|terms| terms.term(value)) {
+        Some(Term::Text(pieces)) => pieces.clone(),
+        _ => vec![value.clone()],
     };
     let mut atoms = Vec::new();
     for piece in pieces {
+        let length = piece.as_str().map_or(0, str::len) as u64;
+        ev.spend(work::PART + work::DEEP_COPY * length, Span::default()).then_some(())?;
         match piece {
-            Value::Unknown(_) => atoms.push(Atom::Unknown(Box::new(piece.clone()))),
+            Value::Unknown(_) => atoms.push(Atom::Unknown(Box::new(piece))),
             _ => atoms.extend(piece.as_str()?.bytes().map(Atom::Byte)),
         }
     }

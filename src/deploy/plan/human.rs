@@ -9,6 +9,7 @@ use super::shown::Shown;
 use crate::base::address::Address;
 use crate::base::diag::listed;
 use crate::base::printable::{clipped, printable, printable_json};
+use crate::base::work;
 use crate::view::LineDiff;
 
 /// In characters. A longer value is spread over lines, or else cut short.
@@ -224,6 +225,20 @@ impl fmt::Display for Human<'_> {
         }
         self.summary(f)
     }
+}
+
+/// The work of printing a reason of this size.
+pub(super) fn cost(reason: &Reason, size: u64) -> u64 {
+    let compared = reason.before.iter().zip(&reason.after).map(|(old, new)| line_count(old) + line_count(new));
+    size.saturating_mul(work::PRINTED_BYTE).saturating_add(LineDiff::cost(compared.sum()))
+}
+
+/// About as many as [`lines`] makes of a value.
+fn line_count(value: &Shown) -> u64 {
+    fn with_parts(value: &Shown) -> u64 {
+        1 + value.parts().map_or(0, |(_, parts)| parts.map(|(_, part)| with_parts(&part)).sum())
+    }
+    value.as_text().map_or_else(|| with_parts(value), |text| text.lines().count() as u64)
 }
 
 fn name(node: &Address) -> String {

@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 use self::facts::Groups;
 use self::fates::Fates;
-use self::model::{Action, Change, Plan};
+use self::model::{Action, Change, Plan, Reason};
 use self::restrictions::Restrictions;
 use self::walk::Within;
 use super::journal::Report;
@@ -39,8 +39,9 @@ use crate::base::limits::Limit;
 use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Value;
+use crate::base::work;
 use crate::eval::engine::Evaluator;
-use crate::eval::engine::scope::InstanceId;
+use crate::eval::engine::scope::{InstanceId, Scope};
 use crate::eval::heat::membership::{self, Members};
 use crate::eval::live::{self, Service};
 use crate::ir::Language;
@@ -80,7 +81,7 @@ struct Planner<'p, 'a, 'l, 'b, 'm> {
     changes: Vec<Change>,
     /// Counts all that may make the attributes of a group come out otherwise.
     stirs: usize,
-    /// Of the values in the changes.
+    /// Of the reasons for the changes.
     size: u64,
     configs: hot::Configs,
     /// The members that the next pass has to give a group, as it has been opened with others.
@@ -101,12 +102,31 @@ impl<'p, 'a, 'l, 'b, 'm> Planner<'p, 'a, 'l, 'b, 'm> {
     }
 
     fn add(&mut self, change: Change) {
-        let values = change.because.iter().flat_map(|reason| reason.before.iter().chain(&reason.after));
-        self.size = values.map(|value| value.size()).fold(self.size, u64::saturating_add);
         self.stirs += 1;
-        if self.new.within(Limit::OutputSize, self.size, Span::default()) {
+        if self.count(&change.node, &change.because, change.is_listed) {
             self.changes.push(change);
         }
+    }
+
+    /// Counts the reasons for a node's change against the limits, and tells whether the plan may go on.
+    fn count(&mut self, node: &Address, reasons: &[Reason], is_printed: bool) -> bool {
+        reasons.iter().all(|reason| {
+            let size = reason.size(node);
+            self.size = self.size.saturating_add(size);
+            self.new.within(Limit::OutputSize, self.size, Span::default())
+                && self.spend(if is_printed { human::cost(reason, size) } else { size })
+        })
+    }
+
+    /// Tells whether the plan may go on.
+    fn spend(&mut self, work: u64) -> bool {
+        self.old.spend(0, Span::default()) && self.new.spend(work, Span::default())
+    }
+
+    /// The same, for comparing a node or a relationship. The size of an IR bounds those that it spells out itself.
+    fn may_compare(&mut self, scope: Scope) -> bool {
+        let is_made = scope.copy.is_some() || scope.repeat > 0 || scope.instance != InstanceId::ROOT;
+        self.spend(if is_made { work::COMPARISON } else { 0 })
     }
 
     fn run(&mut self) -> Plan {
@@ -117,7 +137,8 @@ impl<'p, 'a, 'l, 'b, 'm> Planner<'p, 'a, 'l, 'b, 'm> {
         }
         let unseen_secrets = assumptions::unseen_secrets(self);
         let inputs = unit.inputs.keys().flat_map(|name| walk::input_differences(self, [top; 2], name, Action::Update));
-        let inputs = inputs.collect();
+        let inputs = Vec::from_iter(inputs);
+        self.count(&Address::default(), &inputs, true);
         assumptions::warn(self);
         let mut changes = std::mem::take(&mut self.changes);
         sort::by_key(&mut changes, |change| change.action == Action::Delete && change.because[0].steps.is_empty());
@@ -148,7 +169,8 @@ pub fn plan(services: Both<&mut Service>, past: &Past) -> Result<Planned, Both<V
                 (plan, planner.warnings, planner.other_members, [errors(planner.old), errors(planner.new)])
             })
         });
-        if other_members.iter().any(|groups| !groups.is_empty()) {
+        let is_past_a_limit = errors.iter().flatten().any(|error| error.code == Code::LimitExceeded);
+        if !is_past_a_limit && other_members.iter().any(|groups| !groups.is_empty()) {
             members.iter_mut().zip(other_members).for_each(|(known, found)| known.extend(found));
             fates = Fates::default();
         } else if errors.iter().any(|errors| !errors.is_empty()) {

@@ -138,6 +138,13 @@ impl Reason {
         Self { note: Some(note.into()), ..self }
     }
 
+    /// About as many bytes as its values and names take, if it belongs to a change of `node`.
+    pub fn size(&self, node: &Address) -> u64 {
+        let nodes = [node].into_iter().chain(&self.owner).chain(&self.follows).flat_map(Address::steps);
+        let names = nodes.map(|step| step.node.len() as u64).chain(self.steps.iter().map(Value::size));
+        self.before.iter().chain(&self.after).map(Shown::size).chain(names).fold(0, u64::saturating_add)
+    }
+
     /// Where it lies in the IR, if it belongs to a change of `node`.
     pub fn pointer(&self, node: &Address) -> String {
         let nodes = self.owner.as_ref().unwrap_or(node).steps().iter().map(|step| Pointer::escaped(&step.node));

@@ -194,6 +194,9 @@ fn doubt(
 }
 
 fn node(p: &mut Planner, old: Option<NodeId>, new: Option<NodeId>, within: &Within) {
+    if !new.or(old).is_some_and(|node| p.may_compare(node.scope())) {
+        return;
+    }
     old.into_iter().for_each(|old| facts::recall(p, old, new));
     match (old, new) {
         (Some(old), Some(new)) => paired(p, Pair { old, new }, within),

@@ -28,6 +28,9 @@ pub(super) fn add_all(
     let group = ev[first.instance].unit.groups.get_index_of(&step.target);
     let mut weaver = Weaver { ev, schedule, shared, run, group };
     for (index, activity) in step.activities.iter().enumerate() {
+        if !weaver.schedule.pay(weaver.ev) {
+            break;
+        }
         weaver.activity(&mut lanes, &format!("{name}.{index}"), activity);
     }
     lanes.iter().filter_map(|lane| lane.cursor).collect()
@@ -88,6 +91,9 @@ impl Weaver<'_, '_, '_> {
     fn in_each(&mut self, lanes: &mut [Lane], work: impl Fn(&mut Self, StrandId, Scope) -> Option<(StrandId, Work)>) {
         for lane in lanes {
             for &scope in &lane.scopes {
+                if !self.schedule.pay(self.ev) {
+                    return;
+                }
                 if let Some((strand, work)) = work(self, lane.strand, scope) {
                     lane.cursor = Some(self.schedule.add(strand, work, lane.cursor));
                 }

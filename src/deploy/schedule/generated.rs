@@ -160,6 +160,7 @@ impl<'w, 'a, 'l> Weaver<'w, 'a, 'l> {
 
     fn phase(&mut self, members: &mut [Member], phase: Phase) {
         match phase {
+            _ if !self.schedule.pay(self.ev) => {}
             Phase::Lifecycle(operation) => {
                 members.iter_mut().for_each(|member| self.lifecycle(member, operation));
                 self.end_step();

@@ -25,10 +25,6 @@ impl<W> Graph<W> {
         Self { vertices: Vec::new(), ready: VecDeque::new() }
     }
 
-    pub fn len(&self) -> usize {
-        self.vertices.len()
-    }
-
     pub fn add(&mut self, work: W, after: impl IntoIterator<Item = VertexId>) -> VertexId {
         let vertex = VertexId(self.vertices.len() as u32);
         self.vertices.push(Vertex { work, awaited: 0, followers: Vec::new(), is_finished: false });

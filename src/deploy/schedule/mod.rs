@@ -22,9 +22,9 @@ use self::graph::Graph;
 use self::written::{Invocation, StepRun};
 use super::id::Deed;
 use super::job::{Job, Stall};
-use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
+use crate::base::work;
 use crate::eval::engine::arguments::Arguments;
 use crate::eval::engine::ledger::Item;
 use crate::eval::engine::scope::{InstanceId, NodeId, Owner, Scope};
@@ -90,6 +90,8 @@ pub struct Schedule {
     asks_preconditions: bool,
     /// Whether the run is one of `undeploy`, which passes over what was never begun.
     removes: bool,
+    /// The work for the vertices and strands that were added since the last [`pay`](Self::pay).
+    owed: u64,
 }
 
 /// What has come of a vertex's turn.
@@ -110,8 +112,17 @@ impl Schedule {
         let work = if language == Language::Hot { Work::Stack { instance, deletes: removes } } else { Work::Workflow };
         let mut graph = Graph::new();
         graph.add((StrandId(0), work), []);
-        let (invocations, steps, arrivals) = Default::default();
-        Self { graph, strands: vec![top], invocations, steps, arrivals, asks_preconditions: !is_under_way, removes }
+        let (invocations, steps, arrivals, owed) = Default::default();
+        Self {
+            graph,
+            strands: vec![top],
+            invocations,
+            steps,
+            arrivals,
+            asks_preconditions: !is_under_way,
+            removes,
+            owed,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -144,7 +155,7 @@ impl Schedule {
     /// Does the work of a vertex that is ready. After a stall, nothing has changed.
     pub fn work(&mut self, ev: &mut Evaluator, vertex: VertexId) -> Result<Progress, Stall> {
         let (strand, work) = self.graph.work(vertex).clone();
-        if !ev.within(Limit::Expansion, self.graph.len() as u64, Span::default()) {
+        if !self.pay(ev) {
             return Err(Stall { subject: "the workflow".into(), value: Value::Invalid, at: Span::default() });
         }
         match work {
@@ -173,7 +184,13 @@ impl Schedule {
         Ok(Progress::Made)
     }
 
+    /// Tells whether the schedule may grow further. If not, no vertex gets its turn any more, so it may be left unfinished.
+    fn pay(&mut self, ev: &mut Evaluator) -> bool {
+        ev.spend(std::mem::take(&mut self.owed), Span::default())
+    }
+
     fn add(&mut self, strand: StrandId, work: Work, after: impl IntoIterator<Item = VertexId>) -> VertexId {
+        self.owed += work::VERTEX;
         self.graph.add((strand, work), after)
     }
 
@@ -196,12 +213,13 @@ impl Schedule {
     /// A strand within another, at a further `step` of that one's place.
     fn branch(&mut self, parent: StrandId, step: Option<&str>) -> StrandId {
         let Strand { place, arguments, .. } = self.strand(parent);
-        let place = match step {
+        let place: Text = match step {
             Some(step) if place.is_empty() => step.into(),
             Some(step) => format!("{place}/{step}").into(),
             None => place.clone(),
         };
         let arguments = arguments.clone();
+        self.owed += work::VERTEX + step.map_or(0, |_| work::ID_BYTE * place.len() as u64);
         self.strands.push(Strand { parent: Some(parent), place, arguments, step: None, is_cancelled: false });
         StrandId(self.strands.len() as u32 - 1)
     }

@@ -3,6 +3,7 @@
 use super::{Progress, Schedule, StrandId, VertexId, Work};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::value::Value;
+use crate::base::work;
 use crate::deploy::id::Deed;
 use crate::deploy::job::Stall;
 use crate::deploy::standing;
@@ -22,6 +23,7 @@ pub(super) fn resources(
 ) -> Vec<VertexId> {
     let (unit, scope) = (ev.unit(instance), instance.scope(Owner::Unit));
     let mut earlier = vec![Vec::new(); unit.nodes.len()];
+    schedule.owed += work::PART * unit.edges.len() as u64;
     for edge in &unit.edges {
         let holds = edge.conditions.iter().all(|condition| ev.eval(scope, condition).as_bool() != Some(false));
         if let (Some(from), Some(to), true) =

@@ -3,11 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Progress, Schedule, StrandId, VertexId, WHOLE, Work, activities, actors, generated, lifecycle};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
+use crate::base::work;
 use crate::deploy::id::Deed;
 use crate::deploy::job::{self, Stall};
 use crate::deploy::{DEPLOY, standing};
@@ -99,6 +102,8 @@ pub(super) fn enter(
     let selections = if name == DEPLOY { selections(ev, instance, workflow) } else { Vec::new() };
     let mut first = Vec::from_iter(selections.into_iter().map(|work| schedule.add(strand, work, [])));
     let (invocation, (starters, mut awaited)) = (schedule.invocations.len() as u32, order_of_steps(workflow));
+    let links = workflow.steps.values().map(|step| 1 + step.on_success.len() + step.on_failure.len());
+    schedule.owed += work::PART * links.sum::<usize>() as u64;
     for step in starters {
         awaited[step] = None;
         first.push(schedule.add(strand, Work::Step(invocation, step as u32), []));
@@ -169,12 +174,12 @@ fn selections(ev: &mut Evaluator, instance: InstanceId, workflow: &Workflow) -> 
         Activity::CallOperation { operation, .. } => operation == "create",
         other => matches!(other, Activity::Delegate { .. }),
     };
+    let selecting = workflow.steps.values().filter(|step| step.activities.iter().any(selects));
+    let targets = FxHashSet::from_iter(selecting.map(|step| &step.target));
+    let with_steps = FxHashSet::from_iter(targets.into_iter().flat_map(|name| actors::nodes_named(&unit, name)));
     let mut all = Vec::new();
     for template in NodeIndex::all(&unit).map(|index| instance.node(index)) {
-        let is_its_step = |step: &Step| {
-            step.activities.iter().any(selects) && actors::nodes_named(&unit, &step.target).contains(&template.index)
-        };
-        if is_selected(ev, template.scope()) && !workflow.steps.values().any(is_its_step) {
+        if is_selected(ev, template.scope()) && !with_steps.contains(&template.index) {
             let nodes = actors::instances(ev, template).unwrap_or_default();
             all.extend(nodes.into_iter().filter_map(|node| lifecycle::selection(ev, node)));
         }
@@ -230,6 +235,7 @@ pub(super) fn step(
     let instance = arguments.instance;
     let templates =
         Vec::from_iter(actors::nodes_named(&unit, &step.target).into_iter().map(|index| instance.node(index)));
+    schedule.owed += work::PART * templates.len() as u64;
     let has_grown = templates.iter().filter(|node| count::settle(ev, **node)).count() > 0;
     let is_idle = schedule.removes && !templates.iter().any(|node| standing::is_begun(ev, *node));
     let inlines = step.activities.iter().any(|activity| matches!(activity, Activity::Inline { .. }));

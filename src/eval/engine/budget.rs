@@ -9,7 +9,8 @@ use crate::base::source::Span;
 pub struct Budget {
     work: u64,
     nested_parts: u64,
-    is_exhausted: bool,
+    /// The error of the limit that was passed.
+    excess: Option<Box<Diagnostic>>,
 }
 
 impl Budget {
@@ -31,7 +32,12 @@ impl Budget {
 
     /// Whether a limit was passed. All that is left is then invalid, so the run ends quickly.
     pub fn is_exhausted(&self) -> bool {
-        self.is_exhausted
+        self.excess.is_some()
+    }
+
+    /// Gives the error of that limit once more.
+    pub fn check(&self) -> Result<(), Box<Diagnostic>> {
+        self.excess.clone().map_or(Ok(()), Err)
     }
 }
 
@@ -47,12 +53,13 @@ impl Evaluator<'_, '_> {
         if let Err(exceeded) = self.session.limits.check(limit, amount) {
             self.give_up(Diagnostic::exceeded(exceeded, at));
         }
-        !self.budget.is_exhausted
+        !self.budget.is_exhausted()
     }
 
     /// Ends the evaluation. Reaching a limit takes long, and an input could have it reached again and again.
     pub fn give_up(&mut self, why: Diagnostic) {
-        if !std::mem::replace(&mut self.budget.is_exhausted, true) {
+        if !self.budget.is_exhausted() {
+            self.budget.excess = Some(why.clone().into());
             self.session.sink.push(why);
         }
     }

@@ -196,6 +196,7 @@ pub fn clear_all(ev: &mut Evaluator) {
 /// Forgets all that derives from a fact.
 pub fn forget_all(ev: &mut Evaluator) {
     let all = ev.ledger.as_ref().map_or(0, |ledger| ledger.entries.len() as u32);
+    ev.budget.owe(all.into());
     forget_readers(ev, Vec::from_iter(0..all));
 }
 

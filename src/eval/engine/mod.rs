@@ -105,8 +105,7 @@ impl Resting {
         semantics: &'static dyn Semantics,
         setting: Setting<'a>,
     ) -> Evaluator<'a, 'l> {
-        let Self { instances, mut budget, compiled, ledger, terms, memo, viewing } = self;
-        budget.renew();
+        let Self { instances, budget, compiled, ledger, terms, memo, viewing } = self;
         Evaluator {
             instances,
             budget,

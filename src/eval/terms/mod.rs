@@ -46,6 +46,8 @@ pub struct Terms {
     running: Vec<Intake>,
     /// The literals that were met and that the IR leaves out, as they are secret.
     pub withheld: Vec<Span>,
+    /// The bytes that went into digests. Whoever pays for them as work takes them out.
+    pub digested: u64,
 }
 
 /// What one computation has taken in.
@@ -83,6 +85,7 @@ impl Terms {
         if let Some((_, digest)) = address.and_then(|address| self.digests.get(&address)) {
             return *digest;
         }
+        self.digested += if value.depth() == 0 { value.size() } else { 0 };
         let digest = match value {
             Value::List(items) => items.iter().fold(hash("list"), |sum, item| hash((sum, self.digest(item)))),
             Value::Map(map) => map

@@ -101,6 +101,8 @@ impl Stock {
         amounts: &[(Text, Value)],
     ) -> Option<bool> {
         let Some(capability) = capability else { return Some(true) };
+        // Each amount takes four calls.
+        ev.spend(4 * work::CALL * amounts.len() as u64, ev[node].at).then_some(())?;
         let mut rests = Vec::new();
         for (name, amount) in amounts {
             let key = (node, capability, name.clone());

@@ -20,10 +20,10 @@ use super::engine::trace::Answer;
 use super::engine::{Evaluator, slot};
 use super::graph;
 use super::graph::topology::Topology;
-use crate::base::limits::Exceeded;
 use crate::base::diag::Problem;
+use crate::base::limits::Exceeded;
 use crate::base::value::{SchemaId, Text, Value};
-use crate::ir::{Tally, Binding, Call, Catalog, Op, Unit};
+use crate::ir::{Binding, Call, Catalog, Op, Tally, Unit};
 
 pub struct Tosca;
 
@@ -76,7 +76,13 @@ impl graph::Rules for Tosca {
         true
     }
 
-    fn generate_workflows(&self, unit: &mut Unit, topology: &Topology, catalog: &Catalog, output: &mut Tally) -> Result<(), Exceeded> {
+    fn generate_workflows(
+        &self,
+        unit: &mut Unit,
+        topology: &Topology,
+        catalog: &Catalog,
+        output: &mut Tally,
+    ) -> Result<(), Exceeded> {
         workflow::generate(unit, topology, catalog, output)
     }
 }

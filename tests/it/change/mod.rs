@@ -3,6 +3,7 @@ mod command;
 mod groups;
 mod hot;
 mod law;
+mod limits;
 mod secrets;
 mod support;
 mod tosca;

@@ -2,6 +2,7 @@ mod command;
 mod hot;
 mod instances;
 mod journal;
+mod limits;
 mod orders;
 mod secrets;
 pub mod support;

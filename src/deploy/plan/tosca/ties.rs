@@ -61,6 +61,9 @@ pub fn compare(p: &mut Planner, pair: Pair, reasons: &mut Vec<Reason>) -> Vec<Re
             (old.get(key).map_or(&[][..], Vec::as_slice), new.get(key).map_or(&[][..], Vec::as_slice));
         let start = reasons.len();
         for position in 0..before.len().max(after.len()) {
+            if !after.get(position).or(before.get(position)).is_some_and(|tie| p.may_compare(tie.scope)) {
+                return changed;
+            }
             match (before.get(position), after.get(position)) {
                 (Some(old), Some(new)) => reasons.extend(differences(p, old, new)),
                 (old, new) => {

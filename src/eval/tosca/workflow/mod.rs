@@ -60,7 +60,12 @@ pub static RECIPES: [Recipe; 2] = [
 ];
 
 /// Replaces the generated workflows. A written one of the same name wins.
-pub(super) fn generate(unit: &mut Unit, topology: &Topology, catalog: &Catalog, output: &mut Tally) -> Result<(), Exceeded> {
+pub(super) fn generate(
+    unit: &mut Unit,
+    topology: &Topology,
+    catalog: &Catalog,
+    output: &mut Tally,
+) -> Result<(), Exceeded> {
     unit.workflows.retain(|_, workflow| !workflow.generated);
     let links = Links::of(unit);
     for recipe in &RECIPES {
