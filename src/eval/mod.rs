@@ -47,7 +47,14 @@ pub fn evaluate(session: &mut Session<'_>, dialect: Text, unit: Unit, setting: S
         program = residual::program(&mut evaluator, unit, dialect);
     }
     evaluator.finish();
-    graph::arrange(&mut program.unit, semantics, &program.catalog, &session.limits, &mut session.output, &mut session.sink);
+    graph::arrange(
+        &mut program.unit,
+        semantics,
+        &program.catalog,
+        &session.limits,
+        &mut session.output,
+        &mut session.sink,
+    );
     program
 }
 

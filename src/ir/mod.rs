@@ -25,8 +25,8 @@ pub use catalog::{Catalog, Conversion, Field, Rule, Schema, Signature, TypeInfo,
 pub use credential::is_secret_in_credential;
 pub use expr::{Call, Expr, Slot};
 use indexmap::IndexMap;
-use json::{compact, present};
 pub use json::{Tally, from_json, has_plain_keys, reason, write_json};
+use json::{compact, present};
 pub use node::{Behaviour, Capability, Directive, Node, Properties, Relationship, Requirement};
 pub use op::Op;
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};

@@ -17,7 +17,10 @@ mod written;
 use rustc_hash::FxHashSet;
 
 use self::tree::Place;
-use crate::base::diag::Code;
+use self::unused::Uses;
+use crate::base::diag::{Code, Diagnostic};
+use crate::base::source::Span;
+use crate::base::work::Meter;
 use crate::ir::{Language, Program};
 use crate::session::Session;
 
@@ -35,20 +38,22 @@ pub fn check_sources(session: &mut Session<'_>, program: &Program) {
     if !(inputs || conditions || placeholders) {
         return;
     }
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut meter) = (FxHashSet::default(), Meter::new(&session.limits));
+    let imported = inputs.then(|| Uses::in_libraries(session, language));
     Place::top(&program.unit).visit(&mut |place| {
         let Some(file) = place.file().filter(|file| seen.insert(*file)) else { return };
         let Some(document) = session.document(file).cloned() else { return };
-        if inputs {
-            unused::check_inputs(session, language, place.unit, document.root());
+        if let Some(imported) = &imported {
+            unused::check_inputs(session, language, imported.clone(), place.unit, document.root());
         }
         if conditions && language == Language::Hot {
             unused::check_conditions(session, document.root());
         }
         if placeholders && language == Language::Hot {
-            placeholders::check(session, document.root());
+            placeholders::check(session, &mut meter, document.root());
         }
     });
+    report_excess(session, meter);
 }
 
 /// The lints on values, which `resolve` may come to know.
@@ -60,12 +65,19 @@ pub fn check_values(session: &mut Session<'_>, program: &Program) {
     if !(records || references) || session.sink.is_past_a_limit() {
         return;
     }
+    let mut meter = Meter::new(&session.limits);
     Place::top(&program.unit).visit(&mut |place| {
         if records {
-            records::check(session, language, place);
+            records::check(session, &mut meter, language, place);
         }
         if references {
-            references::check(session, &program.catalog, place);
+            references::check(session, &mut meter, &program.catalog, place);
         }
     });
+    report_excess(session, meter);
+}
+
+/// A lint only stops when it has used up the `meter`.
+fn report_excess(session: &mut Session<'_>, mut meter: Meter) {
+    session.sink.extend(meter.spend(0).err().map(|exceeded| Diagnostic::exceeded(exceeded, Span::default())));
 }

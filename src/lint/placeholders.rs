@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::written::each_call;
 use crate::base::diag::{Code, Diagnostic};
-use crate::base::limits::Limit;
 use crate::base::sort;
 use crate::base::source::Span;
 use crate::base::value::Text;
+use crate::base::work::Meter;
 use crate::session::Session;
 use crate::syntax::yaml::Node;
 
@@ -25,13 +25,18 @@ const MAKERS_OF_MAPS: [&str; 10] = [
     "Fn::Select",
 ];
 
-pub fn check(session: &mut Session<'_>, root: Node<'_>) {
+/// A text is split at each key, and then searched for that and for words like it.
+const SEARCHES: u64 = 4;
+
+pub fn check(session: &mut Session<'_>, meter: &mut Meter, root: Node<'_>) {
     each_call(root, "str_replace", |argument| {
         let (Some(template), Some(params)) = (argument.get("template"), argument.get("params")) else { return };
         let keys = Vec::from_iter(params.entries().filter_map(|(key, _)| Some((key.text()?.as_str(), key.span()))));
         let is_computed = matches!(keys[..], [(only, _)] if MAKERS_OF_MAPS.contains(&only));
-        if let Some(text) = text_of(session, template).filter(|_| !is_computed)
-            && session.limits.check(Limit::Work, text.len() as u64 * keys.len() as u64).is_ok()
+        if !is_computed
+            && meter.spend(0).is_ok()
+            && let Some(text) = text_of(session, template)
+            && meter.spend(text.len() as u64 * (1 + SEARCHES * keys.len() as u64)).is_ok()
         {
             check_keys(session, &text, keys);
         }

@@ -5,20 +5,25 @@
 use super::tree::{Place, place_in};
 use super::{addresses, ports};
 use crate::base::diag::{Diagnostic, Problem};
+use crate::base::limits::Exceeded;
 use crate::base::source::Span;
 use crate::base::value::Value;
+use crate::base::work::{self, Meter};
 use crate::ir::{Behaviour, Expr, Language, Named, Node, Slot};
 use crate::session::Session;
 
-pub fn check(session: &mut Session<'_>, language: Language, place: &Place<'_>) {
+/// The work of reading one such map, and of keeping what is wrong with it.
+const RECORD: u64 = 2048;
+
+pub fn check(session: &mut Session<'_>, meter: &mut Meter, language: Language, place: &Place<'_>) {
     for (_, node) in place.nodes().filter(|(_, node)| language == Language::Tosca || is_for_neutron(node)) {
         let capabilities = node.capabilities.values().map(|capability| &capability.properties);
         for slots in node.properties.named().into_iter().chain(capabilities) {
-            check_properties(session, place, slots, Some(node.at));
+            check_properties(session, meter, place, slots, Some(node.at));
         }
     }
     for policy in place.unit.policies.values() {
-        check_properties(session, place, &policy.properties, None);
+        check_properties(session, meter, place, &policy.properties, None);
     }
 }
 
@@ -31,10 +36,19 @@ fn is_for_neutron(node: &Node) -> bool {
         && node.external_id.is_none()
 }
 
-fn check_properties(session: &mut Session<'_>, place: &Place<'_>, slots: &Named<Slot>, owner: Option<Span>) {
+fn check_properties(
+    session: &mut Session<'_>,
+    meter: &mut Meter,
+    place: &Place<'_>,
+    slots: &Named<Slot>,
+    owner: Option<Span>,
+) {
     let mut problems = Vec::new();
     if slots.iter().any(|(name, slot)| is_telling(name) || may_hold_a_map(&slot.expr)) {
-        search(&Value::map(slots.iter().map(|(name, slot)| (name, public(&slot.expr)))), &mut problems);
+        let all = Value::map(slots.iter().map(|(name, slot)| (name, public(&slot.expr))));
+        if search(meter, &all, &mut problems).is_err() {
+            return;
+        }
     }
     for mut problem in problems {
         let slot = problem.path.pop().and_then(|name| slots.get(name.as_str()?));
@@ -64,14 +78,18 @@ fn public(expr: &Expr) -> Value {
     }
 }
 
-fn search(value: &Value, found: &mut Vec<Problem>) {
+/// A value may be shared any number of times, so the search is metered.
+fn search(meter: &mut Meter, value: &Value, found: &mut Vec<Problem>) -> Result<(), Exceeded> {
+    meter.spend(work::PART)?;
     if value.as_map().is_some_and(|map| map.keys().filter_map(Value::as_str).any(is_telling)) {
+        meter.spend(RECORD)?;
         found.extend(addresses::problems(value).into_iter().chain(ports::problems(value)));
     }
     for (index, part) in value.parts().enumerate().filter(|(_, part)| part.depth() > 0) {
         let before = found.len();
-        search(part, found);
+        search(meter, part, found)?;
         let key = || value.as_map().and_then(|map| map.get_index(index)).map(|(key, _)| key.clone());
         found[before..].iter_mut().for_each(|it| it.path.push(key().unwrap_or(Value::Int(index as i64))));
     }
+    Ok(())
 }

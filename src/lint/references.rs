@@ -5,18 +5,20 @@ use super::tree::{MOST_HOPS, Place, place_in};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Value};
+use crate::base::work::{self, Meter};
 use crate::functions::HeatFn;
 use crate::ir::{Behaviour, Call, Catalog, Expr, Node, Op, Schema, Unit};
 use crate::session::Session;
 
-pub fn check(session: &mut Session<'_>, catalog: &Catalog, place: &Place<'_>) {
+pub fn check(session: &mut Session<'_>, meter: &mut Meter, catalog: &Catalog, place: &Place<'_>) {
     for (_, node) in place.nodes().filter(|(_, node)| node.behaviour != Behaviour::Value) {
         let own = catalog.types.get(node.provider_or_type()).and_then(|info| info.schema).map(|id| catalog.schema(id));
         let parameters = node.nested.as_ref().filter(|_| node.behaviour == Behaviour::Template).map(|it| &it.inputs);
         for (name, slot) in node.properties.named().into_iter().flatten() {
             let declared = parameters.and_then(|inputs| inputs.get(name)?.schema);
             let Some(schema) = declared.or_else(|| field(own.as_ref()?, name)) else { continue };
-            Search { session, catalog, place, node, at: slot.at, path: Vec::new() }.value(name, &slot.expr, schema);
+            Search { session, meter, catalog, place, node, at: slot.at, path: Vec::new() }
+                .value(name, &slot.expr, schema);
         }
     }
 }
@@ -31,6 +33,7 @@ fn field(record: &Schema, name: &str) -> Option<SchemaId> {
 /// Through one property.
 struct Search<'s, 'l> {
     session: &'s mut Session<'l>,
+    meter: &'s mut Meter,
     catalog: &'s Catalog,
     place: &'s Place<'s>,
     node: &'s Node,
@@ -57,6 +60,10 @@ impl Search<'_, '_> {
     }
 
     fn each_part(&mut self, expr: &Expr, mut visit: impl FnMut(&mut Self, Option<&str>, &Expr)) {
+        let parts = expr.as_known().map_or_else(|| expr.parts().count(), |value| value.parts().count());
+        if self.meter.spend(work::PART * parts as u64).is_err() {
+            return;
+        }
         let mut enter = |step: Value, part| {
             self.path.push(step.clone());
             visit(self, step.as_str(), part);

@@ -11,7 +11,7 @@ use super::check::convert;
 use super::lines::{BYTE_ORDER_MARK, Lines};
 use super::workspace::Workspace;
 use crate::api::Diagnostic;
-use crate::app::project::{Edit, in_order, safe_edits};
+use crate::app::project::{Edit, safe_edits};
 use crate::base::diag::{nearest, suggested};
 use crate::base::limits::Limits;
 use crate::base::printable::printable;
@@ -75,7 +75,7 @@ pub fn actions(workspace: &Workspace, params: &Params) -> Option<Vec<Value>> {
         }
     }
     if is_asked(FIX_ALL) {
-        let edits = in_order(safe_edits(text, &all, &Limits::default()).into_iter().flatten().collect());
+        let edits = safe_edits(text, &all, &Limits::default()).unwrap_or_default();
         actions.extend((!edits.is_empty()).then(|| action(FIX_ALL, "Mend all that has just one mend".into(), &edits)));
     }
     Some(actions)
@@ -84,7 +84,7 @@ pub fn actions(workspace: &Workspace, params: &Params) -> Option<Vec<Value>> {
 /// The diagnostic lies at `bytes` of `text`.
 fn edits_for(found: &Diagnostic, text: &str, bytes: ops::Range<usize>) -> Vec<Edit> {
     if found.mend.is_some() {
-        return safe_edits(text, &[found], &Limits::default()).into_iter().flatten().collect();
+        return safe_edits(text, &[found], &Limits::default()).unwrap_or_default();
     }
     let names = found.help.iter().flat_map(|help| suggested(help));
     let edits = names.filter_map(|meant| {

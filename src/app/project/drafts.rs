@@ -7,11 +7,11 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::config::absolute;
-use super::mends::{edited, in_order, safe_edits};
+use super::mends::{edited, safe_edits};
 use super::recognize::is_unpacked_csar;
 use super::{Lookup, is_searched};
 use crate::api::Diagnostic;
-use crate::base::limits::Limits;
+use crate::base::limits::{Exceeded, Limits};
 use crate::host::paths::{real_folder, relative};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -47,12 +47,12 @@ impl Draft {
     }
 
     /// Tells whether anything has changed.
-    fn mend(&mut self, diagnostics: &[&Diagnostic], limits: &Limits) -> bool {
+    fn mend(&mut self, diagnostics: &[&Diagnostic], limits: &Limits) -> Result<bool, Exceeded> {
         let (mark, text) =
             self.new.split_at(if self.new.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
-        let edits = in_order(safe_edits(text, diagnostics, limits).into_iter().flatten().collect());
+        let edits = safe_edits(text, diagnostics, limits)?;
         self.new = [mark, &edited(text, &edits)].concat();
-        !edits.is_empty()
+        Ok(!edits.is_empty())
     }
 }
 
@@ -77,7 +77,7 @@ impl Drafts {
     }
 
     /// Takes in the mends of a check that has read the [overlays](Self::overlays), and tells whether there were any.
-    pub fn mend(&mut self, diagnostics: &[Diagnostic], lookup: &Lookup, limits: &Limits) -> bool {
+    pub fn mend(&mut self, diagnostics: &[Diagnostic], lookup: &Lookup, limits: &Limits) -> Result<bool, Exceeded> {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.mend.is_some()) {
             let Ok(file) = Path::new(&diagnostic.place.file).canonicalize() else { continue };
@@ -87,10 +87,10 @@ impl Drafts {
         let mut has_changed = false;
         for (file, diagnostics) in by_file {
             let Some(mut draft) = self.files.remove(&file).or_else(|| Draft::open(&file)) else { continue };
-            has_changed |= draft.mend(&diagnostics, limits);
+            has_changed |= draft.mend(&diagnostics, limits)?;
             self.files.extend((draft.new != draft.old).then_some((file, draft)));
         }
-        has_changed
+        Ok(has_changed)
     }
 
     /// The digests of a CSAR would no longer hold.

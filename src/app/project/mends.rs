@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use crate::api::Diagnostic;
-use crate::base::limits::Limits;
+use crate::base::limits::{Exceeded, Limits};
 use crate::base::sort;
 use crate::base::source::{FileId, LineIndex, Span};
+use crate::base::work::{self, Meter};
 use crate::syntax::yaml::{self, Document, Node};
 
 /// What is to stand in place of some bytes. Neither holds a line break.
@@ -15,22 +18,45 @@ pub struct Edit {
     pub text: String,
 }
 
-/// For each of the diagnostics, which lie in `text`, the edit that its mend asks for if that is safe.
+/// The safe ones among the edits that the mends of the diagnostics in `text` ask for, [in order](in_order).
 ///
-/// It is not where an alias shares the word with another place, or where the new key would meet or uncover another.
-pub fn safe_edits(text: &str, diagnostics: &[&Diagnostic], limits: &Limits) -> Vec<Option<Edit>> {
+/// One is not safe where an alias shares the word with another place, or where the new key would meet or uncover another.
+pub fn safe_edits(text: &str, diagnostics: &[&Diagnostic], limits: &Limits) -> Result<Vec<Edit>, Exceeded> {
     let lines = LineIndex::new(text);
-    let mut edits = Vec::from_iter(diagnostics.iter().map(|diagnostic| edit_of(&lines, diagnostic)));
+    let asked = Vec::from_iter(diagnostics.iter().filter_map(|it| Some((&it.place, edit_of(&lines, it)?))));
     let parse = |text: &str| yaml::parse(text, FileId::ENTRY, limits, &mut Vec::new());
-    let before = edits.iter().any(Option::is_some).then(|| parse(text)).flatten();
-    let is_safe = |edits: Vec<Edit>| {
-        let edits = in_order(edits);
-        before.as_ref().zip(parse(&edited(text, &edits))).is_some_and(|(old, new)| differ_in(old, &new, edits.len()))
-    };
-    if !is_safe(edits.iter().flatten().cloned().collect()) {
-        edits.iter_mut().for_each(|edit| drop(edit.take_if(|edit| !is_safe(vec![edit.clone()]))));
+    let Some(before) = asked.first().and_then(|_| parse(text)) else { return Ok(Vec::new()) };
+    let shared = shared_scalars(&before);
+    let own = asked.into_iter().filter(|(place, _)| !shared.contains(&(place.line, place.column)));
+    let edits = in_order(own.map(|(_, edit)| edit).collect());
+    // All are tried at once, and those that fail together are tried by halves.
+    let (mut safe, mut untried, mut meter) = (Vec::new(), vec![&edits[..]], Meter::new(limits));
+    while let Some(edits) = untried.pop() {
+        if parse(&edited(text, edits)).is_some_and(|after| differ_in(&before, &after, edits.len())) {
+            safe.extend_from_slice(edits);
+        } else if edits.len() > 1 {
+            meter.spend(2 * work::PARSED_BYTE * text.len() as u64)?;
+            let (first, second) = edits.split_at(edits.len() / 2);
+            untried.extend([second, first]);
+        }
     }
-    edits
+    Ok(safe)
+}
+
+/// The line and the column of each that an alias brings to a further place.
+fn shared_scalars(document: &Document) -> FxHashSet<(u32, u32)> {
+    let (mut pending, mut seen, mut shared) = (vec![document.root()], FxHashSet::default(), FxHashSet::default());
+    while let Some(node) = pending.pop() {
+        if node.text().is_some() && !seen.insert(node.id()) {
+            shared.insert((node.span().line, node.span().column));
+        }
+        pending.extend(parts(node));
+    }
+    shared
+}
+
+fn parts(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.items().chain(node.entries().flat_map(<[Node<'_>; 2]>::from))
 }
 
 fn edit_of(lines: &LineIndex<&str>, Diagnostic { mend, place, .. }: &Diagnostic) -> Option<Edit> {
@@ -45,7 +71,7 @@ fn edit_of(lines: &LineIndex<&str>, Diagnostic { mend, place, .. }: &Diagnostic)
 }
 
 /// Sorted, with one edit for each place. A place for which they disagree has none.
-pub fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
+fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
     sort::by_key(&mut edits, |edit| edit.bytes.start);
     let by_place = edits.chunk_by(|one, other| one.bytes.start == other.bytes.start);
     by_place.filter(|all| all.iter().all(|edit| *edit == all[0])).map(|all| all[0].clone()).collect()
@@ -62,8 +88,7 @@ pub fn edited(text: &str, edits: &[Edit]) -> String {
 }
 
 /// Whether two trees have the same shape, and just so many scalars are written differently, each use by an alias counted.
-fn differ_in<'d>(old: &'d Document, new: &'d Document, scalars: usize) -> bool {
-    let parts = |node: Node<'d>| node.items().chain(node.entries().flat_map(<[Node<'d>; 2]>::from));
+fn differ_in(old: &Document, new: &Document, scalars: usize) -> bool {
     let (mut pairs, mut differing) = (vec![(old.root(), new.root())], 0);
     while let Some((old, new)) = pairs.pop() {
         if (old.shape(), old.len()) != (new.shape(), new.len()) {

@@ -29,7 +29,7 @@ pub use corpus::Corpus;
 pub use drafts::{Draft, Drafts};
 pub use entry::Entry;
 pub use environments::{is_environment, is_evident_environment, lies_as_environment};
-pub use mends::{Edit, edited, in_order, safe_edits};
+pub use mends::{Edit, edited, safe_edits};
 pub use recognize::reads_as_template;
 pub use relatives::relatives;
 pub use roots::{Footprint, Parts, Root, roots};

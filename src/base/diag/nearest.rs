@@ -33,6 +33,9 @@ pub(super) fn cost_of_search(candidates: usize) -> u64 {
 
 /// Whether, letter case aside, one ASCII character at most is dropped, added, replaced or swapped with the next.
 fn is_one_slip(name: &str, other: &str) -> bool {
+    if name.len().abs_diff(other.len()) > 1 {
+        return false;
+    }
     let (name, other) = (name.as_bytes(), other.as_bytes());
     let is_alike = |(one, other): &(&u8, &u8)| one.eq_ignore_ascii_case(other);
     let start = name.iter().zip(other).take_while(is_alike).count();

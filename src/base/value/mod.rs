@@ -100,7 +100,9 @@ impl Value {
     /// About as many bytes as it takes to write the value out, shared parts each time. Takes constant time.
     pub fn size(&self) -> u64 {
         match self {
-            Self::Str(text) | Self::BigInt(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => SCALAR_SIZE + text.len() as u64,
+            Self::Str(text) | Self::BigInt(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
+                SCALAR_SIZE + text.len() as u64
+            }
             Self::List(list) => list.extent.size,
             Self::Map(map) => map.extent.size,
             _ => SCALAR_SIZE,

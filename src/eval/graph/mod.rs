@@ -25,7 +25,13 @@ pub trait Rules {
         Vec::new()
     }
 
-    fn generate_workflows(&self, _unit: &mut Unit, _topology: &Topology, _catalog: &Catalog, _output: &mut Tally) -> Result<(), Exceeded> {
+    fn generate_workflows(
+        &self,
+        _unit: &mut Unit,
+        _topology: &Topology,
+        _catalog: &Catalog,
+        _output: &mut Tally,
+    ) -> Result<(), Exceeded> {
         Ok(())
     }
 }
@@ -33,7 +39,14 @@ pub trait Rules {
 /// Fills in the implicit edges, `order`, `cycles` and the generated workflows of a unit and of all units in it.
 ///
 /// All that it adds is counted in `output`.
-pub fn arrange(unit: &mut Unit, rules: &dyn Rules, catalog: &Catalog, limits: &Limits, output: &mut Tally, sink: &mut Sink) {
+pub fn arrange(
+    unit: &mut Unit,
+    rules: &dyn Rules,
+    catalog: &Catalog,
+    limits: &Limits,
+    output: &mut Tally,
+    sink: &mut Sink,
+) {
     let walked = Walk { rules, catalog, limits, output, sink, implicit: 0, parents: Vec::new() }.unit(unit, true);
     if let Err(exceeded) = walked
         && !sink.is_past_a_limit()

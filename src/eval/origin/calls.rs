@@ -28,7 +28,8 @@ pub fn stands_for(ev: &mut Evaluator, scope: Scope, expr: &Expr, path: &[Value])
 /// The leads of the call `expr`, of whose value `reach` is wanted.
 pub fn leads(ev: &mut Evaluator, scope: Scope, expr: &Expr, reach: &Reach) -> Vec<Lead> {
     let Some(call) = expr.as_call() else { return Vec::new() };
-    let arguments = Arguments { scope, call };
+    let list = &Expr::List(call.args.clone().into());
+    let arguments = Arguments { scope, call, list };
     match &call.op {
         Op::If => arguments.of_if(ev, &reach.steps),
         Op::And | Op::Or => arguments.deciding(ev, call.op == Op::Or),
@@ -43,7 +44,7 @@ pub fn leads(ev: &mut Evaluator, scope: Scope, expr: &Expr, reach: &Reach) -> Ve
             let keys = arguments.all(ev).into_iter().map(|lead| Lead { role: Role::Choice, ..lead }.labelled("key"));
             let mut read = looked_up(ev, scope, expr, &reach.steps);
             // While a key is not known, the value may be any part of what is read.
-            if !ev.eval(scope, &arguments.list()).is_known() {
+            if !ev.eval(scope, list).is_known() {
                 read.iter_mut().filter(|lead| lead.role == Role::Source).for_each(|lead| lead.role = Role::Part);
             }
             keys.chain(read).collect()
@@ -87,31 +88,28 @@ fn looked_up(ev: &mut Evaluator, scope: Scope, expr: &Expr, path: &[Value]) -> V
 struct Arguments<'c> {
     scope: Scope,
     call: &'c Call,
+    list: &'c Expr,
 }
 
 impl Arguments<'_> {
-    fn list(self) -> Expr {
-        Expr::List(self.call.args.clone().into())
-    }
-
     /// To the part at `way` in the list, and on to `path` in that.
     fn lead(self, ev: &mut Evaluator, way: &[Value], role: Role, path: &[Value]) -> Lead {
-        let (Self { scope, call }, path) = (self, [way, path].concat());
+        let (Self { scope, call, list }, path) = (self, [way, path].concat());
         match (&call.args[..], &path[..]) {
             ([only], [_, rest @ ..]) if !written::is_list(ev, call.at) => {
                 Site::Written(scope, only.clone(), call.at).lead(role, rest)
             }
-            _ => Site::Written(scope, self.list(), call.at).lead(role, &path),
+            _ => Site::Written(scope, list.clone(), call.at).lead(role, &path),
         }
     }
 
     /// The calls among them, each under the key that it stands at.
     fn all(self, ev: &mut Evaluator) -> Vec<Lead> {
-        site::parts(ev, self.scope, &self.list(), self.call.at)
+        site::parts(ev, self.scope, self.list, self.call.at)
     }
 
     fn of_if(self, ev: &mut Evaluator, path: &[Value]) -> Vec<Lead> {
-        let Self { scope, call } = self;
+        let Self { scope, call, .. } = self;
         let Some(test) = call.args.first() else { return Vec::new() };
         let place =
             |ev: &Evaluator, position: usize| written::place_of_part(ev, call.at, &[Value::Int(position as i64)]);
@@ -135,7 +133,7 @@ impl Arguments<'_> {
             || self.all(ev),
             |position| {
                 vec![
-                    Site::Written(self.scope, self.list(), self.call.at)
+                    Site::Written(self.scope, self.list.clone(), self.call.at)
                         .lead(Role::Source, &[Value::Int(position as i64)]),
                 ]
             },
@@ -145,7 +143,7 @@ impl Arguments<'_> {
     /// Of `map_merge`: the last map that has the key, those that it overrides, and those that may yet override it.
     fn merged(self, ev: &mut Evaluator, path: &[Value]) -> Vec<Lead> {
         let way = if self.call.op == Op::Heat(HeatFn::MapMerge) { Vec::new() } else { vec![Value::Int(0)] };
-        let arguments = seen::see(ev, self.scope, &self.list());
+        let arguments = seen::see(ev, self.scope, self.list);
         let maps = seen::follow(ev, arguments, &way).part.opened();
         let Expr::List(maps) = maps else { return self.all(ev) };
         let (mut leads, mut is_settled) = (Vec::<Lead>::new(), false);

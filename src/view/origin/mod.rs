@@ -7,9 +7,11 @@ use std::io::{self, Write};
 use super::build::Builder;
 use super::tree::Tree;
 use super::write::indented;
+use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::base::value::{Text, Value};
 use crate::eval::origin::{self, Kind, Link, Role};
+use crate::ir::Expr;
 use crate::session::Session;
 
 /// How one value came to be. It holds no secret.
@@ -20,6 +22,8 @@ pub struct Explanation {
     pub hops: Vec<Hop>,
     is_whole: bool,
     is_shortened: bool,
+    /// The values of so many hops fit into the JSON form.
+    with_values: usize,
 }
 
 #[derive(Clone)]
@@ -33,6 +37,12 @@ pub struct Hop {
 
 impl Explanation {
     pub fn of(session: &Session<'_>, pointer: &str, origin: origin::Origin, extent: origin::Extent) -> Self {
+        let mut size = 0u64;
+        let fits = |hop: &&origin::Hop| {
+            size = size.saturating_add(hop.value.as_ref().map_or(0, indented_size));
+            session.limits.check(Limit::OutputSize, size).is_ok()
+        };
+        let with_values = origin.hops.iter().take_while(fits).count();
         let mut builder = Builder::new(origin.waits);
         let hops = origin.hops.into_iter().map(|mut hop| {
             let value = hop.value.take();
@@ -41,7 +51,13 @@ impl Explanation {
             Hop { place, value: value.map(|value| builder.without_secrets(&value)), waits, origin: hop }
         });
         let is_whole = extent == origin::Extent::Whole;
-        Self { pointer: pointer.to_owned(), hops: hops.collect(), is_whole, is_shortened: origin.is_shortened }
+        Self {
+            pointer: pointer.to_owned(),
+            hops: hops.collect(),
+            is_whole,
+            is_shortened: origin.is_shortened,
+            with_values,
+        }
     }
 
     /// For an editor: where the value at the first of some `places` that holds one starts, in each of its uses.
@@ -77,10 +93,11 @@ impl Explanation {
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let hops = self.hops.iter().enumerate().map(|(index, hop)| hop.as_json(index < self.with_values));
         let fields = [
             ("pointer", Tree::text(&*self.pointer)),
-            ("shortened", Tree::Scalar(self.is_shortened.into())),
-            ("hops", Tree::list(self.hops.iter().map(Hop::as_json))),
+            ("shortened", Tree::Scalar((self.is_shortened || self.with_values < self.hops.len()).into())),
+            ("hops", Tree::list(hops)),
         ];
         indented(&Tree::map(fields), out)?;
         writeln!(out)
@@ -88,7 +105,7 @@ impl Explanation {
 }
 
 impl Hop {
-    fn as_json(&self) -> Tree {
+    fn as_json(&self, with_value: bool) -> Tree {
         let origin::Hop { kind, name, path, owner, lacks, links, folded, .. } = &self.origin;
         let text = |text: &str| (!text.is_empty()).then(|| Tree::text(text));
         let number = |number: usize| Tree::Scalar(Value::Int(number as i64));
@@ -106,12 +123,20 @@ impl Hop {
             ("file", self.place.as_ref().and_then(|(file, ..)| text(file))),
             ("line", self.place.as_ref().map(|(_, line, _)| number(*line as usize))),
             ("column", self.place.as_ref().map(|(.., column)| number(*column as usize))),
-            ("value", self.value.clone()),
+            ("value", self.value.clone().filter(|_| with_value)),
             ("lacks", lacks.as_ref().map(step)),
             ("waits", list(self.waits.iter().cloned().map(Tree::text).collect())),
             ("from", list(links.iter().map(link).collect())),
             ("folded", (*folded > 0).then(|| number(*folded))),
         ])
+    }
+}
+
+/// About as many bytes as it takes with one part a line.
+fn indented_size(value: &Expr) -> u64 {
+    match value.as_known() {
+        Some(value) => value.size().saturating_mul(1 + u64::from(value.depth())),
+        None => value.parts().map(indented_size).fold(0, u64::saturating_add),
     }
 }
 

@@ -6,6 +6,7 @@ pub mod corpus;
 pub mod explain;
 pub mod fix;
 pub mod folders;
+pub mod limits;
 pub mod lsp;
 pub mod lsp_client;
 pub mod lsp_edits;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::json;
-use toscac::Options;
+use toscac::{Detail, Options};
 
 use crate::support::{Run, compile, compile_files, compile_with};
 
@@ -114,7 +114,9 @@ fn what_is_shared_in_memory_counts_each_time_that_the_ir_spells_it() {
 #[test]
 fn the_size_of_an_ir_is_counted_whatever_it_is_made_of() {
     let long = "x".repeat(1_000);
-    let subnets = repeated(50, |n| format!("  s{n}: {{type: OS::Neutron::Subnet, properties: {{network: n, cidr: 10.0.0.0/8}}}}\n"));
+    let subnets = repeated(50, |n| {
+        format!("  s{n}: {{type: OS::Neutron::Subnet, properties: {{network: n, cidr: 10.0.0.0/8}}}}\n")
+    });
     let port = format!("{HOT}resources:\n{subnets}  {long}: {{type: OS::Neutron::Port, properties: {{network: n}}}}");
     let service = |name: &str, link: &str| {
         let needs = "dependency: {node: a, relationship: r}, ".repeat(50);
@@ -283,4 +285,39 @@ service_template: {{node_templates: {{n: {{type: N}}}}}}
 "
     );
     ends_at("output-size", &compile_files(&[("main.yaml", &main)], Options::new().warn("all")));
+}
+
+#[test]
+fn the_searches_of_a_lint_add_up() {
+    let call = format!("{{str_replace: {{template: {}, params: {{k: v}}}}}}, ", "k".repeat(1_000));
+    let template = output(&format!("{{if: [false, [{}], 1]}}", call.repeat(50)));
+    compile_with(&template, Options::new().limit("work", 100_000)).clean();
+    ends_at("work", &compile_with(&template, Options::new().limit("work", 100_000).warn("all")));
+}
+
+#[test]
+fn a_lint_cannot_read_a_shared_value_without_end() {
+    let subnets = chain("[@, @]", 10).replace(": x}", ": {cidr: 10.0.0.0/8, gateway_ip: 11.0.0.1}}");
+    let net = "  net: {type: OS::Neutron::Net, properties: {value_specs: {v: {get_attr: [r10, value]}}}}";
+    stops("work", 1_000_000, &(subnets + net));
+}
+
+#[test]
+fn why_leaves_out_the_values_that_do_not_fit() {
+    let template = chain("[@]", 30).replace(": x}", &format!(": {}}}", "x".repeat(1_000)));
+    let options = Options::new().files([("main.yaml", template)]).limit("output-size", 100_000);
+    let outcome = toscac::why("main.yaml", "/nodes/r30/properties/value", Detail::All, &options).unwrap();
+    let json: serde_json::Value = serde_json::from_str(&outcome.origin().unwrap().to_json()).unwrap();
+    let has_value = Vec::from_iter(json["hops"].as_array().unwrap().iter().map(|hop| hop.get("value").is_some()));
+    assert_eq!((&json["shortened"], has_value.first(), has_value.last()), (&json!(true), Some(&true), Some(&false)));
+}
+
+#[test]
+fn advice_on_missing_archives_ends_with_the_diagnostics() {
+    let alien = "tosca_definitions_version: alien_dsl_2_0_0\n";
+    let main = format!("{alien}imports: [{}]", repeated(1_000, |n| format!("'a:2.{n}', ")));
+    let files = [("main.yaml", &*main), ("lib/a.yaml", &format!("{alien}template_name: a\ntemplate_version: 1.0.0"))];
+    let run = compile_files(&files, Options::new().include("lib").limit("diagnostics", 1));
+    let [missing, last] = run.0.diagnostics() else { panic!("{}", run.diagnostics()) };
+    assert!(format!("{missing:#}").contains("have it as `1.0.0`") && last.code == "limit-exceeded");
 }

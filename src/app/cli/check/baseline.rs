@@ -11,9 +11,11 @@ use crate::app::cli::failure::Failure;
 use crate::app::cli::output::write_file;
 use crate::app::cli::report::{Kept, Reporter, counted};
 use crate::app::project::{BadBaseline, Baseline};
+use crate::base::limits::Limits;
+use crate::host::Given;
 
 /// One that `is_replaced` may be absent, empty or damaged, as after a merge. It must not be any other file.
-pub fn open(file: &Path, is_replaced: bool) -> Result<Baseline, Failure> {
+pub fn open(file: &Path, is_replaced: bool, limits: &Limits) -> Result<Baseline, Failure> {
     let unusable = |reason: String| Failure::from(Error::opening(file)(io::Error::other(reason)));
     let bytes = match std::fs::metadata(file) {
         Ok(found) if !found.is_file() && is_replaced => return Err(unusable("it is no regular file".to_owned())),
@@ -21,7 +23,10 @@ pub fn open(file: &Path, is_replaced: bool) -> Result<Baseline, Failure> {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             return Err(unusable("there is no such baseline; `--update-baseline` writes it".to_owned()));
         }
-        _ => std::fs::read(file).map_err(Error::opening(file))?,
+        _ => {
+            let given = Given::on_disk(file.to_owned());
+            given.check_size(limits).and_then(|()| given.bytes(limits)).map_err(Error::opening(file))?.into_owned()
+        }
     };
     match Baseline::parse(file, &bytes) {
         Err(bad) if is_replaced && (bytes.is_empty() || matches!(bad, BadBaseline::Damaged(_))) => {

@@ -34,7 +34,8 @@ pub fn mend(
     let (mut drafts, limits) = (Drafts::around(&args.entries), setup.flags.limits()?);
     let (before, mut after) = (gather(setup), None);
     for _ in 0..MOST_ROUNDS {
-        if !drafts.mend(&after.as_ref().unwrap_or(&before).kept.results, &setup.lookup, &limits) {
+        let mended = drafts.mend(&after.as_ref().unwrap_or(&before).kept.results, &setup.lookup, &limits);
+        if !mended.map_err(|exceeded| Failure::Usage(format!("`--fix` mends nothing, as {exceeded}")))? {
             break;
         }
         setup.flags.overlays = drafts.overlays();

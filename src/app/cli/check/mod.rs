@@ -54,7 +54,8 @@ fn check(args: &Args, reporter: &mut Reporter) -> Result<(), Failure> {
         Survey::of(&args.entries, &mut setup, reporter, shows_progress).tell(reporter);
         return Ok(());
     }
-    let listed = args.baseline.as_ref().map(|file| baseline::open(file, args.update_baseline)).transpose()?;
+    let limits = setup.flags.limits()?;
+    let listed = args.baseline.as_ref().map(|file| baseline::open(file, args.update_baseline, &limits)).transpose()?;
     setup.flags = setup.flags.over(Options::new().limit(Limit::Diagnostics.name(), MOST_GATHERED));
     let gather = |setup: &mut Setup| {
         let mut keeper = Reporter::keeping();

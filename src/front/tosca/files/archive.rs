@@ -3,7 +3,7 @@
 use super::Files;
 use super::import::Wish;
 use super::profile::{self, Shelves};
-use crate::base::diag::{Code, Diagnostic, Leniency, listed};
+use crate::base::diag::{Code, Diagnostic, Leniency, did_you_mean, listed};
 use crate::base::limits::Limits;
 use crate::base::value::Text;
 use crate::session::Session;
@@ -32,12 +32,14 @@ impl Files {
                 .report(session, vec![other.help(format!("write `{name}:{own}`, or give its folder with `-I`"))]);
         }
         let found = found.ok_or_else(|| {
-            let versions = listed(shelves.names().filter_map(|it| it.strip_prefix(name)?.strip_prefix(':')));
-            let known = shelves.names().map(Text::to_string).chain(built_in.map(|(name, it)| format!("{name}:{it}")));
+            let may_advise = shelves.may_advise(session);
+            let names = || may_advise.then(|| shelves.names()).into_iter().flatten();
+            let versions = listed(names().filter_map(|it| it.strip_prefix(name)?.strip_prefix(':')));
+            let known = names().map(Text::to_string).chain(built_in.map(|(name, it)| format!("{name}:{it}")));
             let message = format!("no file has the name `{name}` and the version `{version}`");
             Diagnostic::error(Code::UnreadableFile, wish.at, message)
                 .help("name the folder that holds it with `-I DIR`")
-                .help_if(session.sink.suggest(&wish.name, known))
+                .help_if(did_you_mean(&wish.name, known))
                 .help_if((!versions.is_empty()).then(|| format!("the folders of `-I` have it as {versions}")))
                 .into()
         });

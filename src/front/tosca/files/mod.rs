@@ -259,7 +259,7 @@ impl Files {
                     self.shelves.get_or_insert_with(|| Shelves::search(session, "profiles", declared_profile));
                 let found =
                     shelves.find(session, &wish.name).or_else(|| profile::in_tree(session, &wish.name, wish.at));
-                let found = found.ok_or_else(|| shelves.no_profile(&wish.name, wish.at));
+                let found = found.ok_or_else(|| shelves.no_profile(session, &wish.name, wish.at));
                 self.open(session, wish, found, None);
             }
             Origin::Repository(..) => self.import_or_wait(session, wish, repository::in_scope),

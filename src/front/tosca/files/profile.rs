@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::VERSION_KEY;
 use crate::base::diag::{Code, Diagnostic, did_you_mean, listed};
 use crate::base::limits::Limits;
@@ -19,6 +21,8 @@ pub type Declared = fn(&str, &Limits) -> Option<Text>;
 pub struct Shelves {
     all: Vec<(Location, Arc<Profiles>)>,
     declared: Declared,
+    /// For each name that was asked for.
+    found: FxHashMap<Text, Option<Location>>,
 }
 
 impl Shelves {
@@ -33,15 +37,27 @@ impl Shelves {
             };
             (folder, profiles)
         });
-        Self { all: shelves.collect(), declared }
+        Self { all: shelves.collect(), declared, found: FxHashMap::default() }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Text> {
         self.all.iter().flat_map(|(_, profiles)| profiles.by_name.keys())
     }
 
+    /// Whether to look through all names for the advice on one that is missing.
+    pub fn may_advise(&self, session: &Session<'_>) -> bool {
+        session.sink.may_search(self.all.iter().map(|(_, profiles)| profiles.by_name.len()).sum())
+    }
+
+    pub fn find(&mut self, session: &Session<'_>, name: &Text) -> Option<Location> {
+        if !self.found.contains_key(name) {
+            self.found.insert(name.clone(), self.choose(session, name));
+        }
+        self.found[name].clone()
+    }
+
     /// The first file wins, unless it is broken or no TOSCA and a later one is sound.
-    pub fn find(&self, session: &Session<'_>, name: &Text) -> Option<Location> {
+    fn choose(&self, session: &Session<'_>, name: &Text) -> Option<Location> {
         let declares = |file: &Location| {
             content(session, file).and_then(|text| (self.declared)(&text, &session.limits)).as_ref() == Some(name)
         };
@@ -59,10 +75,10 @@ impl Shelves {
         sound.or(files.first()).cloned()
     }
 
-    pub fn no_profile(&self, name: &Text, at: Span) -> Box<Diagnostic> {
+    pub fn no_profile(&self, session: &Session<'_>, name: &Text, at: Span) -> Box<Diagnostic> {
         Diagnostic::error(Code::UnknownProfile, at, format!("no file declares the profile `{name}`"))
             .help("name the folder that holds it with `-I DIR`")
-            .help_if(did_you_mean(name, self.names()))
+            .help_if(self.may_advise(session).then(|| did_you_mean(name, self.names())).flatten())
             .into()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 
 use crate::base::diag::{Code, Diagnostic, Habit};
 use crate::base::source::{FileId, LineIndex, Location, Root, Span};
@@ -21,6 +22,7 @@ pub fn rewritten(
     path_of: &dyn Fn(FileId) -> String,
 ) -> Vec<(FileId, String)> {
     let mut edits = BTreeMap::<FileId, BTreeMap<Span, String>>::new();
+    let (mut profiles, mut archives) = (None, None);
     for reference in references {
         let Reference::Import { at, file } = *reference else { continue };
         let Some(document) = session.document(at.file).cloned() else { continue };
@@ -28,12 +30,14 @@ pub fn rewritten(
         let [.., holder, written] = way[..] else { continue };
         let is_under = |keyname| holder.get(keyname).is_some_and(|value| value.id() == written.id());
         if is_under("profile") {
-            check_sole_name(session, at, file, templates, declared_profile);
+            let namesakes = profiles.get_or_insert_with(|| namesakes(session, templates, declared_profile));
+            check_sole_name(session, at, file, namesakes);
         } else if holder.get("repository").is_none()
             && session.habits.has(Habit::ArchiveImports)
             && archive::is_named(&text(written))
         {
-            check_sole_name(session, at, file, templates, archive::identity);
+            let namesakes = archives.get_or_insert_with(|| namesakes(session, templates, archive::identity));
+            check_sole_name(session, at, file, namesakes);
         } else if let Some((span, new)) = edit(holder, written, &path_of(at.file), &path_of(file)) {
             edits.entry(at.file).or_default().insert(span, new);
         }
@@ -41,11 +45,22 @@ pub fn rewritten(
     edits.into_iter().map(|(file, edits)| (file, edited(session, file, edits))).collect()
 }
 
+/// For each of the `templates` whose name another has too, one such other.
+fn namesakes(session: &Session<'_>, templates: &IndexSet<FileId>, name_in: Declared) -> FxHashMap<FileId, FileId> {
+    let (mut firsts, mut namesakes) = (FxHashMap::default(), FxHashMap::default());
+    for &file in templates {
+        let first = *firsts.entry(name_in(&session.sources.text(file), &session.limits)).or_insert(file);
+        if first != file {
+            namesakes.insert(file, first);
+            namesakes.entry(first).or_insert(file);
+        }
+    }
+    namesakes
+}
+
 /// In the package, a file that is imported by its name is searched for among all.
-fn check_sole_name(session: &mut Session<'_>, at: Span, file: FileId, templates: &IndexSet<FileId>, name_in: Declared) {
-    let name_of = |file: FileId| name_in(&session.sources.text(file), &session.limits);
-    let name = name_of(file);
-    let Some(&other) = templates.iter().find(|&&other| other != file && name_of(other) == name) else { return };
+fn check_sole_name(session: &mut Session<'_>, at: Span, file: FileId, namesakes: &FxHashMap<FileId, FileId>) {
+    let Some(&other) = namesakes.get(&file) else { return };
     let [own, other] = [file, other].map(|file| session.sources.display_name(file));
     let message = format!("`{own}` and `{other}` both have this name, so a package could not tell which is meant");
     session.sink.push(Diagnostic::error(Code::BadCsar, at, message).help("import only one of them"));

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use self::layout::{Layout, Place};
 use super::{META_FILES, record::Record};
@@ -65,10 +66,14 @@ pub fn plan(
         let at = sources.location(file)?;
         places.push((layout.place_of(at), at.clone(), Span::start_of(file)));
     }
+    let mut placed = FxHashSet::default();
     // The types that are built in name no files.
     for (at, name, found) in artifacts {
         let Some(named_in) = sources.location(at.file) else { continue };
         let place = layout.place_of_artifact(name, found, [named_in, sources.location(FileId::ENTRY)?]);
+        if !placed.insert((place.clone(), found)) {
+            continue;
+        }
         let inside = session.loader.list(found, Depth::Descendants);
         if inside.is_empty() {
             places.push((place, found.clone(), at));

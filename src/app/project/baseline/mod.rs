@@ -2,23 +2,24 @@
 //!
 //! A fault is known by its file, the entity that it lies in, its code and its message, and never by its line.
 
+mod entities;
+mod fault;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::recognize::text_of;
-use crate::api::{Diagnostic, Place};
+use self::entities::Entities;
+use self::fault::Fault;
+use crate::api::Diagnostic;
 use crate::base::diag::Code;
-use crate::base::limits::Limits;
 use crate::base::printable::printable_json;
 use crate::base::sort;
-use crate::base::source::FileId;
 use crate::host::paths::{in_real_folder, relative};
-use crate::syntax::yaml::{self, Document};
 
 const VERSION: u64 = 1;
 const VERSION_KEY: &str = "toscac_baseline";
@@ -42,34 +43,17 @@ pub enum BadBaseline {
     Damaged(#[from] serde_json::Error),
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Fault {
-    #[serde(rename = "in", default, skip_serializing_if = "String::is_empty")]
-    entity: String,
-    code: String,
-    message: String,
-}
-
-impl Fault {
-    /// Whether it is `listed` in other words, or what is left of that after some of the things it names were mended.
-    fn is_left_of(&self, listed: &Self) -> bool {
-        let [own, theirs] = [self, listed].map(|fault| Vec::from_iter(fault.message.split('`').skip(1).step_by(2)));
-        let has_lost_names = !own.is_empty() && own.len() < theirs.len();
-        let is_in_place = if self.entity == listed.entity { has_lost_names || own == theirs } else { self.has_moved() };
-        self.code == listed.code && is_in_place && own.iter().all(|name| theirs.contains(name))
-    }
-
-    /// One warning for many defaults stands at the first of them, whichever that is.
-    fn has_moved(&self) -> bool {
-        self.code == Code::UnusedDefault.name()
-    }
-}
-
 pub struct Baseline {
     /// Absolute. Files are named from here.
     folder: PathBuf,
     /// By file. A fault that occurs twice is there twice.
     faults: BTreeMap<String, Vec<Fault>>,
+}
+
+/// All that a baseline of any version surely has.
+#[derive(Deserialize)]
+struct Versioned {
+    toscac_baseline: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -86,9 +70,9 @@ impl Baseline {
     /// `bytes` are those of the file at `path`.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, BadBaseline> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        let version = match serde_json::from_str::<Value>(&text) {
-            Ok(whole) => whole[VERSION_KEY].as_u64(),
-            Err(_) => version_of_damaged(&text),
+        let version = match serde_json::from_str::<Versioned>(&text) {
+            Ok(Versioned { toscac_baseline }) if text.trim_start().starts_with('{') => toscac_baseline,
+            _ => version_of_damaged(&text),
         };
         match version {
             Some(VERSION) => Ok(Self { faults: serde_json::from_str::<Stored>(&text)?.faults, ..Self::empty(path) }),
@@ -115,16 +99,17 @@ impl Baseline {
 
     /// Strikes each diagnostic that is listed off the list, and gives the others.
     pub fn strike_off(&mut self, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let mut left = Vec::from_iter(self.faults_of(&diagnostics).into_iter().zip(diagnostics));
-        for is_same in [Fault::eq, Fault::is_left_of] {
-            left.retain(|((file, fault), diagnostic)| {
-                let Some(listed) = self.faults.get_mut(file).filter(|_| Self::can_list(diagnostic)) else {
-                    return true;
-                };
-                listed.iter().position(|other| is_same(fault, other)).map(|index| listed.swap_remove(index)).is_none()
-            });
+        let found = self.faults_of(&diagnostics);
+        let mut by_file = FxHashMap::<_, Vec<_>>::default();
+        for (position, (file, fault)) in found.iter().enumerate().filter(|(it, _)| Self::can_list(&diagnostics[*it])) {
+            by_file.entry(file).or_default().push((position, fault));
         }
-        left.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+        let mut is_listed = vec![false; found.len()];
+        for (file, faults) in by_file {
+            let Some(listed) = self.faults.get_mut(file) else { continue };
+            fault::strike_off(listed, faults).into_iter().for_each(|position| is_listed[position] = true);
+        }
+        diagnostics.into_iter().zip(is_listed).filter(|(_, is_listed)| !is_listed).map(|(it, _)| it).collect()
     }
 
     /// One fault a line.
@@ -140,9 +125,10 @@ impl Baseline {
     fn faults_of(&self, diagnostics: &[Diagnostic]) -> Vec<(String, Fault)> {
         let mut files = FxHashMap::default();
         let faults = diagnostics.iter().map(|Diagnostic { code, message, place, .. }| {
-            let (name, document) =
-                files.entry(&place.file).or_insert_with(|| (self.name_of(&place.file), tree_of(place.file.as_ref())));
-            let entity = document.as_ref().map(|document| entity_at(document, place)).unwrap_or_default();
+            let (name, entities) = files
+                .entry(&place.file)
+                .or_insert_with(|| (self.name_of(&place.file), Entities::of(place.file.as_ref())));
+            let entity = entities.at(place);
             (name.clone(), Fault { entity, code: (*code).to_owned(), message: portable(code, message) })
         });
         faults.collect()
@@ -170,21 +156,6 @@ fn version_of_damaged(text: &str) -> Option<u64> {
 
 fn line_of(value: &impl Serialize) -> String {
     printable_json(&json!(value).to_string())
-}
-
-fn tree_of(file: &Path) -> Option<Document> {
-    let limits = Limits::default();
-    yaml::parse(&text_of(file, &limits), FileId::ENTRY, &limits, &mut Vec::new())
-}
-
-/// The section and the name in it, such as `resources.web`. A key further down may be part of a secret.
-fn entity_at(document: &Document, place: &Place) -> String {
-    let path = document.path_at(place.line, place.column);
-    let keys = path.array_windows().filter_map(|[from, to]| {
-        from.entries().find(|(key, value)| key.id() == to.id() || value.id() == to.id())?.0.text()
-    });
-    let keys = keys.map(|key| key.as_str()).skip_while(|key| matches!(*key, "topology_template" | "service_template"));
-    Vec::from_iter(keys.take(2)).join(".")
 }
 
 /// The message without what depends on where the tree lies, or on where the command runs.
