@@ -133,7 +133,7 @@ def parameter_groups_fan_out() -> Files:
     return {"main.yaml": sections(HOT, resources={"g": group(20_000, member)}), "leaf.yaml": leaf}
 
 
-@case("output-size")
+@case("work")
 def name_in_many_edges() -> Files:
     nets = named("n", [NET] * 10_000)
     return long_keys(sections(HOT, resources=nets | {"LONG": {**NOTHING, "depends_on": list(nets)}}))
@@ -199,6 +199,11 @@ def unknown_list_doubles() -> Files:
 @case("depth")
 def value_deepens() -> Files:
     return sections(HOT, resources=chain("x", lambda item: [item], 10_000))
+
+
+@case("output-size")
+def file_fans_out() -> Files:
+    return {"main.yaml": outputs([{"get_file": "text"}] * 10_000), "text": "x" * 1_000_000}
 
 
 @case("output-size")

@@ -79,7 +79,7 @@ def reported_text_in_many_outputs() -> Files:
     return {"main.yaml": main, "journal": report("n", attributes={"name": "x" * 10_000_000})}
 
 
-@case("output-size", *NEXT)
+@case("work|output-size", *NEXT)
 def reported_text_in_many_tasks() -> Files:
     readers = named("r", [{**NET, "properties": {"name": {"get_attr": ["n", "name"]}}}] * 10_000)
     journal = report("n", attributes={"name": "x" * 10_000_000})

@@ -89,7 +89,7 @@ LINT = "check main.yaml --warn all"
 
 @case("work", LINT)
 def many_texts_with_many_placeholders() -> Files:
-    replace = {"template": {"get_file": "text"}, "params": named("$k", ["v"] * 500)}
+    replace = {"template": {"get_file": "text"}, "params": named("$k", ["v"] * 20)}
     main = outputs([{"if": ["no", {"str_replace": replace}, 1]}] * 200, conditions={"no": False})
     return {"main.yaml": main, "text": "$word " * 200_000}
 

@@ -25,12 +25,12 @@ def lines(side: str, count: int, kinds: int) -> str:
     return "".join(f"{line}\n" for line in random.Random(side).choices(range(kinds), k=count))
 
 
-@case("work|result", *PLAN)
+@case("result", *PLAN)
 def long_texts_differ_all_over() -> Files:
-    return both(lambda side: sections(HOT, resources={"n": net(name=lines(side, 1_000_000, 100_000))}))
+    return both(lambda side: sections(HOT, resources={"n": net(name=lines(side, 250_000, 10_000))}))
 
 
-@case("work|result", *PLAN)
+@case("work", *PLAN)
 def long_texts_of_two_lines() -> Files:
     return both(lambda side: sections(HOT, resources={"n": net(name=lines(side, 1_000_000, 2))}))
 
@@ -99,6 +99,13 @@ def many_groups_lose_members() -> Files:
 @case("work", *PLAN)
 def many_large_counts_change() -> Files:
     return both(lambda side: deployable(named("n", [counted(20_000, properties={"p": side})] * 1_000)))
+
+
+@case("work", *PLAN)
+def many_operations_of_many_instances() -> Files:
+    inputs = {"inputs": named("i", ["x"] * 1_000)}
+    node = counted(20_000, interfaces={"Standard": {"operations": {"configure": inputs, "start": inputs}}})
+    return both(lambda side: deployable({"n": {**node, "properties": {"p": side}}}))
 
 
 @case("work", *PLAN)

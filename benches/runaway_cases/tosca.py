@@ -182,5 +182,5 @@ def name_in_many_steps() -> Files:
         "derived_from": "tosca.relationships.DependsOn",
         "interfaces": {"Configure": {"operations": {"add_target": "x"}}},
     }
-    node = {"type": "tosca.nodes.Root", "requirements": [{"dependency": {"node": "a", "relationship": "R"}}] * 10_000}
+    node = {"type": "tosca.nodes.Root", "requirements": [{"dependency": {"node": "a", "relationship": "R"}}] * 700}
     return long_keys(service({"a": {"type": "tosca.nodes.Root"}, "LONG": node}, relationship_types={"R": link}))

@@ -75,7 +75,7 @@ def counts_double_in_nested_units() -> Files:
     return nested_services(40, {"count": 2})
 
 
-@case("output-size", *DEPLOY)
+@case("work|output-size", *DEPLOY)
 def text_in_many_instances() -> Files:
     return deployable({"n": counted(20_000, properties={"p": "x" * 1_000_000})})
 
@@ -87,7 +87,7 @@ def name_of_many_instances() -> Files:
 
 @case("work", "next main.json --journal journal", compiled("main"))
 def many_slow_tasks() -> Files:
-    slow = yaql("range(100000).sum() + len($.data)")
+    slow = yaql("range(100000 * len($.data)).sum()")
     slow["yaql"]["data"] = {"get_resource": "a"}
     readers = named("r", [{**NET, "properties": {"value_specs": {"v": slow}}}] * 2_000)
     return {"main.yaml": sections(HOT, resources={"a": NET} | readers), "journal": report("a", id="a")}

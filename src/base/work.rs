@@ -17,6 +17,10 @@ pub const PART: u64 = 48;
 /// One slot, or one edge, of the IR.
 pub const SLOT: u64 = 128;
 
+/// In a nested unit: copying a node, an input, a step or the like, and each field or name in it.
+pub const RECORD: u64 = 640;
+pub const FIELD: u64 = 24;
+
 /// Asking one host for what it may not have.
 pub const HOST: u64 = 1024;
 
@@ -35,7 +39,7 @@ pub const JSON_MAP: u64 = 384;
 pub const JSON_PART: u64 = 128;
 
 /// One vertex of a schedule, or one strand.
-pub const VERTEX: u64 = 160;
+pub const VERTEX: u64 = 256;
 
 /// One task whose turn has come, and each byte of its id.
 pub const JOB: u64 = 256;
@@ -45,7 +49,7 @@ pub const ID_BYTE: u64 = 2;
 pub const TASK: u64 = 1024;
 
 /// In a plan: comparing one of the many nodes or relationships that a `count` or a nested unit makes of one.
-pub const COMPARISON: u64 = 4096;
+pub const COMPARISON: u64 = 6144;
 
 /// Each byte of a plan, which is spelt out several times before it is printed.
 pub const PRINTED_BYTE: u64 = 4;

@@ -107,7 +107,9 @@ impl Run {
                     self.schedule.retry(vertex);
                 }
             }
-            let Some(vertex) = self.schedule.next_ready() else { return has_moved };
+            let Some(vertex) = self.schedule.next_ready().filter(|_| !ev.budget.is_exhausted()) else {
+                return has_moved;
+            };
             has_moved = true;
             let watcher = Key::Watcher(Watcher { group: self.group, member: vertex.0 });
             if let Err(stall) = ledger::tracked(ev, || watcher, |ev| self.take_turn(ev, vertex)) {

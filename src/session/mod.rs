@@ -87,6 +87,8 @@ pub struct Session<'l> {
     pub habits: &'static Habits,
     /// The files and folders of `--import`.
     pub catalogues: Vec<Location>,
+    /// The content of each file that a `get_file` has named.
+    pub embedded: FxHashMap<Location, Text>,
     pub unused: Unused,
     /// The errors that were found there.
     pub pardoned: Vec<Diagnostic>,
@@ -120,6 +122,7 @@ impl<'l> Session<'l> {
             dialect: None,
             habits: &Habits::NONE,
             catalogues: Vec::new(),
+            embedded: FxHashMap::default(),
             unused: Unused::default(),
             pardoned: Vec::new(),
             loader,

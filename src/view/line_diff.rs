@@ -24,7 +24,7 @@ pub struct LineDiff<'a> {
 impl LineDiff<'_> {
     /// The most work that it takes for so many lines in both texts. The search from each goes as far as their square root.
     pub fn cost(lines: u64) -> u64 {
-        lines.saturating_mul(lines.isqrt().max(lines.min(LEAST_SEARCH)))
+        lines.saturating_mul(2 * lines.isqrt().max(lines.min(LEAST_SEARCH)))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::base::value::Value;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner};
 use crate::eval::engine::{Evaluator, control, inputs, nested};
 use crate::eval::heat::properties;
+use crate::eval::terms::Terms;
 use crate::eval::tosca::{count, pairing};
 use crate::ir::{Behaviour, Unit};
 
@@ -150,7 +151,14 @@ fn counted(p: &mut Planner, old: Option<NodeId>, new: Option<NodeId>, mut within
     let (before, after) = (count(p.old, old), count(p.new, new));
     let Some(most) = before.max(after) else { return node(p, old, new, &within) };
     let mut sum = Fate::default();
+    let name =
+        old.map(|old| p.old.instances.name(old)).or(new.map(|new| p.new.instances.name(new))).unwrap_or_default();
     for index in 0..most {
+        // Each instance is looked up by its name, and what was built to compare the last one is not needed again.
+        if !p.spend(name.len() as u64) {
+            return;
+        }
+        p.old.terms.iter_mut().chain(&mut p.new.terms).for_each(Terms::trim);
         let copy = |node: Option<NodeId>, count: Option<u32>| {
             node.filter(|_| index < count.unwrap_or(most)).map(|node| NodeId { copy: Some(index), ..node })
         };

@@ -239,6 +239,7 @@ impl Schedule {
         (instance, workflow): (InstanceId, &str),
         (scope, passed): (Scope, Named<Slot>),
     ) -> StrandId {
+        self.owed += work::VERTEX + work::SLOT * passed.len() as u64;
         let strand = self.branch(parent, step);
         let arguments = &mut self.strands[strand.0 as usize].arguments;
         *arguments =

@@ -19,6 +19,11 @@ impl Residual<'_, '_, '_> {
                 matched.filter_map(|it| Some(Edge::new(name.clone(), it.node.clone()?, EdgeKind::Matched, it.at))),
             );
         }
+        // Each is looked up by its names.
+        let names = edges.iter().map(|edge| (edge.from.len() + edge.to.len()) as u64).sum();
+        if !self.ev.spend(names, edges.first().map(|edge| edge.at).unwrap_or_default()) {
+            return Vec::new();
+        }
         let position = |name| kept.nodes.get_index_of(name);
         let mut placed: Vec<_> = edges
             .iter()

@@ -47,7 +47,7 @@ impl Residual<'_, '_, '_> {
         match self.ev.session.output.add(part) {
             // Only a nested unit is copied more than once.
             Ok(_) if instance == InstanceId::ROOT => {}
-            Ok(parts) => drop(self.ev.spend(work::PART * parts, at)),
+            Ok(added) => drop(self.ev.spend(work::RECORD * added.records + work::FIELD * added.parts, at)),
             Err(exceeded) => self.ev.give_up(Diagnostic::exceeded(exceeded, at)),
         }
     }

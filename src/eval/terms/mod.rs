@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::base::limits::Limits;
 use crate::base::source::Span;
 use crate::base::value::{CasesId, Fact, Kind, Unknown, Value, Wait, WaitId};
+use crate::base::work;
 use crate::ir::{Call, Op};
 
 /// Whatever changes an unknown clears its cases. So one that still has these is its term, and not a part of that.
@@ -22,6 +23,8 @@ const INTACT: Option<CasesId> = Some(CasesId(NonZeroU16::MIN));
 
 /// A smaller list or map is walked again rather than remembered.
 const REMEMBERED_SIZE: u64 = 512;
+/// So many are left by [`Terms::trim`].
+const MOST_KEPT: usize = 1024;
 
 /// Shared by all tables, and not foreseeable by the author of a template.
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
@@ -46,7 +49,7 @@ pub struct Terms {
     running: Vec<Intake>,
     /// The literals that were met and that the IR leaves out, as they are secret.
     pub withheld: Vec<Span>,
-    /// The bytes that went into digests. Whoever pays for them as work takes them out.
+    /// The work that went into digests. Whoever pays for it takes it out.
     pub digested: u64,
 }
 
@@ -85,7 +88,7 @@ impl Terms {
         if let Some((_, digest)) = address.and_then(|address| self.digests.get(&address)) {
             return *digest;
         }
-        self.digested += if value.depth() == 0 { value.size() } else { 0 };
+        self.digested += if value.depth() == 0 { work::STEP + value.size() } else { 0 };
         let digest = match value {
             Value::List(items) => items.iter().fold(hash("list"), |sum, item| hash((sum, self.digest(item)))),
             Value::Map(map) => map
@@ -97,6 +100,13 @@ impl Terms {
         };
         self.digests.extend(address.map(|address| (address, (value.clone(), digest))));
         digest
+    }
+
+    /// Lets go of the values whose digests are remembered, if those are many.
+    pub fn trim(&mut self) {
+        if self.digests.len() > MOST_KEPT {
+            self.digests.clear();
+        }
     }
 
     /// Makes `unknown` stand for an input or a fact.

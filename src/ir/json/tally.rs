@@ -16,20 +16,29 @@ const WORD: usize = 4;
 #[derive(Clone)]
 pub struct Tally {
     bytes: u64,
-    parts: u64,
+    added: Added,
     most: u64,
+}
+
+/// What something consists of, outside its values.
+#[derive(Clone, Copy, Default)]
+pub struct Added {
+    /// Such as nodes, inputs and steps.
+    pub records: u64,
+    /// Fields, keys and items.
+    pub parts: u64,
 }
 
 impl Tally {
     pub fn new(limits: &Limits) -> Self {
-        Self { bytes: 0, parts: 0, most: limits.get(Limit::OutputSize) }
+        Self { bytes: 0, added: Added::default(), most: limits.get(Limit::OutputSize) }
     }
 
-    /// Gives the number of fields, keys and items in `part`, outside its values. It stops at the limit.
-    pub fn add(&mut self, part: &impl Serialize) -> Result<u64, Exceeded> {
-        self.parts = 0;
+    /// It stops at the limit.
+    pub fn add(&mut self, part: &impl Serialize) -> Result<Added, Exceeded> {
+        self.added = Added::default();
         part.serialize(&mut *self).map_err(|_| Exceeded { limit: Limit::OutputSize, bound: self.most })?;
-        Ok(self.parts)
+        Ok(self.added)
     }
 
     fn count(&mut self, bytes: usize) -> fmt::Result {
@@ -39,7 +48,7 @@ impl Tally {
 
     /// With the sign after it.
     fn part(&mut self, part: &(impl Serialize + ?Sized)) -> fmt::Result {
-        self.parts += 1;
+        self.added.parts += 1;
         part.serialize(&mut *self)?;
         self.count(1)
     }
@@ -136,6 +145,7 @@ impl Serializer for &mut Tally {
     }
 
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
+        self.added.records += 1;
         self.open("")
     }
 

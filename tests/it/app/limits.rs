@@ -19,9 +19,12 @@ fn each_of_many_faults_is_struck_off_once() {
         main.yaml:2001:33: error[unknown-keyname]: a resource has no keyname `z` (its keynames are `type`, `description`, `properties`, `metadata`, `depends_on`, `update_policy`, `deletion_policy`, `external_id`, `condition`)
         `known.json` lists 2000 faults, 2 of them not found any more; `--update-baseline` drops those
     "#]]);
-    sandbox.run(&format!("{check} --limit file-size=100000")).check(2, expect![[r#"
+    sandbox.run(&format!("{check} --limit file-size=100000")).check(
+        2,
+        expect![[r#"
         error: cannot open `known.json`: it is longer than the limit `file-size`, 100000 bytes
-    "#]]);
+    "#]],
+    );
 }
 
 fn ports(count: usize, properties: &str) -> String {
@@ -40,9 +43,12 @@ fn the_words_that_aliases_share_are_told_without_a_trial() {
 fn mends_cannot_be_tried_one_by_one_without_end() {
     let text = ports(50, "<<: {network_id: m}, network_id: n");
     let sandbox = Sandbox::with(&[("main.yaml", &text)]);
-    sandbox.run("check main.yaml --fix --limit work=1000000").check(2, expect![[r#"
+    sandbox.run("check main.yaml --fix --limit work=1000000").check(
+        2,
+        expect![[r#"
         error: `--fix` mends nothing, as the limit `work` is exceeded: more than 1000000 steps of evaluation in all
-    "#]]);
+    "#]],
+    );
     assert_eq!(sandbox.read("main.yaml"), text);
 }
 

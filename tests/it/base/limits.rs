@@ -145,6 +145,21 @@ fn the_size_of_an_ir_is_counted_whatever_it_is_made_of() {
 }
 
 #[test]
+fn a_file_counts_for_each_call_that_embeds_it() {
+    let main = output(&format!("[{}]", "{get_file: text}, ".repeat(100)));
+    let files = [("main.yaml", &*main), ("text", &"x".repeat(1_000))];
+    ends_at("output-size", &compile_files(&files, Options::new().limit("output-size", 50_000)));
+}
+
+#[test]
+fn the_names_of_edges_are_work() {
+    let (nodes, names) =
+        (repeated(200, |n| format!("  r{n}: {{type: OS::Heat::None}}\n")), repeated(200, |n| format!("r{n}, ")));
+    let waiting = format!("  {}: {{type: OS::Heat::None, depends_on: [{names}]}}", "x".repeat(1_000));
+    stops("work", 100_000, &format!("{HOT}resources:\n{nodes}{waiting}"));
+}
+
+#[test]
 fn the_pointers_to_secrets_cannot_repeat_a_long_name_without_end() {
     let template = format!(
         "{HOT}parameters: {{s: {{type: string, hidden: true}}}}

@@ -6,12 +6,14 @@ use super::Lowering;
 use super::early::without_attributes;
 use super::values::Guard;
 use crate::base::diag::{Code, Diagnostic};
-use crate::base::value::{Kind, Value};
+use crate::base::source::{LoadError, Location};
+use crate::base::value::{Kind, Text, Value};
 use crate::front::hot::functions::{Function, Meaning};
 use crate::front::hot::reading;
 use crate::functions::heat::Form;
 use crate::functions::{HeatFn, ToscaFn};
 use crate::ir::{Expr, Op};
+use crate::session::Session;
 use crate::syntax::yaml::{Node, Shape};
 use crate::yaql;
 
@@ -136,9 +138,8 @@ impl Lowering<'_, '_> {
             let error = Diagnostic::error(Code::BadArgument, at, "`get_file` takes a path that is written out");
             return self.fault(Guard::Unvalidated, error.help("choose among several `get_file` calls with `if`"));
         };
-        let sources = &self.session.sources;
-        match sources.find(at.file, path).and_then(|file| sources.bytes(&file)) {
-            Ok(bytes) => Expr::constant(String::from_utf8(bytes).unwrap_or_else(|binary| encoded(binary.as_bytes()))),
+        match self.session.sources.find(at.file, path).and_then(|file| content(self.session, file)) {
+            Ok(text) => Expr::constant(text),
             Err(error) => {
                 self.found.push(Diagnostic::unloadable(&error, at));
                 Expr::INVALID
@@ -152,6 +153,15 @@ fn or_null(expr: &Expr) -> Expr {
     let Some(call) = expr.as_call().filter(|call| call.op == Op::If) else { return expr.clone() };
     let args = (0..3).map(|index| call.args.get(index).map_or(Expr::Const(Value::Null), or_null));
     Expr::call(Op::If, args.collect(), call.at)
+}
+
+/// All calls that name a file share it.
+fn content(session: &mut Session<'_>, file: Location) -> Result<Text, LoadError> {
+    if let Some(text) = session.embedded.get(&file) {
+        return Ok(text.clone());
+    }
+    let text = String::from_utf8(session.sources.bytes(&file)?).unwrap_or_else(|binary| encoded(binary.as_bytes()));
+    Ok(session.embedded.entry(file).or_insert(text.into()).clone())
 }
 
 /// How Heat's client sends a file that is not UTF-8.
