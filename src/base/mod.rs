@@ -3,10 +3,12 @@
 pub mod address;
 pub mod diag;
 pub mod limits;
+pub mod ordered;
 pub mod printable;
 pub mod sort;
 pub mod source;
 pub mod stack;
+pub mod thin;
 pub mod value;
 pub mod versions;
 pub mod work;

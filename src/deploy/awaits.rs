@@ -75,7 +75,7 @@ pub fn prepare(ev: &mut Evaluator, language: Language) {
             Owner::Node(_) if section == ATTRIBUTES => awaited.attributes.push(name),
             Owner::Node(_) => awaited.others.push(vec![section.into(), name]),
             Owner::Capability(_, index) => {
-                let capability = ev[node].capabilities.keys()[index as usize].clone();
+                let capability = ev[node].capabilities.key_at(index as usize).clone();
                 awaited.others.push(vec!["capabilities".into(), capability, section.into(), name]);
             }
             _ => {}

@@ -95,7 +95,7 @@ pub fn address(ev: &Evaluator, scope: Scope) -> Address {
     let unit = || ev.instances.address_of_unit(scope.instance);
     match (scope.node(), scope.owner) {
         (Some(node), _) => ev.instances.address(node),
-        (None, Owner::Group(index)) => unit().join(&ev[scope.instance].unit.groups.keys()[index as usize]),
+        (None, Owner::Group(index)) => unit().join(ev[scope.instance].unit.groups.key_at(index as usize)),
         _ => unit(),
     }
 }

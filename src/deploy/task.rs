@@ -140,7 +140,7 @@ impl Reader<'_, '_, '_> {
         task.type_name = Some(node.type_name.clone());
         task.properties = Some(self.properties(id.scope(), node.properties.named().into_iter().flatten())?);
         match self.job.deed {
-            Deed::Select => task.node_filter.clone_from(&node.node_filter),
+            Deed::Select => task.node_filter = node.node_filter.as_deref().cloned(),
             Deed::Delete => {}
             _ => {
                 for (index, (name, capability)) in (0..).zip(&node.capabilities) {

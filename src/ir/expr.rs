@@ -14,7 +14,7 @@ pub enum Expr {
     /// Wholly known, or holding `Value::Invalid` where a fault was already reported.
     Const(Value),
     /// A constant that derives from a revealed secret. No front end makes these.
-    Secret(Value),
+    Secret(Arc<Value>),
     List(Arc<[Expr]>),
     Map(Arc<[(Expr, Expr)]>),
     Call(Arc<Call>),
@@ -47,6 +47,10 @@ impl Expr {
 
     pub fn constant(value: impl Into<Value>) -> Self {
         Self::Const(value.into())
+    }
+
+    pub fn secret(value: Value) -> Self {
+        Self::Secret(Arc::new(value))
     }
 
     pub fn call(op: impl Into<Op>, args: Vec<Expr>, at: Span) -> Self {
@@ -89,7 +93,11 @@ impl Expr {
 
     /// The value of a constant, secret or not.
     pub fn as_known(&self) -> Option<&Value> {
-        if let Self::Const(value) | Self::Secret(value) = self { Some(value) } else { None }
+        match self {
+            Self::Const(value) => Some(value),
+            Self::Secret(value) => Some(value),
+            _ => None,
+        }
     }
 
     fn into_const(self) -> Option<Value> {

@@ -7,6 +7,7 @@ mod catalog;
 mod credential;
 mod expr;
 mod json;
+mod likeness;
 mod node;
 mod op;
 mod operation;
@@ -24,9 +25,9 @@ mod walk;
 pub use catalog::{Catalog, Conversion, Field, Rule, Schema, Signature, TypeInfo, TypeKind};
 pub use credential::is_secret_in_credential;
 pub use expr::{Call, Expr, Slot};
-use indexmap::IndexMap;
-pub use json::{Tally, from_json, has_plain_keys, reason, write_json};
 use json::{compact, present};
+pub use json::{Tally, from_json, has_plain_keys, reason, write_json};
+pub use likeness::Likeness;
 pub use node::{Behaviour, Capability, Directive, Node, Properties, Relationship, Requirement};
 pub use op::Op;
 pub use operation::{Artifact, Implementation, Interface, Operation, Repository};
@@ -34,7 +35,6 @@ pub use orchestration::{Activity, Group, Policy, Precondition, Step, Trigger, Wo
 pub use pointer::Pointer;
 pub use read::{check_depth, read};
 pub use restriction::Restriction;
-use rustc_hash::FxBuildHasher;
 pub use schema::{SCHEMA, schema};
 pub use sensitive::{locate_secrets, withhold_secrets};
 use serde::{Deserialize, Serialize};
@@ -43,10 +43,11 @@ pub use type_rule::{Demand, Path, Test, TypeRule};
 pub use unit::{Assertion, Binding, Check, Dropped, Edge, EdgeKind, Input, Output, Unit};
 pub use walk::each_expression;
 
+use crate::base::ordered::OrderedMap;
 use crate::base::value::Text;
 
 /// Things by name, in the order in which they were declared.
-pub type Named<T> = IndexMap<Text, T, FxBuildHasher>;
+pub type Named<T> = OrderedMap<Text, T>;
 
 pub const IR_VERSION: u32 = 1;
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Artifact, Interface, Named, Slot, Substitution, Unit, compact, is_default, present};
 use crate::base::diag::Diagnostic;
 use crate::base::source::Span;
+use crate::base::thin::Thin;
 use crate::base::value::{SchemaId, Text, Value};
 
 /// What the compiler itself knows of a node's attributes.
@@ -48,7 +49,7 @@ pub struct Node {
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Box<Slot>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub directives: Vec<Text>,
+    pub directives: Thin<Vec<Text>>,
     /// While it is undecided.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub condition: Option<Box<Slot>>,
@@ -56,7 +57,7 @@ pub struct Node {
     pub count: Option<Box<Slot>>,
     /// The range of `count`, as TOSCA 1.3 writes it.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub occurrences: Option<Value>,
+    pub occurrences: Option<Box<Value>>,
     pub properties: Properties,
     /// HOT only, while the properties are not wholly known: what they must fit, as one map. The `schema` of the node's
     /// entry in `types` stays after that.
@@ -65,22 +66,22 @@ pub struct Node {
     pub schema: Option<SchemaId>,
     /// The initial values that the source gives.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
-    pub attributes: Named<Slot>,
+    pub attributes: Thin<Named<Slot>>,
     /// Every capability that the type declares.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
-    pub capabilities: Named<Capability>,
+    pub capabilities: Thin<Named<Capability>>,
     #[serde(default, deserialize_with = "compact", skip_serializing_if = "Vec::is_empty")]
     pub requirements: Vec<Requirement>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
-    pub interfaces: Named<Interface>,
+    pub interfaces: Thin<Named<Interface>>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
-    pub artifacts: Named<Artifact>,
+    pub artifacts: Thin<Named<Artifact>>,
     /// Whether it is a node to select that lacks its type's defaults, as it should. The first release filled those in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub without_defaults: bool,
     /// For a node to select from an inventory, as written.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub node_filter: Option<Value>,
+    pub node_filter: Option<Box<Value>>,
     /// The same as a test, true for a node that fits. `SELF` is that node.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub filter: Option<Box<Slot>>,
@@ -94,14 +95,14 @@ pub struct Node {
     pub substitution: Option<Box<Substitution>>,
     /// The member types that the defaults of open inputs chose. Inputs that choose others need a new `compile`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub assumed_types: Option<Vec<Text>>,
+    pub assumed_types: Option<Box<[Text]>>,
     /// What `--state` has reported of this node.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub state: Option<Box<Slot>>,
     /// Errors that count once this undecided node is taken.
     // A node whose type is unknown has that here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub faults: Vec<Diagnostic>,
+    pub faults: Thin<Vec<Diagnostic>>,
     // A front end leaves this empty: evaluation asks for it through `Expand`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nested: Option<Arc<Unit>>,
@@ -171,15 +172,15 @@ pub struct Capability {
     pub type_name: Text,
     pub properties: Named<Slot>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
-    pub attributes: Named<Slot>,
+    pub attributes: Thin<Named<Slot>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub directives: Vec<Text>,
+    pub directives: Thin<Vec<Text>>,
     /// The node types that may be its source; any if empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub valid_source_types: Vec<Text>,
+    pub valid_source_types: Thin<Vec<Text>>,
     /// The types of the relationships that may end here; any if empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub valid_relationship_types: Vec<Text>,
+    pub valid_relationship_types: Thin<Vec<Text>>,
     /// As its definition gives them.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<Value>,
@@ -200,8 +201,8 @@ pub struct Requirement {
     pub capability: Option<Text>,
     /// While the filter has not chosen one: the capabilities of a named target that fit by their types.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub capability_choices: Vec<Text>,
-    pub relationship: Relationship,
+    pub capability_choices: Thin<Vec<Text>>,
+    pub relationship: Arc<Relationship>,
     /// Which instance of a counted target is meant.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub node_index: Option<Box<Slot>>,
@@ -216,10 +217,10 @@ pub struct Requirement {
     pub capability_type: Option<Text>,
     /// For matching: the relationship allows only a target that is, or has a capability, of one of these types.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub valid_capability_types: Vec<Text>,
+    pub valid_capability_types: Thin<Vec<Text>>,
     /// For matching: the relationship allows only a target of one of these types.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub valid_target_node_types: Vec<Text>,
+    pub valid_target_node_types: Thin<Vec<Text>>,
     /// True for a target that fits. `SELF` is the relationship here, and `TARGET` the candidate.
     // So a 1.x filter on a property reads `[TARGET, name]` or `[TARGET, capability name or type, name]`. As in any
     // relationship, a 1.x `SELF` falls back on the source node. A lookup that a candidate cannot answer rules it out.
@@ -227,7 +228,7 @@ pub struct Requirement {
     pub filter: Option<Box<Slot>>,
     /// While no target is found: the first of the nodes that may fit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub candidates: Vec<Text>,
+    pub candidates: Thin<Vec<Text>>,
     /// Whether it may stay without a target, so that nothing warns of that.
     // Also for one that `substitution_mappings` hand to the outside.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -235,15 +236,15 @@ pub struct Requirement {
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub count: Option<Box<Slot>>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
-    pub allocation: Named<Slot>,
+    pub allocation: Thin<Named<Slot>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub directives: Vec<Text>,
+    pub directives: Thin<Vec<Text>>,
     /// As written in a TOSCA 1.x assignment.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub occurrences: Option<Value>,
+    pub occurrences: Option<Box<Value>>,
     /// The assignment's `description` and `metadata`.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub details: Option<Value>,
+    pub details: Option<Box<Value>>,
     pub at: Span,
 }
 

@@ -112,7 +112,7 @@ impl Marker<'_> {
     fn mark(&self, expr: &mut Expr, at: &mut Pointer) {
         let is_named = self.0.contains(at.as_str());
         if let (true, Expr::Const(value)) = (is_named, &*expr) {
-            *expr = Expr::Secret(value.clone());
+            *expr = Expr::secret(value.clone());
         } else if is_named || at.under("", |below| self.leads_to(below.as_str())) {
             *expr = expr.opened();
             self.mark_parts(expr, at, is_named);
@@ -133,7 +133,7 @@ impl Marker<'_> {
                     let Some(name) = key.as_known().cloned() else { continue };
                     at.under(&name, |at| self.mark(value, at));
                     if has_secret_keys {
-                        *key = Expr::Secret(name);
+                        *key = Expr::secret(name);
                     }
                 }
             }

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::base::diag::Diagnostic;
 use crate::base::source::Span;
+use crate::base::thin::Thin;
 use crate::base::value::{SchemaId, Text, Value};
 
 /// A service, a nested template, or the members of a group.
@@ -207,12 +208,12 @@ pub struct Edge {
     pub kind: EdgeKind,
     /// The undecided conditions that the edge rests on. It goes when one of them turns out false.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub conditions: Vec<Expr>,
+    pub conditions: Thin<Vec<Expr>>,
     pub at: Span,
 }
 
 impl Edge {
     pub fn new(from: Text, to: Text, kind: EdgeKind, at: Span) -> Self {
-        Self { from, to, kind, conditions: Vec::new(), at }
+        Self { from, to, kind, conditions: Thin::default(), at }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Pointer;
+use crate::base::thin::{Collection, Thin};
 use crate::ir::{
     Activity, Artifact, Assertion, Capability, Dropped, Edge, Expr, Group, Implementation, Input, Interface, Named,
     Node, Operation, Output, Policy, Precondition, Properties, Relationship, Requirement, Slot, Step, Substitution,
@@ -111,6 +112,14 @@ impl<T: Walk> Walk for Box<T> {
 impl<T: Walk + Clone> Walk for Arc<T> {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
         Arc::make_mut(self).walk(at, visit);
+    }
+}
+
+impl<C: Walk + Collection> Walk for Thin<C> {
+    fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
+        if !self.is_empty() {
+            C::walk(self, at, visit);
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub const SECRET: &str = "$secret";
 
 pub fn from_shown(Shown { mut program, waits }: Shown) -> serde_json::Result<Tree> {
     program.catalog.schemas.clear();
-    program.catalog.functions.clear();
+    program.catalog.functions = Default::default();
     let mut builder = Builder::new(waits);
     // Written out, an unknown would have no form, and a shared value would be spelt out each time.
     each_expression(&mut program.unit, |expr, pointer| {
@@ -111,7 +111,8 @@ impl Builder {
 
     fn expr(&mut self, expr: &Expr) -> Tree {
         match expr {
-            Expr::Const(value) | Expr::Secret(value) => self.value(value),
+            Expr::Const(value) => self.value(value),
+            Expr::Secret(value) => self.value(value),
             Expr::List(items) => Tree::list(items.iter().map(|item| self.expr(item))),
             Expr::Map(entries) => map(entries.iter().map(|(key, part)| (self.expr(key), self.expr(part))).collect()),
             Expr::Call(_) => self.value(&Value::Invalid),

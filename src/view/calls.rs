@@ -27,7 +27,8 @@ fn is_compared(pointer: &str) -> bool {
 
 fn outline(builder: &mut Builder, expr: &Expr, in_call: bool) -> Tree {
     match expr {
-        Expr::Const(value) | Expr::Secret(value) => builder.value(if in_call { value } else { &Value::Null }),
+        Expr::Const(value) => builder.value(if in_call { value } else { &Value::Null }),
+        Expr::Secret(value) => builder.value(if in_call { value } else { &Value::Null }),
         Expr::List(items) => Tree::list(items.iter().map(|item| outline(builder, item, in_call))),
         Expr::Map(entries) => {
             let kept = entries.iter().filter(|(key, value)| in_call || key.has_calls() || value.has_calls());

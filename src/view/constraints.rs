@@ -111,7 +111,8 @@ impl Collector<'_> {
 fn spelt(expr: &Expr) -> String {
     let all = |parts: &[Expr]| Vec::from_iter(parts.iter().map(spelt)).join(", ");
     match expr {
-        Expr::Const(value) | Expr::Secret(value) => value.to_string(),
+        Expr::Const(value) => value.to_string(),
+        Expr::Secret(value) => value.to_string(),
         Expr::List(items) => format!("[{}]", all(items)),
         Expr::Map(entries) => {
             let pairs = entries.iter().map(|(key, value)| format!("{}: {}", spelt(key), spelt(value)));

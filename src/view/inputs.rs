@@ -119,7 +119,7 @@ struct Lister<'a, 'l> {
 impl Lister<'_, '_> {
     fn unit(&mut self, unit: &Unit, shown: Option<&Unit>, file: Option<&Text>) -> Tree {
         // A group's own inputs only carry its properties to its members.
-        let own = if file.is_some() { unit.inputs.iter() } else { Default::default() };
+        let own = unit.inputs.iter().filter(|_| file.is_some());
         let inputs =
             Tree::map(own.map(|(name, input)| {
                 (name.clone(), self.input(name, input, shown.and_then(|it| it.inputs.get(name))))

@@ -88,7 +88,7 @@ impl Binder<'_, '_> {
 
     fn give(&mut self, name: Text, given: Given) {
         let Some(earlier) = self.bindings.given.insert(name.clone(), given) else { return };
-        let replaced = self.bindings.replaced.entry(name).or_default();
+        let replaced = self.bindings.replaced.get_or_default(name);
         if replaced.last().is_none_or(|last| last.value_at != earlier.value_at) {
             replaced.push(earlier);
         }

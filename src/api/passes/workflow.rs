@@ -74,7 +74,7 @@ pub(super) fn add_given(
     }
     // An IR lists only the pseudo parameters that something reads, but those of nested stacks derive from them.
     for name in bindings.given.keys().filter(|name| language == Language::Hot && hot::is_pseudo_parameter(name)) {
-        unit.inputs.entry(name.clone()).or_insert_with(|| Input { pseudo: true, ..Input::default() });
+        unit.inputs.get_or_insert_with(name.clone(), || Input { pseudo: true, ..Input::default() });
     }
     overridden
 }

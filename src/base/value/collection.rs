@@ -3,13 +3,13 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use indexmap::{Equivalent, IndexMap};
-use rustc_hash::FxBuildHasher;
+use indexmap::Equivalent;
 
 use super::{SCALAR_SIZE, Value};
+use crate::base::ordered::OrderedMap;
 
 /// The entries of a map, in the order in which they were written.
-pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
+pub type Entries = OrderedMap<Value, Value>;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {

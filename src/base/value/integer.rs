@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Num};
 
-use super::{Number, Value};
+use super::{Number, Text, Value};
 
 /// Changing an integer's base takes quadratic time, so nothing is computed with a longer one. Python has this bound too.
 pub const MOST_DIGITS: usize = 4300;
@@ -22,7 +22,7 @@ pub fn read(text: &str, radix: u32) -> Option<Value> {
     }
     if radix == 10 {
         let sign = if text.starts_with('-') { "-" } else { "" };
-        return Some(Value::BigInt([sign, digits.trim_start_matches('0')].concat().into()));
+        return Some(Value::BigInt(Text::from([sign, digits.trim_start_matches('0')].concat()).into()));
     }
     if digits.len() > MOST_DIGITS {
         return None;
@@ -77,7 +77,7 @@ pub(super) fn nearest(digits: &str) -> Number {
 
 impl From<BigInt> for Value {
     fn from(integer: BigInt) -> Self {
-        i64::try_from(&integer).map_or_else(|_| Self::BigInt(integer.to_string().into()), Self::Int)
+        i64::try_from(&integer).map_or_else(|_| Self::BigInt(Text::from(integer.to_string()).into()), Self::Int)
     }
 }
 
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn each_integer_has_one_form() {
         assert_eq!(read("+0009223372036854775807", 10), Some(Value::Int(i64::MAX)));
-        assert_eq!(read("-009223372036854775809", 10), Some(Value::BigInt("-9223372036854775809".into())));
+        assert_eq!(read("-009223372036854775809", 10), Some(Value::BigInt(Text::from("-9223372036854775809").into())));
         assert_eq!(read("ffffffffffffffff", 16), read("18446744073709551615", 10));
         assert_eq!(["", "-", "1_0", "+-1"].map(|text| read(text, 10)), [None, None, None, None]);
     }

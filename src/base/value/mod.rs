@@ -31,6 +31,8 @@ pub type Text = smol_str::SmolStr;
 
 /// Equality and hashing are structural: `1` is not `1.0`, and NaN equals itself. A function that compares in its
 /// dialect's way does so itself.
+///
+/// Only one variant holds a [`Text`] in place, so that a value is no larger than that.
 #[derive(Clone, Debug, Default)]
 pub enum Value {
     #[default]
@@ -38,15 +40,15 @@ pub enum Value {
     Bool(bool),
     Int(i64),
     /// The decimal digits of an integer beyond 64 bits. Only [`integer`] makes these.
-    BigInt(Text),
+    BigInt(Arc<Text>),
     Float(f64),
     Str(Text),
     /// A well-formed TOSCA version. The IR writes it as a string.
-    Version(Text),
+    Version(Arc<Text>),
     /// A well-formed TOSCA timestamp. The IR writes it as a string.
-    Timestamp(Text),
+    Timestamp(Arc<Text>),
     /// Well-formed base64, which is also what the IR writes.
-    Bytes(Text),
+    Bytes(Arc<Text>),
     Quantity(Arc<Quantity>),
     List(Arc<List>),
     /// Its keys are always wholly known.
@@ -100,9 +102,8 @@ impl Value {
     /// About as many bytes as it takes to write the value out, shared parts each time. Takes constant time.
     pub fn size(&self) -> u64 {
         match self {
-            Self::Str(text) | Self::BigInt(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
-                SCALAR_SIZE + text.len() as u64
-            }
+            Self::Str(text) => SCALAR_SIZE + text.len() as u64,
+            Self::BigInt(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => SCALAR_SIZE + text.len() as u64,
             Self::List(list) => list.extent.size,
             Self::Map(map) => map.extent.size,
             _ => SCALAR_SIZE,
@@ -140,7 +141,8 @@ impl Value {
     /// The text of all that the IR writes as a string.
     pub fn as_text(&self) -> Option<&Text> {
         match self {
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => Some(text),
+            Self::Str(text) => Some(text),
+            Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => Some(text),
             _ => None,
         }
     }
@@ -214,7 +216,8 @@ impl fmt::Display for Value {
             Self::Int(number) => write!(f, "{number}"),
             Self::BigInt(digits) => f.write_str(digits),
             Self::Float(number) => write!(f, "{number:?}"),
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => f.write_str(text),
+            Self::Str(text) => f.write_str(text),
+            Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => f.write_str(text),
             Self::Quantity(quantity) => write!(f, "{quantity}"),
             Self::List(list) => {
                 f.write_str("[")?;
@@ -259,9 +262,8 @@ impl Hash for Value {
             Self::Int(number) => number.hash(state),
             Self::BigInt(digits) => digits.hash(state),
             Self::Float(number) => number.to_bits().hash(state),
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
-                text.as_str().hash(state)
-            }
+            Self::Str(text) => text.as_str().hash(state),
+            Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => text.as_str().hash(state),
             Self::List(list) => list[..].hash(state),
             Self::Quantity(quantity) => quantity.magnitude.as_f64().to_bits().hash(state),
             Self::Null | Self::Map(_) | Self::Unknown(_) | Self::Invalid => self.size().hash(state),
@@ -287,6 +289,7 @@ from! {
     String => |it| Self::Str(it.into()),
     Text => |it| Self::Str(it),
     &Text => |it| Self::Str(it.clone()),
+    &Arc<Text> => |it| Self::Str(Text::clone(it)),
     Quantity => |it| Self::Quantity(Arc::new(it)),
     Vec<Value> => |it| Self::List(Arc::new(List::new(it))),
     Entries => |it| Self::Map(Arc::new(Map::new(it))),

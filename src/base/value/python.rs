@@ -28,9 +28,8 @@ fn write_repr(out: &mut String, value: &Value) {
         Value::Null => out.push_str("None"),
         Value::Bool(truth) => out.push_str(if *truth { "True" } else { "False" }),
         Value::Float(number) => out.push_str(&float_repr(*number)),
-        Value::Str(text) | Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text) => {
-            write_text_repr(out, text)
-        }
+        Value::Str(text) => write_text_repr(out, text),
+        Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text) => write_text_repr(out, text),
         Value::List(list) => write_each(out, ["[", "]"], list.iter(), write_repr),
         Value::Map(map) => write_each(out, ["{", "}"], map.iter(), |out, (key, value)| {
             write_repr(out, key);
@@ -119,9 +118,8 @@ fn write_json(out: &mut String, value: &Value) {
     match value {
         Value::Float(number) if number.is_nan() => out.push_str("NaN"),
         Value::Float(number) => out.push_str(&float_repr(*number).replace("inf", "Infinity")),
-        Value::Str(text) | Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text) => {
-            write_json_text(out, text)
-        }
+        Value::Str(text) => write_json_text(out, text),
+        Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text) => write_json_text(out, text),
         Value::Quantity(quantity) => write_json_text(out, &quantity.to_string()),
         Value::List(list) => write_each(out, ["[", "]"], list.iter(), write_json),
         Value::Map(map) => {

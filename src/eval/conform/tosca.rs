@@ -37,11 +37,11 @@ pub fn convert(
         (Kind::Version, Value::Str(text))
             if habits.has(Habit::MavenVersions) && Version::parse_loosely(text).is_some() =>
         {
-            Ok(Some(Value::Version(text.clone())))
+            Ok(Some(Value::Version(text.clone().into())))
         }
         (Kind::Version, Value::Str(text)) => version(text, is_v1, leniencies).map(Some),
         (Kind::Timestamp, Value::Str(text)) => instant(text, is_v1).map(Some),
-        (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| Some(Value::Bytes(text.clone()))),
+        (Kind::Bytes, Value::Str(text)) => bytes(text).map(|()| Some(Value::Bytes(text.clone().into()))),
         (Kind::Range, Value::List(bounds)) => range(value, bounds).map(|()| None),
         (Kind::Scalar, _) => match &schema.units {
             Some(units) => quantity(value, schema, units, leniencies),
@@ -99,12 +99,12 @@ fn version(text: &Text, is_v1: bool, leniencies: &mut Vec<Problem>) -> Result<Va
         }
         _ => {}
     }
-    Ok(Value::Version(text.clone()))
+    Ok(Value::Version(text.clone().into()))
 }
 
 fn instant(text: &Text, is_v1: bool) -> Result<Value, Problem> {
     if timestamp::instant(text).is_some() && (is_v1 || timestamp::is_rfc_3339(text)) {
-        return Ok(Value::Timestamp(text.clone()));
+        return Ok(Value::Timestamp(text.clone().into()));
     }
     Err(malformed(text, "a timestamp").help("write it as in RFC 3339: `2025-04-12` or `2025-04-12T23:20:50Z`"))
 }

@@ -24,7 +24,7 @@ const STACK_RED_ZONE: usize = 2 << 20;
 const MOST_CYCLE_LABELS: usize = 5;
 
 /// What a lookup found out that its value does not show.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Note {
     /// The node that the first so many arguments stand for, as `SELF` or `HOST` does.
     pub head: Option<(usize, Text)>,
@@ -38,7 +38,7 @@ impl Evaluator<'_, '_> {
         match expr {
             _ if self.budget.is_exhausted() => Value::Invalid,
             Expr::Const(value) => value.clone(),
-            Expr::Secret(value) => self.read(Answer::plain(value.clone()).into_secret()),
+            Expr::Secret(value) => self.read(Answer::plain(Value::clone(value)).into_secret()),
             Expr::List(items) => waits::labelled(self, None, |ev| {
                 eval_items(ev, scope, items).map_or(Value::unknown(Kind::List), Value::from)
             }),
@@ -62,16 +62,17 @@ impl Evaluator<'_, '_> {
         }
         let key = || Key::Call(scope, place(&**call));
         ledger::recall(self, key);
-        match self.memo.call(scope, call) {
-            Some(Progress::Done(answer, note)) => (answer.clone(), note.clone()),
-            Some(&Progress::Running(depth)) => (Answer::plain(meet_running(self, scope, depth)), None),
-            None => {
+        let entry = self.memo.entry(scope, place(&**call));
+        match self.memo.progress(entry) {
+            Progress::Done(answer, note) => (answer.clone(), note.clone()),
+            &mut Progress::Running(depth) => (Answer::plain(meet_running(self, scope, depth)), None),
+            Progress::NotBegun => {
                 self.budget.owe(work::MEMO);
-                self.memo.start(scope, call);
+                self.memo.start(entry, call);
                 let (answer, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || {
                     ledger::tracked(self, key, |ev| run(ev, scope, call))
                 });
-                self.memo.end(scope, answer.clone(), note.clone());
+                self.memo.end(entry, answer.clone(), note.clone());
                 (answer, note)
             }
         }
@@ -97,7 +98,7 @@ fn eval_items(ev: &mut Evaluator, scope: Scope, items: &[Expr]) -> Option<Vec<Va
 
 fn eval_map(ev: &mut Evaluator, scope: Scope, entries: &[(Expr, Expr)]) -> Value {
     ev.budget.owe(4 * work::PART * entries.len() as u64);
-    let mut map = Entries::with_capacity_and_hasher(entries.len(), Default::default());
+    let mut map = Entries::with_capacity(entries.len());
     let mut instead = None;
     for (key_expr, value_expr) in entries {
         let (key, value) = (ev.eval(scope, key_expr), ev.eval(scope, value_expr));
@@ -167,8 +168,9 @@ fn run(ev: &mut Evaluator, scope: Scope, call: &Call) -> (Answer, Option<Rc<Note
     });
     ev.frame.is_veiled = was_veiled;
     slot::index_value(ev, scope, call.at, &answer);
-    let note = std::mem::replace(&mut ev.frame.note, outer);
-    (answer, (note.head.is_some() || !note.awaited.is_empty() || !note.shared.is_empty()).then(|| Rc::new(note)))
+    // Only a call that stays has a use for it.
+    let note = std::mem::replace(&mut ev.frame.note, outer).filter(|_| !answer.value.is_known());
+    (answer, note)
 }
 
 fn bounded(ev: &Evaluator, value: Value) -> Result<Value, Problem> {

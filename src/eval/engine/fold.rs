@@ -20,7 +20,7 @@ pub fn remainder_as(ev: &mut Evaluator, scope: Scope, expr: &Expr, converted: Op
     match expr {
         _ if ev.budget.is_exhausted() => Expr::constant(Value::Null),
         Expr::Const(value) => lift(known.unwrap_or(value)),
-        Expr::Secret(value) => Expr::Secret(known.unwrap_or(value).clone()),
+        Expr::Secret(value) => Expr::secret(known.unwrap_or(value).clone()),
         Expr::List(items) => {
             let converted = converted.and_then(Value::as_list).filter(|values| values.len() == items.len());
             Expr::list(remaining_items(ev, scope, items, converted))

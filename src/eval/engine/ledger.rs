@@ -206,8 +206,7 @@ fn forget_readers(ev: &mut Evaluator, mut changed: Vec<u32>) {
         for reader in std::mem::take(&mut ledger.entries[position as usize].readers) {
             let Some((key, entry)) = ledger.entries.get_index_mut(reader as usize) else { continue };
             match *key {
-                Key::Call(scope, place) => ev.memo.forget_call(scope, place),
-                Key::Slot(scope, place) => ev.memo.forget_slot(scope, place),
+                Key::Call(scope, place) | Key::Slot(scope, place) => ev.memo.forget(scope, place),
                 Key::Input(instance, index) => ledger.unbound.extend(ev[instance].inputs[index].take()),
                 // Members that are known stay, with all that was reported of them.
                 Key::Expansion(node) => {

@@ -4,50 +4,65 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::call::Note;
 use super::scope::Scope;
 use super::trace::Answer;
-use crate::ir::{Call, Slot};
+use crate::base::ordered::OrderedMap;
+use crate::ir::Call;
 
 #[derive(Default)]
 pub struct Memo {
-    calls: FxHashMap<(Scope, usize), Progress>,
-    slots: FxHashMap<(Scope, usize), Answer>,
+    /// A scope mostly has a few, which are asked for at about the same time.
+    scopes: OrderedMap<Scope, OrderedMap<usize, Progress>>,
     /// The calls that are being evaluated, outermost first.
     running: Vec<Arc<Call>>,
 }
 
+#[derive(Default)]
 pub enum Progress {
-    /// Inside so many other calls.
+    #[default]
+    NotBegun,
+    /// A call, inside so many others.
     Running(usize),
     Done(Answer, Option<Rc<Note>>),
+}
+
+/// Leads to the progress of one call or slot without a search.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    scope: u32,
+    position: u32,
 }
 
 pub fn place<T>(thing: &T) -> usize {
     std::ptr::from_ref(thing).addr()
 }
 
-fn key<T>(scope: Scope, thing: &T) -> (Scope, usize) {
-    (scope, place(thing))
-}
-
 impl Memo {
-    pub fn call(&self, scope: Scope, call: &Call) -> Option<&Progress> {
-        self.calls.get(&key(scope, call))
+    pub fn entry(&mut self, scope: Scope, place: usize) -> Entry {
+        let scope = self.scopes.position_or_insert_with(scope, Default::default);
+        let position = self.scopes[scope].position_or_insert_with(place, Default::default);
+        Entry { scope: scope as u32, position: position as u32 }
     }
 
-    pub fn start(&mut self, scope: Scope, call: &Arc<Call>) {
-        self.calls.insert(key(scope, &**call), Progress::Running(self.running.len()));
+    pub fn progress(&mut self, entry: Entry) -> &mut Progress {
+        &mut self.scopes[entry.scope as usize][entry.position as usize]
+    }
+
+    /// The answer of a call or a slot, if it is there.
+    pub fn answer(&self, scope: Scope, place: usize) -> Option<&Answer> {
+        if let Progress::Done(answer, _) = self.scopes.get(&scope)?.get(&place)? { Some(answer) } else { None }
+    }
+
+    pub fn start(&mut self, entry: Entry, call: &Arc<Call>) {
+        *self.progress(entry) = Progress::Running(self.running.len());
         self.running.push(call.clone());
     }
 
     /// Ends the call that was started last.
-    pub fn end(&mut self, scope: Scope, answer: Answer, note: Option<Rc<Note>>) {
-        if let Some(call) = self.running.pop() {
-            self.calls.insert(key(scope, &*call), Progress::Done(answer, note));
-        }
+    pub fn end(&mut self, entry: Entry, answer: Answer, note: Option<Rc<Note>>) {
+        self.running.pop();
+        *self.progress(entry) = Progress::Done(answer, note);
     }
 
     /// The call that runs at `depth`, and all that it has started.
@@ -55,19 +70,12 @@ impl Memo {
         &self.running[depth..]
     }
 
-    pub fn slot(&self, scope: Scope, slot: &Slot) -> Option<&Answer> {
-        self.slots.get(&key(scope, slot))
+    pub fn keep_slot(&mut self, entry: Entry, answer: Answer) {
+        *self.progress(entry) = Progress::Done(answer, None);
     }
 
-    pub fn forget_call(&mut self, scope: Scope, place: usize) {
-        self.calls.remove(&(scope, place));
-    }
-
-    pub fn forget_slot(&mut self, scope: Scope, place: usize) {
-        self.slots.remove(&(scope, place));
-    }
-
-    pub fn keep_slot(&mut self, scope: Scope, slot: &Slot, answer: Answer) {
-        self.slots.insert(key(scope, slot), answer);
+    pub fn forget(&mut self, scope: Scope, place: usize) {
+        let entry = self.entry(scope, place);
+        *self.progress(entry) = Progress::NotBegun;
     }
 }

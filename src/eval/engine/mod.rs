@@ -130,10 +130,16 @@ pub struct Frame {
     pub subject: Option<(Answer, SchemaId)>,
     /// The workflow whose inputs the expression at hand reads.
     pub arguments: Option<Rc<Arguments>>,
-    /// What the innermost call has to tell the residual walk.
-    pub note: Note,
+    note: Option<Rc<Note>>,
     /// Whether secrets read as unknowns. See [`trace`].
     is_veiled: bool,
+}
+
+impl Frame {
+    /// What the innermost call has to tell the residual walk.
+    pub fn note(&mut self) -> &mut Note {
+        Rc::make_mut(self.note.get_or_insert_default())
+    }
 }
 
 impl<'a, 'l> Evaluator<'a, 'l> {

@@ -14,5 +14,5 @@ pub fn refer(ev: &mut Evaluator, scope: Scope, to: NodeId, at: Span) {
     let edge = Edge::new(ev.instances.name(from), ev.instances.name(to), EdgeKind::Reference, at);
     let conditions = ev.frame.guards.clone();
     ev.budget.owe(work::SLOT + work::PART * conditions.len() as u64);
-    ev[scope.instance].references.push(Edge { conditions, ..edge });
+    ev[scope.instance].references.push(Edge { conditions: conditions.into(), ..edge });
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::memo::Progress;
+use super::memo::place;
 use super::scope::{InstanceId, Owner, Scope};
 use super::{Evaluator, control};
 use crate::base::diag::{Code, Diagnostic, Problem, Severity, message, nested_in};
@@ -139,10 +139,7 @@ pub fn report_in_value(
 
 /// Where the values were given that the calls in `expr` have read from outside the templates.
 fn origins_in(ev: &Evaluator, scope: Scope, expr: &Expr) -> Vec<Span> {
-    let own = match expr.as_call().and_then(|call| ev.memo.call(scope, call)) {
-        Some(Progress::Done(answer, _)) => ev.trace.place_of(answer.origin),
-        _ => None,
-    };
+    let own = expr.as_call().and_then(|call| ev.trace.place_of(ev.memo.answer(scope, place(call))?.origin));
     own.map_or_else(|| expr.parts().flat_map(|part| origins_in(ev, scope, part)).collect(), |at| vec![at])
 }
 

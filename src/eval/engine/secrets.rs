@@ -125,7 +125,7 @@ pub fn with_secret_literals(ev: &mut Evaluator, parent: Option<NodeId>, mut unit
         rewrite_passed(&mut node.properties, steps, &mut |part, at| match part {
             Expr::Const(value) => {
                 places.push(at);
-                if is_revealed { Expr::Secret(value.clone()) } else { Expr::call(Op::Withheld, Vec::new(), at) }
+                if is_revealed { Expr::secret(value.clone()) } else { Expr::call(Op::Withheld, Vec::new(), at) }
             }
             _ => part.clone(),
         });

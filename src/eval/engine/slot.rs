@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::bench::Bench;
 use super::ledger::Key;
-use super::memo::place;
+use super::memo::{Progress, place};
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
 use super::{Evaluator, ledger, report, waits};
@@ -31,7 +31,9 @@ impl Evaluator<'_, '_> {
     /// The value of a slot in an instance's own unit, for a call that reads it.
     pub fn force(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Value {
         let key = || Key::Slot(scope, place(slot));
-        if let Some(answer) = self.memo.slot(scope, slot).cloned() {
+        let entry = self.memo.entry(scope, place(slot));
+        if let Progress::Done(answer, _) = self.memo.progress(entry) {
+            let answer = answer.clone();
             ledger::recall(self, key);
             return self.read(answer);
         }
@@ -42,9 +44,9 @@ impl Evaluator<'_, '_> {
                 return raw;
             }
             // A rule may read the value that it tests, or a sibling whose own rule reads this one.
-            ev.memo.keep_slot(scope, slot, raw.clone());
+            ev.memo.keep_slot(entry, raw.clone());
             let checked = check_slot(ev, scope, slot, raw, subject);
-            ev.memo.keep_slot(scope, slot, checked.clone());
+            ev.memo.keep_slot(entry, checked.clone());
             checked
         };
         let answer = self.afresh(|ev| ledger::tracked(ev, key, work));

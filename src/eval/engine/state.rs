@@ -93,7 +93,7 @@ pub fn await_fact(ev: &mut Evaluator, node: NodeId, path: Vec<Text>) -> Option<V
             ev.awaited.add_fact(fact);
         }
     } else if node.index != NodeIndex::PROTOTYPE {
-        ev.frame.note.awaited.push(fact);
+        ev.frame.note().awaited.push(fact);
     }
     None
 }

@@ -116,7 +116,7 @@ fn marked(value: &Value, veiled: &Value) -> Expr {
         (Value::Map(map), Value::Map(veils)) if map.keys().eq(veils.keys()) => {
             Expr::map(map.keys().cloned().map(Expr::Const).zip(parts()).collect())
         }
-        _ => Expr::Secret(value.clone()),
+        _ => Expr::secret(value.clone()),
     }
 }
 

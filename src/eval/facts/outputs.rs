@@ -16,7 +16,7 @@ pub fn with_mapped_attributes(unit: &Unit, reported: &Value) -> Value {
     }
     let mut merged = mapper.derived;
     for (name, facts) in entries(Some(reported)) {
-        let merged = merged.entry(name.into()).or_default();
+        let merged = merged.get_or_default(name.into());
         *merged = NODE.merge(merged, facts);
         let Some(nested) = unit.nodes.get(name).and_then(|node| node.nested.as_ref()) else { continue };
         let of_instances =
@@ -97,7 +97,7 @@ impl Mapper<'_> {
         place.extend(holder.into_iter().chain(["attributes".into(), attribute.clone()]));
 
         // An output that sets a part of an attribute leaves the rest as it was.
-        let derived = self.derived.entry(name.into()).or_default();
+        let derived = self.derived.get_or_default(name.into());
         let recorded = node.state.as_ref().and_then(|slot| slot.expr.as_known());
         let before = [Some(&*derived), recorded].into_iter().flatten().find_map(|facts| follow(facts, &place));
         *derived = with(derived, &place, with(before.unwrap_or(&Value::Null), steps, value.clone()));
@@ -124,7 +124,7 @@ pub fn with(whole: &Value, path: &[Value], part: Value) -> Value {
         return Value::list(items[..index].iter().chain([&item]).chain(items.iter().skip(index + 1)).cloned());
     }
     let mut map = whole.as_map().map(|map| Entries::clone(map)).unwrap_or_default();
-    let entry = map.entry(step.clone()).or_default();
+    let entry = map.get_or_default(step.clone());
     *entry = with(entry, rest, part);
     map.into()
 }

@@ -53,7 +53,7 @@ pub fn expand_group(ev: &mut Evaluator, node: NodeId) -> Expansion {
     if ev.budget.is_exhausted() {
         return Expansion::default();
     }
-    let recorded = ev[node].assumed_types.clone();
+    let recorded = ev[node].assumed_types.as_deref().map(Vec::from);
     let (types, assumed) = match member_types(ev, node) {
         Types::Faulty => return Expansion::default(),
         Types::Known(types)
@@ -64,7 +64,10 @@ pub fn expand_group(ev: &mut Evaluator, node: NodeId) -> Expansion {
         Types::Known(types) => (types, false),
         Types::Open => {
             possible::note_secrets(ev, node);
-            match (ev[node].assumed_types.clone(), nested::shadow_of(ev, node).map(|twin| member_types(ev, twin))) {
+            match (
+                ev[node].assumed_types.as_deref().map(Vec::from),
+                nested::shadow_of(ev, node).map(|twin| member_types(ev, twin)),
+            ) {
                 (Some(types), _) | (None, Some(Types::Known(types))) => (types, true),
                 _ => return nested::warn_unexpanded(ev, node),
             }

@@ -75,15 +75,16 @@ fn gather_once(
     let gathered = ev[nested].notes::<Gatherings>().0.get(&steps).cloned().unwrap_or_else(|| {
         ev.afresh(|ev| {
             let answer = gather_anew(ev);
-            let of_inner_groups = ev.frame.note.shared.iter().flat_map(|facts| facts.iter());
-            Gathered { answer, awaited: ev.frame.note.awaited.iter().chain(of_inner_groups).cloned().collect() }
+            let note = ev.frame.note();
+            let of_inner_groups = note.shared.iter().flat_map(|facts| facts.iter());
+            Gathered { answer, awaited: note.awaited.iter().chain(of_inner_groups).cloned().collect() }
         })
     });
     let value = ev.read(gathered.answer.clone());
     if let Some(problem) = fault {
         return Err(problem);
     }
-    ev.frame.note.shared.push(gathered.awaited.clone());
+    ev.frame.note().shared.push(gathered.awaited.clone());
     ev[nested].notes::<Gatherings>().0.insert(steps, gathered);
     Ok(value)
 }

@@ -37,7 +37,7 @@ pub fn as_plugin_gets(catalog: &Catalog, node: &Node, written: &Value) -> Value 
     if let Some(description) = node.description.as_ref().filter(|text| !text.is_empty())
         && fields.get(DESCRIPTION).is_some_and(|field| field.update_allowed)
     {
-        properties.entry(DESCRIPTION.into()).or_insert_with(|| description.into());
+        properties.get_or_insert_with(DESCRIPTION.into(), || description.into());
     }
     properties.into()
 }
@@ -89,7 +89,7 @@ fn translate(plugin: &str, written: &mut Entries) {
 /// Makes the value of the property `former` one more item of the property `list`.
 fn append(written: &mut Entries, former: &str, list: &str, item: fn(Value) -> Value) {
     let Some(value) = written.shift_remove(former).filter(|it| it.is_opaque() || python::truthy(it)) else { return };
-    let items = written.entry(list.into()).or_default();
+    let items = written.get_or_default(list.into());
     *items = match &*items {
         Value::Null => Value::list([item(value)]),
         Value::List(items) => Value::list(items.iter().cloned().chain([item(value)])),

@@ -147,7 +147,7 @@ impl Grower<'_, '_, '_> {
         let at = hop.at.map(|at| written::start_of(self.ev, at));
         let is_open = hop.value.as_ref().and_then(Expr::as_known).is_some_and(Value::is_opaque);
         if is_masked && !is_open {
-            return Hop { at, path: Vec::new(), value: Some(seen::SECRET), lacks: None, ..hop };
+            return Hop { at, path: Vec::new(), value: Some(seen::secret()), lacks: None, ..hop };
         }
         Hop { at, value: hop.value.as_ref().map(seen::emptied), ..hop }
     }

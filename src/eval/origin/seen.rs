@@ -7,7 +7,10 @@ use crate::eval::engine::scope::Scope;
 use crate::eval::engine::{Evaluator, groundwork};
 use crate::ir::Expr;
 
-pub const SECRET: Expr = Expr::Secret(Value::Null);
+/// Stands for any secret.
+pub fn secret() -> Expr {
+    Expr::secret(Value::Null)
+}
 
 /// How far a path has led.
 pub struct Reach {
@@ -49,10 +52,14 @@ pub fn follow(ev: &mut Evaluator, seen: Expr, path: &[Value]) -> Reach {
 /// As much of an undecided map as `show` prints. The cases of one that has read a secret are not looked at.
 fn opened(ev: &mut Evaluator, seen: Expr) -> Expr {
     match seen {
-        Expr::Secret(Value::Unknown(unknown)) => Expr::Const(Value::Unknown(Unknown { cases: None, ..unknown })),
+        Expr::Secret(ref value) if let Value::Unknown(unknown) = **value => without_cases(unknown),
         Expr::Const(value) => Expr::Const(groundwork::agreed(ev, value)),
         other => other,
     }
+}
+
+fn without_cases(unknown: Unknown) -> Expr {
+    Expr::Const(Value::Unknown(Unknown { cases: None, ..unknown }))
 }
 
 /// The part of a list or map, with the index or key that `step` spells.
@@ -91,8 +98,8 @@ pub fn part_at(value: &Value, path: &[Value]) -> Option<Value> {
 /// What may be shown: each secret is emptied, and what is not known stays so.
 pub fn emptied(seen: &Expr) -> Expr {
     match seen {
-        Expr::Secret(Value::Unknown(unknown)) => Expr::Const(Value::Unknown(Unknown { cases: None, ..*unknown })),
-        Expr::Secret(_) => SECRET,
+        Expr::Secret(value) if let Value::Unknown(unknown) = **value => without_cases(unknown),
+        Expr::Secret(_) => secret(),
         _ => seen.map_parts(|_, part| emptied(part)),
     }
 }

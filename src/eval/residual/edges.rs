@@ -52,6 +52,6 @@ impl Residual<'_, '_, '_> {
                 None => conditions.push(fold::remainder(self.ev, scope, condition)),
             }
         }
-        Some(Edge { conditions, ..edge.clone() })
+        Some(Edge { conditions: conditions.into(), ..edge.clone() })
     }
 }

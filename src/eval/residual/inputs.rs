@@ -10,7 +10,7 @@ use crate::ir::{Binding, Input, Named, NeededInput};
 impl Residual<'_, '_, '_> {
     pub(super) fn inputs(&mut self, instance: InstanceId) -> Named<Input> {
         let unit = self.ev.unit(instance);
-        let mut kept = Named::with_capacity_and_hasher(unit.inputs.len(), Default::default());
+        let mut kept = Named::with_capacity(unit.inputs.len());
         for (index, (name, input)) in unit.inputs.iter().enumerate() {
             let given = self.ev[instance].parent.is_none() && self.ev.setting.bindings.given.contains_key(name);
             if !input.pseudo || self.ev.is_resolving() || given || self.ev[instance].inputs[index].is_some() {

@@ -21,7 +21,7 @@ impl Residual<'_, '_, '_> {
         let capability =
             found.target.and_then(|target| target.node.of(&unit).capabilities.get_index(target.capability? as usize));
         let capability = capability.map(|(name, _)| name).or(requirement.capability.as_ref());
-        let capability_choices = if found.waits { requirement.capability_choices.clone() } else { Vec::new() };
+        let capability_choices = if found.waits { requirement.capability_choices.clone() } else { Default::default() };
         let has_chosen = !requirement.capability_choices.is_empty() && !found.waits;
         Requirement {
             name: requirement.name.clone(),
@@ -29,11 +29,11 @@ impl Residual<'_, '_, '_> {
             capability: if capability_choices.is_empty() { capability.cloned() } else { None },
             capability_choices,
             candidates: found.candidates.iter().map(|node| node.name(&unit)).collect(),
-            relationship: self.relationship(scope, &requirement.relationship),
+            relationship: self.relationship(scope, &requirement.relationship).into(),
             node_index: self.setting(scope, &requirement.node_index, "node"),
             filter,
             count: self.setting(id.scope(), &requirement.count, "count"),
-            allocation: self.slots(scope, &requirement.allocation, "the allocation of"),
+            allocation: self.slots(scope, &requirement.allocation, "the allocation of").into(),
             matching: requirement.matching,
             node_type: requirement.node_type.clone(),
             capability_type: if has_chosen { None } else { requirement.capability_type.clone() },

@@ -23,7 +23,7 @@ use crate::base::diag::Diagnostic;
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Text};
 use crate::base::work;
-use crate::ir::{IR_VERSION, NeededInput, Needs, Program, Source, Tally, Unit};
+use crate::ir::{IR_VERSION, Likeness, NeededInput, Needs, Program, Source, Tally, Unit};
 
 struct Residual<'e, 'a, 'l> {
     ev: &'e mut Evaluator<'a, 'l>,
@@ -36,6 +36,7 @@ struct Kept {
     types: IndexSet<Text, FxBuildHasher>,
     schemas: IndexSet<SchemaId, FxBuildHasher>,
     inputs: Vec<(NeededInput, Span)>,
+    likeness: Likeness,
 }
 
 impl Residual<'_, '_, '_> {

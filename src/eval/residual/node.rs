@@ -31,7 +31,7 @@ impl Residual<'_, '_, '_> {
             filter: self.setting(id.instance.scope(Owner::Trigger), &node.filter, "node_filter"),
             details: node.details.clone(),
             at: node.at,
-            faults: faults::report_faults(self.ev, scope, node.faults.iter().chain(new_fault)),
+            faults: faults::report_faults(self.ev, scope, node.faults.iter().chain(new_fault)).into(),
             metadata: self.setting(scope, &node.metadata, "metadata"),
             condition: self.setting(id.instance.scope(Owner::Unit), &condition, "condition"),
             count: self.setting(scope, &node.count, "count"),
@@ -41,18 +41,19 @@ impl Residual<'_, '_, '_> {
                 .schema
                 .filter(|_| owes_check || id.index == NodeIndex::PROTOTYPE)
                 .map(|schema| self.keep_schema(schema)),
-            attributes: self.slots(scope, &node.attributes, "attribute"),
+            attributes: self.slots(scope, &node.attributes, "attribute").into(),
             capabilities: each(&node.capabilities, |index, _, capability| {
                 self.capability(scope.with(Owner::Capability(id.index, index)), capability)
-            }),
+            })
+            .into(),
             requirements: (0..).zip(&node.requirements).map(|(index, it)| self.requirement(id, index, it)).collect(),
-            interfaces: self.interfaces(scope, &node.interfaces),
-            artifacts: each(&node.artifacts, |_, _, artifact| self.artifact(scope, artifact)),
+            interfaces: self.interfaces(scope, &node.interfaces).into(),
+            artifacts: each(&node.artifacts, |_, _, artifact| self.artifact(scope, artifact)).into(),
             external_id: self.setting(scope, &node.external_id, "external_id"),
             deletion_policy: self.setting(scope, &node.deletion_policy, "deletion_policy"),
             update_policy: self.setting(scope, &node.update_policy, "update_policy"),
             substitution: node.substitution.as_ref().map(|it| Box::new(self.substitution(id, it, &expansion))),
-            assumed_types: expansion.assumed.clone().filter(|_| node.substitution.is_none()),
+            assumed_types: expansion.assumed.as_deref().filter(|_| node.substitution.is_none()).map(Box::from),
             state: state::facts_to_keep(self.ev, id).map(|facts| Box::new(Slot::untyped(Expr::Const(facts), node.at))),
             nested: None,
         };
@@ -76,7 +77,7 @@ impl Residual<'_, '_, '_> {
         };
         match &slot.expr {
             Expr::Const(map) if map.is_null() || map.as_map().is_some() => Properties::Named(entries(map, Expr::Const)),
-            Expr::Secret(map) if map.as_map().is_some() => Properties::Named(entries(map, Expr::Secret)),
+            Expr::Secret(map) if map.as_map().is_some() => Properties::Named(entries(map, Expr::secret)),
             Expr::Map(entries) => Properties::Named(
                 entries.iter().filter_map(|(key, value)| named(key.as_known(), value.clone())).collect(),
             ),
@@ -94,7 +95,7 @@ impl Residual<'_, '_, '_> {
         Capability {
             type_name: capability.type_name.clone(),
             properties: self.slots(scope, &capability.properties, "property"),
-            attributes: self.slots(scope, &capability.attributes, "attribute"),
+            attributes: self.slots(scope, &capability.attributes, "attribute").into(),
             directives: capability.directives.clone(),
             valid_source_types: capability.valid_source_types.clone(),
             valid_relationship_types: capability.valid_relationship_types.clone(),

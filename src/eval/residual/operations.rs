@@ -134,7 +134,7 @@ impl Residual<'_, '_, '_> {
         for place in [&mut input.default, &mut input.value] {
             let Some(slot) = place.take() else { continue };
             self.ev.session.sources.conceal(slot.at);
-            let expr = slot.expr.as_const().map_or_else(|| slot.expr.clone(), |value| Expr::Secret(value.clone()));
+            let expr = slot.expr.as_const().map_or_else(|| slot.expr.clone(), |value| Expr::secret(value.clone()));
             *place = is_shown.then_some(Slot { expr, ..slot });
         }
         let Some(written) = written else { return };

@@ -13,7 +13,7 @@ use crate::ir::{Assertion, Expr, Named, Output, Slot, Unit};
 
 /// Maps each of the things in a name map, given its position and its name.
 pub fn each<T>(things: &Named<T>, mut map: impl FnMut(u32, &str, &T) -> T) -> Named<T> {
-    (0..).zip(things).map(|(index, (name, thing))| (name.clone(), map(index, name, thing))).collect()
+    things.map_values(|index, name, thing| map(index as u32, name, thing))
 }
 
 impl Residual<'_, '_, '_> {
@@ -21,14 +21,16 @@ impl Residual<'_, '_, '_> {
         let unit = self.ev.unit(instance);
         let scope = instance.scope(Owner::Unit);
         faults::check_definitions(self.ev, instance);
-        let mut nodes = Named::with_capacity_and_hasher(unit.nodes.len(), Default::default());
+        let mut nodes = Named::with_capacity(unit.nodes.len());
         let mut left_out = unit.left_out.clone();
         for index in NodeIndex::all(&unit) {
             if control::enabled(self.ev, instance.node(index)) == Some(false) {
                 left_out.push(index.name(&unit));
                 secrets::conceal_unread(self.ev, index.of(&unit));
             } else {
-                nodes.insert(index.name(&unit), self.node(instance.node(index)));
+                let mut node = self.node(instance.node(index));
+                self.kept.likeness.share(&mut node);
+                nodes.insert(index.name(&unit), node);
             }
         }
         sort::ascending(&mut left_out);

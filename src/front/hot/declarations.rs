@@ -20,7 +20,7 @@ impl Declarations {
     /// Notes a unit's parameters, and conceals the environment's values for the hidden ones.
     pub fn add(&mut self, unit: &Unit, environment: &Environment, sources: &mut Sources<'_>) {
         for (name, input) in &unit.inputs {
-            let hidden = self.0.entry(name.clone()).or_default();
+            let hidden = self.0.get_or_default(name.clone());
             if input.hidden && !std::mem::replace(hidden, true) {
                 environment.conceal(sources, name);
             }

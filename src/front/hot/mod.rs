@@ -71,7 +71,7 @@ pub fn bindings(session: &mut Session<'_>, unit: &Unit, request: &Request) -> Bi
     while let Some(unit) = units.pop() {
         declarations.add(unit, &environment, &mut session.sources);
         for (name, input) in &unit.inputs {
-            types.entry(name.clone()).or_insert(&input.type_name);
+            types.get_or_insert_with(name.clone(), || &input.type_name);
         }
         units.extend(unit.nodes.values().chain(unit.member.as_deref()).filter_map(|node| node.nested.as_deref()));
     }

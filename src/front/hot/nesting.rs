@@ -75,7 +75,7 @@ impl Nesting {
         let template = lower::nested(session, &mut self.providers, document.as_deref(), around, faults);
         let unit = template.unit.clone();
         self.declarations.add(&unit, &self.providers.environment, &mut session.sources);
-        self.lowered.entry(name.clone()).or_default().push(template);
+        self.lowered.get_or_default(name.clone()).push(template);
         unit
     }
 

@@ -136,7 +136,7 @@ fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
         (Value::Timestamp(_), _) | (_, Value::Timestamp(_)) => {
             Some(timestamp::instant(a.as_str()?)?.partial_cmp(&timestamp::instant(b.as_str()?)?))
         }
-        (Value::Str(a) | Value::Bytes(a), Value::Str(b) | Value::Bytes(b)) => Some(a.partial_cmp(b)),
+        (Value::Str(_) | Value::Bytes(_), Value::Str(_) | Value::Bytes(_)) => Some(a.as_str().partial_cmp(&b.as_str())),
         _ => a.as_number().and(b.as_number()).map(|_| integer::compare(a, b)),
     }
 }

@@ -16,8 +16,8 @@ fn typed(value: &Value) -> Value {
     }
     match value.as_str().and_then(|text| text.split_once(['=', '?'])) {
         Some(("", kind)) => Value::unknown(serde_json::from_value(kind.into()).unwrap()),
-        Some(("v", text)) => Value::Version(text.into()),
-        Some(("t", text)) => Value::Timestamp(text.into()),
+        Some(("v", text)) => Value::Version(Arc::new(text.into())),
+        Some(("t", text)) => Value::Timestamp(Arc::new(text.into())),
         Some(("q", text)) => {
             let factors = [("s".into(), Number::Int(1)), ("ms".into(), Number::Float(1e-3))].into();
             Arc::new(Units { canonical: "s".into(), factors, whole: false, any_case: false, family: None })

@@ -42,7 +42,8 @@ impl<'a> Operands<'a> {
 
     fn in_expr(expr: &'a Expr) -> Option<Self> {
         match expr {
-            Expr::Const(value) | Expr::Secret(value) => Self::in_value(value),
+            Expr::Const(value) => Self::in_value(value),
+            Expr::Secret(value) => Self::in_value(value),
             Expr::List(items) => Self::parts(items.iter().map(Self::in_expr).enumerate()),
             Expr::Map(entries) => {
                 Self::parts(entries.iter().filter_map(|(key, value)| Some((key.as_known()?, Self::in_expr(value)))))
@@ -73,7 +74,8 @@ impl<'a> Operands<'a> {
     /// Whether this one reading gives each constant in an argument its type back.
     fn suits(&self, expr: &Expr) -> bool {
         match expr {
-            Expr::Const(value) | Expr::Secret(value) => self.suits_value(value),
+            Expr::Const(value) => self.suits_value(value),
+            Expr::Secret(value) => self.suits_value(value),
             Expr::List(items) => items.iter().all(|item| self.suits(item)),
             _ => Operands::in_expr(expr).is_none(),
         }
@@ -127,8 +129,12 @@ impl<'a> Operands<'a> {
         let part =
             |key: &dyn Display, part: &Value| reading(key).map_or_else(|| part.clone(), |it| it.restore_value(part));
         match (self, value) {
-            (Self::Version, Value::Str(text)) if Version::parse_loosely(text).is_some() => Value::Version(text.clone()),
-            (Self::Timestamp, Value::Str(text)) if timestamp::instant(text).is_some() => Value::Timestamp(text.clone()),
+            (Self::Version, Value::Str(text)) if Version::parse_loosely(text).is_some() => {
+                Value::Version(text.clone().into())
+            }
+            (Self::Timestamp, Value::Str(text)) if timestamp::instant(text).is_some() => {
+                Value::Timestamp(text.clone().into())
+            }
             (Self::Scalar(units), Value::Quantity(quantity)) if quantity.unit == units.canonical => {
                 Quantity { units: Some(Arc::clone(units)), ..Quantity::clone(quantity) }.into()
             }

@@ -73,9 +73,8 @@ impl Serialize for Value {
             }
             Self::Float(number) if number.is_finite() => serializer.serialize_f64(*number),
             Self::Float(number) => tagged(serializer, "$float", &number.to_string().to_lowercase()),
-            Self::Str(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
-                serializer.serialize_str(text)
-            }
+            Self::Str(text) => serializer.serialize_str(text),
+            Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => serializer.serialize_str(text),
             Self::Quantity(quantity) => {
                 let mut node = serializer.serialize_map(Some(2))?;
                 node.serialize_entry("$scalar", &Self::from(quantity.magnitude))?;
@@ -101,7 +100,8 @@ impl Serialize for Owing<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let part = |expr| Owing { expr, check: self.check };
         match self.expr {
-            Expr::Const(value) | Expr::Secret(value) => value.serialize(serializer),
+            Expr::Const(value) => value.serialize(serializer),
+            Expr::Secret(value) => value.serialize(serializer),
             Expr::List(items) => serializer.collect_seq(items.iter().map(part)),
             Expr::Map(entries) => {
                 let pairs = entries.iter().map(|(key, value)| (part(key), part(value)));

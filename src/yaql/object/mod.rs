@@ -249,7 +249,7 @@ impl Known {
             Self::Null => Value::Null,
             Self::Bool(truth) => Value::Bool(*truth),
             Self::Str(text) => text.into(),
-            Self::BigInt(digits) => Value::BigInt(digits.clone()),
+            Self::BigInt(digits) => Value::BigInt(digits.clone().into()),
             other => other.number()?.into(),
         })
     }
@@ -273,7 +273,7 @@ impl From<&Value> for Object {
             Value::Null => Known::Null,
             Value::Bool(truth) => Known::Bool(*truth),
             Value::Int(number) => Known::Int(*number),
-            Value::BigInt(digits) => Known::BigInt(digits.clone()),
+            Value::BigInt(digits) => Known::BigInt(Text::clone(digits)),
             Value::Float(number) => Known::Float(*number),
             Value::List(list) => Known::List(List::Shared(list.clone())),
             Value::Map(map) => Known::Dict(Dict::Shared(map.clone())),

@@ -141,7 +141,7 @@ pub fn of(ev: &mut Evaluator, scope: Scope, stage: Stage) -> Value {
     let (unit, written) = (ev.unit(scope.instance), written(ev, scope.instance));
     let mut interfaces = Named::<Named<Vec<(Text, Value)>>>::default();
     for Run { interface, name, operation, inputs } in runs(ev, &unit, &written, scope, stage) {
-        let parts = interfaces.entry(interface.clone()).or_default().entry(name.clone()).or_default();
+        let parts = interfaces.get_or_default(interface.clone()).get_or_default(name.clone());
         if parts.is_empty() {
             let implementation = operation.implementation.as_ref().map(|it| implementation(ev, scope, it));
             let outputs = operation.outputs.iter().filter(|_| stage == Stage::Later);

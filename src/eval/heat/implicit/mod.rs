@@ -31,7 +31,7 @@ pub(super) fn edges(unit: &Unit, most: u64) -> Vec<Edge> {
         sort::by_key(&mut awaited, |case| (case.it, !case.conditions.is_empty()));
         awaited.dedup_by(|later, first| later.it == first.it && first.conditions.is_empty());
         edges.extend(awaited.into_iter().map(|Case { it: to, conditions }| Edge {
-            conditions,
+            conditions: conditions.into(),
             ..Edge::new(from.clone(), name(unit, to).clone(), EdgeKind::Implicit, node.at)
         }));
         if edges.len() as u64 > most {
@@ -134,7 +134,7 @@ impl<'u> Search<'u> {
     /// The nodes of a type that a node waits for by its own word.
     fn awaited(&self, index: usize, type_name: &str, counts: fn(EdgeKind) -> bool) -> Vec<Case<&'u Node>> {
         let edges = self.outgoing[index].iter().filter(|(edge, _)| counts(edge.kind));
-        let nodes = edges.map(|&(edge, to)| Case { it: &self.unit.nodes[to], conditions: edge.conditions.clone() });
+        let nodes = edges.map(|&(edge, to)| Case { it: &self.unit.nodes[to], conditions: edge.conditions.to_vec() });
         nodes.filter(|node| node.it.provider_or_type() == type_name).collect()
     }
 }

@@ -55,7 +55,7 @@ pub fn find(
         _ => None,
     };
     if let Some(Ok(found)) = other.map(|other| find(ev, other, other, op, args, first)) {
-        ev.frame.note.head = None;
+        ev.frame.note().head = None;
         return Ok(found);
     }
     Err(undeclared(ev, entity, facet, name).at_index(first))

@@ -42,7 +42,7 @@ pub fn read_further(
         };
         let Some(host) = guest.map(|host| host.scope()) else { break };
         if let Ok(value) = read_from(ev, scope, host, call, args, 1) {
-            ev.frame.note.head = None;
+            ev.frame.note().head = None;
             path::name_head(ev, scope, host, 1);
             return Ok(value);
         }
@@ -50,7 +50,7 @@ pub fn read_further(
     let is_of_target = args[0].as_str() == Some("TARGET") && matches!(scope.owner, Owner::Relationship(..));
     let capability = is_of_target.then(|| relationship::end_of(ev, scope)?.capability()).flatten();
     if let Some(Ok(value)) = capability.map(|capability| read_from(ev, scope, capability, call, args, 1)) {
-        ev.frame.note.head = None;
+        ev.frame.note().head = None;
         return Ok(value);
     }
     if !ev.session.habits.tolerates(Leniency::FruitlessLookup) || !is_for_run_time(ev, scope, call) {

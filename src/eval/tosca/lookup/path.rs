@@ -129,7 +129,7 @@ pub fn name_head(ev: &mut Evaluator, scope: Scope, entity: Scope, count: usize) 
         && node.instance == scope.instance
         && ev[node].count.is_none()
     {
-        ev.frame.note.head = Some((count, ev.instances.name(node)));
+        ev.frame.note().head = Some((count, ev.instances.name(node)));
     }
 }
 

@@ -45,8 +45,8 @@ impl Wanted {
             node_type: requirement.node_type.clone(),
             capability_type: requirement.capability_type.clone(),
             capability: requirement.capability.clone(),
-            valid_node_types: requirement.valid_target_node_types.clone(),
-            valid_capability_types: requirement.valid_capability_types.clone(),
+            valid_node_types: requirement.valid_target_node_types.to_vec(),
+            valid_capability_types: requirement.valid_capability_types.to_vec(),
         }
     }
 }
@@ -129,7 +129,7 @@ impl Key {
         match value {
             Value::Null => Some(Self::Null),
             Value::Bool(truth) => Some(Self::Bool(*truth)),
-            Value::Str(text) | Value::Bytes(text) => Some(Self::Text(text.to_lowercase())),
+            Value::Str(_) | Value::Bytes(_) => Some(Self::Text(value.as_str()?.to_lowercase())),
             Value::Version(text) => Self::version(text),
             Value::Timestamp(text) => timestamp::instant(text).map(Self::Instant),
             Value::Quantity(quantity) => Some(Self::number(quantity.magnitude.as_f64())),
@@ -190,7 +190,8 @@ impl ValueIndex {
         let mut keys = vec![Key::of(wanted)?];
         match wanted {
             // Beside a version, a timestamp or a quantity, text is read as one.
-            Value::Str(text) | Value::Bytes(text) => {
+            Value::Str(_) | Value::Bytes(_) => {
+                let text = wanted.as_str()?;
                 keys.extend(Key::version(text));
                 if self.kinds.contains(&Kind::Timestamp) {
                     keys.extend(timestamp::instant(text).map(Key::Instant));

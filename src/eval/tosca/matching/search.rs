@@ -183,7 +183,7 @@ fn is_valid_target(ev: &Evaluator, source: NodeId, requirement: &Requirement, ta
     };
     let admits = |capability: &Capability| {
         let relationship = requirement.relationship.type_name.as_ref();
-        capability.directives != ["external"]
+        *capability.directives != ["external"]
             && allows(&capability.valid_source_types, &ev[source].type_name)
             && relationship.is_none_or(|name| allows(&capability.valid_relationship_types, name))
     };

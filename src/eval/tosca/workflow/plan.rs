@@ -80,7 +80,7 @@ impl Plan {
             successors.push(next);
         }
         for (position, next) in successors.into_iter().enumerate() {
-            steps[position].on_success = next.into_iter().map(|task| steps.keys()[positions[task]].clone()).collect();
+            steps[position].on_success = next.into_iter().map(|task| steps.key_at(positions[task]).clone()).collect();
             output.add(&steps[position].on_success)?;
         }
         Ok(steps)

@@ -48,7 +48,7 @@ impl Environment {
     pub(super) fn fix_strategy(&mut self, name: &Text, at: Span, in_file: &Named<Strategy>) -> Option<Diagnostic> {
         let named = in_file.get(name).copied();
         let asked = named.or(in_file.get("default").copied()).unwrap_or(Strategy::Overwrite);
-        let (fixed, first_at) = *self.strategies.entry(name.clone()).or_insert((asked, at));
+        let (fixed, first_at) = *self.strategies.get_or_insert_with(name.clone(), || (asked, at));
         let (here, before) = (named.filter(|named| *named != fixed)?.name(), fixed.name());
         let message = format!("the strategy for `{name}` is `{here}` here, but was `{before}` before");
         let error = Diagnostic::error(Code::BadMerge, at, message).label(first_at, "it is first set here");

@@ -64,7 +64,7 @@ impl Environment {
                 self.conflicts.extend(conflict.map(|error| (name.clone(), error)));
                 let given = Given { value: value.to_value(Typing::Heat), name_at: key.span(), value_at: value.span() };
                 let settings = if are_defaults { &mut self.defaults } else { &mut self.parameters };
-                settings.entry(name).or_default().push(given);
+                settings.get_or_default(name).push(given);
             }
         }
         self.incomplete |= reading::is_lost(&fields, root, "resource_registry");

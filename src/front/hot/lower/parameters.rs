@@ -39,7 +39,7 @@ impl Lowering<'_, '_> {
         let schema = Some(self.parameter_schema(TYPES[0], Vec::new()));
         let pseudo = Input { type_name: Some(TYPES[0].0.into()), schema, pseudo: true, ..Input::default() };
         for name in PSEUDO_PARAMETERS {
-            unit.inputs.entry(Text::new_static(name)).or_insert_with(|| pseudo.clone());
+            unit.inputs.get_or_insert_with(Text::new_static(name), || pseudo.clone());
         }
     }
 

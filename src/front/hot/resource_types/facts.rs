@@ -65,7 +65,7 @@ fn complete_properties(listed: &mut Named<PropertyFacts>, own: Named<PropertyFac
             None => {}
         }
     }
-    completed.append(listed);
+    completed.extend(std::mem::take(listed));
     *listed = completed;
 }
 

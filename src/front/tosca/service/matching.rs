@@ -95,8 +95,8 @@ pub(super) fn restrict_match<'d>(
         let is_met = id.is_some() && restriction::allows(types, relationship, which, id);
         if is_met { Vec::new() } else { restriction::names(types, relationship, which) }
     };
-    requirement.valid_capability_types = unless_met(Restriction::Capabilities, capability);
-    requirement.valid_target_node_types = unless_met(Restriction::Targets, node);
+    requirement.valid_capability_types = unless_met(Restriction::Capabilities, capability).into();
+    requirement.valid_target_node_types = unless_met(Restriction::Targets, node).into();
 }
 
 /// Says what a target must be. `named` is no node template, so it must be a node type.
@@ -119,9 +119,9 @@ pub(super) fn match_later<'d>(
         None => {}
     }
     // The target of one that is handed to the outside, or that asks to be, is none of this service's nodes.
-    requirement.matching = requirement.directives != ["external"]
+    requirement.matching = *requirement.directives != ["external"]
         && !need.service.is_mapped(need.source, &requirement.name)
-        && occurrences(requirement.occurrences.as_ref()).is_none_or(|range| range.upper > 0);
+        && occurrences(requirement.occurrences.as_deref()).is_none_or(|range| range.upper > 0);
     requirement.node_type = node_type.or(need.definition.node).map(|id| types.names[id].name.clone());
     let asked = need
         .fields

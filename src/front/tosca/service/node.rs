@@ -56,12 +56,12 @@ pub(super) fn lower<'d>(
         type_name: types.publish(ty),
         description: template.get("description").map(text),
         metadata: metadata.map(|(value, at)| Box::new(Slot::untyped(Expr::Const(value), at))),
-        directives,
+        directives: directives.into(),
         count: template
             .get("count")
             .or(template.get("instance_count"))
             .map(|count| count::lower(types, scope, count, range)),
-        occurrences: template.get("occurrences").map(written),
+        occurrences: template.get("occurrences").map(written).map(Box::new),
         properties: Properties::Named(assignment::properties(
             types,
             scope,
@@ -69,12 +69,12 @@ pub(super) fn lower<'d>(
             layers,
             (!is_abstract).then_some((Severity::Error, *key)),
         )),
-        attributes: assignment::attributes(types, scope, ty, layers),
-        capabilities: capabilities(types, scope, template, is_abstract),
+        attributes: assignment::attributes(types, scope, ty, layers).into(),
+        capabilities: capabilities(types, scope, template, is_abstract).into(),
         requirements: requirement::lower_all(types, service, template),
-        interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &artifacts }, layers),
-        artifacts,
-        node_filter: template.get("node_filter").map(written),
+        interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &artifacts }, layers).into(),
+        artifacts: artifacts.into(),
+        node_filter: template.get("node_filter").map(written).map(Box::new),
         filter: filter.map(Box::new),
         details: layers.iter().fold(None, |copied, own| types.reader.with_dialect_details(copied, own)).map(Box::new),
         at: key.span(),
@@ -94,7 +94,7 @@ fn drop_defaults(node: &mut ir::Node, Template { ty, layers, .. }: &Template<'_>
         keep_certain(properties, &ty.properties, assigned("properties"));
     }
     keep_certain(&mut node.attributes, &ty.attributes, assigned("attributes"));
-    for (name, capability) in &mut node.capabilities {
+    for (name, capability) in node.capabilities.iter_mut() {
         let ty = &ty.capabilities[name];
         let own = |section| assigned("capabilities").filter_map(move |all| all.get(name)?.get(section));
         keep_certain(&mut capability.properties, &ty.properties, own("properties"));
@@ -126,8 +126,7 @@ fn capabilities<'d>(
         assignments.extend(name.map(|name| (name, key, fields)));
     }
     let is_whole = !is_abstract && !layers.iter().any(|layer| layer.is_broken("capabilities"));
-    let mut all = Named::default();
-    all.reserve_exact(ty.capabilities.len());
+    let mut all = Named::with_capacity(ty.capabilities.len());
     for (name, definition) in &ty.capabilities {
         let own = assignments.iter().filter(|(other, ..)| other == name);
         let demand = own
@@ -139,10 +138,10 @@ fn capabilities<'d>(
         let capability = Capability {
             type_name: types.publish(definition),
             properties: assignment::properties(types, scope, definition, &layers, is_whole.then_some(demand)),
-            attributes: assignment::attributes(types, scope, definition, &layers),
-            directives: directive::lower(&mut types.reader, last(&layers, "directives"), directive::SCOPES),
-            valid_source_types: restriction::names(types, definition, Restriction::Sources),
-            valid_relationship_types: restriction::names(types, definition, Restriction::Relationships),
+            attributes: assignment::attributes(types, scope, definition, &layers).into(),
+            directives: directive::lower(&mut types.reader, last(&layers, "directives"), directive::SCOPES).into(),
+            valid_source_types: restriction::names(types, definition, Restriction::Sources).into(),
+            valid_relationship_types: restriction::names(types, definition, Restriction::Relationships).into(),
             occurrences: occurrences.or_else(|| definition.occurrences.clone()),
             details: layers.iter().fold(None, |copied, own| details(copied.as_ref(), own, COMMON)),
         };

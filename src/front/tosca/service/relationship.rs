@@ -35,7 +35,7 @@ pub(super) fn of_requirement<'d>(
         let demand = is_assigned.then_some((Severity::Lenient(Leniency::UnmentionedProperty), need.key));
         let root = || (!beside.is_empty()).then(|| types.root(Category::Relationship, need.key));
         let ty = defined.cloned().or_else(root)?;
-        requirement.relationship = lower(types, scope, &ty, &beside, demand);
+        requirement.relationship = lower(types, scope, &ty, &beside, demand).into();
         return Some(ty);
     };
     let own = types.reader.read_or_short(&RELATIONSHIP_ASSIGNMENT, "type", owner, body);
@@ -70,7 +70,7 @@ pub(super) fn of_requirement<'d>(
     layers.push(own);
     layers.extend(beside);
     let demand = template.is_none().then_some((Severity::Error, owner));
-    requirement.relationship = Relationship { template, ..lower(types, scope, &ty, &layers, demand) };
+    requirement.relationship = Relationship { template, ..lower(types, scope, &ty, &layers, demand) }.into();
     Some(ty)
 }
 

@@ -77,7 +77,8 @@ pub(super) fn lower_all<'d>(
         let mut requirement = lower(types, text(key), &Need { service, source, definition: &definition, key, fields });
         requirement.optional |= defined.is_none();
         if text(label) != requirement.name {
-            requirement.details = extended(requirement.details.as_ref(), [("label", Some(text(label).into()))]);
+            requirement.details =
+                extended(requirement.details.as_deref(), [("label", Some(text(label).into()))]).map(Box::new);
         }
         all.push(requirement);
     }
@@ -113,8 +114,8 @@ fn check_count<'d>(
     };
     // TOSCA 1.3 §3.8.2.1: an assignment has its own `occurrences`, or else those of the definition.
     let has_own_range = reader.has(Feature::OccurrencesOfAssignments, source.key);
-    let fewest = |it: &Requirement| occurrences(it.occurrences.as_ref()).map(|range| range.lower).or(count(it));
-    let most = |it: &Requirement| match occurrences(it.occurrences.as_ref()) {
+    let fewest = |it: &Requirement| occurrences(it.occurrences.as_deref()).map(|range| range.lower).or(count(it));
+    let most = |it: &Requirement| match occurrences(it.occurrences.as_deref()) {
         Some(range) => Some(range.upper),
         None if it.optional => Some(0),
         None if has_own_range && it.matching => Some(definition.range.upper),
@@ -149,9 +150,9 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
             || occurrences(fields.get("occurrences").map(written).as_ref()).is_some_and(|range| range.lower == 0),
         name,
         count: fields.get("count").map(|count| count::lower(types, scope, count, need.count_range())),
-        directives: directive::lower(&mut types.reader, fields.get("directives"), directive::SCOPES),
-        occurrences: fields.get("occurrences").map(written),
-        details: types.reader.with_dialect_details(details(None, fields, COMMON), fields),
+        directives: directive::lower(&mut types.reader, fields.get("directives"), directive::SCOPES).into(),
+        occurrences: fields.get("occurrences").map(written).map(Box::new),
+        details: types.reader.with_dialect_details(details(None, fields, COMMON), fields).map(Box::new),
         at: key.span(),
         ..Requirement::default()
     };
@@ -167,7 +168,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
                 let asked = fields.get("capability").and_then(|name| types.find(Category::Capability, name));
                 let defined = if let Wanted::Type(id) = definition.capability { Some(id) } else { None };
                 requirement.capability_type = asked.or(defined).map(|id| types.names[id].name.clone());
-                requirement.capability_choices = fitting;
+                requirement.capability_choices = fitting.into();
             }
             Some(target.ty.clone())
         }
@@ -182,7 +183,7 @@ fn lower<'d>(types: &mut Types<'d, '_>, name: Text, need: &Need<'_, 'd>) -> Requ
         }
     };
     let capability = requirement.capability.as_ref().and_then(|name| target.as_ref()?.capabilities.get(name));
-    requirement.allocation = matching::allocation(types, scope, fields, capability.map(Rc::as_ref));
+    requirement.allocation = matching::allocation(types, scope, fields, capability.map(Rc::as_ref)).into();
     requirement.filter = matching::target_filter(types, need, &requirement, target.as_deref());
     requirement
 }

@@ -16,7 +16,7 @@ use crate::front::tosca::types::definition::Role;
 use crate::front::tosca::types::values::scope::Scope;
 use crate::front::tosca::types::{Types, definition};
 use crate::ir;
-use crate::ir::{Edge, EdgeKind, Named, Unit};
+use crate::ir::{Edge, EdgeKind, Likeness, Named, Unit};
 use crate::syntax::grammar::Fields;
 
 /// A file's unit, but for its `substitution_mappings`, and what its names stand for. A file without a service
@@ -79,13 +79,15 @@ fn read_service<'d>(types: &mut Types<'d, '_>, file: FileId) -> Service<'d> {
 }
 
 fn lower_nodes<'d>(types: &mut Types<'d, '_>, service: &Service<'d>, demanded: &[&Text]) -> Named<ir::Node> {
-    let mut nodes = Named::default();
-    nodes.reserve_exact(service.nodes.len());
+    let mut nodes = Named::with_capacity(service.nodes.len());
+    let mut likeness = Likeness::default();
     for (name, template) in &service.nodes {
         if !types.reader.is_affordable(template.key) {
             break;
         }
-        nodes.insert(name.clone(), node::lower(types, service, template, demanded.contains(&name)));
+        let mut node = node::lower(types, service, template, demanded.contains(&name));
+        likeness.share(&mut node);
+        nodes.insert(name.clone(), node);
     }
     nodes
 }

@@ -32,7 +32,7 @@ pub(super) fn refine<'d>(types: &mut Types<'d, '_>, Refinement { function: id, k
             let help = "write `{}` for each signature that stays, and add new ones after those";
             types.reader.report(Diagnostic::error(Code::BadRefinement, key.span(), message).help(help));
         }
-        let all = types.reader.session.catalog.functions.entry(types.names[id].name.clone()).or_default();
+        let all = types.reader.session.catalog.functions.get_or_default(types.names[id].name.clone());
         match all.get_mut(index) {
             Some(known) => {
                 known.implementation = signature.implementation.or(known.implementation.take());

@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 
 use overrides::Overrides;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::sort;
 use crate::base::source::{Location, Span};
@@ -63,7 +66,7 @@ enum Mapping {
 
 #[derive(Default)]
 pub struct Registry {
-    exact: Named<Mapping>,
+    exact: IndexMap<Text, Mapping, FxBuildHasher>,
     /// By their names, `*` included.
     wildcards: BTreeMap<Text, Mapping>,
     overrides: Overrides,

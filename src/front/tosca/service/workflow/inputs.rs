@@ -3,6 +3,8 @@
 //! In 1.x, `get_input` in an operation's inputs reads the running workflow's input, and else the service's. A workflow
 //! of 2.0 passes its inputs by name instead.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::value::Text;
@@ -58,7 +60,7 @@ impl Called<'_> {
             let Some(name) = &step.target_relationship else { return self.open_in(&mut node.interfaces) };
             for requirement in node.requirements.iter_mut().filter(|requirement| requirement.name == *name) {
                 let relationship = &mut requirement.relationship;
-                self.open_in(&mut relationship.interfaces);
+                self.open_in(&mut Arc::make_mut(relationship).interfaces);
                 if let Some(template) =
                     relationship.template.as_ref().and_then(|it| unit.relationship_templates.get_mut(it))
                 {

@@ -2,6 +2,8 @@
 //!
 //! Each gets an input of its own, which the property in the service reads. So it is passed like any other.
 
+use std::sync::Arc;
+
 use super::{Mapped, mapped_to};
 use crate::base::diag::{Diagnostic, Leniency};
 use crate::base::value::{Text, Value};
@@ -48,7 +50,10 @@ fn pass_property<'d>(
         }
         ([part], _) => {
             let assigned = node.requirements.iter_mut().find(|requirement| requirement.name == *part)?;
-            (ty.requirements.get(part)?.relationship.as_ref()?, &mut assigned.relationship.properties)
+            (
+                ty.requirements.get(part)?.relationship.as_ref()?,
+                &mut Arc::make_mut(&mut assigned.relationship).properties,
+            )
         }
         _ => return None,
     };

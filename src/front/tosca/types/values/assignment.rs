@@ -83,12 +83,12 @@ fn assigned<'d>(
 ) -> Named<Slot> {
     let (section, own) =
         if member == Member::Property { ("properties", &ty.properties) } else { ("attributes", &ty.attributes) };
-    let mut slots = Named::<Slot>::default();
     if types.reader.is_exhausted() {
-        return slots;
+        return Named::default();
     }
     let entries = layers.iter().flat_map(|layer| layer.entries(section));
-    slots.reserve_exact(entries.clone().count() + own.values().filter(|it| it.value.is_some()).count());
+    let most = entries.clone().count() + own.values().filter(|it| it.value.is_some()).count();
+    let mut slots = Named::<Slot>::with_capacity(most.min(own.len()));
     for (key, value) in entries {
         let name = text(key);
         let slot = match ty.definition(member, &name) {
@@ -99,7 +99,7 @@ fn assigned<'d>(
             None => {
                 let meant = report_unknown_member(&mut types.reader, ty, member, key);
                 if let Some(meant) = meant {
-                    slots.entry(meant).or_insert(Slot::untyped(Expr::INVALID, value.span()));
+                    slots.get_or_insert_with(meant, || Slot::untyped(Expr::INVALID, value.span()));
                 }
                 None
             }
@@ -112,7 +112,7 @@ fn assigned<'d>(
         }
     }
     // A slot takes twice the memory of a definition, which is shared.
-    types.reader.spend(own.len() + slots.capacity());
+    types.reader.spend(own.len() + most);
     for (name, definition) in own {
         if definition.value.is_some() && !slots.contains_key(name) {
             slots.extend(definition::default_of(types, scope, definition).map(|slot| (name.clone(), slot)));

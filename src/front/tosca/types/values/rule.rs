@@ -171,7 +171,7 @@ fn lower_operand<'d>(types: &mut Types<'d, '_>, scope: Scope<'_, 'd>, node: Node
     }
     Expr::Const(match kind {
         // No string compares as a version that only a dialect allows.
-        Kind::Version if Version::parse(&spelt).is_none() && spelt != "UNBOUNDED" => Value::Version(spelt),
+        Kind::Version if Version::parse(&spelt).is_none() && spelt != "UNBOUNDED" => Value::Version(spelt.into()),
         Kind::String | Kind::Version => spelt.into(),
         _ => value,
     })
