@@ -115,8 +115,7 @@ fn with_noted_ir<T>(
     let bytes = files.bytes(ir, &limits)?;
     note(&bytes);
     run(files.loader(), &ir.0.name(), options, |session| {
-        let program = passes::read(session, &ir.0.name(), &bytes);
-        drop(bytes);
+        let program = passes::read(session, &ir.0.name(), bytes);
         work(session, program, &request)
     })
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
@@ -40,6 +40,8 @@ pub struct Disk {
     folders: Vec<(Root, Folder)>,
     given: FxHashMap<Location, Given>,
     overlays: FxHashMap<PathBuf, Arc<[u8]>>,
+    /// Following links takes a call of the system for each name in a path, and most files share their folder.
+    real_folders: Mutex<FxHashMap<PathBuf, PathBuf>>,
 }
 
 impl Disk {
@@ -102,12 +104,25 @@ impl Disk {
     /// Where `at` leads when all links are followed. Whether a file exists outside the root is not told.
     fn real_path(&self, at: &Location) -> Result<PathBuf, LoadError> {
         let path = self.path(at);
-        match path.canonicalize() {
+        match self.canonical(&path) {
             Ok(real) if self.is_readable(&real) => Ok(real),
             Err(_) if self.overlays.contains_key(&path) && self.is_readable(&path) => Ok(path),
             Err(error) if self.is_readable(&in_real_folder(&path)) => Err(self.failure(at, &error)),
             _ => Err(self.outside(self.spell(at))),
         }
+    }
+
+    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        let (Some(folder), Some(name), false) =
+            (path.parent(), path.file_name(), path.symlink_metadata()?.is_symlink())
+        else {
+            return path.canonicalize();
+        };
+        let mut known = self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(folder) {
+            known.insert(folder.to_owned(), folder.canonicalize()?);
+        }
+        Ok(known[folder].join(name))
     }
 
     fn failure(&self, at: &Location, error: &io::Error) -> LoadError {

@@ -32,7 +32,7 @@ pub struct Call {
     /// What evaluation has found out about the result.
     pub kind: Kind,
     /// Only in an IR: the check that the slot around this call still owes. See [`Slot`].
-    pub(super) owed: Option<OwedCheck>,
+    pub(super) owed: Option<Box<OwedCheck>>,
 }
 
 impl Call {
@@ -70,7 +70,7 @@ impl Expr {
 
     pub fn list(items: Vec<Expr>) -> Self {
         if items.iter().all(|item| item.as_const().is_some()) {
-            Self::Const(Value::list(items.into_iter().filter_map(Self::into_const)))
+            Self::Const(Value::list(items.into_iter().map(Self::into_const)))
         } else {
             Self::List(items.into())
         }
@@ -80,7 +80,7 @@ impl Expr {
     pub fn map(entries: Vec<(Expr, Expr)>) -> Self {
         if entries.iter().all(|(key, value)| key.as_const().is_some_and(Value::is_known) && value.as_const().is_some())
         {
-            let pairs = entries.into_iter().filter_map(|(key, value)| key.into_const().zip(value.into_const()));
+            let pairs = entries.into_iter().map(|(key, value)| (key.into_const(), value.into_const()));
             Self::constant(pairs.collect::<Entries>())
         } else {
             Self::Map(entries.into())
@@ -100,8 +100,8 @@ impl Expr {
         }
     }
 
-    fn into_const(self) -> Option<Value> {
-        if let Self::Const(value) = self { Some(value) } else { None }
+    fn into_const(self) -> Value {
+        if let Self::Const(value) = self { value } else { Value::Invalid }
     }
 
     pub fn as_call(&self) -> Option<&Call> {
@@ -134,7 +134,7 @@ impl Expr {
             }
             Self::Call(call) => {
                 let args = call.args.iter().map(|arg| change(None, arg)).collect();
-                Self::Call(Arc::new(Call { op: call.op.clone(), args, ..**call }))
+                Self::Call(Arc::new(Call { op: call.op.clone(), args, owed: call.owed.clone(), ..**call }))
             }
         }
     }

@@ -37,8 +37,9 @@ impl Pointer {
 
     fn push(&mut self, step: &dyn Display) {
         let start = self.0.len() + 1;
-        write!(self.0, "/{step}").expect("writing to a string does not fail");
-        if self.0[start..].contains(['~', '/']) {
+        self.0.push('/');
+        write!(self.0, "{step}").expect("writing to a string does not fail");
+        if self.0.as_bytes()[start..].iter().any(|byte| matches!(byte, b'~' | b'/')) {
             let key = self.0.split_off(start);
             self.0.push_str(&Self::escaped(&key));
         }

@@ -1,7 +1,10 @@
 //! Reads an IR that may be damaged, or newer than this compiler.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
+use super::json::Survey;
 use super::sensitive::mark_secrets;
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::limits::{Exceeded, Limit, Limits};
@@ -15,28 +18,36 @@ struct Versioned {
 }
 
 /// `start` is the place for a fault of the whole file.
-pub fn read(bytes: &[u8], start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
+pub fn read(bytes: Cow<'_, [u8]>, start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
     let mut program = parse(bytes, start, limits)?;
+    if program.ir_version != IR_VERSION {
+        return Err(of_another_version(start, program.ir_version));
+    }
     if !program.sensitive.is_empty() {
         mark_secrets(&mut program.unit, &program.sensitive);
     }
     Ok(program)
 }
 
-fn parse(bytes: &[u8], start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+/// The bytes are freed as early as they can be.
+fn parse(bytes: Cow<'_, [u8]>, start: Span, limits: &Limits) -> Result<Program, Box<Diagnostic>> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         return Err(damaged(start, &format!("it is not {} text", encoding.name())));
     }
-    check_depth(&text, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, start))?;
-    match from_json::<Program>(&text) {
-        Ok(program) if program.ir_version == IR_VERSION => Ok(program),
-        Ok(program) => Err(of_another_version(start, program.ir_version)),
-        Err(error) => Err(match from_json(&text) {
-            Ok(Versioned { ir_version }) if ir_version != IR_VERSION => of_another_version(start, ir_version),
-            _ => damaged(place(&error, &text, start), &reason(&error)),
-        }),
-    }
+    let survey = Survey::of(&text);
+    let depth = survey.depth;
+    check_levels(depth, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, start))?;
+    let Some(condensed) = survey.condense(&text) else { return parse_whole(&text, start) };
+    drop(bytes);
+    condensed.parse(depth).map_or_else(|| parse_whole(&condensed.restored(), start), Ok)
+}
+
+fn parse_whole(text: &str, start: Span) -> Result<Program, Box<Diagnostic>> {
+    from_json(text).map_err(|error| match from_json(text) {
+        Ok(Versioned { ir_version }) if ir_version != IR_VERSION => of_another_version(start, ir_version),
+        _ => damaged(place(&error, text, start), &reason(&error)),
+    })
 }
 
 /// serde_json counts a column in bytes.
@@ -60,19 +71,9 @@ fn of_another_version(at: Span, version: u32) -> Box<Diagnostic> {
 /// Takes the place of serde_json's fixed limit, which an IR within ours may pass: a level of a value or of nesting
 /// takes up to three of JSON, and a folded value may stand at the bottom of an expression.
 pub fn check_depth(text: &str, limits: &Limits) -> Result<(), Exceeded> {
-    let (mut depth, mut deepest, mut in_string) = (0u64, 0, false);
-    let mut bytes = text.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' => drop(bytes.next()),
-            b'[' | b'{' if !in_string => {
-                depth += 1;
-                deepest = deepest.max(depth);
-            }
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    limits.check(Limit::Depth, (deepest / 3).saturating_sub(limits.get(Limit::Nesting)) / 2)
+    check_levels(Survey::of(text).depth, limits)
+}
+
+fn check_levels(levels: usize, limits: &Limits) -> Result<(), Exceeded> {
+    limits.check(Limit::Depth, (levels as u64 / 3).saturating_sub(limits.get(Limit::Nesting)) / 2)
 }

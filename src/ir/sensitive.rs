@@ -3,13 +3,12 @@
 //! A secret is written as plain JSON, so only those pointers carry its taint from one run to the next. A key cannot be
 //! pointed at: the object around a secret key stands for it.
 
-use std::collections::BTreeSet;
-use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
 use super::Pointer;
 use super::walk::Walk;
 use crate::base::limits::{Exceeded, Limit, Limits};
+use crate::base::sort;
 use crate::ir::{Expr, Op, Unit, has_plain_keys, is_secret_in_credential};
 
 /// The pointers to a unit's secrets, in the order of the walk.
@@ -74,7 +73,9 @@ fn locate_credentials(unit: &Unit, at: &mut Pointer, found: &mut Found<'_>) {
 
 /// Marks what `pointers` lead to as secret. One that leads to no value marks nothing.
 pub(super) fn mark_secrets(unit: &mut Unit, pointers: &[String]) {
-    let marker = Marker(pointers.iter().map(String::as_str).collect());
+    let mut sorted = Vec::from_iter(pointers.iter().map(String::as_str));
+    sort::ascending(&mut sorted);
+    let marker = Marker(&sorted);
     unit.walk(&mut Pointer::default(), &mut |expr, at| marker.mark(expr, at));
 }
 
@@ -106,21 +107,25 @@ fn locate(expr: &Expr, at: &mut Pointer, found: &mut Found<'_>) {
     }
 }
 
-struct Marker<'p>(BTreeSet<&'p str>);
+/// The pointers that may lead into what is marked, in their order.
+struct Marker<'p>(&'p [&'p str]);
 
 impl Marker<'_> {
     fn mark(&self, expr: &mut Expr, at: &mut Pointer) {
-        let is_named = self.0.contains(at.as_str());
+        let here = self.starting_with(at.as_str());
+        let Some(first) = here.0.first() else { return };
+        let (is_named, within) = (*first == at.as_str(), at.under("", |below| here.starting_with(below.as_str())));
         if let (true, Expr::Const(value)) = (is_named, &*expr) {
             *expr = Expr::secret(value.clone());
-        } else if is_named || at.under("", |below| self.leads_to(below.as_str())) {
+        } else if is_named || !within.0.is_empty() {
             *expr = expr.opened();
-            self.mark_parts(expr, at, is_named);
+            within.mark_parts(expr, at, is_named);
         }
     }
 
-    fn leads_to(&self, prefix: &str) -> bool {
-        self.0.range::<str, _>((Included(prefix), Unbounded)).next().is_some_and(|next| next.starts_with(prefix))
+    fn starting_with(&self, prefix: &str) -> Self {
+        let later = &self.0[self.0.partition_point(|pointer| *pointer < prefix)..];
+        Self(&later[..later.iter().take_while(|pointer| pointer.starts_with(prefix)).count()])
     }
 
     fn mark_parts(&self, expr: &mut Expr, at: &mut Pointer, has_secret_keys: bool) {

@@ -27,6 +27,7 @@ pub struct Unit {
     /// HOT's named conditions.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub conditions: Named<Slot>,
+    #[serde(deserialize_with = "super::alike")]
     pub nodes: Named<Node>,
     /// The names of the nodes whose conditions are false.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

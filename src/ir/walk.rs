@@ -18,6 +18,11 @@ type Visit<'v> = dyn FnMut(&mut Expr, &mut Pointer) + 'v;
 
 pub(super) trait Walk {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>);
+
+    /// Most fields are, and then no pointer to them is spelt.
+    fn is_vacant(&self) -> bool {
+        false
+    }
 }
 
 /// Each listed field has the same name in the IR.
@@ -25,7 +30,9 @@ macro_rules! walk_fields {
     ($($type:ident { $($field:ident),* })*) => {
         $(impl Walk for $type {
             fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
-                $(at.under(stringify!($field), |at| self.$field.walk(at, visit));)*
+                $(if !self.$field.is_vacant() {
+                    at.under(stringify!($field), |at| self.$field.walk(at, visit));
+                })*
             }
         })*
 
@@ -101,6 +108,10 @@ impl<T: Walk> Walk for Option<T> {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
         self.iter_mut().for_each(|inner| inner.walk(at, visit));
     }
+
+    fn is_vacant(&self) -> bool {
+        self.is_none()
+    }
 }
 
 impl<T: Walk> Walk for Box<T> {
@@ -117,9 +128,11 @@ impl<T: Walk + Clone> Walk for Arc<T> {
 
 impl<C: Walk + Collection> Walk for Thin<C> {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
-        if !self.is_empty() {
-            C::walk(self, at, visit);
-        }
+        C::walk(self, at, visit);
+    }
+
+    fn is_vacant(&self) -> bool {
+        self.is_empty()
     }
 }
 
@@ -127,11 +140,19 @@ impl<T: Walk> Walk for Vec<T> {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
         self.iter_mut().enumerate().for_each(|(index, item)| at.under(index, |at| item.walk(at, visit)));
     }
+
+    fn is_vacant(&self) -> bool {
+        self.is_empty()
+    }
 }
 
 impl<T: Walk> Walk for Named<T> {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>) {
         self.iter_mut().for_each(|(name, item)| at.under(name, |at| item.walk(at, visit)));
+    }
+
+    fn is_vacant(&self) -> bool {
+        self.is_empty()
     }
 }
 

@@ -214,7 +214,7 @@ impl<'l> Session<'l> {
         self.documents.get(&file)?.get_or_init(parse_again).as_ref()
     }
 
-    /// Frees memory for the evaluator. A tree takes six times its file, and once lowered serves only to place faults.
+    /// Frees memory for the evaluator. A tree takes four times its file, and once lowered serves only to place faults.
     pub fn release_large_trees(&mut self) {
         for (file, tree) in &mut self.documents {
             if matches!(tree.get(), Some(Some(_))) && self.sources.text(*file).len() > LARGE_FILE {

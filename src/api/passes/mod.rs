@@ -7,6 +7,8 @@ mod language;
 mod unused;
 mod workflow;
 
+use std::borrow::Cow;
+
 pub use language::VERSION_KEYS;
 pub use unused::check_unused_services;
 pub use workflow::{keep_faults_of_data, open};
@@ -67,7 +69,7 @@ fn compile_as_asked(session: &mut Session<'_>, entry: &Location, request: &Reque
 }
 
 /// Reads an IR, and gives the session the names of the files that its positions refer to.
-pub fn read(session: &mut Session<'_>, name: &str, bytes: &[u8]) -> Option<Program> {
+pub fn read(session: &mut Session<'_>, name: &str, bytes: Cow<'_, [u8]>) -> Option<Program> {
     // The text is left out, as an IR may hold secrets.
     let start = Span::start_of(session.sources.add(name, "", Role::Data));
     let mut program = ir::read(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;

@@ -20,7 +20,7 @@ pub use habit::{Habit, Habits};
 pub use leniency::Leniency;
 pub(crate) use message::message;
 pub use message::{Form, Message, Part};
-pub use nearest::{choices, did_you_mean, joined, listed, nearest, suggested};
+pub use nearest::{Sketch, choices, did_you_mean, joined, listed, nearest, suggested};
 pub use policy::{Codes, Policy};
 pub use problem::Problem;
 pub use sink::Sink;

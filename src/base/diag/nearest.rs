@@ -84,6 +84,27 @@ fn least_edits(letters: &[u8; 128], text: &str) -> usize {
     letters.iter().zip(tally(text)).map(|(one, other)| usize::from(one.abs_diff(other))).sum::<usize>().div_ceil(2)
 }
 
+/// Enough of a name to tell at a glance that most others are far from it.
+#[derive(Clone, Copy)]
+pub struct Sketch {
+    length: usize,
+    /// A bit for each character that occurs, whatever its case. Some share one.
+    characters: u64,
+}
+
+impl Sketch {
+    pub fn of(name: &str) -> Self {
+        let characters = name.chars().fold(0, |bits, it| bits | 1 << (u32::from(it.to_ascii_lowercase()) % 64));
+        Self { length: name.chars().count(), characters }
+    }
+
+    /// One edit takes at most one character away, and brings at most one.
+    pub fn may_be_within(self, other: Self, edits: usize) -> bool {
+        self.length.abs_diff(other.length) <= edits
+            && (self.characters ^ other.characters).count_ones() as usize <= 2 * edits
+    }
+}
+
 /// The help line that offers the [`nearest`] candidate.
 pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
     nearest(name, candidates).map(|other| format!("{SUGGESTING}`{}`?", other.as_ref()))

@@ -61,7 +61,8 @@ pub(super) fn login(rest: &str) -> Option<&str> {
 
 /// The bytes of each secret login in `text`. Over HTTP a lone name counts too, as access tokens are passed so.
 fn logins(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices("://").filter_map(|(offset, mark)| {
+    let searched = if text.contains('@') { text } else { "" };
+    searched.match_indices("://").filter_map(|(offset, mark)| {
         let start = offset + mark.len();
         let rest = text[start..].split(mark).next()?;
         let login = login(rest.split(|letter: char| letter.is_whitespace() || "\"`".contains(letter)).next()?)?;

@@ -30,13 +30,13 @@ impl Extent {
 
 #[derive(Debug)]
 pub struct List {
-    items: Vec<Value>,
+    items: Box<[Value]>,
     pub(super) extent: Extent,
 }
 
 impl List {
     pub(super) fn new(items: Vec<Value>) -> Self {
-        Self { extent: Extent::of(items.iter()), items }
+        Self { extent: Extent::of(items.iter()), items: items.into() }
     }
 }
 

@@ -103,7 +103,9 @@ impl Value {
     pub fn size(&self) -> u64 {
         match self {
             Self::Str(text) => SCALAR_SIZE + text.len() as u64,
-            Self::BigInt(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => SCALAR_SIZE + text.len() as u64,
+            Self::BigInt(text) | Self::Version(text) | Self::Timestamp(text) | Self::Bytes(text) => {
+                SCALAR_SIZE + text.len() as u64
+            }
             Self::List(list) => list.extent.size,
             Self::Map(map) => map.extent.size,
             _ => SCALAR_SIZE,

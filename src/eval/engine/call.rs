@@ -8,7 +8,7 @@ use super::memo::{Progress, place};
 use super::names::name_at;
 use super::scope::{Owner, Scope};
 use super::trace::Answer;
-use super::{Evaluator, cases, compute, control, deferred, dropped, ledger, report, secrets, slot, waits};
+use super::{Evaluator, ahead, cases, compute, control, deferred, dropped, ledger, report, secrets, slot, waits};
 use crate::base::diag::{Code, Diagnostic, Problem, message};
 use crate::base::limits::Limit;
 use crate::base::value::{Entries, Fact, Kind, Text, Value};
@@ -66,10 +66,14 @@ impl Evaluator<'_, '_> {
         match self.memo.progress(entry) {
             Progress::Done(answer, note) => (answer.clone(), note.clone()),
             &mut Progress::Running(depth) => (Answer::plain(meet_running(self, scope, depth)), None),
-            Progress::NotBegun => {
+            progress @ (Progress::NotBegun | Progress::Foreseen) => {
+                let is_foreseen = matches!(progress, Progress::Foreseen);
                 self.budget.owe(work::MEMO);
                 self.memo.start(entry, call);
                 let (answer, note) = stacker::maybe_grow(STACK_RED_ZONE, STACK_SEGMENT, || {
+                    if !is_foreseen {
+                        ahead::prepare(self, scope, call);
+                    }
                     ledger::tracked(self, key, |ev| run(ev, scope, call))
                 });
                 self.memo.end(entry, answer.clone(), note.clone());

@@ -22,6 +22,8 @@ pub struct Memo {
 pub enum Progress {
     #[default]
     NotBegun,
+    /// Not begun, but what it reads has been looked [ahead](super::ahead) to.
+    Foreseen,
     /// A call, inside so many others.
     Running(usize),
     Done(Answer, Option<Rc<Note>>),
@@ -63,6 +65,11 @@ impl Memo {
     pub fn end(&mut self, entry: Entry, answer: Answer, note: Option<Rc<Note>>) {
         self.running.pop();
         *self.progress(entry) = Progress::Done(answer, note);
+    }
+
+    /// How many calls are being evaluated.
+    pub fn depth(&self) -> usize {
+        self.running.len()
     }
 
     /// The call that runs at `depth`, and all that it has started.

@@ -3,6 +3,7 @@
 //! It imports neither language: what a lookup, an expansion or a binding means, it asks of [`Semantics`]. The methods of
 //! [`Evaluator`] are the question itself and what every answer needs. All else is a function that takes the evaluator.
 
+mod ahead;
 pub mod arguments;
 mod bench;
 mod budget;

@@ -10,7 +10,7 @@ use super::trace::Answer;
 use crate::base::diag::{Diagnostic, Problem};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::graph;
-use crate::ir::{Binding, Call, Expr, Input, Slot};
+use crate::ir::{Binding, Call, Expr, Input, Node, Slot};
 
 /// An input, and the place that offers it a value.
 #[derive(Clone, Copy)]
@@ -49,6 +49,9 @@ pub trait Semantics: graph::Rules {
 
     /// Whether a call that has not failed yet is sound, whatever its unknowns turn out to be.
     fn never_fails(&self, call: &Call) -> bool;
+
+    /// Whether a call whose first argument names this node reads the property that its second names.
+    fn reads_property(&self, call: &Call, node: &Node) -> bool;
 
     /// Whether null from outside the templates gives an input a value.
     fn binds_null(&self) -> bool {

@@ -13,7 +13,7 @@ pub fn unit(nodes: &str, edges: &str) -> Unit {
     let edges = edges.split_whitespace().zip(1..).map(|(word, line)| {
         let (from, to) = word.trim_end_matches('?').split_once('>').unwrap();
         let edge = Edge::new(from.into(), to.into(), EdgeKind::DependsOn, Span { line, ..Span::default() });
-        Edge { conditions: Vec::from_iter(condition(word)), ..edge }
+        Edge { conditions: condition(word).into_iter().collect(), ..edge }
     });
     Unit { nodes: nodes.collect(), edges: edges.collect(), ..Unit::default() }
 }

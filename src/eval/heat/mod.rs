@@ -29,7 +29,7 @@ use super::graph;
 use crate::base::diag::{Code, Diagnostic, Leniency, Problem, Severity};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::functions::HeatFn;
-use crate::ir::{Behaviour, Binding, Call, Edge, Expr, Op, Unit};
+use crate::ir::{Behaviour, Binding, Call, Edge, Expr, Node, Op, Unit};
 
 pub struct Heat;
 
@@ -83,6 +83,10 @@ impl Semantics for Heat {
             }
             _ => matches!(call.op, Op::MemberIndex | Op::Heat(HeatFn::Equals)),
         }
+    }
+
+    fn reads_property(&self, call: &Call, node: &Node) -> bool {
+        matches!(call.op, Op::GetAttr | Op::GetAttrThenSelect) && node.behaviour == Behaviour::Value
     }
 
     fn binds_null(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Works a unit's edges out anew: those that were declared or found earlier, and those that evaluation has found.
 
 use super::Residual;
+use crate::base::value::Text;
 use crate::base::{sort, work};
 use crate::eval::engine::fold;
 use crate::eval::engine::scope::{InstanceId, Owner};
@@ -11,8 +12,9 @@ impl Residual<'_, '_, '_> {
     pub(super) fn edges(&mut self, instance: InstanceId, kept: &Unit) -> Vec<Edge> {
         let unit = self.ev.unit(instance);
         let earlier = unit.edges.iter().filter(|edge| !matches!(edge.kind, EdgeKind::Matched | EdgeKind::Implicit));
-        let mut edges: Vec<_> = earlier.filter_map(|edge| self.still_holding(instance, edge)).collect();
-        edges.append(&mut self.ev[instance].references);
+        let mut edges = Vec::with_capacity(unit.edges.len() + self.ev[instance].references.len());
+        edges.extend(earlier.filter_map(|edge| self.still_holding(instance, edge)));
+        edges.extend(std::mem::take(&mut self.ev[instance].references));
         for (name, node) in &kept.nodes {
             let matched = node.requirements.iter().filter(|requirement| requirement.matching);
             edges.extend(
@@ -24,11 +26,11 @@ impl Residual<'_, '_, '_> {
         if !self.ev.spend(names, edges.first().map(|edge| edge.at).unwrap_or_default()) {
             return Vec::new();
         }
-        let position = |name| kept.nodes.get_index_of(name);
-        let mut placed: Vec<_> = edges
-            .iter()
-            .filter_map(|edge| Some(((position(&edge.from)?, position(&edge.to)?, edge.kind as u8), edge)))
-            .collect();
+        let position = |name: &Text| kept.nodes.get_index_of(name).map(|position| position as u32);
+        let mut placed = Vec::with_capacity(edges.len());
+        placed.extend(
+            edges.into_iter().filter_map(|it| Some(((position(&it.from)?, position(&it.to)?, it.kind as u8), it))),
+        );
         sort::by(&mut placed, |(ends, edge), (other_ends, other)| {
             ends.cmp(other_ends).then_with(|| edge.at.position().cmp(&other.at.position()))
         });
@@ -39,7 +41,7 @@ impl Residual<'_, '_, '_> {
         for (_, edge) in &placed {
             self.ev.spend(work::SLOT * edge.conditions.len() as u64, edge.at);
         }
-        placed.into_iter().map(|(_, edge)| edge.clone()).collect()
+        placed.into_iter().map(|(_, edge)| edge).collect()
     }
 
     fn still_holding(&mut self, instance: InstanceId, edge: &Edge) -> Option<Edge> {

@@ -33,7 +33,7 @@ impl Residual<'_, '_, '_> {
         if self.ev.budget.is_exhausted() {
             return Named::default();
         }
-        let mut kept = Named::with_capacity_and_hasher(slots.len(), Default::default());
+        let mut kept = Named::with_capacity(slots.len());
         for (name, slot) in slots {
             if control::presence(self.ev, scope, &slot.expr) != Some(false) {
                 kept.insert(name.clone(), self.slot(scope, slot, Subject(role, name)));

@@ -23,7 +23,7 @@ use super::graph::topology::Topology;
 use crate::base::diag::Problem;
 use crate::base::limits::Exceeded;
 use crate::base::value::{SchemaId, Text, Value};
-use crate::ir::{Binding, Call, Catalog, Op, Tally, Unit};
+use crate::ir::{Binding, Call, Catalog, Node, Op, Tally, Unit};
 
 pub struct Tosca;
 
@@ -62,6 +62,10 @@ impl Semantics for Tosca {
             }
             _ => matches!(call.op, Op::NodeIndex | Op::RelationshipIndex),
         }
+    }
+
+    fn reads_property(&self, call: &Call, _node: &Node) -> bool {
+        matches!(call.op, Op::GetProperty | Op::GetPropertyByPath)
     }
 
     fn check_node(&self, ev: &mut Evaluator, node: NodeId) -> bool {

@@ -4,17 +4,20 @@
 //! `check`, so that known values stay plain JSON.
 
 mod operands;
+mod parse;
 mod read;
+mod repeats;
 #[cfg(test)]
 mod schema;
-mod sharing;
+mod spelt;
 mod tally;
 mod top;
 mod write;
 
-pub(super) use read::{compact, present};
+pub use parse::{from_json, reason};
+pub(super) use read::{alike, compact, present};
+pub(super) use repeats::Survey;
 use serde::{Deserialize, Serialize};
-pub use sharing::{from_json, reason};
 pub use tally::Tally;
 pub use write::{has_plain_keys, write_json};
 

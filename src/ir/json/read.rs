@@ -8,12 +8,11 @@ use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::operands::Operands;
-use super::sharing::Shared;
-use super::{Fault, OwedCheck};
+use super::{Fault, OwedCheck, parse, repeats};
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::{FileId, Span};
 use crate::base::value::{Kind, Quantity, SchemaId, Text, Value, json};
-use crate::ir::{Call, Expr, Op, Properties, Slot};
+use crate::ir::{Call, Expr, Likeness, Named, Node, Op, Properties, Slot};
 
 fn span(file: usize, line: u32, column: u32) -> Span {
     Span { file: FileId::template(file), line: line.max(1), column: column.max(1), len: 0 }
@@ -27,6 +26,30 @@ pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) 
 /// Reads a list of large items, of which there is mostly one, and keeps no room for more.
 pub fn compact<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     Box::<[T]>::deserialize(deserializer).map(Vec::from)
+}
+
+/// Reads a unit's nodes, which share what they have in common.
+pub fn alike<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Named<Node>, D::Error> {
+    deserializer.deserialize_map(NodesVisitor)
+}
+
+struct NodesVisitor;
+
+impl<'de> Visitor<'de> for NodesVisitor {
+    type Value = Named<Node>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Named<Node>, A::Error> {
+        let (mut nodes, mut likeness) = (Named::new(), Likeness::default());
+        while let Some((name, mut node)) = map.next_entry()? {
+            likeness.share(&mut node);
+            nodes.insert(name, node);
+        }
+        Ok(nodes)
+    }
 }
 
 impl<'de> Deserialize<'de> for Span {
@@ -59,7 +82,7 @@ impl<'de> Deserialize<'de> for Value {
 
 impl<'de> Deserialize<'de> for Slot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Shared::deserialize(deserializer).map(|Shared(expr)| slot(expr))
+        Expr::deserialize(deserializer).map(slot)
     }
 }
 
@@ -77,7 +100,7 @@ fn slot(expr: Expr) -> Slot {
     fn prefer_checked<'e>(first: &'e Call, later: &'e Call) -> &'e Call {
         if later.owed.is_some() { later } else { first }
     }
-    match owing(&expr).map(|call| (call.owed, call.at)).unwrap_or_default() {
+    match owing(&expr).map(|call| (call.owed.as_deref().copied(), call.at)).unwrap_or_default() {
         (Some(OwedCheck { schema, at, required }), _) => Slot { expr, schema: Some(schema), at, required },
         (None, at) => Slot::untyped(expr, at),
     }
@@ -99,7 +122,7 @@ impl<'de> Visitor<'de> for PropertiesVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Properties, A::Error> {
-        let object = Object::read::<Shared, _>(map)?;
+        let object = Object::read(map)?;
         Ok(match object.call() {
             Some(call) => Properties::Whole(Box::new(slot(call))),
             None => Properties::Named(object.0.into_iter().map(|(name, expr)| (name, slot(expr))).collect()),
@@ -141,11 +164,15 @@ impl<'de> Visitor<'de> for ExprVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Expr, A::Error> {
-        std::iter::from_fn(|| sequence.next_element().transpose()).collect::<Result<_, _>>().map(Expr::list)
+        let mut items = Vec::new();
+        while let Some(item) = sequence.next_element()? {
+            items.push(item);
+        }
+        Ok(Expr::list(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Expr, A::Error> {
-        let object = Object::read::<Expr, _>(map)?;
+        let object = Object::read(map)?;
         let Some((tag, content)) = object.0.iter().find(|(key, _)| key.starts_with('$')) else {
             return Ok(Expr::map(object.0.into_iter().map(|(key, value)| (Expr::constant(key), value)).collect()));
         };
@@ -154,6 +181,7 @@ impl<'de> Visitor<'de> for ExprVisitor {
             "$map" => pairs(content),
             "$scalar" => object.quantity(),
             json::TAG => object.text(tag).and_then(|word| json::tagged_number(word)).map(Expr::Const),
+            repeats::TAG => object.constant(tag).and_then(|it| parse::constant(count(it)? as usize)).map(Expr::Const),
             "$float" => object.text(tag).and_then(|text| text.parse::<f64>().ok()).map(Expr::constant),
             _ => None,
         };
@@ -165,9 +193,12 @@ impl<'de> Visitor<'de> for ExprVisitor {
 struct Object(Vec<(Text, Expr)>);
 
 impl Object {
-    fn read<'de, V: Deserialize<'de> + Into<Expr>, A: MapAccess<'de>>(mut map: A) -> Result<Self, A::Error> {
-        let entries = std::iter::from_fn(|| map.next_entry::<Text, V>().transpose());
-        entries.map(|entry| entry.map(|(key, value)| (key, value.into()))).collect::<Result<_, _>>().map(Self)
+    fn read<'de, A: MapAccess<'de>>(mut map: A) -> Result<Self, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(Self(entries))
     }
 
     fn get(&self, key: &str) -> Option<&Expr> {
@@ -191,11 +222,11 @@ impl Object {
         let op = Op::spelt(self.text("$call")?, self.text("variant").map_or("", Text::as_str))?;
         let kind: Result<Kind, serde::de::value::Error> = Kind::deserialize(self.text("type")?.into_deserializer());
         let owed = match self.constant("check") {
-            Some(check) => Some(OwedCheck {
+            Some(check) => Some(Box::new(OwedCheck {
                 schema: SchemaId(count(check.field("schema")?)?),
                 at: position(check.field("at")?)?,
                 required: check.field("required").map_or(Some(false), Value::as_bool)?,
-            }),
+            })),
             None => None,
         };
         let (mut args, at) = (items(self.get("args")?)?, position(self.constant("at")?)?);

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::operands::Operands;
-use super::{Fault, OwedCheck};
+use super::{Fault, OwedCheck, spelt};
 use crate::base::diag::Diagnostic;
 use crate::base::source::Span;
 use crate::base::value::Value;
@@ -18,7 +18,7 @@ use crate::ir::{Call, Expr, Program, Properties, Slot};
 /// compiled once more, so all take this way.
 pub fn write_json(program: &Program, out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer(&mut out, program)?;
+    spelt::remembering(|| serde_json::to_writer(&mut out, program))?;
     out.flush()
 }
 
@@ -81,6 +81,7 @@ impl Serialize for Value {
                 node.serialize_entry("unit", &quantity.unit)?;
                 node.end()
             }
+            _ if let Some(text) = spelt::again(self) => text.serialize(serializer),
             Self::List(items) => serializer.collect_seq(items.iter()),
             Self::Map(map) if map.keys().all(is_plain_key) => serializer.collect_map(map.iter()),
             Self::Map(map) => tagged(serializer, "$map", &Sequence(map.iter())),

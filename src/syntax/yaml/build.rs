@@ -7,16 +7,17 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
+use super::cursor::Cursor;
 use super::draft::{Draft, Spot};
 use super::syntax::SyntaxError;
-use super::tree::{Content, Record};
+use super::texts::Recent;
+use super::tree::Record;
 use super::within::{after_properties, has_made_up_break, quoted_len};
 use super::{Document, Node, NodeId, Purpose, Shape, Typing, characters, entries, oddity};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::{Limit, Limits};
 use crate::base::sort;
 use crate::base::source::Span;
-use crate::base::value::Text;
 
 /// What a node counts for in [`Limit::AliasSize`], beside its text.
 const NODE_SIZE: u64 = 8;
@@ -50,6 +51,7 @@ struct Builder<'a> {
     purpose: Purpose,
     limits: &'a Limits,
     document: Document,
+    texts: Recent,
     open: Vec<Open>,
     /// The children of all that is open. Once nothing is, the root.
     pending: Vec<NodeId>,
@@ -78,6 +80,7 @@ pub(super) fn build(
         purpose,
         limits,
         document: Document::empty(draft.file(), draft.is_json() && purpose != Purpose::HeatEnvironment),
+        texts: Recent::default(),
         open: Vec::new(),
         pending: Vec::new(),
         anchors: FxHashMap::default(),
@@ -85,7 +88,7 @@ pub(super) fn build(
         final_block: None,
         warnings: Vec::new(),
     };
-    for event in Parser::new_from_str(draft.text()) {
+    for event in Parser::new(Cursor::new(draft.text())) {
         let (event, span) = event.map_err(|error| builder.syntax_error(&error))?;
         builder.take(event, span.start.into(), span.end.index()).map_err(Failure::Refused)?;
     }
@@ -98,10 +101,10 @@ impl Builder<'_> {
             Event::Scalar(text, style, anchor, tag) => self.scalar(&text, style, (anchor, tag.as_deref()), start, end),
             Event::SequenceStart(anchor, tag) => {
                 let first = if start.index == end { self.first_dash(start) } else { start };
-                self.begin(Content::List(0..0), (anchor, tag.as_deref()), first, start.index..end)
+                self.begin(Shape::List, (anchor, tag.as_deref()), first, start.index..end)
             }
             Event::MappingStart(anchor, tag) => {
-                self.begin(Content::Map(0..0), (anchor, tag.as_deref()), start, start.index..end)
+                self.begin(Shape::Map, (anchor, tag.as_deref()), start, start.index..end)
             }
             Event::SequenceEnd | Event::MappingEnd => self.close(start.index),
             Event::Alias(anchor) => self.alias(anchor, start, end),
@@ -141,7 +144,8 @@ impl Builder<'_> {
             }
             _ => text,
         };
-        let id = self.add(Content::Scalar(text.into()), style, tag, span);
+        let content = self.texts.keep(text, &mut self.document.texts);
+        let id = self.add(Shape::Scalar, content, style, tag, span);
         self.attach(id, anchor, Extent { size: NODE_SIZE + text.len() as u64, depth: 0 });
         Ok(())
     }
@@ -201,12 +205,12 @@ impl Builder<'_> {
         self.draft.from(dash.index).starts_with('-').then_some(dash)
     }
 
-    fn begin(&mut self, content: Content, (anchor, tag): Properties<'_>, start: Spot, event: Range<usize>) -> Step {
+    fn begin(&mut self, shape: Shape, (anchor, tag): Properties<'_>, start: Spot, event: Range<usize>) -> Step {
         let span = self.draft.span(start, start.index + 1);
         self.check(Limit::Depth, self.open.len() as u64 + 1, span)?;
         let in_brackets = after_properties(self.draft.between(event.start, event.end)).starts_with(['[', '{']);
         self.end = self.end.max(start.index);
-        let id = self.add(content, ScalarStyle::Plain, tag, span);
+        let id = self.add(shape, 0, ScalarStyle::Plain, tag, span);
         let extent = Extent { size: NODE_SIZE, depth: 1 };
         self.open.push(Open { id, start, anchor, first_child: self.pending.len(), in_brackets, extent });
         Ok(())
@@ -219,13 +223,12 @@ impl Builder<'_> {
         }
         let first = self.document.children.len() as u32;
         let written = &self.pending[open.first_child..];
-        let content = if self.is_map(&open) {
+        if self.is_map(&open) {
             entries::settle(&mut self.document, written, self.purpose.typing())?;
-            Content::Map(first..self.document.children.len() as u32)
         } else {
             self.document.children.extend_from_slice(written);
-            Content::List(first..self.document.children.len() as u32)
-        };
+        }
+        let content = first..self.document.children.len() as u32;
         let record = &mut self.document.records[open.id.0 as usize];
         (record.content, record.len) = (content, self.draft.span(open.start, self.end).len);
         if self.purpose.typing() == Typing::Heat {
@@ -268,14 +271,16 @@ impl Builder<'_> {
 
     fn finish(mut self) -> (Document, Vec<Diagnostic>) {
         self.document.root = self.pending.pop().unwrap_or_else(|| {
-            self.add(Content::Scalar(Text::default()), ScalarStyle::Plain, None, Span::start_of(self.draft.file()))
+            let empty = self.texts.keep("", &mut self.document.texts);
+            self.add(Shape::Scalar, empty, ScalarStyle::Plain, None, Span::start_of(self.draft.file()))
         });
         // Heat's client strips a template's ends before it parses it, though not an environment's.
         if let Some(id) = self.final_block
             && self.purpose == Purpose::HeatTemplate
-            && let Content::Scalar(text) = &mut self.document.records[id.0 as usize].content
+            && let Some(text) = self.document.node(id).text().cloned()
         {
-            *text = text.trim_end().into();
+            let stripped = self.texts.keep(text.trim_end(), &mut self.document.texts);
+            self.document.records[id.0 as usize].content = stripped..stripped;
         }
         sort::ascending(&mut self.document.duplicates);
         (self.document, self.warnings)
@@ -289,7 +294,7 @@ impl Builder<'_> {
         self.document.node(open.id).shape() == Shape::Map
     }
 
-    fn add(&mut self, content: Content, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> NodeId {
+    fn add(&mut self, shape: Shape, content: u32, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> NodeId {
         let id = self.next_id();
         if let Some(tag) = tag {
             let name = format!("{}{}", tag.handle, tag.suffix);
@@ -297,7 +302,15 @@ impl Builder<'_> {
             self.document.tags.insert(id, short.unwrap_or(name).into());
         }
         let Span { line, column, len, .. } = span;
-        self.document.records.push(Record { content, line, column, len, style, tagged: tag.is_some() });
+        self.document.records.push(Record {
+            shape,
+            content: content..content,
+            line,
+            column,
+            len,
+            style,
+            tagged: tag.is_some(),
+        });
         id
     }
 

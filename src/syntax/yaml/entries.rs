@@ -4,7 +4,6 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::tree::Content;
 use super::{Document, Node, NodeId, Shape, Typing, scalar};
 use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::value::{Value, integer};
@@ -127,7 +126,8 @@ pub(super) fn follow_tag(document: &mut Document, id: NodeId) -> Result<(), Box<
             let keys = Vec::from_iter(node.entries().map(|(key, _)| key.id()));
             let first = document.children.len() as u32;
             document.children.extend(keys);
-            document.records[id.0 as usize].content = Content::List(first..document.children.len() as u32);
+            let record = &mut document.records[id.0 as usize];
+            (record.shape, record.content) = (Shape::List, first..document.children.len() as u32);
         }
         _ => {}
     }
@@ -142,10 +142,7 @@ fn spell_out_pairs(document: &mut Document, id: NodeId) -> Result<(), Box<Diagno
         return Err(Box::new(Diagnostic::error(Code::YamlSyntax, item.span(), message)));
     }
     for item in Vec::from_iter(list.items().map(Node::id)) {
-        let content = &mut document.records[item.0 as usize].content;
-        if let Content::Map(children) = content {
-            *content = Content::List(children.clone());
-        }
+        document.records[item.0 as usize].shape = Shape::List;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 
 mod build;
 mod characters;
+mod cursor;
 mod data;
 mod draft;
 mod entries;
@@ -16,6 +17,7 @@ mod survey;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod tree;
 mod within;
 

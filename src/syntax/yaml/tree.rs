@@ -23,17 +23,11 @@ pub enum Shape {
 }
 
 #[derive(Debug)]
-pub(super) enum Content {
-    Scalar(Text),
-    /// Where the items lie among the document's children.
-    List(Range<u32>),
-    /// Likewise, with keys and values in turn.
-    Map(Range<u32>),
-}
-
-#[derive(Debug)]
 pub(super) struct Record {
-    pub content: Content,
+    pub shape: Shape,
+    /// Where a list's items lie among the document's children, or a map's keys and values in turn. For a scalar, it
+    /// starts at its position among the texts.
+    pub content: Range<u32>,
     pub line: u32,
     pub column: u32,
     pub len: u32,
@@ -42,6 +36,8 @@ pub(super) struct Record {
     pub tagged: bool,
 }
 
+const _: () = assert!(size_of::<Record>() <= 24);
+
 /// A parsed file.
 #[derive(Debug)]
 pub struct Document {
@@ -49,6 +45,7 @@ pub struct Document {
     pub(super) root: NodeId,
     pub(super) records: Vec<Record>,
     pub(super) children: Vec<NodeId>,
+    pub(super) texts: Vec<Text>,
     pub(super) tags: FxHashMap<NodeId, Text>,
     /// The lists and maps that have several parents, each with its value in either dialect once that is asked for.
     pub(super) shared: FxHashMap<NodeId, [OnceLock<Value>; 2]>,
@@ -70,6 +67,7 @@ impl Document {
             root: NodeId::default(),
             records: Vec::new(),
             children: Vec::new(),
+            texts: Vec::new(),
             tags: FxHashMap::default(),
             shared: FxHashMap::default(),
             duplicates: Vec::new(),
@@ -138,16 +136,13 @@ impl<'d> Node<'d> {
     }
 
     pub fn shape(self) -> Shape {
-        match self.record().content {
-            Content::Scalar(_) => Shape::Scalar,
-            Content::List(_) => Shape::List,
-            Content::Map(_) => Shape::Map,
-        }
+        self.record().shape
     }
 
     /// A scalar's text before it is given a type: `1.10` stays `1.10`, and an empty value is empty.
     pub fn text(self) -> Option<&'d Text> {
-        if let Content::Scalar(text) = &self.record().content { Some(text) } else { None }
+        let record = self.record();
+        (record.shape == Shape::Scalar).then(|| &self.document.texts[record.content.start as usize])
     }
 
     /// The tag, spelt as `!!str` or `!local`.
@@ -214,11 +209,11 @@ impl<'d> Node<'d> {
     }
 
     pub(super) fn children(self) -> &'d [NodeId] {
-        match &self.record().content {
-            Content::Scalar(_) => &[],
-            Content::List(range) | Content::Map(range) => {
-                &self.document.children[range.start as usize..range.end as usize]
-            }
+        let Record { shape, content, .. } = self.record();
+        if *shape == Shape::Scalar {
+            &[]
+        } else {
+            &self.document.children[content.start as usize..content.end as usize]
         }
     }
 

@@ -20,14 +20,18 @@ fn interfaces(name: &str, operations: &str, host: Option<&str>) -> Named<Interfa
 
 fn implement(unit: &mut Unit, nodes: &str, operations: &str, host: Option<&str>) {
     for node in nodes.split_whitespace() {
-        unit.nodes[node].interfaces = interfaces("Standard", operations, host);
+        unit.nodes[node].interfaces = interfaces("Standard", operations, host).into();
     }
 }
 
 fn relate(unit: &mut Unit, source: &str, target: Option<&str>, operations: &str) {
     let relationship = Relationship { interfaces: interfaces("Configure", operations, None), ..Default::default() };
-    let requirement =
-        Requirement { name: "uses".into(), node: target.map(Text::from), relationship, ..Default::default() };
+    let requirement = Requirement {
+        name: "uses".into(),
+        node: target.map(Text::from),
+        relationship: relationship.into(),
+        ..Default::default()
+    };
     unit.nodes[source].requirements.push(requirement);
 }
 
@@ -156,7 +160,7 @@ fn a_substituted_node_delegates_and_a_written_workflow_wins() {
 #[test]
 fn an_interface_counts_by_its_type_too() {
     let mut unit = unit("typed other", "");
-    unit.nodes.values_mut().for_each(|node| node.interfaces = interfaces("life", "create", None));
+    unit.nodes.values_mut().for_each(|node| node.interfaces = interfaces("life", "create", None).into());
     unit.nodes[0].interfaces[0].type_name = Some("base:Standard".into());
     check(
         unit,

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Environment;
-use crate::base::diag::{Code, Diagnostic, did_you_mean, listed, nearest};
+use crate::base::diag::{Code, Diagnostic, Sketch, did_you_mean, listed, nearest};
 use crate::base::sort;
 use crate::base::source::{Sources, Span};
 use crate::base::value::Text;
@@ -41,7 +41,12 @@ impl Environment {
 }
 
 fn warn_of_file(keys: &[(Span, &Text)], unset: &[&Text]) -> Vec<Diagnostic> {
-    let is_slip = |name: &str| nearest(name, unset).is_some_and(|meant| strsim::osa_distance(name, meant) <= SLIP);
+    let sketches = Vec::from_iter(unset.iter().map(|name| Sketch::of(name)));
+    let is_slip = |name: &str| {
+        let sketch = Sketch::of(name);
+        let near = unset.iter().zip(&sketches).filter(|(_, other)| sketch.may_be_within(**other, SLIP));
+        nearest(name, near.map(|(other, _)| other)).is_some_and(|meant| strsim::osa_distance(name, meant) <= SLIP)
+    };
     let (mut warnings, mut rest) = (Vec::new(), Vec::new());
     for (index, &(at, name)) in keys.iter().enumerate() {
         if keys.len() <= MOST_TOLD_APART || (index < MOST_EXAMINED && is_slip(name)) {

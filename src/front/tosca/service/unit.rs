@@ -44,6 +44,7 @@ pub fn lower<'d>(types: &mut Types<'d, '_>, file: FileId, demanded: &[&Text]) ->
     input_artifact::add_all(types, fields, &mut unit.inputs);
     workflow::add_all(types, &service, &mut unit);
 
+    unit.edges.reserve_exact(unit.nodes.values().map(|node| node.requirements.len()).sum());
     for (name, node) in &unit.nodes {
         let targets = node.requirements.iter().filter_map(|it| Some((it.node.clone()?, it.at)));
         unit.edges.extend(targets.map(|(to, at)| Edge::new(name.clone(), to, EdgeKind::Requirement, at)));
