@@ -37,6 +37,18 @@ impl<K: Clone, V: Clone> Collection for OrderedMap<K, V> {
     }
 }
 
+impl<C> Thin<C> {
+    /// Its content, unless that is empty or shared.
+    pub fn own_mut(&mut self) -> Option<&mut C> {
+        Arc::get_mut(self.0.as_mut()?)
+    }
+
+    /// Whether both are clones of one.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+}
+
 impl<C> Default for Thin<C> {
     fn default() -> Self {
         Self(None)

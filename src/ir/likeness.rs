@@ -20,13 +20,18 @@ pub struct Likeness {
 impl Likeness {
     pub fn share(&mut self, node: &mut Node) {
         if !node.attributes.is_empty() {
-            share(&mut self.attributes, &node.type_name, &mut node.attributes, |a, b| are_same_slots(a, b));
+            share(&mut self.attributes, &node.type_name, &mut node.attributes, |a, b| {
+                a.is_same(b) || are_same_slots(a, b)
+            });
         }
         if !node.capabilities.is_empty() {
-            let are_same = |a: &Thin<_>, b: &Thin<_>| are_same(a, b, is_same_capability);
+            let are_same =
+                |a: &Thin<Named<Capability>>, b: &Thin<_>| a.is_same(b) || are_same(a, b, is_same_capability);
             share(&mut self.capabilities, &node.type_name, &mut node.capabilities, are_same);
         }
-        for relationship in node.requirements.iter_mut().map(|requirement| &mut requirement.relationship) {
+        // Requirements that are shared already would have to be copied for this.
+        let own = node.requirements.own_mut().into_iter().flatten();
+        for relationship in own.map(|requirement| &mut requirement.relationship) {
             let type_name = relationship.type_name.clone().unwrap_or_default();
             share(&mut self.relationships, &type_name, relationship, |a, b| is_same_relationship(a, b));
         }

@@ -71,7 +71,7 @@ pub struct Node {
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub capabilities: Thin<Named<Capability>>,
     #[serde(default, deserialize_with = "compact", skip_serializing_if = "Vec::is_empty")]
-    pub requirements: Vec<Requirement>,
+    pub requirements: Thin<Vec<Requirement>>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub interfaces: Thin<Named<Interface>>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]

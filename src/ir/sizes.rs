@@ -11,5 +11,5 @@ const _: () = {
     assert!(size_of::<Named<Slot>>() <= 32);
     assert!(size_of::<Edge>() <= 80);
     assert!(size_of::<Requirement>() <= 240);
-    assert!(size_of::<Node>() <= 328);
+    assert!(size_of::<Node>() <= 312);
 };

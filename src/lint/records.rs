@@ -44,7 +44,7 @@ fn check_properties(
     owner: Option<Span>,
 ) {
     let mut problems = Vec::new();
-    if slots.iter().any(|(name, slot)| is_telling(name) || may_hold_a_map(&slot.expr)) {
+    if slots.iter().any(|(name, slot)| is_telling(name) || has_telling_key(&slot.expr)) {
         let all = Value::map(slots.iter().map(|(name, slot)| (name, public(&slot.expr))));
         if search(meter, &all, &mut problems).is_err() {
             return;
@@ -61,9 +61,20 @@ fn is_telling(key: &str) -> bool {
     key == addresses::CIDR || ports::starts_a_range(key)
 }
 
-fn may_hold_a_map(expr: &Expr) -> bool {
-    matches!(expr, Expr::List(_) | Expr::Map(_))
-        || expr.as_const().is_some_and(|value| value.as_map().is_some() || value.depth() > 1)
+/// Asking takes no copy, which [`public`] does.
+fn has_telling_key(expr: &Expr) -> bool {
+    fn in_value(value: &Value) -> bool {
+        value.as_map().is_some_and(|map| map.keys().filter_map(Value::as_str).any(is_telling))
+            || value.depth() > 1 && value.parts().any(in_value)
+    }
+    match expr {
+        Expr::Const(value) => in_value(value),
+        Expr::List(items) => items.iter().any(has_telling_key),
+        Expr::Map(entries) => entries
+            .iter()
+            .any(|(key, it)| key.as_const().and_then(Value::as_str).is_some_and(is_telling) || has_telling_key(it)),
+        Expr::Secret(_) | Expr::Call(_) => false,
+    }
 }
 
 /// What is known of an expression, and is no secret.

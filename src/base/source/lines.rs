@@ -22,8 +22,8 @@ pub struct LineIndex<T> {
 impl<T: Deref<Target = str>> LineIndex<T> {
     pub fn new(text: T) -> Self {
         let (mut lines, mut start) = (Vec::new(), 0);
-        for (offset, found) in text.match_indices(['\r', '\n']) {
-            if found == "\r" || !text[..offset].ends_with('\r') {
+        for offset in memchr::memchr2_iter(b'\r', b'\n', text.as_bytes()) {
+            if text[offset..].starts_with('\r') || !text[..offset].ends_with('\r') {
                 lines.push(start..offset);
             }
             start = offset + 1;

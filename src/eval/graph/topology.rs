@@ -70,8 +70,9 @@ impl Topology {
 fn in_waves(graph: &DiGraph<(), usize>) -> Vec<Component> {
     // petgraph lists a component after all that it reaches, so a node that has no wave yet is in the same one.
     let mut waves: Vec<Option<usize>> = vec![None; graph.node_count()];
-    let mut components = Vec::new();
-    for members in kosaraju_scc(graph) {
+    let found = kosaraju_scc(graph);
+    let mut components = Vec::with_capacity(found.len());
+    for members in found {
         let awaited = members.iter().flat_map(|&node| graph.neighbors(node));
         let wave = awaited.filter_map(|node| waves[node.index()]).max().map_or(0, |latest| latest + 1);
         let nodes = sorted(members.into_iter().map(NodeIndex::index));

@@ -6,6 +6,7 @@ mod inputs;
 mod matches;
 mod node;
 mod operations;
+mod settled;
 mod slots;
 mod unit;
 mod view;

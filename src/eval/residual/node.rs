@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::Residual;
 use super::unit::each;
+use crate::base::thin::Thin;
 use crate::base::value::Value;
 use crate::eval::check::faults;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::{control, nested, state};
-use crate::ir::{Capability, Expr, Node, Op, Properties, Relationship, Slot};
+use crate::ir::{Capability, Expr, Named, Node, Op, Properties, Relationship, Requirement, Slot};
 
 impl Residual<'_, '_, '_> {
     pub(super) fn node(&mut self, id: NodeId) -> Node {
@@ -41,12 +42,9 @@ impl Residual<'_, '_, '_> {
                 .schema
                 .filter(|_| owes_check || id.index == NodeIndex::PROTOTYPE)
                 .map(|schema| self.keep_schema(schema)),
-            attributes: self.slots(scope, &node.attributes, "attribute").into(),
-            capabilities: each(&node.capabilities, |index, _, capability| {
-                self.capability(scope.with(Owner::Capability(id.index, index)), capability)
-            })
-            .into(),
-            requirements: (0..).zip(&node.requirements).map(|(index, it)| self.requirement(id, index, it)).collect(),
+            attributes: self.attributes(scope, &node.attributes),
+            capabilities: self.capabilities(id, &node.capabilities),
+            requirements: self.requirements(id, &node.requirements),
             interfaces: self.interfaces(scope, &node.interfaces).into(),
             artifacts: each(&node.artifacts, |_, _, artifact| self.artifact(scope, artifact)).into(),
             external_id: self.setting(scope, &node.external_id, "external_id"),
@@ -90,12 +88,33 @@ impl Residual<'_, '_, '_> {
         }
     }
 
+    fn attributes(&mut self, scope: Scope, all: &Thin<Named<Slot>>) -> Thin<Named<Slot>> {
+        if self.are_settled(all) { all.clone() } else { self.slots(scope, all, "attribute").into() }
+    }
+
+    fn capabilities(&mut self, id: NodeId, all: &Thin<Named<Capability>>) -> Thin<Named<Capability>> {
+        if !all.values().all(|capability| self.is_settled_capability(capability)) {
+            let scope = |index| id.scope().with(Owner::Capability(id.index, index));
+            return each(all, |index, _, capability| self.capability(scope(index), capability)).into();
+        }
+        all.values().for_each(|capability| self.keep_type(&capability.type_name));
+        all.clone()
+    }
+
+    fn requirements(&mut self, id: NodeId, all: &Thin<Vec<Requirement>>) -> Thin<Vec<Requirement>> {
+        if !all.iter().all(|requirement| self.is_settled_requirement(requirement)) {
+            return (0..).zip(all).map(|(index, requirement)| self.requirement(id, index, requirement)).collect();
+        }
+        all.iter().filter_map(|it| it.relationship.type_name.as_ref()).for_each(|name| self.keep_type(name));
+        all.clone()
+    }
+
     fn capability(&mut self, scope: Scope, capability: &Capability) -> Capability {
         self.keep_type(&capability.type_name);
         Capability {
             type_name: capability.type_name.clone(),
             properties: self.slots(scope, &capability.properties, "property"),
-            attributes: self.slots(scope, &capability.attributes, "attribute").into(),
+            attributes: self.attributes(scope, &capability.attributes),
             directives: capability.directives.clone(),
             valid_source_types: capability.valid_source_types.clone(),
             valid_relationship_types: capability.valid_relationship_types.clone(),

@@ -11,6 +11,7 @@ use super::operands::Operands;
 use super::{Fault, OwedCheck, parse, repeats};
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::source::{FileId, Span};
+use crate::base::thin::Thin;
 use crate::base::value::{Kind, Quantity, SchemaId, Text, Value, json};
 use crate::ir::{Call, Expr, Likeness, Named, Node, Op, Properties, Slot};
 
@@ -24,8 +25,10 @@ pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) 
 }
 
 /// Reads a list of large items, of which there is mostly one, and keeps no room for more.
-pub fn compact<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-    Box::<[T]>::deserialize(deserializer).map(Vec::from)
+pub fn compact<'de, D: Deserializer<'de>, T: Deserialize<'de> + Clone>(
+    deserializer: D,
+) -> Result<Thin<Vec<T>>, D::Error> {
+    Box::<[T]>::deserialize(deserializer).map(|items| Vec::from(items).into())
 }
 
 /// Reads a unit's nodes, which share what they have in common.

@@ -228,7 +228,7 @@ mod tests {
         let Condensed { text, constants } = condensed(&ir).unwrap();
         assert_eq!(constants, [inner.to_string(), outer.to_string().replace(&inner.to_string(), &reference(0))]);
         assert_eq!([0, 1].map(|number| text.matches(&reference(number)).count()), [1, 2]);
-        assert_eq!(Survey::of(&ir.to_string()).depth, 9);
+        assert_eq!(Survey::of(&ir.to_string()).depth, 8);
     }
 
     #[test]

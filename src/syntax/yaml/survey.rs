@@ -117,6 +117,10 @@ impl<'t> Scanner<'t> {
         self.rest().iter().position(|&byte| !wanted(byte)).unwrap_or(self.rest().len())
     }
 
+    fn rest_of_line(&self) -> usize {
+        memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len())
+    }
+
     fn column(&self) -> usize {
         self.at - self.line_start
     }
@@ -183,7 +187,7 @@ impl<'t> Scanner<'t> {
         if !self.follows_blank() {
             self.repair(self.at, oddity::TIGHT_COMMENT, Edit::insert(self.at, " "));
         }
-        let end = self.at + self.count(|byte| !is_break(byte));
+        let end = self.at + self.rest_of_line();
         let tail = self.at + self.text[self.at..end].trim_end().len();
         self.settled_breaks.extend(self.text[tail..end].match_indices(FOREIGN_BREAKS).map(|(at, _)| tail + at));
         self.at = end;
@@ -200,7 +204,7 @@ impl<'t> Scanner<'t> {
                 self.brackets.clear();
                 (self.at, self.is_fresh) = (self.at + 3, false);
             }
-            b'%' if column == 0 && !in_brackets => self.at += self.count(|byte| !is_break(byte)),
+            b'%' if column == 0 && !in_brackets => self.at += self.rest_of_line(),
             b'-' | b'?' | b':' if !in_brackets && self.stands_alone() => self.block_sign(first),
             b'|' | b'>' if !in_brackets => self.block_scalar(),
             b']' | b'}' => {
@@ -397,7 +401,7 @@ impl<'t> Scanner<'t> {
             self.comment();
         }
         loop {
-            self.at += self.count(|byte| !is_break(byte));
+            self.at += self.rest_of_line();
             if self.peek(0).is_none() {
                 return;
             }

@@ -11,6 +11,8 @@ use crate::base::diag::Diagnostic;
 use crate::base::source::{FileId, Span};
 use crate::base::value::{Text, Value};
 
+const MOST_RESERVED: usize = 1 << 23;
+
 /// A node's identity within its document. An alias has that of the node it names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub(super) u32);
@@ -77,6 +79,14 @@ impl Document {
             is_json,
             aliased_size: 0,
         }
+    }
+
+    /// Makes room for about as many nodes as a text has. Growing step by step would leave as much again behind.
+    pub(super) fn reserve_for(&mut self, text: &str) {
+        let signs = |sign: u8| memchr::memchr_iter(sign, text.as_bytes()).count();
+        let nodes = (2 * signs(b':') + signs(b',') + signs(b'-') + signs(b'[')).min(MOST_RESERVED);
+        self.records.reserve_exact(nodes);
+        self.children.reserve_exact(nodes);
     }
 
     pub fn root(&self) -> Node<'_> {

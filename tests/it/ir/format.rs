@@ -111,7 +111,7 @@ fn a_damaged_or_newer_ir_is_one_clear_error() {
           help: use a newer toscac, or compile the sources again
         ir.json:1:57: error[bad-ir]: this is not an IR, or it is damaged: EOF while parsing a string
           help: an IR is what `toscac compile` writes
-        ir.json:2:61: error[bad-ir]: this is not an IR, or it is damaged: a `$call` node is malformed, or from a newer toscac
+        ir.json:2:60: error[bad-ir]: this is not an IR, or it is damaged: a `$call` node is malformed, or from a newer toscac
           help: an IR is what `toscac compile` writes
     "#]].assert_eq(&damaged.map(|text| resolve(text, Options::new()).diagnostics()).concat());
 }

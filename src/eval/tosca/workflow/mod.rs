@@ -12,7 +12,7 @@ use self::plan::{Plan, Task};
 use crate::base::limits::Exceeded;
 use crate::base::value::Text;
 use crate::eval::graph::topology::{Topology, name};
-use crate::ir::{Activity, Catalog, Implementation, Interface, Named, Step, Tally, Unit, Workflow};
+use crate::ir::{Activity, Catalog, Implementation, Interface, Named, Node, Step, Tally, Unit, Workflow};
 
 /// An operation, by whose it is.
 #[derive(Clone, Copy)]
@@ -67,14 +67,20 @@ pub(super) fn generate(
     output: &mut Tally,
 ) -> Result<(), Exceeded> {
     unit.workflows.retain(|_, workflow| !workflow.generated);
-    let links = Links::of(unit);
+    let links = unit.nodes.values().any(may_have_tasks).then(|| Links::of(unit));
     for recipe in &RECIPES {
         if !unit.workflows.contains_key(recipe.name) {
-            let steps = Weaver { unit, catalog, links: &links, recipe }.plan(topology).into_steps(output)?;
+            let plan = links.as_ref().map(|links| Weaver { unit, catalog, links, recipe }.plan(topology));
+            let steps = plan.unwrap_or_default().into_steps(output)?;
             unit.workflows.insert(recipe.name.into(), Workflow { generated: true, steps, ..Workflow::default() });
         }
     }
     Ok(())
+}
+
+fn may_have_tasks(node: &Node) -> bool {
+    let mut relationships = node.requirements.iter().map(|requirement| &requirement.relationship);
+    node.nested.is_some() || !node.interfaces.is_empty() || relationships.any(|it| !it.interfaces.is_empty())
 }
 
 /// A relationship: its source, and which of that node's requirements it fulfils.

@@ -71,7 +71,7 @@ pub(super) fn lower<'d>(
         )),
         attributes: assignment::attributes(types, scope, ty, layers).into(),
         capabilities: capabilities(types, scope, template, is_abstract).into(),
-        requirements: requirement::lower_all(types, service, template),
+        requirements: requirement::lower_all(types, service, template).into(),
         interfaces: operation::interfaces(types, scope, &Owner { ty, artifacts: &artifacts }, layers).into(),
         artifacts: artifacts.into(),
         node_filter: template.get("node_filter").map(written).map(Box::new),

@@ -43,7 +43,7 @@ pub(super) fn interfaces<'d>(
     layers: &[Fields<'d>],
 ) -> Named<Interface> {
     let all = assigned_interfaces(types, scope, owner.ty, layers);
-    let lowered = all.iter().filter_map(|(name, interface)| {
+    let lowered = all.iter().filter(|(_, interface)| !interface.is_blank()).filter_map(|(name, interface)| {
         let operations = lower_operations(types, scope, owner, interface, &interface.operations);
         let notifications = lower_operations(types, scope, owner, interface, &interface.notifications);
         let is_idle = operations.is_empty() && notifications.is_empty();

@@ -67,6 +67,15 @@ pub struct InterfaceDefinition<'d> {
     pub notifications: Operations<'d>,
 }
 
+impl InterfaceDefinition<'_> {
+    /// Whether it only names its operations, as the built-in ones do.
+    pub fn is_blank(&self) -> bool {
+        let mut all = self.operations.values().chain(self.notifications.values());
+        self.inputs.is_empty()
+            && all.all(|it| it.implementation.is_none() && it.inputs.is_empty() && it.outputs.is_empty())
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct OperationDefinition<'d> {
     pub key: Option<Node<'d>>,

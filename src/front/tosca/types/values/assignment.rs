@@ -115,10 +115,22 @@ fn assigned<'d>(
     types.reader.spend(own.len() + most);
     for (name, definition) in own {
         if definition.value.is_some() && !slots.contains_key(name) {
-            slots.extend(definition::default_of(types, scope, definition).map(|slot| (name.clone(), slot)));
+            let default = definition::default_of(types, scope, definition);
+            slots.extend(default.map(|slot| (name.clone(), without_idle_schema(types, slot))));
         }
     }
     slots
+}
+
+/// A default that plainly fits needs no check in each template, and can then be shared with the result.
+fn without_idle_schema(types: &Types<'_, '_>, slot: Slot) -> Slot {
+    let (Some(value @ (Value::Str(_) | Value::Int(_) | Value::Bool(_))), Some(id)) =
+        (slot.expr.as_const(), slot.schema)
+    else {
+        return slot;
+    };
+    let schema = types.reader.session.catalog.schema(id);
+    if schema.kind == value.kind() && schema.rules.is_empty() { Slot { schema: None, ..slot } } else { slot }
 }
 
 /// Nothing for a null that leaves the default in place.
