@@ -239,6 +239,26 @@ fn diagnostics_end_with_one_that_says_so() {
 }
 
 #[test]
+fn the_far_end_of_a_long_chain_of_values_keeps_its_edge_its_secret_and_its_fault() {
+    let link = |n: usize| {
+        format!("  r{n}: {{type: OS::Heat::Value, properties: {{value: {{get_attr: [r{}, value]}}}}}}\n", n + 1)
+    };
+    let ending_in = |value: &str| {
+        let (links, end) = (String::from_iter((0..300).map(link)), format!("{{value: {value}}}"));
+        let head = "heat_template_version: 2021-04-16\nparameters: {key: {type: string, hidden: true, default: k}}";
+        let main = format!("{head}\nresources:\n{links}  r300: {{type: OS::Heat::Value, properties: {end}}}\n");
+        compile_files(&[("main.yaml", &main)], Options::new().defaults(true).reveal(true))
+    };
+    let run = ending_in("{get_param: key}");
+    assert_eq!(run.clean().at("/nodes/r0/properties/value"), "k");
+    assert_eq!(run.at("/edges").as_array().unwrap().len(), 300);
+    assert_eq!(run.at("/sensitive").as_array().unwrap().len(), 2 + 301);
+    let report = ending_in("{get_param: kye}").diagnostics();
+    assert!(report.starts_with("main.yaml:304:") && report.matches("error[").count() == 1, "{report}");
+    assert!(ending_in("{get_attr: [r100, value]}").diagnostics().contains("error[dependency-cycle]"));
+}
+
+#[test]
 fn a_long_chain_of_references_folds() {
     let template = chain("@", 3_000).replacen(
         "resources:\n",

@@ -127,6 +127,23 @@ fn a_byte_that_is_no_text_is_damage() {
 }
 
 #[test]
+fn a_value_that_stands_many_times_is_written_and_read_like_any_other() {
+    let list = format!("[{}]", String::from_iter((0..100).map(|n| format!("{{é{n}: [{n}, 1{:0>20}]}}, ", 0))));
+    let outputs = String::from_iter((0..5).map(|n| format!("o{n}: {{value: [{n}, {{get_param: list}}]}}, ")));
+    let parameters = format!("{{list: {{type: json, default: {list}}}}}");
+    let template = format!("heat_template_version: 2021-04-16\nparameters: {parameters}\noutputs: {{{outputs}}}");
+    let run = compile_with(&template, Options::new().defaults(true));
+    assert_eq!(run.at("/outputs/o4/value/1"), run.at("/inputs/list/default"));
+    let text = run.0.ir().unwrap().to_json();
+    assert_eq!(resolve(&text, Options::new()).0.ir().unwrap().to_json(), text);
+
+    let damaged = text.replacen(r#""o4":"#, r#""o4";"#, 1);
+    let column = damaged.chars().position(|character| character == ';').unwrap() + 1;
+    let report = resolve(&damaged, Options::new()).diagnostics();
+    assert!(report.starts_with(&format!("ir.json:1:{column}: error[bad-ir]")), "{report}");
+}
+
+#[test]
 fn of_two_equal_large_values_only_the_secret_one_is_sensitive() {
     let long = "x".repeat(1_000);
     let template = format!(
