@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::repeats::Condensed;
 use crate::base::value::Value;
@@ -14,8 +14,15 @@ thread_local! {
 }
 
 pub fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
-    let text = tag_numbers(text, Floats::Finite);
-    let mut deserializer = serde_json::Deserializer::from_str(&text);
+    parse(&tag_numbers(text, Floats::Finite)).map_err(|error| {
+        // Tags move what follows them, so a fault of syntax is placed in the text as it is.
+        let untagged = if error.is_data() { None } else { parse::<IgnoredAny>(text).err() };
+        untagged.filter(|other| reason(other) == reason(&error)).unwrap_or(error)
+    })
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
     deserializer.disable_recursion_limit();
     let value = T::deserialize(&mut deserializer)?;
     deserializer.end().map(|()| value)
