@@ -1,5 +1,7 @@
 //! Finds in the YAML what lowering has left out: where a part is written, and the defaults that were not taken.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::hop::{Hop, Kind, Role};
@@ -78,8 +80,7 @@ pub fn descend<'p>(
 fn written_part(ev: &mut Evaluator, scope: Scope, whole: &Expr, step: &Value) -> Option<(Value, Expr)> {
     match whole {
         Expr::List(items) => {
-            let stay = items.iter().map(|item| control::presence(ev, scope, item)).collect::<Option<Vec<_>>>()?;
-            let staying = Vec::from_iter((0..items.len()).filter(|&position| stay[position]));
+            let staying = staying(ev, scope, whole, items)?;
             let position = staying[seen::position(step, staying.len())?];
             Some((Value::Int(position as i64), items[position].clone()))
         }
@@ -89,6 +90,24 @@ fn written_part(ev: &mut Evaluator, scope: Scope, whole: &Expr, step: &Value) ->
         }),
         _ => seen::part_of(whole, step),
     }
+}
+
+/// The positions of the items that no `if` removes. Nothing while that is not decided.
+type Staying = Option<Rc<[usize]>>;
+
+/// By the address of a list, which is held so that this is not used again. Each of its items may be asked for.
+#[derive(Default)]
+struct Lists(FxHashMap<(Scope, usize), (Expr, Staying)>);
+
+fn staying(ev: &mut Evaluator, scope: Scope, list: &Expr, items: &[Expr]) -> Staying {
+    let key = (scope, items.as_ptr().addr());
+    if let Some((_, known)) = ev[InstanceId::ROOT].notes::<Lists>().0.get(&key) {
+        return known.clone();
+    }
+    let stay = items.iter().map(|item| control::presence(ev, scope, item)).collect::<Option<Vec<_>>>();
+    let found: Staying = stay.map(|stay| (0..items.len()).filter(|&position| stay[position]).collect());
+    ev[InstanceId::ROOT].notes::<Lists>().0.insert(key, (list.clone(), found.clone()));
+    found
 }
 
 /// Where the types of a TOSCA entity may define one of its properties or attributes, the nearest first.

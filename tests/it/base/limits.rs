@@ -348,6 +348,14 @@ fn why_leaves_out_the_values_that_do_not_fit() {
 }
 
 #[test]
+fn why_follows_each_of_many_merged_maps() {
+    let maps = repeated(2_000, |n| format!("{{k{n}: 1}}, "));
+    let options = Options::new().files([("main.yaml", output(&format!("{{map_merge: [{maps}]}}")))]);
+    let outcome = toscac::why("main.yaml", "/outputs/o", Detail::All, &options).unwrap();
+    assert_eq!(outcome.origin().unwrap().to_string().matches("─ literal").count(), 2_000);
+}
+
+#[test]
 fn advice_on_missing_archives_ends_with_the_diagnostics() {
     let alien = "tosca_definitions_version: alien_dsl_2_0_0\n";
     let main = format!("{alien}imports: [{}]", repeated(1_000, |n| format!("'a:2.{n}', ")));
