@@ -216,10 +216,22 @@ impl<'l> Session<'l> {
 
     /// Frees memory for the evaluator. A tree takes four times its file, and once lowered serves only to place faults.
     pub fn release_large_trees(&mut self) {
+        let mut released = 0;
         for (file, tree) in &mut self.documents {
-            if matches!(tree.get(), Some(Some(_))) && self.sources.text(*file).len() > LARGE_FILE {
+            let size = self.sources.text(*file).len();
+            if matches!(tree.get(), Some(Some(_))) && size > LARGE_FILE {
                 tree.take();
+                released += size;
             }
+        }
+        self.after_freeing(released);
+    }
+
+    /// Follows the freeing of what was read from so many bytes. The command's allocator would keep that memory for a
+    /// second, and mostly take new pages beside it.
+    pub fn after_freeing(&self, bytes: usize) {
+        if self.is_last && bytes > LARGE_FILE {
+            mimalloc::collect(true);
         }
     }
 

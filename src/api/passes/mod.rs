@@ -72,7 +72,9 @@ fn compile_as_asked(session: &mut Session<'_>, entry: &Location, request: &Reque
 pub fn read(session: &mut Session<'_>, name: &str, bytes: Cow<'_, [u8]>) -> Option<Program> {
     // The text is left out, as an IR may hold secrets.
     let start = Span::start_of(session.sources.add(name, "", Role::Data));
+    let size = bytes.len();
     let mut program = ir::read(bytes, start, &session.limits).map_err(|error| session.sink.push(*error)).ok()?;
+    session.after_freeing(size);
     match program.source.language() {
         Language::Tosca => tosca::migrate(&mut program),
         Language::Hot => hot::migrate(&mut program),

@@ -88,6 +88,7 @@ pub(super) fn build(
         final_block: None,
         warnings: Vec::new(),
     };
+    builder.document.reserve_for(draft.text());
     for event in Parser::new(Cursor::new(draft.text())) {
         let (event, span) = event.map_err(|error| builder.syntax_error(&error))?;
         builder.take(event, span.start.into(), span.end.index()).map_err(Failure::Refused)?;

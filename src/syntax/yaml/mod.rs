@@ -3,7 +3,6 @@
 //! Knows no keyname of any dialect but the one that marks a Heat template, and types a scalar only when asked.
 //! Aliases are bounded in depth and size and cannot form a cycle, so a reader of the tree may recurse freely.
 
-mod arena;
 mod build;
 mod characters;
 mod cursor;

@@ -509,10 +509,7 @@ fn any_text_gives_a_tree_in_order_or_one_error() {
             assert_eq!(found.len(), 1, "{text:?}");
             continue;
         };
-        assert!(
-            (0..document.records.len()).map(|it| &document.records[it]).is_sorted_by_key(|it| (it.line, it.column)),
-            "{text:?}"
-        );
+        assert!(document.records.is_sorted_by_key(|record| (record.line, record.column)), "{text:?}");
         for node in descendants(document.root()) {
             assert!(node.span_within(1, 1, &text) >= Span { len: 0, ..node.span() }, "{text:?}");
         }

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::arena::Arena;
 use crate::base::value::Text;
 
 /// Few enough to stay in the processor's cache.
@@ -21,7 +20,7 @@ impl Default for Recent {
 
 impl Recent {
     /// The position of `text` among `all`, to which it is added unless it was seen lately.
-    pub fn keep(&mut self, text: &str, all: &mut Arena<Text>) -> u32 {
+    pub fn keep(&mut self, text: &str, all: &mut Vec<Text>) -> u32 {
         let last = &mut self.0[FxBuildHasher.hash_one(text) as usize % PLACES];
         if all.get(*last as usize).is_none_or(|other| other != text) {
             *last = all.len() as u32;

@@ -7,10 +7,11 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use saphyr_parser::ScalarStyle;
 
-use super::arena::Arena;
 use crate::base::diag::Diagnostic;
 use crate::base::source::{FileId, Span};
 use crate::base::value::{Text, Value};
+
+const MOST_RESERVED: usize = 1 << 23;
 
 /// A node's identity within its document. An alias has that of the node it names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -44,9 +45,9 @@ const _: () = assert!(size_of::<Record>() <= 24);
 pub struct Document {
     pub(super) file: FileId,
     pub(super) root: NodeId,
-    pub(super) records: Arena<Record>,
+    pub(super) records: Vec<Record>,
     pub(super) children: Vec<NodeId>,
-    pub(super) texts: Arena<Text>,
+    pub(super) texts: Vec<Text>,
     pub(super) tags: FxHashMap<NodeId, Text>,
     /// The lists and maps that have several parents, each with its value in either dialect once that is asked for.
     pub(super) shared: FxHashMap<NodeId, [OnceLock<Value>; 2]>,
@@ -66,9 +67,9 @@ impl Document {
         Self {
             file,
             root: NodeId::default(),
-            records: Arena::new(),
+            records: Vec::new(),
             children: Vec::new(),
-            texts: Arena::new(),
+            texts: Vec::new(),
             tags: FxHashMap::default(),
             shared: FxHashMap::default(),
             duplicates: Vec::new(),
@@ -78,6 +79,14 @@ impl Document {
             is_json,
             aliased_size: 0,
         }
+    }
+
+    /// Makes room for about as many nodes as a text has. Growing step by step would leave as much again behind.
+    pub(super) fn reserve_for(&mut self, text: &str) {
+        let signs = |sign: u8| memchr::memchr_iter(sign, text.as_bytes()).count();
+        let nodes = (2 * signs(b':') + signs(b',') + signs(b'-') + signs(b'[')).min(MOST_RESERVED);
+        self.records.reserve_exact(nodes);
+        self.children.reserve_exact(nodes);
     }
 
     pub fn root(&self) -> Node<'_> {
