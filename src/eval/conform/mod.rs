@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::tosca::untyped;
 use crate::base::diag::{Code, Diagnostic, Habits, Leniency, Message, Problem, Severity, message};
 use crate::base::source::Span;
 use crate::base::value::{Entries, Kind, List, Map, SchemaId, Unknown, Value, python};
@@ -154,7 +155,7 @@ impl<J: Judge> Walk<'_, J> {
                     Value::Map(map) if schema.kind == Kind::Map => self.entries(map, schema),
                     _ => None,
                 };
-                tosca::untyped(keyed.as_ref().unwrap_or(value)).or(keyed)
+                untyped(keyed.as_ref().unwrap_or(value)).or(keyed)
             }
             (Value::List(list), _) => self.items(list, schema.entry?),
             (Value::Map(map), Some(fields)) => self.record(map, id, schema, fields),

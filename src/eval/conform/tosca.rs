@@ -56,7 +56,8 @@ pub fn convert(
     }
 }
 
-/// A value in a place that declares no type. The IR shows a version there as a string, so it must compare as one.
+/// A value in a place that declares no type. It must compare as what the IR shows there: a version as a
+/// string, and a quantity as one that knows no other units.
 pub fn untyped(value: &Value) -> Changed {
     fn converted<'v>(parts: impl Iterator<Item = &'v Value>) -> Option<Vec<Value>> {
         let changed: Vec<_> = parts.map(|part| (part, untyped(part))).collect();
@@ -65,6 +66,7 @@ pub fn untyped(value: &Value) -> Changed {
     }
     match value {
         Value::Version(text) | Value::Timestamp(text) | Value::Bytes(text) => Some(text.into()),
+        Value::Quantity(it) if it.units.is_some() => Some(Quantity { units: None, ..Quantity::clone(it) }.into()),
         Value::List(list) => converted(list.iter()).map(Value::from),
         Value::Map(map) => converted(map.values()).map(|values| Value::map(map.keys().cloned().zip(values))),
         _ => None,

@@ -151,8 +151,12 @@ pub fn condition(ev: &mut Evaluator, scope: Scope, name: &str) -> Result<Value, 
         return Err(problem.help_if(ev.session.sink.suggest(name, unit.conditions.keys())));
     };
     let is_contingent = !ev.frame.idle && !ev[scope.instance].tentative && report::is_tentative(ev, scope);
-    let scope = scope.instance.scope(if is_contingent { Owner::Contingent } else { Owner::Unit });
-    Ok(decide_in(ev, scope, slot).map_or(Value::unknown(Kind::Boolean), Value::Bool))
+    let truth = if is_contingent {
+        dropped::in_condition(ev, scope, name, |ev| decide_in(ev, scope.instance.scope(Owner::Contingent), slot))
+    } else {
+        decide(ev, scope.instance, slot)
+    };
+    Ok(truth.map_or(Value::unknown(Kind::Boolean), Value::Bool))
 }
 
 /// The truth of the condition of a node or an output.

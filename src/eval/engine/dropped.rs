@@ -3,26 +3,38 @@
 //! `map_merge` may have a known result though an entry that it overrides is not known. If that entry fails on the inputs
 //! that come later, `resolve` must say so, as `compile` would have.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
 use crate::base::sort;
-use crate::base::value::Value;
+use crate::base::source::FileId;
+use crate::base::value::{Text, Value};
+use crate::base::work;
 use crate::functions::ToscaFn;
 use crate::ir::{Dropped, Expr, Op, Unit};
 
 /// A call that is not known, as evaluation has met it.
+#[derive(Clone)]
 pub struct Loose {
     scope: Scope,
     call: Expr,
     guards: Vec<Expr>,
 }
 
+/// What each named condition has dropped, if it is open whether that is used.
+#[derive(Default)]
+struct InConditions(FxHashMap<Text, Vec<Loose>>);
+
+/// Whether a fault of the expression at hand would be reported.
+fn counts(ev: &Evaluator, scope: Scope) -> bool {
+    let is_trial = matches!(scope.owner, Owner::Candidate(..) | Owner::Definition) || ev.is_live();
+    !(is_trial || ev.frame.subject.is_some() || ev.frame.idle || ev.frame.is_veiled || scope.copy.is_some())
+}
+
 /// Notes the calls in `expr` that may still fail. They have been evaluated.
 pub fn drop_result(ev: &mut Evaluator, scope: Scope, expr: &Expr) {
-    let is_trial = matches!(scope.owner, Owner::Candidate(..) | Owner::Definition | Owner::Contingent) || ev.is_live();
-    if is_trial || ev.frame.subject.is_some() || ev.frame.idle || ev.frame.is_veiled || scope.copy.is_some() {
+    if !counts(ev, scope) {
         return;
     }
     match expr {
@@ -33,6 +45,27 @@ pub fn drop_result(ev: &mut Evaluator, scope: Scope, expr: &Expr) {
         Expr::List(_) | Expr::Map(_) => expr.parts().for_each(|part| drop_result(ev, scope, part)),
         _ => {}
     }
+}
+
+/// Lets `decide` work a named condition out for a use that may be spared. That is done once for all such uses, but what it
+/// drops counts for each of them, under that one's guards.
+pub fn in_condition<T>(ev: &mut Evaluator, scope: Scope, name: &str, decide: impl FnOnce(&mut Evaluator) -> T) -> T {
+    let earlier = ev[scope.instance].loose.len();
+    let truth = decide(ev);
+    let instance = &mut ev[scope.instance];
+    let new = Vec::from_iter(instance.loose.extract_if(earlier.., |loose| loose.scope.owner == Owner::Contingent));
+    let InConditions(by_name) = instance.notes();
+    if !new.is_empty() {
+        by_name.entry(name.into()).or_default().extend(new);
+    }
+    for Loose { call, guards, .. } in by_name.get(name).cloned().unwrap_or_default() {
+        let guards = [ev.frame.guards.clone(), guards].concat();
+        let at = call.as_call().map(|call| call.at).unwrap_or_default();
+        if counts(ev, scope) && ev.spend(work::MEMO * (1 + guards.len() as u64), at) {
+            ev[scope.instance].loose.push(Loose { scope, call, guards });
+        }
+    }
+    truth
 }
 
 /// Evaluates what an earlier run has dropped, where that still counts.
@@ -87,11 +120,19 @@ pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
         let requirement = if let Owner::Relationship(_, place) = scope.owner { Some(place) } else { None };
         kept.push((at.position(), Dropped { call, conditions: guards, node, requirement }));
     }
-    let key = |(at, dropped): &(_, Dropped)| (*at, dropped.node.clone(), dropped.requirement);
+    let key = |(at, dropped): &(_, Dropped)| {
+        let guards = Vec::from_iter(dropped.conditions.iter().map(places_in));
+        (*at, dropped.node.clone(), dropped.requirement, guards)
+    };
     let mut seen = FxHashSet::default();
     kept.retain(|entry| seen.insert(key(entry)));
     sort::by_key(&mut kept, key);
     kept.into_iter().map(|(_, dropped)| dropped).collect()
+}
+
+/// Tells a guard from another, and from its own negation: the place of its call, and of each first argument below that.
+fn places_in(guard: &Expr) -> Vec<(FileId, u32, u32)> {
+    std::iter::successors(guard.as_call(), |call| call.args.first()?.as_call()).map(|call| call.at.position()).collect()
 }
 
 /// Whether some value of what it waits for could make it a fault.

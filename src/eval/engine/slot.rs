@@ -11,7 +11,7 @@ use super::{Evaluator, ledger, report, waits};
 use crate::base::diag::{Code, Problem, Severity};
 use crate::base::source::Span;
 use crate::base::value::{SchemaId, Unknown, Value};
-use crate::eval::conform::conform;
+use crate::eval::conform::{self, conform};
 use crate::ir::{Expr, Slot};
 
 /// Names a value in a message, as in "property `port`". It is put into words only if there is one.
@@ -102,14 +102,16 @@ pub fn checked(
 
 /// One expression in a type may be sound for one node and not for another, so a message must say which.
 fn subject_in(ev: &Evaluator, scope: Scope, source: &Slot, subject: Subject<'_>) -> String {
-    fn reads_self(expr: &Expr) -> bool {
-        let first = expr.as_call().and_then(|call| call.args.first()?.as_const()?.as_str());
-        first == Some("SELF") || expr.parts().any(reads_self)
-    }
     match scope.node() {
         Some(node) if reads_self(&source.expr) => format!("{subject} of `{}`", ev.instances.name(node)),
         _ => subject.to_string(),
     }
+}
+
+/// Whether it means something else in another node.
+pub fn reads_self(expr: &Expr) -> bool {
+    let first = expr.as_call().and_then(|call| call.args.first()?.as_const()?.as_str());
+    first == Some("SELF") || expr.parts().any(reads_self)
 }
 
 /// Converts a value and reports nothing.
@@ -125,6 +127,11 @@ pub fn problems_of(ev: &mut Evaluator, scope: Scope, value: &Value, schema: Sche
 pub fn convert(ev: &mut Evaluator, scope: Scope, value: &Value, schema: SchemaId) -> Result<Value, Problem> {
     let (converted, problems) = problems_of(ev, scope, value, schema);
     problems.into_iter().find(|problem| problem.diagnostic.severity == Severity::Error).map_or(Ok(converted), Err)
+}
+
+/// A value as a place without a type has it.
+pub fn untyped(value: Value) -> Value {
+    conform::untyped(&value).unwrap_or(value)
 }
 
 pub fn unknown_of(ev: &Evaluator, schema: Option<SchemaId>) -> Value {

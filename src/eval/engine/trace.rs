@@ -160,6 +160,11 @@ impl Evaluator<'_, '_> {
         Answer { value, veiled: veiled.filter(|veiled| !veiled.is_known()).map(Rc::new), origin }
     }
 
+    /// Whether the computation at hand has read a secret, or runs a second time for that.
+    pub fn is_handling_secret(&self) -> bool {
+        self.trace.has_read_secret() || self.frame.is_veiled
+    }
+
     /// The value, for a computation that goes on with it.
     pub fn read(&mut self, answer: Answer) -> Value {
         self.trace.reads.origin = self.trace.reads.origin.and(answer.origin);

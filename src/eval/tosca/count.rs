@@ -1,13 +1,16 @@
 //! The instances of a node with a `count`. The IR has one node for all of them, but each is evaluated at its own address.
 
+use crate::base::diag::{Code, Diagnostic, message};
 use crate::base::limits::Limit;
+use crate::base::source::Span;
 use crate::base::value::{Kind, Value};
 use crate::eval::engine::ledger::Item;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::eval::engine::slot::Subject;
+use crate::eval::engine::slot::{Subject, reads_self};
 use crate::eval::engine::trace::Answer;
-use crate::eval::engine::{Evaluator, dropped, inputs, ledger, nested};
-use crate::ir::{Expr, Interface, Named, Node, Op, Requirement, Slot};
+use crate::eval::engine::{Evaluator, dropped, fold, inputs, ledger, nested};
+use crate::functions::ToscaFn;
+use crate::ir::{Assertion, Expr, Interface, Named, Node, Op, Requirement, Slot};
 
 /// The service of so many instances is checked, and that of the last. One for each could pass the limits on nesting.
 const MOST_SERVICES: u64 = 100;
@@ -28,6 +31,28 @@ pub fn instances_of(ev: &mut Evaluator, node: NodeId) -> Value {
         (value, true) => ledger::fact(ev, scope, Item::Count)
             .unwrap_or_else(|| if value.is_known() { Value::unknown(Kind::Integer) } else { value }),
     }
+}
+
+/// Folding erases the lookup `at`, which must still be a fault if the open `count` of `node` comes out too low for
+/// `index`. Tells whether that is seen to; if not, the lookup has to stay.
+pub fn presume_instance(ev: &mut Evaluator, scope: Scope, node: NodeId, index: usize, at: Span) -> bool {
+    // The call stays in the template of an instance, and a candidate has no faults.
+    let is_trial = scope.copy.is_some() || matches!(scope.owner, Owner::Candidate(..));
+    let Some(count) = ev[node].count.clone().filter(|_| !is_trial && !ev.is_live()) else { return true };
+    if ev.is_handling_secret() || !ev.frame.guards.is_empty() {
+        return false;
+    }
+    let count = ev.afresh(|ev| fold::remainder(ev, node.scope(), &count.expr));
+    if reads_self(&count) {
+        return false;
+    }
+    let name = ev.instances.name(node);
+    let error = Diagnostic::error(Code::BadPath, at, message!("the index {index} is past the end"))
+        .help(message!("indexes count from 0, and must stay below the `count` of `{name}`"));
+    let operands = vec![count, Expr::constant(index as i64)];
+    let test = Expr::typed_call(ToscaFn::GreaterThan.into(), operands, at, Kind::Boolean);
+    ev[node.instance].assertions.push(Assertion { test, error });
+    true
 }
 
 /// Fixes a `count` that rests on facts at the value that it has now, if it has one, as an index never changes.

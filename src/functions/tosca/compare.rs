@@ -100,7 +100,9 @@ fn comparable(a: &Value, b: &Value) -> Result<(), Problem> {
         return Ok(());
     }
     let units = [a, b].into_iter().find_map(units).map(|it| listed(it.factors.keys()));
-    let help = units.map(|units| message!("the units are {units}"));
+    let is_untyped = matches!((a, b), (Value::Quantity(_), Value::Str(_)) | (Value::Str(_), Value::Quantity(_)));
+    let advice = is_untyped.then(|| message!("only a declared type tells its units, such as a list's `entry_schema`"));
+    let help = units.map(|units| message!("the units are {units}")).or(advice);
     Err(Problem::argument(message!("cannot compare {} with {}", found(a), found(b))).help_if(help))
 }
 

@@ -36,6 +36,8 @@ pub struct Reached {
     pub is_open: bool,
     /// Whether it takes a relationship that shares its assignment with others, and so has no place in the state.
     pub is_repeated: bool,
+    /// A node whose `count` is open, and the index of the instance that the path takes for granted.
+    pub presumed: Option<(NodeId, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +96,8 @@ fn target_node(ev: &mut Evaluator, relationship: Scope) -> Option<Scope> {
 /// Follows a path of TOSCA 2.0.
 pub fn walk(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Step<Reached> {
     let Some(first) = first_entity(ev, scope, args)? else { return Ok(None) };
-    let mut reached = Reached { entities: vec![first], many: false, next: 1, is_open: false, is_repeated: false };
+    let (many, is_open, is_repeated, presumed) = Default::default();
+    let mut reached = Reached { entities: vec![first], next: 1, many, is_open, is_repeated, presumed };
     let named = !matches!(args[0].as_str(), Some(SELF | SOURCE | TARGET));
     if let (true, Owner::Node(_), Some(node)) = (named, first.owner, first.node()) {
         let Some(copies) = copies(ev, node, args, &mut reached)? else { return Ok(None) };
@@ -257,7 +260,10 @@ fn copies(ev: &mut Evaluator, node: NodeId, args: &[Value], reached: &mut Reache
         }
         (Pick::All, None) => Ok(None),
         (Pick::Index(index), Some(count)) if index >= count => Err(beyond(index, count, reached)),
-        (Pick::Index(index), _) => Ok(Some(vec![copy(index)])),
+        (Pick::Index(index), count) => {
+            reached.presumed = count.is_none().then_some((node, index));
+            Ok(Some(vec![copy(index)]))
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
 use crate::eval::engine::{Evaluator, ledger, slot};
-use crate::eval::tosca::{allocation, pairing};
+use crate::eval::tosca::{allocation, count, pairing};
 use crate::ir::{Call, Directive, Expr, Op, Slot};
 
 /// The call that reads a property by a path from `SELF`, and what it gives: null if the path leads nowhere.
@@ -44,6 +44,12 @@ pub fn get_from_entity(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Va
     }
     let values = reached.entities.iter().map(|entity| read_from(ev, scope, *entity, call, args, reached.next));
     let mut values = values.collect::<Result<Vec<_>, _>>()?;
+    if let Some((node, index)) = reached.presumed
+        && values.iter().all(Value::is_known)
+        && !count::presume_instance(ev, scope, node, index, call.at)
+    {
+        return Ok(Value::UNKNOWN);
+    }
     if !reached.many {
         return Ok(values.pop().unwrap_or_default());
     }
@@ -203,7 +209,8 @@ fn read_property(
             Some(schema) if !raw.is_null() && ev.frame.subject.is_none() => {
                 slot::problems_of(ev, holder, &raw, schema).0
             }
-            _ => raw,
+            Some(_) => raw,
+            None => slot::untyped(raw),
         }
     };
     reference::refer_through(ev, scope, call, (holder, &slot.expr), first);

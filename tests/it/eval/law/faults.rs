@@ -64,6 +64,76 @@ service_template:
 }
 
 #[test]
+fn what_a_named_condition_drops_counts_for_each_use_that_is_reached() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {zones: {type: json}, first: {type: boolean}, second: {type: boolean}}
+conditions:
+  anywhere: {or: [{yaql: {expression: '$.data.first() = 1', data: {get_param: zones}}}, true]}
+  placed: {not: anywhere}
+outputs:
+  one: {value: {if: [{get_param: first}, {if: [anywhere, a, b]}, c]}}
+  other: {value: {if: [{get_param: second}, c, {if: [placed, a, b]}]}}
+";
+    let with = |zones, first, second| passes(template, &[("zones", zones), ("first", first), ("second", second)]);
+    assert!(with("[1]", "true", "false"));
+    assert!(with("[]", "false", "true"));
+    assert!(!with("[]", "true", "true"));
+    assert!(!with("[]", "false", "false"));
+}
+
+#[test]
+fn a_quantity_knows_its_units_only_where_a_type_tells_them() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+data_types:
+  Size: {derived_from: scalar, data_type: integer, units: {B: 1}, prefixes: {'': 1, k: 1000}}
+node_types:
+  Disk: {properties: {size: {type: Size}, parts: {type: list}}}
+service_template:
+  inputs: {part: {type: integer}}
+  node_templates:
+    disk: {type: Disk, properties: {size: 2 kB, parts: [$get_property: [SELF, size]]}}
+  outputs:
+    large: {value: {$greater_than: [$get_property: [disk, parts, $get_input: part], 1 kB]}}
+";
+    assert!(!passes(template, &[("part", "0")]));
+    assert!(passes(&template.replace("list", "list, entry_schema: Size"), &[("part", "0")]));
+    assert!(passes(&template.replace("1 kB", "$get_property: [disk, size]"), &[("part", "0")]));
+    compile_with(template, Options::new().input("part", "0")).check(expect![[r#"
+        main.yaml:5:57: warning[missing-keyname]: this list has no `entry_schema`, so its entries are not checked
+          help: add `entry_schema`
+        main.yaml:11:85: error[bad-argument]: cannot compare a number with a unit, `2000 B` with a string, `1 kB`
+          help: only a declared type tells its units, such as a list's `entry_schema`
+          note: <command line>:1:1: it reads the value that is given here
+    "#]]);
+}
+
+#[test]
+fn an_instance_that_was_read_must_come_to_be() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+node_types:
+  Site: {properties: {name: {type: string}, copies: {type: integer}}}
+service_template:
+  inputs: {copies: {type: integer}, spared: {type: boolean}}
+  node_templates:
+    site: {type: Site, count: {$get_input: copies}, properties: {name: shop, copies: {$get_input: copies}}}
+  outputs:
+    second: {value: {$get_property: [site, 1, name]}}
+";
+    assert_eq!(compile(template).clean().at("/outputs/second/value"), "shop");
+    let by_self = template.replace("count: {$get_input: copies}", "count: {$get_property: [SELF, copies]}");
+    let lookup = "{$get_property: [site, 1, name]}";
+    let guarded = template.replace(lookup, &format!("{{$or: [$get_input: spared, $equal: [{lookup}, shop]]}}"));
+    for template in [template, &by_self, &guarded] {
+        assert!(passes(template, &[("copies", "2"), ("spared", "false")]));
+        assert!(!passes(template, &[("copies", "1"), ("spared", "false")]));
+    }
+    assert!(passes(&guarded, &[("copies", "1"), ("spared", "true")]));
+}
+
+#[test]
 fn a_flag_cannot_replace_what_an_environment_binds() {
     let files = [
         ("main.yaml", "heat_template_version: wallaby\nparameters: {size: {type: number}}\n"),
