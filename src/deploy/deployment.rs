@@ -159,6 +159,20 @@ fn of_another_ir(at: Span) -> Box<Diagnostic> {
     error.help("name the IR that was deployed, or change from that one with `--from`").into()
 }
 
+pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {
+    let written = &ev[InstanceId::ROOT].unit.workflows;
+    if [DEPLOY, UNDEPLOY].contains(&workflow.as_str()) || written.contains_key(workflow) {
+        return Ok(());
+    }
+    let names = || {
+        [DEPLOY, UNDEPLOY]
+            .into_iter()
+            .chain(written.iter().filter(|(_, it)| !it.generated).map(|(name, _)| name.as_str()))
+    };
+    let error = Diagnostic::error(code, at, message!("no workflow is named {}", workflow));
+    Err(error.help_if(did_you_mean(workflow, names()).or_else(|| choices(names()))).into())
+}
+
 impl History {
     fn take(&mut self, ev: &mut Evaluator, line: &Line) -> Result<(), Box<Diagnostic>> {
         let irs = irs_of(&line.entry);
@@ -182,7 +196,7 @@ impl History {
             Entry::Report(report) if is_own => self.report(ev, report, line.at)?,
             Entry::Report(report) => absorb::inherited(ev, self.language, report),
             Entry::Again(workflow) if is_own => {
-                self.check_name(ev, workflow, Code::BadJournal, line.at)?;
+                check_name(ev, workflow, Code::BadJournal, line.at)?;
                 self.catch_up(ev);
                 self.is_inherited &= workflow != DEPLOY;
                 self.next_round(workflow);
@@ -195,7 +209,7 @@ impl History {
 
     fn report(&mut self, ev: &mut Evaluator, report: &Report, at: Span) -> Result<(), Box<Diagnostic>> {
         let Series { workflow, round, .. } = &report.id.series;
-        self.check_name(ev, workflow, Code::BadJournal, at)?;
+        check_name(ev, workflow, Code::BadJournal, at)?;
         self.catch_up(ev);
         if *round > self.round(workflow) {
             self.renew(ev, workflow);
@@ -222,7 +236,7 @@ impl History {
     }
 
     fn asked(&mut self, ev: &mut Evaluator, workflow: &Text, at: Span) -> Result<&mut Run, Box<Diagnostic>> {
-        self.check_name(ev, workflow, Code::UnknownWorkflow, at)?;
+        check_name(ev, workflow, Code::UnknownWorkflow, at)?;
         self.catch_up(ev);
         self.renew(ev, workflow);
         if workflow == DEPLOY && !self.removed.is_empty() {
@@ -239,20 +253,6 @@ impl History {
         self.run(ev, workflow, false);
         self.settle(ev);
         Ok(&mut self.runs[workflow])
-    }
-
-    fn check_name(&self, ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {
-        let written = &ev[InstanceId::ROOT].unit.workflows;
-        if [DEPLOY, UNDEPLOY].contains(&workflow.as_str()) || written.contains_key(workflow) {
-            return Ok(());
-        }
-        let names = || {
-            [DEPLOY, UNDEPLOY]
-                .into_iter()
-                .chain(written.iter().filter(|(_, it)| !it.generated).map(|(name, _)| name.as_str()))
-        };
-        let error = Diagnostic::error(code, at, message!("no workflow is named {}", workflow));
-        Err(error.help_if(did_you_mean(workflow, names()).or_else(|| choices(names()))).into())
     }
 
     fn round(&self, workflow: &str) -> u32 {

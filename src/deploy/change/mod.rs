@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::trail::{Note, Progress};
+use super::deployment::check_name;
 use super::id::{Deed, Fingerprint, Series, TaskId};
 use super::journal::{Entry, Line};
 use super::plan::model::{Action, Plan, Reason};
@@ -57,6 +58,8 @@ pub struct Change {
     /// Those that have started, each with its side. All but the last are done.
     runs: Vec<(usize, Run)>,
     progress: Progress,
+    /// Whether it has taken a report.
+    is_begun: bool,
 }
 
 impl Change {
@@ -90,8 +93,8 @@ impl Change {
         };
         let series =
             Series { ir: irs[NEW], from: Some(irs[OLD]), workflow: DEPLOY.into(), round: trail::next_round(earlier) };
-        let (note, (is_noted, runs, progress)) = (Note { tasks, groups }, Default::default());
-        let mut change = Self { services, language, series, sieves, note, is_noted, runs, progress };
+        let (note, (is_noted, runs, progress, is_begun)) = (Note { tasks, groups }, Default::default());
+        let mut change = Self { services, language, series, sieves, note, is_noted, runs, progress, is_begun };
         // An earlier call may have had other inputs, and so have counted otherwise.
         if let Some(note) = trail::last_change(own).and_then(|(progress, _)| progress.note) {
             change.note = note;
@@ -160,6 +163,14 @@ impl Change {
                     None => return Err((NEW, vec![not_on_offer(report, line.at)])),
                 }
                 self.progress.take(report);
+                self.is_begun = true;
+            }
+            // Up to its first report, the journal is OLD's.
+            Entry::Again(workflow) if !self.is_begun => {
+                let named =
+                    self.services[OLD].borrow_mut().ask(|ev| check_name(ev, workflow, Code::BadJournal, line.at));
+                let refusal = named.err().or_else(|| (workflow == DEPLOY).then(|| not_deployed(line.at)));
+                return refusal.map_or(Ok(()), |error| Err((OLD, vec![*error])));
             }
             // A step has taken care of a failure, and so has ended the run.
             Entry::Again(workflow)
@@ -202,9 +213,12 @@ fn deployed(old: Service, ir: Fingerprint, lines: &[Line], start: Span) -> Resul
     if deployment.is_deployed() {
         return Ok(deployment.service);
     }
-    let at = lines.last().map_or(start, |line| line.at);
+    Err(not_deployed(lines.last().map_or(start, |line| line.at)))
+}
+
+fn not_deployed(at: Span) -> Box<Diagnostic> {
     let error = Diagnostic::error(Code::BadJournal, at, "the journal does not show the old IR as deployed");
-    Err(error.help("name that deployment's journal, and first bring its `deploy` to an end").into())
+    error.help("name that deployment's journal, and first bring its `deploy` to an end").into()
 }
 
 fn inherit(service: &mut Service, past: &Past) {

@@ -1,7 +1,7 @@
 //! `next --from`.
 
 use expect_test::expect;
-use toscac::{Options, Workflow};
+use toscac::{Deployment, Options, Report, Source, Workflow};
 
 use super::groups::farm;
 use super::support::{Irs, World, brief, hot, hot_with, tosca};
@@ -130,9 +130,26 @@ fn a_task_that_has_failed_is_offered_again() {
         trial.change(&irs);
         trial.tasks.remove(0)
     };
-    world.journal += &format!("{}\n", toscac::Report::failed(&first, "no room"));
+    world.journal += &format!("{}\n", Report::failed(&first, "no room"));
     world.change(&irs);
     assert_eq!((&world.tasks[0].id, world.tasks.len()), (&first.id, 3));
+}
+
+#[test]
+fn again_belongs_to_the_old_ir_until_a_change_has_a_report() {
+    let Irs([old, new]) = tosca(&nodes(&["a: {type: Part, properties: {name: «x|y»}}"]));
+    let journal = Irs([old.clone(), new.clone()]).deployed().journal;
+    let open = |journal: &str| {
+        let change = Workflow::change_from(Source::memory("old.json", &old)).journal(Source::memory("log", journal));
+        toscac::next(Source::memory("new.json", &new), &change, &Options::new()).unwrap().into_deployment()
+    };
+    let tasks = |deployment: &mut Deployment| deployment.tasks().next().unwrap().tasks();
+    for (workflow, is_taken) in [("deploy", false), ("undeploy", true), ("backup", false)] {
+        let (again, mut follower) = (Report::again(workflow), open(&journal).unwrap());
+        let followed = follower.report(&again).next().is_some().then(|| tasks(&mut follower));
+        assert_eq!(followed.is_some(), is_taken, "{workflow}");
+        assert_eq!(followed, open(&format!("{journal}{again}\n")).as_mut().map(tasks), "{workflow}");
+    }
 }
 
 #[test]
