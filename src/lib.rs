@@ -51,4 +51,4 @@ pub use api::{
     plan_with_journal, resolve, show, why,
 };
 #[doc(hidden)]
-pub use app::cli::command_line;
+pub use app::cli::{check_silently, command_line};

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| toscac_fuzz::compile(data));
+toscac_fuzz::yaml_target!(compile);

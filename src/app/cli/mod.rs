@@ -33,6 +33,7 @@ mod why;
 
 use std::process::ExitCode;
 
+pub use check::check_silently;
 use clap::{Parser, Subcommand};
 
 /// A compiler from TOSCA and OpenStack HOT to one normalized JSON IR

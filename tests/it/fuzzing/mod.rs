@@ -1,28 +1,52 @@
-//! Mutates the project's own templates, and their IRs, and expects an IR or a diagnostic for each.
+//! Runs the fuzzer's targets on seeded mutations of the project's own templates, their IRs, and the files in `seeds`.
 
-mod targets;
+pub mod targets;
 
 use std::panic::catch_unwind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use serde_json::{Value, json};
+use serde_json::Value;
 use toscac::Options;
 use walkdir::WalkDir;
 
+use self::targets::mutation::{entries, mutated_ir, mutated_yaml};
+use self::targets::{Choices, generated};
+
 const ROUNDS: usize = 400;
+/// For a target that makes many runs of each input.
+const LONG_ROUNDS: usize = 40;
 /// A larger template makes each round slow, and reaches no more.
 const LONGEST_TEMPLATE: usize = 8_000;
 
 const ODD_WORDS: [&str; 14] =
     ["", "null", "[]", "{}", "-1", "9223372036854775807", ".nan", "é", "*a", "&a", "[[1]]", "{a: {}}", "SELF", "\"'"];
 
+fn top() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).to_owned()
+}
+
+fn texts_in(folder: &str, extension: &str) -> Vec<String> {
+    let files = WalkDir::new(top().join(folder)).sort_by_file_name().into_iter().flatten();
+    let files = files.filter(|file| file.path().extension().is_some_and(|own| own == extension));
+    files.map(|file| std::fs::read_to_string(file.path()).unwrap()).collect()
+}
+
 fn templates() -> Vec<String> {
-    let folders = ["corpus", "examples"].map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name));
-    let files = folders.into_iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
-    let yaml = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "yaml"));
-    let texts = yaml.filter_map(|file| std::fs::read_to_string(file.path()).ok());
+    let texts = ["corpus", "examples"].into_iter().flat_map(|folder| texts_in(folder, "yaml"));
     texts.filter(|text| text.contains("_version:") && text.len() <= LONGEST_TEMPLATE).collect()
+}
+
+fn seeds(target: &str, extension: &str) -> Vec<String> {
+    texts_in(&format!("tests/it/fuzzing/seeds/{target}"), extension)
+}
+
+fn dictionary(target: &str) -> Vec<String> {
+    entries(&std::fs::read_to_string(top().join(format!("fuzz/dictionaries/{target}.dict"))).unwrap())
+}
+
+pub fn bytes(rng: &mut Rng, count: usize) -> Vec<u8> {
+    std::iter::repeat_with(|| rng.u8(..)).take(count).collect()
 }
 
 /// Mostly changes a word or a line, which leaves YAML that the later passes get to see.
@@ -48,29 +72,25 @@ fn mutated_text(rng: &mut Rng, text: &str) -> Vec<u8> {
     parts.concat().into_bytes()
 }
 
-/// Replaces one part of an IR by another of its parts, or by an odd value.
-fn mutated_ir(rng: &mut Rng, ir: &Value) -> Vec<u8> {
-    fn some_part<'v>(rng: &mut Rng, value: &'v mut Value) -> &'v mut Value {
-        let count = value.as_array().map(Vec::len).or(value.as_object().map(|map| map.len())).unwrap_or(0);
-        if count == 0 || rng.usize(..8) == 0 {
-            return value;
-        }
-        let index = rng.usize(..count);
-        match value {
-            Value::Object(map) => some_part(rng, map.values_mut().nth(index).unwrap()),
-            list => some_part(rng, &mut list[index]),
-        }
-    }
-    let mut ir = ir.clone();
-    let odd =
-        [json!(null), json!([]), json!({}), json!(u32::MAX), json!(0), json!("x"), some_part(rng, &mut ir).clone()];
-    *some_part(rng, &mut ir) = rng.choice(odd).unwrap();
-    ir.to_string().into_bytes()
+#[track_caller]
+fn survives<T>(target: fn(&[u8]) -> T, data: &[u8]) -> T {
+    catch_unwind(|| target(data)).unwrap_or_else(|_| panic!("the input was:\n{}", data.escape_ascii()))
 }
 
+/// Each of the `inputs` keeps the target's promises, and most of them get past the parser.
 #[track_caller]
-fn survives(target: fn(&[u8]), data: &[u8]) {
-    assert!(catch_unwind(|| target(data)).is_ok(), "the input was:\n{}", String::from_utf8_lossy(data));
+fn mostly_gets_far(target: fn(&[u8]) -> bool, inputs: impl Iterator<Item = Vec<u8>>) {
+    let far = inputs.take(LONG_ROUNDS).filter(|data| survives(target, data)).count();
+    assert!(far > LONG_ROUNDS / 2, "only {far} inputs get past the parser");
+}
+
+/// The `seeds` as they are, and then mutations of them with the words of the target's dictionary.
+fn mutations_of(seeds: Vec<String>, target: &str) -> impl Iterator<Item = Vec<u8>> + use<> {
+    let (mut rng, words) = (Rng::with_seed(4), dictionary(target));
+    let mutations = seeds.clone().into_iter().cycle();
+    let mutations =
+        mutations.map(move |seed| mutated_yaml(&mut rng, &seed, |rng, _| rng.choice(&words).unwrap().clone()));
+    seeds.into_iter().chain(mutations).map(String::into_bytes)
 }
 
 #[test]
@@ -91,7 +111,10 @@ fn a_mutated_ir_gives_an_ir_or_a_diagnostic() {
     let (mut rng, irs) = (Rng::with_seed(2), Vec::<Value>::from_iter(templates().iter().filter_map(compile)));
     for _ in 0..ROUNDS {
         let ir = rng.choice(&irs).unwrap();
-        let data = if rng.usize(..8) == 0 { mutated_text(&mut rng, &ir.to_string()) } else { mutated_ir(&mut rng, ir) };
+        let data = match rng.usize(..8) {
+            0 => mutated_text(&mut rng, &ir.to_string()),
+            _ => mutated_ir(Choices(&bytes(&mut rng, 64)), ir).to_string().into_bytes(),
+        };
         survives(targets::ir, &data);
     }
 }
@@ -108,4 +131,44 @@ fn each_parser_survives_mutations_of_its_own_syntax() {
     ] {
         (0..ROUNDS / 10).for_each(|_| survives(target, &mutated_text(&mut rng, sample)));
     }
+}
+
+#[test]
+fn a_fix_keeps_the_meaning_and_is_final() {
+    mostly_gets_far(targets::fix, mutations_of(seeds("fix", "yaml"), "fix"));
+}
+
+#[test]
+fn a_baseline_hides_just_what_it_lists() {
+    let seeds = [seeds("baseline", "yaml"), texts_in("corpus/mistakes", "yaml")].concat();
+    mostly_gets_far(targets::baseline, mutations_of(seeds, "baseline"));
+}
+
+#[test]
+fn what_a_dialect_accepts_keeps_the_law() {
+    mostly_gets_far(targets::dialects, mutations_of(seeds("dialects", "yaml"), "dialects"));
+}
+
+#[test]
+fn following_a_journal_gives_what_separate_calls_give() {
+    let (mut rng, seeds, steps) = (Rng::with_seed(5), seeds("journal", "txt"), dictionary("journal"));
+    let script = |(service, seed): (u8, &String)| {
+        let mut lines = Vec::from_iter(seed.lines().skip(1));
+        lines.insert(rng.usize(..lines.len()), rng.choice(&steps).unwrap());
+        lines.remove(rng.usize(..lines.len()));
+        format!("{}\n{}", service / 3 % 3, lines.join("\n")).into_bytes()
+    };
+    mostly_gets_far(targets::journal, (0..).zip(seeds.iter().cycle()).map(script));
+}
+
+#[test]
+fn a_change_does_what_its_plan_says() {
+    let mut rng = Rng::with_seed(6);
+    mostly_gets_far(targets::plan, std::iter::repeat_with(|| bytes(&mut rng, 100 + generated::LENGTH)));
+}
+
+#[test]
+fn any_bytes_are_a_service_that_keeps_the_law() {
+    let mut rng = Rng::with_seed(7);
+    mostly_gets_far(targets::law, (0..).map(|round| bytes(&mut rng, round * generated::LENGTH / LONG_ROUNDS)));
 }

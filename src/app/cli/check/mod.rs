@@ -8,12 +8,14 @@ mod survey;
 
 use std::path::PathBuf;
 
+use clap::{Args as _, Command, FromArgMatches};
+
 use self::survey::{Survey, Tally};
 use super::Status;
 use super::failure::Failure;
 use super::report::{Kept, ReportFlags, Reporter};
 use super::setup::{CompileFlags, Setup};
-use crate::api::Options;
+use crate::api::{Diagnostic, Options};
 use crate::base::limits::Limit;
 
 /// The limit on an entry's diagnostics where all are needed, and few are shown.
@@ -45,6 +47,18 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Status {
     args.report.run(|reporter| check(args, reporter))
+}
+
+/// Runs `toscac check` with these arguments for the fuzzer, and gives what it would report, or else the trouble that it
+/// has met. It is no part of the library's interface.
+#[doc(hidden)]
+pub fn check_silently(arguments: &[&str]) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    let matches = Args::augment_args(Command::new("check").no_binary_name(true)).try_get_matches_from(arguments);
+    let args = matches.and_then(|it| Args::from_arg_matches(&it)).map_err(|wrong| Failure::Usage(wrong.to_string()));
+    let mut reporter = Reporter::keeping();
+    args.and_then(|args| check(&args, &mut reporter)).unwrap_or_else(|failure| reporter.fail(&failure));
+    let Kept { results, failures } = reporter.into_kept();
+    if failures.is_empty() { Ok(results) } else { Err(failures) }
 }
 
 fn check(args: &Args, reporter: &mut Reporter) -> Result<(), Failure> {

@@ -1,11 +1,9 @@
-//! Feeds arbitrary bytes to each parser through the public library, and panics if a promise is broken.
-//!
-//! The fuzzer in `fuzz/` and the seeded test beside this file share these functions.
+//! Feeds arbitrary bytes to each parser, and demands an IR or an error.
 
-use toscac::{Options, Outcome, Source};
+use toscac::Options;
 
-/// In the input of [`compile`], starts a further file, whose name is the rest of the line.
-pub const NEXT_FILE: &str = "\n#file ";
+use super::files::Files;
+use super::runs::{check, check_with_ir, options, resolve};
 
 const ANY_PARAMETER: &str = "
 heat_template_version: 2021-04-16
@@ -73,51 +71,15 @@ pub fn meta(data: &[u8]) {
 /// Resolves `data` as an IR, with its inputs open and with their defaults.
 pub fn ir(data: &[u8]) {
     for defaults in [false, true] {
-        check_with_ir(&resolve(data, defaults));
+        check_with_ir(&resolve(data, &options().defaults(defaults).reveal(defaults)));
     }
 }
 
-/// Compiles `data`, in which [`NEXT_FILE`] adds files to `main.yaml`. One named `env.yaml` is the environment.
+/// Compiles `data` as [`Files`].
 pub fn compile(data: &[u8]) {
-    let text = String::from_utf8_lossy(data);
-    let mut parts = text.split(NEXT_FILE);
-    let mut files = vec![("main.yaml", parts.next().unwrap_or_default().as_bytes())];
-    files.extend(parts.filter_map(|part| part.split_once('\n')).map(|(name, text)| (name, text.as_bytes())));
-    let has_environment = files.iter().any(|(name, _)| *name == "env.yaml");
-    compile_files(&files, if has_environment { options().environment("env.yaml") } else { options() });
-}
-
-/// Limits so low that a runaway costs milliseconds. What still takes seconds has slipped past them.
-fn options() -> Options {
-    let sizes = ["alias-size", "value-size", "work", "output-size"].map(|name| (name, 1 << 20));
-    let counts = [("units", 100), ("group-size", 20), ("yaql-steps", 20_000), ("backtracking", 10_000)];
-    sizes.into_iter().chain(counts).fold(Options::new(), |options, (name, value)| options.limit(name, value))
+    check_with_ir(&Files::of(&String::from_utf8_lossy(data)).compile(options()));
 }
 
 fn compile_files(files: &[(&str, &[u8])], options: Options) {
     check_with_ir(&toscac::compile(files[0].0, &options.files(files.iter().copied())).unwrap());
-}
-
-fn resolve(ir: &[u8], defaults: bool) -> Outcome {
-    toscac::resolve(Source::memory("ir.json", ir), &options().defaults(defaults).reveal(defaults)).unwrap()
-}
-
-/// Also holds that an IR which was written can be read again.
-fn check_with_ir(outcome: &Outcome) {
-    check(outcome);
-    if let Some(ir) = outcome.ir() {
-        let again = resolve(ir.to_json().as_bytes(), true);
-        check(&again);
-        assert!(again.diagnostics().iter().all(|found| found.code != "bad-ir"), "{:?}", again.diagnostics());
-    }
-}
-
-/// There is an IR or an error, and nothing that is reported would upset a terminal.
-fn check(outcome: &Outcome) {
-    let failed = outcome.diagnostics().iter().any(|found| found.severity == toscac::Severity::Error);
-    assert_ne!(outcome.ir().is_some(), failed, "{:?}", outcome.diagnostics());
-    for found in outcome.diagnostics() {
-        let shown = format!("{found:#}");
-        assert!(found.code != "internal-error" && !shown.contains(['\x1b', '\r', '\0']), "{shown:?}");
-    }
 }

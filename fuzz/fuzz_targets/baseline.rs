@@ -1,0 +1,3 @@
+#![no_main]
+
+toscac_fuzz::yaml_target!(baseline);
