@@ -81,12 +81,14 @@ struct History {
     unreported: Option<Text>,
     /// The tasks that such a run had handed out when it was started anew, which are not new once more.
     handed_out: FxHashSet<Text>,
+    /// The workflow that only a question has begun anew after an `undeploy`, which cannot be taken back.
+    renewed: Option<&'static str>,
 }
 
 impl Deployment {
     pub fn new(service: Service, ir: Fingerprint) -> Self {
         let (serves, is_inherited, last_change, runs, rounds, removed, late) = Default::default();
-        let (unreported, handed_out) = Default::default();
+        let (unreported, handed_out, renewed) = Default::default();
         let history = History {
             ir,
             language: service.language,
@@ -99,6 +101,7 @@ impl Deployment {
             late,
             unreported,
             handed_out,
+            renewed,
         };
         Self { service, history }
     }
@@ -124,6 +127,7 @@ impl Deployment {
         self.service.renew()?;
         match irs_of(&line.entry) {
             Some((ir, from)) if ir != self.history.ir || from.is_some() => Err(of_another_ir(line.at)),
+            _ if self.history.is_overtaken_by(&line.entry) => Err(overtaking(line.at)),
             _ => self.service.ask(|ev| self.history.take(ev, line)),
         }
     }
@@ -159,6 +163,11 @@ fn of_another_ir(at: Span) -> Box<Diagnostic> {
     error.help("name the IR that was deployed, or change from that one with `--from`").into()
 }
 
+fn overtaking(at: Span) -> Box<Diagnostic> {
+    let message = "this line comes between the end of `undeploy` and the first report of a run that has begun since";
+    Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
+}
+
 pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {
     let written = &ev[InstanceId::ROOT].unit.workflows;
     if [DEPLOY, UNDEPLOY].contains(&workflow.as_str()) || written.contains_key(workflow) {
@@ -174,6 +183,16 @@ pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) 
 }
 
 impl History {
+    /// Whether a separate call would take this line before it ends the runs that a question has ended here.
+    fn is_overtaken_by(&self, entry: &Entry) -> bool {
+        let Some(workflow) = self.renewed else { return false };
+        match entry {
+            Entry::Report(report) => report.id.series != self.series(&workflow.into()),
+            Entry::Again(_) => true,
+            Entry::Remark => false,
+        }
+    }
+
     fn take(&mut self, ev: &mut Evaluator, line: &Line) -> Result<(), Box<Diagnostic>> {
         let irs = irs_of(&line.entry);
         if let Some((ir, from)) = irs {
@@ -232,13 +251,17 @@ impl History {
         }
         self.late.extend(node.filter(|_| is_late));
         self.removed.extend(is_removing.then_some(node));
+        self.renewed = None;
         Ok(())
     }
 
     fn asked(&mut self, ev: &mut Evaluator, workflow: &Text, at: Span) -> Result<&mut Run, Box<Diagnostic>> {
         check_name(ev, workflow, Code::UnknownWorkflow, at)?;
         self.catch_up(ev);
+        let before = [DEPLOY, UNDEPLOY].map(|name| (name, self.round(name)));
         self.renew(ev, workflow);
+        let renewed = before.into_iter().find(|(name, round)| self.round(name) != *round);
+        self.renewed = renewed.map(|(name, _)| name).or(self.renewed);
         if workflow == DEPLOY && !self.removed.is_empty() {
             let error =
                 Diagnostic::error(Code::UnmetPrecondition, at, "`deploy` cannot run while `undeploy` is under way");

@@ -3,7 +3,7 @@
 use expect_test::expect;
 use toscac::{Options, Report, Task};
 
-use super::support::{Deployer, files, made_up, name, tosca};
+use super::support::{Deployer, files, made_up, name, shown, tosca};
 
 /// With the nodes `a`, `b` and `c`, of which the first two are a `pair`.
 fn with_workflows(workflows: &str) -> Deployer {
@@ -259,4 +259,18 @@ fn an_undeploy_that_is_followed_takes_in_what_deploy_reports_before_its_first_li
     let answers = [deployment.tasks(), deployment.report(&made_up(&tasks[1]))];
     let names = answers.map(|answer| Vec::from_iter(answer.next().unwrap().tasks().iter().map(name)));
     assert_eq!(names, [["a delete"], ["b delete"]]);
+}
+
+#[test]
+fn a_new_deploy_that_is_followed_refuses_what_would_have_come_before_it() {
+    let mut deployer = tosca("service_template:\n  node_templates: {a: {type: Part}, b: {type: Part}}");
+    let tasks = deployer.tasks("deploy");
+    deployer.append(&made_up(&tasks[0]));
+    deployer.run("undeploy");
+    let mut deployment = deployer.open("deploy").into_deployment().unwrap();
+    let new = deployment.tasks().next().unwrap().tasks();
+    for line in [Report::again("undeploy"), made_up(&tasks[1])] {
+        expect![[r#""#]].assert_eq(&shown(deployment.report(&line).diagnostics()));
+    }
+    assert!(deployment.report(&made_up(&new[0])).next().is_some());
 }
