@@ -16,18 +16,24 @@ pub fn has_room(item: &Item, value: &Value) -> bool {
         && (value.as_str().is_some() || value.as_map().is_some() || value.parts().any(|part| has_room(item, part)))
 }
 
-/// Whether a job's task may have held a secret that this call lacks. Another open input may stand before that.
+/// Whether a job's task may have held a secret that this call lacks, or a report that may repeat one. Another open input
+/// may stand before that.
 pub fn is_possible(ev: &mut Evaluator, language: Language, job: &Job) -> bool {
     if !secrets::is_any_lacking(ev) {
         return false;
     }
-    let stall = task::of(ev, language, job, Text::default()).err();
+    let task = task::of(ev, language, job, Text::default());
     if !live::take_errors(ev).is_empty() {
         // A task that reads the same value must meet its fault too.
         ledger::forget_all(ev);
     }
-    stall.is_some_and(|stall| {
-        waits::of(ev, &stall.value).iter().any(|wait| match wait {
+    let lacking = match task {
+        Ok(task) if task.secret.is_some() => return true,
+        Ok(task) => task.left_out,
+        Err(stall) => vec![stall.value],
+    };
+    lacking.iter().any(|value| {
+        waits::of(ev, value).iter().any(|wait| match wait {
             Wait::Function(name) => name == Op::Withheld.name(),
             other => matches!(other, Wait::Secret { .. } | Wait::Input { .. }),
         })

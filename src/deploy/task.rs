@@ -61,6 +61,9 @@ pub struct Task {
     /// The error for when it may not be shown, if it holds a secret.
     #[serde(skip)]
     pub secret: Option<Box<Diagnostic>>,
+    /// The values that it goes without, as they are not known.
+    #[serde(skip)]
+    pub left_out: Vec<Value>,
 }
 
 /// A capability of the thing.
@@ -73,7 +76,7 @@ pub struct Offered {
 pub fn of(ev: &mut Evaluator, language: Language, job: &Job, id: Text) -> Result<Task, Stall> {
     let mut task =
         Task { id, action: job.deed.action(), node: job::address(ev, job.scope).to_string(), ..Task::default() };
-    let mut reader = Reader { ev, job, secret: None };
+    let mut reader = Reader { ev, job, secret: None, left_out: Vec::new() };
     match (&job.deed, job.scope.as_node()) {
         (Deed::Run { interface, operation }, _) => reader.operation(interface, operation, &mut task)?,
         (_, Some(node)) => {
@@ -92,7 +95,7 @@ pub fn of(ev: &mut Evaluator, language: Language, job: &Job, id: Text) -> Result
         let is_secret = language == Language::Hot && secrets::held_by(reader.ev, &names).is_some();
         reader.admit(&names, is_secret, Subject("the name of an attribute", ""), reader.ev[node].at)?;
     }
-    task.secret = reader.secret;
+    (task.secret, task.left_out) = (reader.secret, reader.left_out);
     Ok(task)
 }
 
@@ -100,6 +103,7 @@ struct Reader<'r, 'a, 'l> {
     ev: &'r mut Evaluator<'a, 'l>,
     job: &'r Job,
     secret: Option<Box<Diagnostic>>,
+    left_out: Vec<Value>,
 }
 
 impl Reader<'_, '_, '_> {
@@ -270,7 +274,10 @@ impl Reader<'_, '_, '_> {
         let whole = |ev: &Evaluator| format!("{subject} for {}", self.job.described(ev));
         let Some(spelt) = self.ev.ledger.as_ref().and_then(|ledger| ledger.deferred.spelt(value)) else {
             return match self.job.deed {
-                Deed::Delete | Deed::Select => Ok(None),
+                Deed::Delete | Deed::Select => {
+                    self.left_out.push(value.clone());
+                    Ok(None)
+                }
                 _ => Err(Stall { subject: whole(self.ev), value: value.clone(), at }),
             };
         };

@@ -134,6 +134,29 @@ fn a_call_that_lacks_a_secret_shows_nothing_that_may_repeat_it() {
 }
 
 #[test]
+fn nor_does_it_show_what_a_deletion_repeats_or_a_task_has_at_second_hand() {
+    let template = format!(
+        "{HOT}parameters: {{word: {{type: string, hidden: true}}}}
+resources:
+  first: {{type: OS::Neutron::Net, properties: {{name: {{get_param: word}}}}}}
+  second: {{type: OS::Neutron::Net, properties: {{name: {{get_attr: [first, status]}}}}}}
+outputs: {{both: {{value: [get_attr: [first, status], get_attr: [second, status]]}}}}
+"
+    );
+    let mut deployer = files(&[("main.yaml", &template)]).with(given().reveal(true));
+    let mut log = String::new();
+    for workflow in ["deploy", "undeploy"] {
+        deployer.run_with(workflow, |task| made_up(task).attribute("status", task.properties["name"].clone()));
+        log += &deployer.clone().with(Options::new()).run(workflow);
+    }
+    expect![[r#"
+        done {"both":[{"$unknown":["a secret"]},{"$unknown":["a secret"]}]}
+        done {"both":[{"$unknown":["a secret"]},{"$unknown":["a secret"]}]}
+    "#]]
+    .assert_eq(&hidden(log));
+}
+
+#[test]
 fn the_input_of_a_workflow_may_be_a_secret() {
     let service = "service_template:
   node_templates:

@@ -269,8 +269,12 @@ fn a_new_deploy_that_is_followed_refuses_what_would_have_come_before_it() {
     deployer.run("undeploy");
     let mut deployment = deployer.open("deploy").into_deployment().unwrap();
     let new = deployment.tasks().next().unwrap().tasks();
-    for line in [Report::again("undeploy"), made_up(&tasks[1])] {
-        expect![[r#""#]].assert_eq(&shown(deployment.report(&line).diagnostics()));
-    }
+    let [again, late] =
+        [Report::again("undeploy"), made_up(&tasks[1])].map(|line| shown(deployment.report(&line).diagnostics()));
+    expect![[r#"
+        journal.jsonl:3:1: error[bad-journal]: this line comes between the end of `undeploy` and the first report of a run that has begun since
+          help: ask anew, with the journal that has it
+    "#]].assert_eq(&again);
+    assert_eq!(late, again);
     assert!(deployment.report(&made_up(&new[0])).next().is_some());
 }
