@@ -1,11 +1,11 @@
 //! A secret reaches the IR only with `--reveal`, is then listed in `sensitive`, and never reaches a diagnostic.
 
 use expect_test::expect;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toscac::Options;
 
 use crate::sandbox::Sandbox;
-use crate::support::{Run, compile_files, state};
+use crate::support::{Run, compile_files, compile_with, state};
 
 const OUTER: &str = "\
 heat_template_version: 2021-04-16
@@ -72,6 +72,24 @@ fn sensitive_points_at_all_that_derives_from_a_secret() {
         /outputs/joined/value/args/1/1"#]]
     .assert_eq(&sensitive(&run));
     assert_eq!(run.resolve(Options::new()).json(), run.json());
+}
+
+#[test]
+fn a_lookup_of_a_list_that_an_earlier_run_has_folded_marks_only_its_secret_items() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+node_types:
+  Vault: {properties: {keys: {type: list, entry_schema: string}}}
+service_template:
+  inputs: {key: {type: string}, which: {type: string}}
+  node_templates:
+    vault: {type: Vault, properties: {keys: [$get_input: key, open]}}
+  outputs:
+    keys: {value: {$get_property: [$get_input: which, keys]}}
+";
+    let run = compile_with(template, Options::new().secret("key").input("key", "made-up").reveal(true));
+    let sensitive = run.resolve(Options::new().input("which", "vault")).clean().at("/sensitive");
+    assert_eq!(sensitive, json!(["/inputs/key/value", "/nodes/vault/properties/keys/0", "/outputs/keys/value/0"]));
 }
 
 #[test]

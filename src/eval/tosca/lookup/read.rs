@@ -204,7 +204,8 @@ fn read_property(
         ev.force(holder, slot, Subject("property", name))
     } else {
         // Its faults are reported with the whole property.
-        let raw = ev.afresh(|ev| ev.eval(holder, &part.expr));
+        let answer = ev.afresh(|ev| ev.answer(|ev| ev.eval(holder, &part.expr)));
+        let raw = ev.read(answer);
         match part.schema {
             Some(schema) if !raw.is_null() && ev.frame.subject.is_none() => {
                 slot::problems_of(ev, holder, &raw, schema).0
