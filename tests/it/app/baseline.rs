@@ -88,6 +88,21 @@ fn moving_lines_and_mending_all_or_part_of_a_fault_fails_nothing() {
 }
 
 #[test]
+fn a_fault_of_a_whole_file_does_not_hang_on_its_first_line() {
+    let main = format!("{HOT}resources: {{part: {{type: part.yaml}}}}\n");
+    let sandbox = Sandbox::with(&[("main.yaml", &main), ("part.yaml", "resources: {}\n")]);
+    sandbox.run(&format!("{CHECK} --update-baseline"));
+    sandbox.write("part.yaml", "# A comment.\nresources: {}\n");
+    sandbox.run(CHECK).check(
+        0,
+        expect![[r#"
+        `known.json` lists 1 fault
+        checked 1 entry: 0 errors, 0 warnings
+    "#]],
+    );
+}
+
+#[test]
 fn only_a_new_fault_is_reported_even_if_it_reads_as_a_listed_one() {
     let sandbox = with_baseline();
     sandbox.write("hot/main.yaml", OLD.replace("outputs:\n", "outputs:\n  new: {value: {get_resource: nte}}\n"));

@@ -26,7 +26,11 @@ impl Entities {
         entities
     }
 
+    /// A fault of the file as a whole lies in none, whatever stands in its first line.
     pub fn at(&self, place: &Place) -> String {
+        if (place.end_line, place.end_column) == (1, 1) {
+            return String::new();
+        }
         let started = self.0.partition_point(|(start, _)| *start <= (place.line, place.column));
         self.0[..started].last().map(|(_, keys)| keys.join(".")).unwrap_or_default()
     }
