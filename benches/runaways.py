@@ -35,9 +35,13 @@ def prepare(toscac: str, case: Case, folder: Path) -> None:
     for name, content in ({"main.yaml": files} if isinstance(files, str) else files).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    for command in case.preparations:
-        output_of(command)
     journal = folder / "journal"
+    for command in case.preparations:
+        output = output_of(command)
+        while command.startswith("next") and (tasks := json.loads(output)["tasks"]):
+            with journal.open("a") as lines:
+                lines.writelines(json.dumps({"task": task["id"], "id": task["node"]}) + "\n" for task in tasks)
+            output = output_of(command)
     for name in set(re.findall(r"@(\w+)@", journal.read_text()) if journal.exists() else []):
         mark = json.loads(output_of(f"next {name}.json"))["tasks"][0]["id"].split(":")[1]
         journal.write_text(journal.read_text().replace(f"@{name}@", mark))

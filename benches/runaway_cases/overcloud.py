@@ -16,6 +16,7 @@ DEFAULTS = re.findall(r"^\| `([\w-]+)` \| ([\d,]+) \|", (PROJECT / "docs/limits.
 TENTHS = " ".join(f"--limit={name}={int(most.replace(',', '')) // 10}" for name, most in DEFAULTS if name not in DEPTHS)
 ENTRY = "overcloud.yaml --defaults --reveal " + " ".join(f"-e {name}" for name in ENVIRONMENTS)
 OLD, NEW = f"compile {ENTRY} -o old.json", f"compile {ENTRY} --input=CloudDomain=other -o new.json"
+DEPLOY = "next old.json --journal journal --reveal"
 
 
 def sources() -> Files:
@@ -28,6 +29,8 @@ for name, command, *preparations in [
     ("why", f"why {ENTRY} /outputs/KeystoneURL --all --format=json"),
     ("plan", "plan old.json new.json", OLD, NEW),
     ("next", "next old.json --reveal", OLD),
+    ("replay", DEPLOY, OLD, DEPLOY),
+    ("change", "next new.json --from old.json --journal journal --reveal", OLD, NEW, DEPLOY),
 ]:
     sources.__name__ = f"overcloud_{name}"
     case("result", f"{command} {TENTHS}", *preparations)(sources)
