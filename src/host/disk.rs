@@ -113,11 +113,10 @@ impl Disk {
     }
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
-        let (Some(folder), Some(name), false) =
-            (path.parent(), path.file_name(), path.symlink_metadata()?.is_symlink())
-        else {
+        if path.symlink_metadata()?.is_symlink() {
             return path.canonicalize();
-        };
+        }
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return path.canonicalize() };
         let mut known = self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(folder) {
             known.insert(folder.to_owned(), folder.canonicalize()?);

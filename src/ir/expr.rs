@@ -100,6 +100,7 @@ impl Expr {
         }
     }
 
+    /// For an expression that was seen to be a constant.
     fn into_const(self) -> Value {
         if let Self::Const(value) = self { value } else { Value::Invalid }
     }

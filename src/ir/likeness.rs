@@ -60,7 +60,10 @@ fn are_same_slots(one: &Named<Slot>, other: &Named<Slot>) -> bool {
 /// Equality would pass over a text's type, a quantity's units and the order of a map.
 fn is_same_value(one: &Value, other: &Value) -> bool {
     match (one, other) {
-        (Value::Quantity(one), Value::Quantity(other)) => one == other && one.units == other.units,
+        (Value::Quantity(one), Value::Quantity(other)) => {
+            Value::from(one.magnitude) == Value::from(other.magnitude)
+                && (&one.unit, &one.units) == (&other.unit, &other.units)
+        }
         (Value::List(_), Value::List(_)) | (Value::Map(_), Value::Map(_)) if one.parts().next().is_some() => {
             one.address() == other.address()
         }

@@ -36,11 +36,10 @@ fn parse(bytes: Cow<'_, [u8]>, start: Span, limits: &Limits) -> Result<Program, 
         return Err(damaged(start, &format!("it is not {} text", encoding.name())));
     }
     let survey = Survey::of(&text);
-    let depth = survey.depth;
-    check_levels(depth, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, start))?;
+    check_levels(survey.depth, limits).map_err(|exceeded| Diagnostic::exceeded(exceeded, start))?;
     let Some(condensed) = survey.condense(&text) else { return parse_whole(&text, start) };
     drop(bytes);
-    condensed.parse(depth).map_or_else(|| parse_whole(&condensed.restored(), start), Ok)
+    condensed.parse().map_or_else(|| parse_whole(&condensed.restored(), start), Ok)
 }
 
 fn parse_whole(text: &str, start: Span) -> Result<Program, Box<Diagnostic>> {

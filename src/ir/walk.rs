@@ -19,7 +19,7 @@ type Visit<'v> = dyn FnMut(&mut Expr, &mut Pointer) + 'v;
 pub(super) trait Walk {
     fn walk(&mut self, at: &mut Pointer, visit: &mut Visit<'_>);
 
-    /// Most fields are, and then no pointer to them is spelt.
+    /// Whether it holds nothing, as most fields do. The walk then spells no pointer to it.
     fn is_vacant(&self) -> bool {
         false
     }

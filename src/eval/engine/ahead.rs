@@ -1,66 +1,82 @@
 //! Evaluates a long chain of references from its far end, so that it needs no frames on the stack for each link.
 //!
-//! It follows only the lookups whose property is plain to see. Each property is evaluated sooner or later, and in its own
-//! scope, so this changes nothing but the order.
+//! It follows only what is sure to be evaluated before the call at hand ends. Any other call might lead back to a running
+//! one, and be taken for a cycle.
 
 use std::sync::Arc;
 
 use super::Evaluator;
-use super::memo::{Progress, place};
-use super::scope::{NodeIndex, Scope};
-use crate::ir::{Call, Expr};
+use super::memo::{Entry, Progress, place};
+use super::scope::{NodeIndex, Owner, Scope};
+use crate::ir::{Call, Expr, Op};
 
 /// Inside fewer calls than this, recursion costs less than looking ahead.
 const DEEP: usize = 64;
 
 enum Step {
-    Visit(Scope, Arc<Call>),
-    Evaluate(Scope, Arc<Call>),
+    Enter(Scope, Arc<Call>),
+    Leave(Scope, Arc<Call>, Entry),
 }
 
-/// Evaluates what a call is going to read, if it is deep in others. A view must see who reads what, so it waits.
+/// Evaluates what a running call is going to read, if it is deep in others. A view must see who reads what, so it waits.
 pub fn prepare(ev: &mut Evaluator, scope: Scope, call: &Call) {
-    if ev.memo.depth() < DEEP || ev.is_viewing() || ev.is_live() {
-        return;
-    }
-    let mut steps = Vec::new();
-    add_read_by(ev, scope, call, &mut steps);
-    while let Some(step) = steps.pop() {
-        match step {
-            Step::Visit(scope, call) => {
-                let entry = ev.memo.entry(scope, place(&*call));
-                if let progress @ Progress::NotBegun = ev.memo.progress(entry) {
-                    *progress = Progress::Foreseen;
-                    steps.push(Step::Evaluate(scope, call.clone()));
-                    each_call(&Expr::Call(call), true, &mut |inner| add_read_by(ev, scope, inner, &mut steps));
-                }
-            }
-            Step::Evaluate(scope, call) => drop(ev.afresh(|ev| ev.eval_call(scope, &call))),
+    if ev.memo.depth() >= DEEP && !ev.is_viewing() && !ev.is_live() && scope.owner != Owner::Definition {
+        for (scope, call) in farthest_first(ev, scope, call) {
+            ev.afresh(|ev| ev.eval_call(scope, &call));
         }
     }
 }
 
-fn add_read_by(ev: &Evaluator, scope: Scope, call: &Call, steps: &mut Vec<Step>) {
+/// None if they form a cycle, which is to be met from its start.
+fn farthest_first(ev: &mut Evaluator, scope: Scope, call: &Call) -> Vec<(Scope, Arc<Call>)> {
+    let (mut steps, mut found, mut has_cycle) = (Vec::new(), Vec::new(), false);
+    enter_read_by(ev, scope, call, &mut steps);
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(scope, call) => {
+                let entry = ev.memo.entry(scope, place(&*call));
+                match ev.memo.progress(entry) {
+                    Progress::Running(_) | Progress::OnTheWay => has_cycle = true,
+                    Progress::Foreseen | Progress::Done(..) => {}
+                    progress @ Progress::NotBegun => {
+                        *progress = Progress::OnTheWay;
+                        steps.push(Step::Leave(scope, call.clone(), entry));
+                        enter_read_by(ev, scope, &call, &mut steps);
+                        if !matches!(call.op, Op::If | Op::And | Op::Or) {
+                            call.args.iter().for_each(|argument| enter(scope, argument, &mut steps));
+                        }
+                    }
+                }
+            }
+            Step::Leave(scope, call, entry) => {
+                *ev.memo.progress(entry) = Progress::Foreseen;
+                found.push((scope, call));
+            }
+        }
+    }
+    if has_cycle { Vec::new() } else { found }
+}
+
+/// Enters the property that a call reads whole, if it names that and its node outright.
+fn enter_read_by(ev: &Evaluator, scope: Scope, call: &Call, steps: &mut Vec<Step>) {
+    let [Expr::Const(node), Expr::Const(property)] = &call.args[..] else { return };
+    let Some((name, property)) = node.as_str().zip(property.as_str()) else { return };
     let unit = &ev[scope.instance].unit;
-    let read = || {
-        let [node, property, ..] = &call.args[..] else { return None };
-        let index = NodeIndex::named(unit, node.as_const()?.as_str()?)?;
-        let node = index.of(unit);
-        let is_plain = ev.semantics.reads_property(call, node) && node.condition.is_none() && node.count.is_none();
-        Some((index, node.properties.get(property.as_const()?.as_str()?)?)).filter(|_| is_plain)
-    };
-    if let Some((node, slot)) = read() {
-        let scope = scope.instance.node(node).scope();
-        each_call(&slot.expr, false, &mut |call| steps.push(Step::Visit(scope, call.clone())));
+    let Some(index) = NodeIndex::named(unit, name) else { return };
+    let node = index.of(unit);
+    if let Some(slot) = node.properties.get(property)
+        && node.condition.is_none()
+        && node.count.is_none()
+        && ev.semantics.reads_property(&call.op, (name, node), property)
+    {
+        enter(scope.instance.node(index).scope(), &slot.expr, steps);
     }
 }
 
-/// Visits the outermost calls, and those in their arguments if it is to go `within`.
-fn each_call(expr: &Expr, within: bool, visit: &mut dyn FnMut(&Arc<Call>)) {
-    if let Expr::Call(call) = expr {
-        visit(call);
-    }
-    if within || expr.as_call().is_none() {
-        expr.parts().for_each(|part| each_call(part, within, visit));
+/// Enters the outermost calls.
+fn enter(scope: Scope, expr: &Expr, steps: &mut Vec<Step>) {
+    match expr {
+        Expr::Call(call) => steps.push(Step::Enter(scope, call.clone())),
+        _ => expr.parts().for_each(|part| enter(scope, part, steps)),
     }
 }

@@ -66,7 +66,7 @@ impl Evaluator<'_, '_> {
         match self.memo.progress(entry) {
             Progress::Done(answer, note) => (answer.clone(), note.clone()),
             &mut Progress::Running(depth) => (Answer::plain(meet_running(self, scope, depth)), None),
-            progress @ (Progress::NotBegun | Progress::Foreseen) => {
+            progress @ (Progress::NotBegun | Progress::OnTheWay | Progress::Foreseen) => {
                 let is_foreseen = matches!(progress, Progress::Foreseen);
                 self.budget.owe(work::MEMO);
                 self.memo.start(entry, call);

@@ -22,7 +22,9 @@ pub struct Memo {
 pub enum Progress {
     #[default]
     NotBegun,
-    /// Not begun, but what it reads has been looked [ahead](super::ahead) to.
+    /// Only while the evaluator looks [ahead](super::ahead): what is being looked at leads on from here.
+    OnTheWay,
+    /// Not begun, but what it reads has been looked ahead to.
     Foreseen,
     /// A call, inside so many others.
     Running(usize),

@@ -10,7 +10,7 @@ use super::trace::Answer;
 use crate::base::diag::{Diagnostic, Problem};
 use crate::base::value::{SchemaId, Text, Value};
 use crate::eval::graph;
-use crate::ir::{Binding, Call, Expr, Input, Node, Slot};
+use crate::ir::{Binding, Call, Expr, Input, Node, Op, Slot};
 
 /// An input, and the place that offers it a value.
 #[derive(Clone, Copy)]
@@ -50,8 +50,8 @@ pub trait Semantics: graph::Rules {
     /// Whether a call that has not failed yet is sound, whatever its unknowns turn out to be.
     fn never_fails(&self, call: &Call) -> bool;
 
-    /// Whether a call whose first argument names this node reads the property that its second names.
-    fn reads_property(&self, call: &Call, node: &Node) -> bool;
+    /// Whether a call with just these two names is sure to evaluate that property of that node.
+    fn reads_property(&self, op: &Op, node: (&str, &Node), property: &str) -> bool;
 
     /// Whether null from outside the templates gives an input a value.
     fn binds_null(&self) -> bool {

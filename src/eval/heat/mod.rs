@@ -85,8 +85,8 @@ impl Semantics for Heat {
         }
     }
 
-    fn reads_property(&self, call: &Call, node: &Node) -> bool {
-        matches!(call.op, Op::GetAttr | Op::GetAttrThenSelect) && node.behaviour == Behaviour::Value
+    fn reads_property(&self, op: &Op, (_, node): (&str, &Node), property: &str) -> bool {
+        matches!(op, Op::GetAttr | Op::GetAttrThenSelect) && node.behaviour == Behaviour::Value && property == "value"
     }
 
     fn binds_null(&self) -> bool {

@@ -64,8 +64,9 @@ impl Semantics for Tosca {
         }
     }
 
-    fn reads_property(&self, call: &Call, _node: &Node) -> bool {
-        matches!(call.op, Op::GetProperty | Op::GetPropertyByPath)
+    fn reads_property(&self, op: &Op, (name, node): (&str, &Node), _property: &str) -> bool {
+        let may_be_keyword = name.bytes().all(|byte| byte.is_ascii_uppercase());
+        matches!(op, Op::GetProperty | Op::GetPropertyByPath) && !may_be_keyword && node.directives.is_empty()
     }
 
     fn check_node(&self, ev: &mut Evaluator, node: NodeId) -> bool {

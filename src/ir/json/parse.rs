@@ -29,11 +29,10 @@ fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
 }
 
 impl Condensed {
-    /// Nothing after a fault, whose place only the [restored](Self::restored) text can tell. No constant may have more
-    /// than `depth` levels.
-    pub fn parse<T: DeserializeOwned>(&self, depth: usize) -> Option<T> {
+    /// Nothing after a fault, whose place only the [restored](Self::restored) text can tell.
+    pub fn parse<T: DeserializeOwned>(&self) -> Option<T> {
         let keep = |text: &String| {
-            let value = from_json::<Value>(text).ok().filter(|value| value.depth() as usize <= depth)?;
+            let value = from_json::<Value>(text).ok()?;
             CONSTANTS.with_borrow_mut(|constants| constants.push(value));
             Some(())
         };

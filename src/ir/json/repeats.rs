@@ -147,8 +147,8 @@ impl Survey {
     /// Nothing unless that saves a good part of the `text`.
     pub fn condense(self, text: &str) -> Option<Condensed> {
         let saved: usize = self.repeats.iter().map(|(range, _)| range.len()).sum();
-        // A text that has a reference of its own could not be restored.
-        if saved <= text.len() / 8 || memchr::memmem::find(text.as_bytes(), OPENING.as_bytes()).is_some() {
+        // Only with this escape could a damaged text have references of its own.
+        if saved <= text.len() / 8 || memchr::memmem::find(text.as_bytes(), br"\u0000").is_some() {
             return None;
         }
         let repeated = Vec::from_iter((0..self.constants.len()).filter(|&it| self.constants[it].is_repeated));

@@ -1,7 +1,6 @@
 //! Spells a large constant out once, however many slots share it.
 
 use std::cell::RefCell;
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -21,9 +20,12 @@ struct Spellings {
     size: u64,
 }
 
+#[derive(Clone)]
 enum Progress {
     /// Most that are shared in memory stand in the IR only once.
     MetOnce,
+    MetTwice,
+    /// Its text is being made, part by part.
     Spelling,
     Spelt(Rc<RawValue>),
 }
@@ -57,32 +59,31 @@ pub(super) fn again(value: &Value) -> Option<Rc<RawValue>> {
         _ => return None,
     };
     let address = value.address().filter(|_| owners > 1 && value.size() >= SMALLEST)?;
-    let known = SPELLINGS.with_borrow_mut(|spellings| spellings.as_mut()?.meet(address, value.size()))?;
-    known.or_else(|| {
-        let text = Rc::<RawValue>::from(to_raw_value(value).ok()?);
-        let spelt = Progress::Spelt(text.clone());
-        SPELLINGS.with_borrow_mut(|spellings| spellings.as_mut()?.by_address.insert(address, spelt));
-        Some(text)
-    })
+    match SPELLINGS.with_borrow_mut(|spellings| Some(spellings.as_mut()?.meet(address, value.size())))? {
+        Progress::MetOnce | Progress::Spelling => None,
+        Progress::Spelt(text) => Some(text),
+        Progress::MetTwice => {
+            let text = Rc::<RawValue>::from(to_raw_value(value).ok()?);
+            let spelt = Progress::Spelt(text.clone());
+            SPELLINGS.with_borrow_mut(|spellings| spellings.as_mut()?.by_address.insert(address, spelt));
+            Some(text)
+        }
+    }
 }
 
 impl Spellings {
-    /// Nothing if the value is to be written part by part; else its text, unless the caller is to make that.
-    fn meet(&mut self, address: usize, size: u64) -> Option<Option<Rc<RawValue>>> {
-        let progress = match self.by_address.entry(address) {
-            Entry::Vacant(entry) => {
-                entry.insert(Progress::MetOnce);
-                return None;
+    /// Moves a value on by one stage, and gives that.
+    fn meet(&mut self, address: usize, size: u64) -> Progress {
+        let next = match self.by_address.get(&address) {
+            None => Progress::MetOnce,
+            Some(Progress::MetOnce) if self.size + size <= ROOM => {
+                self.size += size;
+                Progress::MetTwice
             }
-            Entry::Occupied(entry) => entry.into_mut(),
+            Some(Progress::MetTwice) => Progress::Spelling,
+            Some(last) => return last.clone(),
         };
-        match progress {
-            Progress::Spelt(text) => Some(Some(text.clone())),
-            Progress::MetOnce if self.size + size <= ROOM => {
-                (*progress, self.size) = (Progress::Spelling, self.size + size);
-                Some(None)
-            }
-            _ => None,
-        }
+        self.by_address.insert(address, next.clone());
+        next
     }
 }

@@ -63,7 +63,7 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            // For a `Tally`.
+            // Only a `Tally` says so, and it takes a value's size in the place of its parts.
             _ if !serializer.is_human_readable() => serializer.serialize_u128(self.size().into()),
             Self::Null => serializer.serialize_unit(),
             Self::Bool(truth) => serializer.serialize_bool(*truth),

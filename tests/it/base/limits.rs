@@ -259,6 +259,28 @@ fn the_far_end_of_a_long_chain_of_values_keeps_its_edge_its_secret_and_its_fault
 }
 
 #[test]
+fn what_the_far_end_of_a_long_chain_does_not_read_makes_no_cycle() {
+    let link = |n: usize| format!("    v{n}: {{type: N, properties: {{p: {{get_property: [v{}, p]}}}}}}\n", n + 1);
+    let ending_in = |value: &str| {
+        let links = repeated(100, link);
+        compile(&format!(
+            "{TOSCA}node_types:
+  N: {{derived_from: tosca.nodes.Root, properties: {{p: {{type: string}}, m: {{type: map, required: false}}}}}}
+topology_template:
+  node_templates:
+{links}    v100: {{type: N, properties: {{p: {value}, m: {{a: ok, b: {{get_property: [v0, p]}}}}}}}}"
+        ))
+    };
+    assert_eq!(ending_in("{get_property: [v100, m, a]}").clean().at("/nodes/v100/properties/m/b"), "ok");
+    assert!(ending_in("{get_property: [v97, p]}").diagnostics().contains("it reads `v98.p`, which reads `v99.p`"));
+
+    let link = |n: usize, value: &str| format!("  v{n}: {{type: OS::Heat::Value, properties: {{value: {value}}}}}\n");
+    let links = repeated(100, |n| link(n, &format!("{{get_attr: [v{}, value]}}", n + 1)));
+    let ends = link(100, "{if: [false, {get_attr: [v101, value]}, ok]}") + &link(101, "{get_attr: [v0, value]}");
+    assert_eq!(compile(&format!("{HOT}resources:\n{links}{ends}")).clean().at("/nodes/v101/properties/value"), "ok");
+}
+
+#[test]
 fn a_long_chain_of_references_folds() {
     let template = chain("@", 3_000).replacen(
         "resources:\n",

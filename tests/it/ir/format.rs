@@ -137,6 +137,8 @@ fn a_value_that_stands_many_times_is_written_and_read_like_any_other() {
     let text = run.0.ir().unwrap().to_json();
     assert_eq!(resolve(&text, Options::new()).0.ir().unwrap().to_json(), text);
 
+    let forged = text.replacen("[4,", r#"[{ "$\u0000same":0},"#, 1);
+    assert!(resolve(&forged, Options::new()).diagnostics().contains("error[bad-ir]"));
     let damaged = text.replacen(r#""o4":"#, r#""o4";"#, 1);
     let column = damaged.chars().position(|character| character == ';').unwrap() + 1;
     let report = resolve(&damaged, Options::new()).diagnostics();

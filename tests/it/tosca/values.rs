@@ -226,3 +226,18 @@ fn integers_beyond_64_bits_are_compared_and_computed_exactly() {
         }
     }
 }
+
+#[test]
+fn a_property_that_a_capability_s_definition_adds_keeps_its_type_beside_its_default() {
+    let run = compile(
+        "tosca_definitions_version: tosca_simple_yaml_1_3
+node_types:
+  N:
+    derived_from: tosca.nodes.Root
+    capabilities: {c: {type: tosca.capabilities.Root, properties: {extra: {type: string, default: e}}}}
+topology_template:
+  node_templates: {a: {type: N}}
+  outputs: {o: {value: {get_attribute: [a, c, extra]}}}",
+    );
+    assert_eq!(run.at("/outputs/o/value/type"), "string");
+}

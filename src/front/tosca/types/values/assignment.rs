@@ -1,5 +1,7 @@
 //! The properties and attributes of a template: what it assigns, and the defaults of the rest.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::Expected;
@@ -14,7 +16,7 @@ use crate::front::tosca::types::definition::Definition;
 use crate::front::tosca::types::flat::Type;
 use crate::front::tosca::types::member::Member;
 use crate::front::tosca::types::{Types, definition, member, values};
-use crate::ir::{Expr, Named, Slot};
+use crate::ir::{Expr, Named, Slot, TypeInfo};
 use crate::syntax::grammar::Fields;
 use crate::syntax::yaml::Node;
 
@@ -116,21 +118,28 @@ fn assigned<'d>(
     for (name, definition) in own {
         if definition.value.is_some() && !slots.contains_key(name) {
             let default = definition::default_of(types, scope, definition);
-            slots.extend(default.map(|slot| (name.clone(), without_idle_schema(types, slot))));
+            slots.extend(default.map(|slot| (name.clone(), without_idle_schema(types, ty, name, slot))));
         }
     }
     slots
 }
 
 /// A default that plainly fits needs no check in each template, and can then be shared with the result.
-fn without_idle_schema(types: &Types<'_, '_>, slot: Slot) -> Slot {
+fn without_idle_schema(types: &Types<'_, '_>, ty: &Type<'_>, name: &Text, slot: Slot) -> Slot {
     let (Some(value @ (Value::Str(_) | Value::Int(_) | Value::Bool(_))), Some(id)) =
         (slot.expr.as_const(), slot.schema)
     else {
         return slot;
     };
-    let schema = types.reader.session.catalog.schema(id);
-    if schema.kind == value.kind() && schema.rules.is_empty() { Slot { schema: None, ..slot } } else { slot }
+    let catalog = &types.reader.session.catalog;
+    // What a refinement has added or changed, only the slot can tell a lookup.
+    let is_declared = |info: &Arc<TypeInfo>| info.attributes.get(name).or(info.properties.get(name)) == Some(&id);
+    let schema = catalog.schema(id);
+    if schema.kind == value.kind() && schema.rules.is_empty() && catalog.types.get(&ty.name).is_some_and(is_declared) {
+        Slot { schema: None, ..slot }
+    } else {
+        slot
+    }
 }
 
 /// Nothing for a null that leaves the default in place.
