@@ -3,6 +3,7 @@
 pub mod address;
 pub mod diag;
 pub mod limits;
+pub mod memory;
 pub mod ordered;
 pub mod printable;
 pub mod sort;

@@ -26,6 +26,7 @@ pub use unused::Unused;
 use self::shared::TreeKey;
 use crate::base::diag::{Diagnostic, Habits, Policy, Sink};
 use crate::base::limits::{Limit, Limits};
+use crate::base::memory;
 use crate::base::source::{FileId, Loader, Location, Role, Sources, Span};
 use crate::base::value::Text;
 use crate::ir::{Catalog, Tally};
@@ -227,11 +228,10 @@ impl<'l> Session<'l> {
         self.after_freeing(released);
     }
 
-    /// Follows the freeing of what was read from so many bytes. The command's allocator would keep that memory for a
-    /// second, and mostly take new pages beside it.
+    /// Follows the freeing of what was read from so many bytes.
     pub fn after_freeing(&self, bytes: usize) {
         if self.is_last && bytes > LARGE_FILE {
-            mimalloc::collect(true);
+            memory::hand_back();
         }
     }
 
