@@ -43,6 +43,13 @@ pub fn place<T>(thing: &T) -> usize {
 }
 
 impl Memo {
+    /// Growing step by step would leave as much memory again behind.
+    pub fn expect(&mut self, scopes: usize) {
+        if self.scopes.is_empty() {
+            self.scopes = OrderedMap::with_capacity(scopes);
+        }
+    }
+
     pub fn entry(&mut self, scope: Scope, place: usize) -> Entry {
         let scope = self.scopes.position_or_insert_with(scope, Default::default);
         let position = self.scopes[scope].position_or_insert_with(place, Default::default);

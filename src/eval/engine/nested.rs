@@ -79,6 +79,7 @@ fn expand_copy(ev: &mut Evaluator, node: NodeId) -> Expansion {
 pub fn instantiate_root(ev: &mut Evaluator, unit: Arc<Unit>, shadow: bool) -> InstanceId {
     let (file, unit) =
         (ev.session.sources.ir_name(FileId::ENTRY).into(), secrets::with_secret_literals(ev, None, unit));
+    ev.memo.expect(unit.nodes.len() + 1);
     let mut root = Instance::new(unit, Some(file), ev.setting.state.nodes());
     root.shadow = shadow;
     ev.instances.add(root)

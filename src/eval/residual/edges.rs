@@ -12,25 +12,28 @@ impl Residual<'_, '_, '_> {
     pub(super) fn edges(&mut self, instance: InstanceId, kept: &Unit) -> Vec<Edge> {
         let unit = self.ev.unit(instance);
         let earlier = unit.edges.iter().filter(|edge| !matches!(edge.kind, EdgeKind::Matched | EdgeKind::Implicit));
-        let mut edges = Vec::with_capacity(unit.edges.len() + self.ev[instance].references.len());
-        edges.extend(earlier.filter_map(|edge| self.still_holding(instance, edge)));
-        edges.extend(std::mem::take(&mut self.ev[instance].references));
+        // Each with the positions of its ends and its kind, once those are looked up.
+        let unplaced = |edge| ((0, 0, 0), edge);
+        let mut placed = Vec::with_capacity(unit.edges.len() + self.ev[instance].references.len());
+        placed.extend(earlier.filter_map(|edge| self.still_holding(instance, edge)).map(unplaced));
+        placed.extend(std::mem::take(&mut self.ev[instance].references).into_iter().map(unplaced));
         for (name, node) in &kept.nodes {
             let matched = node.requirements.iter().filter(|requirement| requirement.matching);
-            edges.extend(
-                matched.filter_map(|it| Some(Edge::new(name.clone(), it.node.clone()?, EdgeKind::Matched, it.at))),
-            );
+            let edges =
+                matched.filter_map(|it| Some(Edge::new(name.clone(), it.node.clone()?, EdgeKind::Matched, it.at)));
+            placed.extend(edges.map(unplaced));
         }
         // Each is looked up by its names.
-        let names = edges.iter().map(|edge| (edge.from.len() + edge.to.len()) as u64).sum();
-        if !self.ev.spend(names, edges.first().map(|edge| edge.at).unwrap_or_default()) {
+        let names = placed.iter().map(|(_, edge)| (edge.from.len() + edge.to.len()) as u64).sum();
+        if !self.ev.spend(names, placed.first().map(|(_, edge)| edge.at).unwrap_or_default()) {
             return Vec::new();
         }
         let position = |name: &Text| kept.nodes.get_index_of(name).map(|position| position as u32);
-        let mut placed = Vec::with_capacity(edges.len());
-        placed.extend(
-            edges.into_iter().filter_map(|it| Some(((position(&it.from)?, position(&it.to)?, it.kind as u8), it))),
-        );
+        placed.retain_mut(|(ends, edge)| {
+            let Some((from, to)) = position(&edge.from).zip(position(&edge.to)) else { return false };
+            *ends = (from, to, edge.kind as u8);
+            true
+        });
         sort::by(&mut placed, |(ends, edge), (other_ends, other)| {
             ends.cmp(other_ends).then_with(|| edge.at.position().cmp(&other.at.position()))
         });
