@@ -125,7 +125,7 @@ impl Plan {
 
     /// Whether that is done to some node, or may be.
     pub fn has(&self, action: Effect) -> bool {
-        self.0.listed().any(|change| change.action == action)
+        self.0.listed().any(|change| change.may_be(action))
     }
 
     /// In the order of the new IR, and then what is deleted.

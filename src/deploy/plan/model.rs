@@ -72,6 +72,14 @@ pub struct Change {
     pub only_relationships: Option<Vec<Relationship>>,
 }
 
+impl Change {
+    /// One that is not certain names only its gravest action, and may come to what any of its reasons asks for.
+    pub fn may_be(&self, action: Action) -> bool {
+        let is_asked_for = || self.because.iter().any(|reason| reason.effect == action);
+        self.action == action || !self.certain && action < self.action && is_asked_for()
+    }
+}
+
 /// Tells a node's relationships apart, in OLD and NEW alike.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Relationship {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::fates::{Fate, Odds};
+use super::hot::resizing::Resizing;
 use super::model::{Action, Change, Place, Reason, Relationship};
 use super::restrictions::Restrictions;
 use super::shown::Seen;
@@ -12,7 +13,6 @@ use super::{Planner, facts, hot, outcome, tosca};
 use crate::base::value::Value;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner};
 use crate::eval::engine::{Evaluator, control, inputs, nested};
-use crate::eval::heat::properties;
 use crate::eval::terms::Terms;
 use crate::eval::tosca::{count, pairing};
 use crate::ir::{Behaviour, Unit};
@@ -93,7 +93,7 @@ pub fn unit(p: &mut Planner, old: Option<InstanceId>, new: Option<InstanceId>, w
     }
 }
 
-/// The member to copy counts only while its group's size is open.
+/// The member to copy stands for all while its group's size is open, unless that has been given members.
 fn nodes_in_order(ev: &mut Evaluator, instance: InstanceId) -> Vec<NodeId> {
     let (unit, mut seen) = (ev.unit(instance), FxHashSet::default());
     let ordered = unit.order.iter().flatten().filter_map(|name| NodeIndex::named(&unit, name));
@@ -102,7 +102,7 @@ fn nodes_in_order(ev: &mut Evaluator, instance: InstanceId) -> Vec<NodeId> {
 }
 
 fn prototype(ev: &mut Evaluator, instance: InstanceId, unit: &Unit) -> Option<NodeIndex> {
-    let group = ev[instance].parent.filter(|_| unit.member.is_some())?;
+    let group = ev[instance].parent.filter(|_| unit.member.is_some() && unit.nodes.is_empty())?;
     nested::expand_once(ev, group).size_is_open.then_some(NodeIndex::PROTOTYPE)
 }
 
@@ -144,7 +144,7 @@ fn instances(p: &mut Planner, old: Option<NodeId>, new: Option<NodeId>, within: 
     }
 }
 
-/// A node whose `count` is open is taken to have the instances that it has in the other IR, or else stands for all.
+/// A node whose `count` is open is taken to have the instances that it has in the other IR, and stands for all others.
 fn counted(p: &mut Planner, old: Option<NodeId>, new: Option<NodeId>, mut within: Within) {
     doubt(p, &mut within, (old, new), &["count"], |ev, node| Seen::asked(ev, |ev| count::instances_of(ev, node)));
     let count = |ev: &mut Evaluator, node: Option<NodeId>| Some(pairing::instances(ev, node?)?.len() as u32);
@@ -170,10 +170,14 @@ fn counted(p: &mut Planner, old: Option<NodeId>, new: Option<NodeId>, mut within
             is_altered: sum.is_altered | fate.is_altered,
         };
     }
-    // NEW may come to have more instances than these.
+    if let (Some(old), None) = (old, before) {
+        deleted(p, old, &within);
+    }
     if let (Some(new), None, false) = (new, after, within.inherited.is_empty()) {
-        let change = change(p.new, new, Action::Create, within.inherited);
+        let change = change(p.new, new, Action::Create, within.inherited.clone());
         p.add(Change { certain: false, ..change });
+        let service = nested::expand_once(p.new, new).instance;
+        unit(p, None, service, &within);
     }
     // A lookup that is not sure of its instance names the node as a whole.
     new.into_iter().for_each(|new| p.fates.decide(p.new.instances.address(new), sum));
@@ -282,19 +286,30 @@ fn units(p: &mut Planner, pair: Pair, mut within: Within) {
         return;
     }
     let (old, new) = (nested::expand_once(p.old, pair.old), nested::expand_once(p.new, pair.new));
-    if old.size_is_open || new.size_is_open {
-        within.is_gathered = true;
-        for name in ["count", "removal_policies", "desired_capacity", "min_size"] {
-            let property = |ev: &mut Evaluator, node| Seen::asked(ev, |ev| properties::property(ev, node, name));
-            doubt(p, &mut within, (Some(pair.old), Some(pair.new)), &["properties", name], property);
-        }
-    }
+    let Resizing { reasons, loses_others, gains_others } = hot::resizing::of(p, pair);
+    let is_open = old.size_is_open || new.size_is_open;
+    within.is_gathered |= is_open;
+    within.is_doubtful |= is_open || !reasons.is_empty();
+    p.stirs += reasons.len();
+    within.inherited.extend(reasons);
     match (old.instance, new.instance) {
         (Some(old), Some(new)) if is_kept && is_refused(p, old, new, &within) => {}
-        (old, new) => unit(p, old, new, &within),
+        (old, new) => {
+            unit(p, old, new, &within);
+            let lost = old.filter(|_| loses_others).and_then(|old| other_members(p.old, old));
+            node(p, lost, None, &within);
+            let gained = new.filter(|_| gains_others).and_then(|new| other_members(p.new, new));
+            node(p, None, gained, &within);
+        }
     }
     let renewed = p.fates.decided(&address).unwrap_or_default().renewed;
     p.fates.decide(address, Fate { renewed, is_altered: p.is_hot && p.stirs > stirs });
+}
+
+/// What stands for the members that a group of open size may have beside those that it has been given.
+fn other_members(ev: &Evaluator, instance: InstanceId) -> Option<NodeId> {
+    let unit = &ev[instance].unit;
+    (unit.member.is_some() && !unit.nodes.is_empty()).then(|| instance.node(NodeIndex::PROTOTYPE))
 }
 
 /// The reasons for which an input of two units differs.

@@ -79,7 +79,7 @@ pub fn expand_group(ev: &mut Evaluator, node: NodeId) -> Expansion {
     };
     let kept = membership::of(ev, node);
     let members = kept.unwrap_or_else(|| names.iter().flatten().map(|name| (name.clone(), name.clone())).collect());
-    let Some(unit) = group_unit(ev, node, &types, &members) else {
+    let Some(unit) = group_unit(ev, node, &types, &members, names.is_none()) else {
         return nested::refuse_choice(ev, node);
     };
     Expansion {
@@ -172,7 +172,7 @@ pub fn removed_members(ev: &mut Evaluator, node: NodeId) -> Option<BTreeSet<Text
 }
 
 /// Nothing if the IR lacks a member that is needed.
-fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], members: &Members) -> Option<Unit> {
+fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], members: &Members, is_open: bool) -> Option<Unit> {
     let names = &Vec::from_iter(members.keys().cloned());
     let (behaviour, at) = (ev[node].behaviour, ev[node].at);
     let input =
@@ -187,6 +187,8 @@ fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], members: &Member
     if !ev.spend(2 * work::SLOT * slots as u64, at) {
         return None;
     }
+    // In a comparison, the member to copy stands for those that a group of open size may have beside these.
+    let may_have_others = is_open && ev.terms.is_some();
     let mut member = |name: &Text, index: usize| {
         let position = if behaviour == Behaviour::Chain { index } else { 0 };
         let blank = blank_member(ev, node, name, types.get(position)?, position)?;
@@ -199,6 +201,8 @@ fn group_unit(ev: &mut Evaluator, node: NodeId, types: &[Text], members: &Member
     if names.is_empty() && behaviour != Behaviour::Chain {
         unit.member = Some(Box::new(member(&NodeIndex::PROTOTYPE.name(&unit), 0)?));
         unit.member_patterns = member_patterns(ev, node);
+    } else if may_have_others {
+        unit.member = member(&NodeIndex::PROTOTYPE.name(&unit), 0).map(Box::new);
     }
     if behaviour == Behaviour::Chain {
         unit.edges = chain_edges(ev, node, names);

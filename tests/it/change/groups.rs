@@ -1,8 +1,9 @@
 //! Nested stacks, and the members of groups.
 
 use expect_test::expect;
+use toscac::{Effect, Options, Workflow};
 
-use super::support::{Irs, brief, hot, hot_with};
+use super::support::{Irs, World, brief, hot, hot_with};
 use crate::sandbox::HOT;
 use crate::support::state;
 
@@ -107,7 +108,78 @@ resources:
     assert_eq!(open("{get_param: n}", "x"), "");
     assert_eq!(open("{get_param: n}", "«x|y»"), "update g/*?, update all?");
     assert_eq!(open("{get_param: «n|m»}", "x"), "delete g/*?, update all?");
-    assert_eq!(open("«1|{get_param: n}»", "x"), "delete g/0?, update all?");
+    assert_eq!(open("«1|{get_param: n}»", "x"), "delete g/0?, create g/*?, update all?");
+    assert_eq!(open("«{get_param: n}|1»", "x"), "create g/0?, update all?, delete g/*?");
+    assert_eq!(open("«{get_param: n}|0»", "x"), "update all?, delete g/*?");
+}
+
+/// As [`group`], with the open parameters `n` and `list`.
+fn open_group(kind: &str, members: &str) -> Irs {
+    let key = if kind == "ResourceGroup" { "resource_def" } else { "resource" };
+    let members = members.replace("$n", "{get_param: n}").replace("$list", "{get_param: list}");
+    hot(&format!(
+        "parameters: {{n: {{type: number}}, list: {{type: json}}}}
+resources: {{g: {{type: OS::Heat::{kind}, properties: {{{members}, {key}: {{type: OS::Neutron::Net}}}}}}}}"
+    ))
+}
+
+#[test]
+fn whatever_decides_an_open_size_may_add_or_remove_members() {
+    for (kind, members, expected) in [
+        ("ResourceGroup", "count: $n, removal_policies: [resource_list: [«|0»]]", "delete g/*?"),
+        ("ResourceGroup", "count: «3|1», removal_policies: $list", "delete g/*?"),
+        ("ResourceGroup", "count: «1|3», removal_policies: $list", "create g/*?"),
+        ("ResourceGroup", "count: 1, removal_policies: «$list|[]»", "create g/0?, delete g/*?"),
+        ("AutoScalingGroup", "min_size: 0, max_size: 5, desired_capacity: «$n|1»", "create g/0?, delete g/*?"),
+        ("AutoScalingGroup", "min_size: $n, max_size: «5|3»", "delete g/*?"),
+        ("AutoScalingGroup", "min_size: $n, max_size: «3|5»", ""),
+        ("AutoScalingGroup", "min_size: «$n|1», max_size: 5", "create g/0?"),
+        ("AutoScalingGroup", "min_size: «1|$n», max_size: 5", "create g/*?"),
+        ("AutoScalingGroup", "min_size: 0, max_size: «5, desired_capacity: 1|$n»", "delete g/0?"),
+        ("AutoScalingGroup", "min_size: 1, max_size: $n", ""),
+    ] {
+        let irs = open_group(kind, members);
+        assert_eq!(irs.actions(), expected, "{members}");
+        irs.0.iter().for_each(|ir| assert_eq!(Irs([ir.clone(), ir.clone()]).actions(), "", "{members}"));
+    }
+}
+
+#[test]
+fn state_closes_the_size_of_a_scaling_group() {
+    let grown = state(r#"{"nodes": {"g": {"attributes": {"current_size": 2}}}}"#);
+    let planned = |members| brief(&open_group("AutoScalingGroup", members).plan(&grown));
+    assert_eq!(planned("min_size: 0, max_size: 5, desired_capacity: «$n|1»"), "delete g/1?\n");
+    assert_eq!(planned("min_size: $n, max_size: 5"), "");
+}
+
+#[test]
+fn members_that_an_input_of_next_has_brought_may_be_deleted() {
+    let member = format!(
+        "{HOT}parameters: {{name: {{type: string}}}}
+resources: {{net: {{type: OS::Neutron::Net, properties: {{name: {{get_param: name}}}}}}}}"
+    );
+    let text = "parameters: {n: {type: number}}
+resources:
+  g:
+    type: OS::Heat::ResourceGroup
+    properties: {count: «{get_param: n}|1», resource_def: {type: member.yaml, properties: {name: web%index%}}}";
+    let irs = hot_with(text, &[("member.yaml", &member)]);
+    let mut world = World { options: Options::new().input("n", "2"), ..World::default() };
+    world.run(&irs.0[0], Workflow::named("deploy")).unwrap();
+    assert_eq!(brief(&irs.plan_with_journal(&world.journal)), "create g/0/net?\ndelete g/*/net?\n");
+    assert_eq!(world.change(&irs), "g/1/net delete #2#\n");
+}
+
+#[test]
+fn a_chain_whose_list_is_open_may_lose_members() {
+    let chain = |default: &str| {
+        let irs = hot(&format!(
+            "parameters: {{all: {{type: comma_delimited_list{default}}}}}
+resources: {{c: {{type: OS::Heat::ResourceChain, properties: {{resources: «{{get_param: all}}|[OS::Neutron::Net]»}}}}}}"
+        ));
+        irs.plan(&Options::new()).plan().unwrap().has(Effect::Delete)
+    };
+    assert!(chain("") && chain(", default: [OS::Neutron::Net, OS::Neutron::Net]"));
 }
 
 #[test]

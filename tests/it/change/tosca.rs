@@ -119,6 +119,8 @@ fn an_open_count_is_not_certain() {
     assert_eq!(counted("a: {type: Part, count: {$get_input: n}, $create(k: $node_index)}"), "");
     assert_eq!(counted("a: {type: Part, count: {$get_input: n}, $create(k: «1|2»)}"), "replace a?");
     assert_eq!(counted("a: {type: Part, count: «1|{$get_input: n}»}"), "delete a[0]?, create a?");
+    assert_eq!(counted("a: {type: Part, count: «{$get_input: n}|1»}"), "create a[0]?, delete a?");
+    assert_eq!(counted("a: {type: Part, count: «{$get_input: n}|0»}"), "delete a?");
 }
 
 #[test]

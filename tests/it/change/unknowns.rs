@@ -1,7 +1,7 @@
 //! A plan never calls certain what hangs on an unknown, and never misses it.
 
 use expect_test::expect;
-use toscac::Options;
+use toscac::{Effect, Options};
 
 use super::support::{Irs, brief, hot, hot_with, irs};
 use crate::sandbox::HOT;
@@ -114,6 +114,16 @@ resources: {{a: {{type: OS::Neutron::Net, condition: {condition}, properties: {{
         [("c", "a"), ("c", "«a|b»"), ("«true|c»", "a"), ("«c|true»", "a"), ("«false|c»", "a"), ("«true|c»", "«a|b»")];
     let expected = ["", "replace a?", "delete a?", "create a?", "create a?", "replace a?"];
     assert_eq!(rows.map(|(condition, tenant)| under(condition, tenant)), expected);
+}
+
+#[test]
+fn a_replacement_that_is_not_certain_hides_no_deletion_from_a_gate() {
+    let irs = hot("parameters: {p: {type: boolean}}
+conditions: {c: {get_param: p}}
+resources: {a: {type: OS::Neutron::Net, condition: «true|c», properties: {tenant_id: «a|b»}}}");
+    let planned = irs.plan(&Options::new());
+    let has = [Effect::Replace, Effect::Delete, Effect::Create].map(|action| planned.plan().unwrap().has(action));
+    assert_eq!(has, [true, true, false]);
 }
 
 #[test]

@@ -97,7 +97,8 @@ fn present(ev: &mut Evaluator, group: NodeId) -> Option<Members> {
     membership::of(ev, group).or_else(|| Some(named(ev, group)?.into_iter().map(|name| (name.clone(), name)).collect()))
 }
 
-fn members_before(p: &mut Planner, group: NodeId, address: &Address) -> Option<Vec<Text>> {
+/// Nothing while the size is open in OLD, and the past does not tell it.
+pub(super) fn members_before(p: &mut Planner, group: NodeId, address: &Address) -> Option<Vec<Text>> {
     let size =
         p.past.state_of(address).and_then(|facts| python::int(facts.field("attributes")?.field("current_size")?));
     let size = size

@@ -2,6 +2,7 @@
 
 pub mod groups;
 mod plugins;
+pub mod resizing;
 mod stock;
 
 use rustc_hash::FxHashMap;
