@@ -2,13 +2,17 @@
 
 use crate::base::diag::{Diagnostic, nested_in};
 use crate::base::source::{FileId, Span};
-use crate::base::value::{Text, Value};
+use crate::base::value::Value;
 use crate::eval::descend;
+use crate::eval::heat::resource::{BY_MEMBER, MEMBER_PREFIX, STACK_ID};
 use crate::ir::{Behaviour, Binding, Call, Expr, Node, Op, Unit};
 use crate::session::Session;
 
 /// How many calls are followed for one value. They may form a cycle, or branch again and again.
 pub const MOST_HOPS: u32 = 64;
+
+/// Takes an expression that a call has led to, with its place.
+type Then<'t, T> = dyn FnMut(&Place<'_>, &Expr) -> Option<T> + 't;
 
 /// A unit, with the way to it.
 #[derive(Clone, Copy)]
@@ -65,7 +69,7 @@ impl<'p> Place<'p> {
     }
 
     /// Hands `then` the expression that a call only passes on, and the place in which that stands.
-    pub fn follow<T>(&self, call: &Call, then: &mut dyn FnMut(&Place<'_>, &Expr) -> Option<T>) -> Option<T> {
+    pub fn follow<T>(&self, call: &Call, then: &mut Then<'_, T>) -> Option<T> {
         let name = |index: usize| call.args.get(index)?.as_known()?.as_text();
         if call.op == Op::MemberIndex {
             return then(self, call.args.first()?);
@@ -75,20 +79,50 @@ impl<'p> Place<'p> {
             return then(self.parent?.0, part(&passed.value.as_ref()?.expr, &call.args[1..]));
         }
         let (node_name, node) = self.unit.nodes.get_key_value(name(0)?)?;
-        let (member, steps) = (name(1)?, &call.args[2..]);
-        let output = |name: &Text| Some(&node.nested.as_ref()?.outputs.get(name)?.value.expr);
-        match (&call.op, node.behaviour) {
-            (Op::GetAttr | Op::GetAttrThenSelect, Behaviour::Template) => {
-                then(&self.inside(node_name, node)?, part(output(member)?, steps))
-            }
-            (Op::GetAttr | Op::GetAttrThenSelect, Behaviour::Value) | (Op::GetProperty | Op::GetPropertyByPath, _) => {
-                then(self, part(&node.properties.get(member)?.expr, steps))
-            }
-            (Op::GetAttribute | Op::GetAttributeByPath, _) => {
-                then(self, part(&node.attributes.get(member).or(node.properties.get(member))?.expr, steps))
+        let (member, steps) = (name(1), call.args.get(2..).unwrap_or_default());
+        match call.op {
+            Op::GetAttr | Op::GetAttrThenSelect => self.attribute((node_name, node), &call.args[1..], then),
+            Op::GetResource => self.id((node_name, node), then),
+            Op::GetProperty | Op::GetPropertyByPath => then(self, part(&node.properties.get(member?)?.expr, steps)),
+            Op::GetAttribute | Op::GetAttributeByPath => {
+                then(self, part(&node.attributes.get(member?).or(node.properties.get(member?))?.expr, steps))
             }
             _ => None,
         }
+    }
+
+    /// The same for what `get_attr` reads of a resource. Of a group, each member is tried until one gives something.
+    fn attribute<T>(&self, (name, node): (&str, &Node), steps: &[Expr], then: &mut Then<'_, T>) -> Option<T> {
+        let (attribute, rest) = match steps {
+            [first, rest @ ..] => (Some(first.as_known()?.as_str()?), rest),
+            [] => (None, steps),
+        };
+        if node.behaviour == Behaviour::Value {
+            return then(self, part(&node.properties.get(attribute.unwrap_or("value"))?.expr, rest));
+        }
+        let inside = self.inside(name, node)?;
+        if let Some(path) = attribute.and_then(|attribute| attribute.strip_prefix(MEMBER_PREFIX)) {
+            let (member, first) = path.split_once('.').map_or((path, None), |(member, first)| (member, Some(first)));
+            let member = (member, inside.unit.nodes.get(member).or(inside.unit.member.as_deref())?);
+            let steps = Vec::from_iter(first.map(Expr::constant).into_iter().chain(rest.iter().cloned()));
+            return if steps.is_empty() { inside.id(member, then) } else { inside.attribute(member, &steps, then) };
+        }
+        let (outputs, mut members) = (&inside.unit.outputs, inside.nodes());
+        match (node.behaviour, attribute) {
+            (Behaviour::Template, Some(output)) => then(&inside, part(&outputs.get(output)?.value.expr, rest)),
+            (Behaviour::Template, None) => outputs.values().find_map(|output| then(&inside, &output.value.expr)),
+            (_, None | Some("refs" | "refs_map")) => members.find_map(|member| inside.id(member, then)),
+            (Behaviour::ScalingGroup, Some("outputs" | "outputs_list")) | (_, Some(BY_MEMBER)) => {
+                members.find_map(|member| inside.attribute(member, rest, then))
+            }
+            _ => members.find_map(|member| inside.attribute(member, steps, then)),
+        }
+    }
+
+    /// The same for the id of a resource, which a nested template may give as an output.
+    fn id<T>(&self, (name, node): (&str, &Node), then: &mut Then<'_, T>) -> Option<T> {
+        let inside = self.inside(name, node)?;
+        then(&inside, &inside.unit.outputs.get(STACK_ID)?.value.expr)
     }
 }
 

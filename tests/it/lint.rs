@@ -286,3 +286,38 @@ outputs: {url: {value: {list_join: ['@', [{get_param: word}, host]]}}}
           help: whoever may read the outputs can read it: leave it out
     "#]]);
 }
+
+#[test]
+fn a_secret_is_found_through_the_members_of_groups() {
+    let child = "\
+heat_template_version: wallaby
+parameters: {word: {type: string, hidden: true}}
+resources: {kept: {type: 'OS::Heat::Value', properties: {value: {get_param: word}}}}
+outputs: {o: {value: {get_param: word}}, plain: {value: {get_param: 'OS::stack_name'}}}
+";
+    let shows = |read: &str| {
+        let main = format!(
+            "\
+heat_template_version: wallaby
+parameters: {{word: {{type: string, hidden: true}}, n: {{type: number}}}}
+resources:
+  c: &member {{type: child.yaml, properties: &passed {{word: {{get_param: word}}}}}}
+  g: {{type: 'OS::Heat::ResourceGroup', properties: {{count: 2, resource_def: *member}}}}
+  open: {{type: 'OS::Heat::ResourceGroup', properties: {{count: {{get_param: n}}, resource_def: *member}}}}
+  chain: {{type: 'OS::Heat::ResourceChain', properties: {{resources: [child.yaml], resource_properties: *passed}}}}
+  scaled: {{type: 'OS::Heat::AutoScalingGroup', properties: {{min_size: 1, max_size: 2, resource: *member}}}}
+outputs: {{out: {{value: {{get_attr: [{read}]}}}}}}
+"
+        );
+        let said = linted(&[("main.yaml", &main), ("child.yaml", child)]).diagnostics();
+        assert!(!said.contains("error["), "{said}");
+        said.contains("warning[secret-in-output]: output `out` shows the secret `word`")
+    };
+    let of_groups =
+        ["g, o", "g, resource.0.o", "g, resource.1, o", "g, attributes, o", "open, o", "open, resource.0.o"];
+    let of_others = ["chain, o", "scaled, outputs_list, o", "scaled, outputs, o", "c", "c, resource.kept.value"];
+    of_groups.into_iter().chain(of_others).for_each(|read| assert!(shows(read), "{read}"));
+    for read in ["g, plain", "g, resource.0.plain", "g, refs", "open, resource.0", "scaled, current_size"] {
+        assert!(!shows(read), "{read}");
+    }
+}
