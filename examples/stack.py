@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Creates, updates or deletes a HOT stack in a stand-in cloud, which is a JSON file. It sees no nested stack and no group.
 
-FOLDER keeps the IR, the journal and the cloud. The parameters go to `toscac next` on each call, so the IR holds no secret.
+FOLDER keeps the IR, the journal and the cloud. Hidden parameters go to `toscac next` on each call, so the IR holds no secret.
+The others are compiled in, so an update can change them.
 """
 
 import argparse
+import hashlib
 import json
 import sys
 import uuid
@@ -58,23 +60,55 @@ def perform(task: toscac.Task, cloud: Cloud) -> dict[str, Any]:
     return {"id": thing, "attributes": {name: attributes.get(name) for name in task.awaits}}
 
 
+def secrets_of(ir: Path, inputs: dict[str, Any]) -> dict[str, Any]:
+    declared = json.loads(ir.read_text(encoding="utf-8")).get("inputs", {})
+    return {name: value for name, value in inputs.items() if declared.get(name, {}).get("hidden")}
+
+
+def compile_into(ir: Path, template: Path, inputs: dict[str, Any]) -> None:
+    """Binds the inputs that are not hidden. It takes a first compilation to tell which those are."""
+    ir.write_text(json.dumps(toscac.compile(template)), encoding="utf-8")
+    secrets = secrets_of(ir, inputs)
+    public = {name: value for name, value in inputs.items() if name not in secrets}
+    ir.write_text(json.dumps(toscac.compile(template, inputs=public)), encoding="utf-8")
+
+
+def digest(secret: Any, salt: str) -> str:
+    return hashlib.pbkdf2_hmac("sha256", json.dumps(secret).encode(), salt.encode(), 600_000).hex()
+
+
+def keep_secrets(file: Path, secrets: dict[str, Any]) -> None:
+    """Refuses a secret that differs from the one deployed. As no IR holds it, toscac would see no change."""
+    known = json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+    for name, secret in secrets.items():
+        salt = known[name]["salt"] if name in known else uuid.uuid4().hex
+        entry = {"salt": salt, "digest": digest(secret, salt)}
+        if known.setdefault(name, entry) != entry:
+            sys.exit(f"`{name}` is hidden, so it cannot be changed: give the value that is deployed")
+    file.write_text(json.dumps(known), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workflow", choices=["deploy", "update", "undeploy"])
     parser.add_argument("template", type=Path)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON")
+    parser.add_argument("--inputs", type=json.loads, default={}, metavar="JSON", help="only an update changes them")
     args = parser.parse_args()
-    ir, journal = args.folder / "ir.json", args.folder / "journal.jsonl"
+    ir, journal, digests = args.folder / "ir.json", args.folder / "journal.jsonl", args.folder / "digests.json"
     args.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not journal.exists():
-        ir.write_text(json.dumps(toscac.compile(args.template)), encoding="utf-8")
-    cloud = Cloud(args.folder / "cloud.json")
+        compile_into(ir, args.template, args.inputs)
+        digests.unlink(missing_ok=True)
+    cloud, secrets = Cloud(args.folder / "cloud.json"), secrets_of(ir, args.inputs)
     old, workflow = None, args.workflow
     if workflow == "update":
         old, ir, workflow = ir, args.folder / "new.json", "deploy"
-        ir.write_text(json.dumps(toscac.compile(args.template)), encoding="utf-8")
-    with toscac.follow(ir, journal, workflow=workflow, from_=old, inputs=args.inputs, reveal=True) as deployment:
+        compile_into(ir, args.template, {name: value for name, value in args.inputs.items() if name not in secrets})
+        secrets |= secrets_of(ir, args.inputs)
+    with toscac.follow(ir, journal, workflow=workflow, from_=old, inputs=secrets, reveal=True) as deployment:
+        if workflow == "deploy":
+            keep_secrets(digests, secrets)
         tasks = deployment.tasks
         while tasks:
             task = tasks.pop()
@@ -84,7 +118,7 @@ def main() -> None:
         ir = ir.replace(old)
     if workflow == "deploy":
         # Without `reveal`, the outputs show no secret.
-        print(json.dumps(toscac.next(ir, journal, inputs=args.inputs).outputs))
+        print(json.dumps(toscac.next(ir, journal, inputs=secrets_of(ir, secrets)).outputs))
 
 
 if __name__ == "__main__":

@@ -66,7 +66,9 @@ def test_sites_start_side_by_side_and_answer_until_they_are_undeployed(run, tmp_
     assert_undeploys(run, tmp_path)
 
 
-@pytest.mark.parametrize("moment", ["store: Standard.start starts", "pre_configure_source is done", "]: Standard.start starts"])
+@pytest.mark.parametrize(
+    "moment", ["store: Standard.start starts", "pre_configure_source is done", "]: Standard.start starts"]
+)
 def test_deployer_that_is_killed_goes_on_and_repeats_nothing_that_was_done(run, tmp_path, moment):
     with subprocess.Popen(greeter("deploy", tmp_path), stderr=subprocess.PIPE, text=True) as killed:
         log = []
@@ -116,7 +118,9 @@ def test_input_that_breaks_a_constraint_starts_nothing(run, tmp_path):
 
 def test_stack_with_a_nested_group_is_created_and_deleted_in_the_cloud(tmp_path):
     def stack(workflow):
-        ran = finished(command("stack.py", workflow, "shop/shop.yaml", tmp_path, {"servers": 2, "db_password": "made-up"}))
+        ran = finished(
+            command("stack.py", workflow, "shop/shop.yaml", tmp_path, {"servers": 2, "db_password": "made-up"})
+        )
         assert ran.returncode == 0, ran.stderr
         return ran, list(json.loads((tmp_path / "cloud.json").read_text()).values())
 
@@ -124,7 +128,10 @@ def test_stack_with_a_nested_group_is_created_and_deleted_in_the_cloud(tmp_path)
     machines = {thing["properties"].get("name"): thing for thing in things if thing["type"] == "OS::Nova::Server"}
     assert (len(things), set(machines)) == (6, {None, "web-0", "web-1"})
     address = machines[None]["attributes"]["first_address"]
-    assert address in machines["web-1"]["properties"]["user_data"] and "made-up" in machines["web-1"]["properties"]["user_data"]
+    assert (
+        address in machines["web-1"]["properties"]["user_data"]
+        and "made-up" in machines["web-1"]["properties"]["user_data"]
+    )
     database = {"host": address, "user": "shop", "password": {"$unknown": ["secret db_password"]}}
     assert json.loads(created.stdout) == {"settings": {"workers": 4, "database": database}}
     assert not any("made-up" in (tmp_path / name).read_text() for name in ("ir.json", "journal.jsonl"))
@@ -139,3 +146,19 @@ def test_stack_gets_a_new_subnet_before_it_loses_the_old_one(tmp_path):
         assert ran.returncode == 0, ran.stderr
         template.write_text(template.read_text().replace("10.0.0.0/24", "10.1.0.0/24"))
     assert ran.stderr.splitlines() == ["subnet: create", "web/0/server: update", "subnet: delete"]
+
+
+def test_stack_takes_other_inputs_but_refuses_another_secret(tmp_path):
+    def stack(workflow, **inputs):
+        return finished(command("stack.py", workflow, "shop/shop.yaml", tmp_path, {"db_password": "made-up", **inputs}))
+
+    assert stack("deploy", servers=2).returncode == 0
+    assert stack("update", servers=1).stderr.splitlines() == ["web/1/server: delete"]
+    assert stack("update", image="debian-13").stderr.splitlines() == ["database: update", "web/0/server: update"]
+    cloud = (tmp_path / "cloud.json").read_text()
+    assert "debian-12" not in cloud
+    refused = stack("update", db_password="another")
+    assert refused.returncode == 1
+    assert "`db_password` is hidden, so it cannot be changed" in refused.stderr
+    assert (tmp_path / "cloud.json").read_text() == cloud
+    assert not any("made-up" in file.read_text() for file in tmp_path.iterdir() if file.name != "cloud.json")
