@@ -1,8 +1,10 @@
 //! Reads an IR that may be damaged, or newer than this compiler.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::json::Survey;
 use super::sensitive::mark_secrets;
@@ -45,8 +47,22 @@ fn parse(bytes: Cow<'_, [u8]>, start: Span, limits: &Limits) -> Result<Program, 
 fn parse_whole(text: &str, start: Span) -> Result<Program, Box<Diagnostic>> {
     from_json(text).map_err(|error| match from_json(text) {
         Ok(Versioned { ir_version }) if ir_version != IR_VERSION => of_another_version(start, ir_version),
+        _ if is_template(text) => uncompiled(start),
         _ => damaged(place(&error, text, start), &reason(&error)),
     })
+}
+
+/// Whether it has a template's version at its top level, in YAML or in JSON.
+fn is_template(text: &str) -> bool {
+    let is_version = |key: &str| ["heat_template_version", "tosca_definitions_version"].contains(&key);
+    let mut keys = text.lines().filter_map(|line| Some(line.split_once(':')?.0));
+    keys.any(is_version)
+        || from_json::<BTreeMap<String, IgnoredAny>>(text).is_ok_and(|top| top.keys().any(|key| is_version(key)))
+}
+
+fn uncompiled(at: Span) -> Box<Diagnostic> {
+    let error = Diagnostic::error(Code::BadIr, at, "this looks like a template, and not like an IR");
+    error.help("compile it first, with `toscac compile FILE -o ir.json`").into()
 }
 
 /// serde_json counts a column in bytes.

@@ -17,6 +17,7 @@ use crate::base::stack::with_large_stack;
 #[derive(clap::Args)]
 #[command(mut_arg("reveal", |flag| flag.help("Let tasks and outputs hold secrets")))]
 #[command(mut_arg("defaults", |flag| flag.hide(true)), mut_arg("no-defaults", |flag| flag.hide(true)))]
+#[command(mut_arg("format", ReportFlags::without_sarif))]
 pub struct Args {
     /// What `compile` wrote; `-` is standard input
     #[arg(value_name = "IR")]

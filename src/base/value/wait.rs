@@ -21,6 +21,8 @@ pub enum Wait {
     Fact(Fact),
     /// A call that the compiler cannot run.
     Function(Text),
+    /// Which member of a group it belongs to.
+    MemberIndex,
     /// Nothing: it is an error once its undecided part is used.
     Fault,
     /// Ends a set that was cut short.
@@ -46,6 +48,7 @@ impl fmt::Display for Wait {
                 steps => write!(f, "state {node}.{}", steps.join(".")),
             },
             Self::Function(name) => write!(f, "function {name}"),
+            Self::MemberIndex => f.write_str("the member's index"),
             Self::Fault => f.write_str("a fault"),
             Self::More => f.write_str("…"),
         }

@@ -9,12 +9,15 @@ use serde::{Serialize, Serializer};
 use crate::base::value::{Text, Value, Wait};
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::trace::Answer;
+use crate::eval::engine::waits::for_result_of;
 use crate::eval::terms::{Term, Terms};
 
 /// How many of the things that an unknown waits for are named.
 const MOST_WAITS: usize = 5;
 /// How many values are looked at to find them.
 const MOST_STEPS: usize = 200;
+/// The word for a secret that has no name.
+const SECRET: &str = "secret";
 
 /// A value, and the same with another unknown for each part that derives from a secret.
 #[derive(Clone)]
@@ -82,7 +85,11 @@ impl Seen {
         let Term::Text(pieces) = terms?.term(&self.public)? else { return None };
         let spell = |piece: &Value| match piece.as_str() {
             Some(text) => text.to_owned(),
-            None => format!("${{{}}}", waits(terms, piece).join(", ")),
+            None => match waits(terms, piece) {
+                // What stands in for a secret is named after all that was computed along with it.
+                waits if waits.iter().any(|wait| wait == SECRET) => format!("${{{SECRET}}}"),
+                waits => format!("${{{}}}", waits.join(", ")),
+            },
         };
         Some(String::from_iter(pieces.iter().map(spell)).into())
     }
@@ -177,11 +184,11 @@ fn waits(terms: Option<&Terms>, unknown: &Value) -> Vec<String> {
             Some(Term::Leaf(wait)) => drop(found.insert(wait.to_string())),
             Some(Term::Text(pieces)) => pending.extend(pieces.iter().filter(|it| !it.is_known()).take(MOST_STEPS)),
             Some(Term::Derived { op, from }) => {
-                function = op.as_ref().map(|op| Wait::Function(op.name().into())).or(function);
+                function = op.as_ref().map(for_result_of).or(function);
                 pending.push(from);
             }
             // Only what stands in for a secret has no name.
-            None if matches!(value, Value::Unknown(_)) => drop(found.insert("secret".to_owned())),
+            None if matches!(value, Value::Unknown(_)) => drop(found.insert(SECRET.to_owned())),
             None => pending.extend(value.parts().filter(|part| !part.is_known()).take(MOST_STEPS)),
         }
     }

@@ -54,12 +54,17 @@ pub fn labelled(ev: &mut Evaluator, call: Option<&Call>, work: impl FnOnce(&mut 
         let cause = deferred.map(|function| waits.only(Wait::Function(function.clone()))).or(cause);
         let itself = call
             .filter(|call| read.is_empty() || matches!(call.op, Op::Custom(_)))
-            .map(|call| waits.only(Wait::Function(call.op.name().into())));
+            .map(|call| waits.only(for_result_of(&call.op)));
         let cause = waits.union(cause.into_iter().chain(itself)).unwrap_or_else(|| waits.only(Wait::Fault));
         value = waits.label(&value, cause);
     }
     viewing.meet(&value);
     value
+}
+
+/// What a call waits for that has made an unknown out of known values.
+pub fn for_result_of(op: &Op) -> Wait {
+    if *op == Op::MemberIndex { Wait::MemberIndex } else { Wait::Function(op.name().into()) }
 }
 
 /// Runs `work`, whose result is kept for all readers. When one value is explained, the first of them is no other

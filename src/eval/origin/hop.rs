@@ -70,7 +70,7 @@ pub enum Kind {
     TypeDefault,
     /// `--input`.
     Flag,
-    /// A file of `--inputs`.
+    /// A file of `--inputs`, or the `inputs` of a project.
     Inputs,
     Parameters,
     ParameterDefaults,

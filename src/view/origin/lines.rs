@@ -149,7 +149,6 @@ impl Hop {
         let noun = match kind {
             Kind::Function | Kind::Setting => String::new(),
             Kind::Flag => "--input".to_owned(),
-            Kind::Inputs => "--inputs".to_owned(),
             Kind::Default | Kind::TypeDefault => "default of".to_owned(),
             Kind::Section if self.is_end() => "as it is declared, or as the compiler works it out".to_owned(),
             Kind::Section => "its values".to_owned(),

@@ -40,7 +40,7 @@ fn neither_form_shows_a_secret_or_what_derives_from_one() {
               ~ options.plain: (secret) -> (another secret)  # forces replacement
               ~ options.keyed: (secret) -> (another secret)  # forces replacement
               ~ options.hashed: (secret) -> (another secret)  # forces replacement
-              ~ options.mixed: "${id net} ${id net, secret}" -> (known later)  # forces replacement
+              ~ options.mixed: "${id net} ${secret}" -> (known later)  # forces replacement
 
         Plan: 0 to create, 0 to update, 1 to replace, 0 to delete.
     "#]]

@@ -86,3 +86,16 @@ fn schema_prints_both_formats() {
         ["What toscac next prints", "One line of a journal of toscac, version 1"]
     );
 }
+
+#[test]
+fn its_help_offers_only_the_formats_that_it_takes() {
+    let sandbox = compiled();
+    let help = sandbox.run("next --help").clean().stdout.clone();
+    assert!(help.contains("- short") && !help.contains("sarif"), "{help}");
+    sandbox.run("next ir.json --format sarif").check(
+        2,
+        expect![[r#"
+        error: `--format sarif` writes to standard output, which `next` needs for its tasks
+    "#]],
+    );
+}

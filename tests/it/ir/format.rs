@@ -88,7 +88,10 @@ fn a_damaged_or_newer_ir_is_one_clear_error() {
     let damaged = [
         "",
         "[]",
+        "parameters: {}",
         "heat_template_version: 2021-04-16",
+        "# A service.\ntosca_definitions_version: tosca_2_0",
+        r#"{"heat_template_version": "2021-04-16"}"#,
         r#"{"ir_version": 1}"#,
         r#"{"description": "ééé", 1}"#,
         r#"{"ir_version": 2, "source": 5}"#,
@@ -103,6 +106,12 @@ fn a_damaged_or_newer_ir_is_one_clear_error() {
           help: an IR is what `toscac compile` writes
         ir.json:1:1: error[bad-ir]: this is not an IR, or it is damaged: expected value
           help: an IR is what `toscac compile` writes
+        ir.json:1:1: error[bad-ir]: this looks like a template, and not like an IR
+          help: compile it first, with `toscac compile FILE -o ir.json`
+        ir.json:1:1: error[bad-ir]: this looks like a template, and not like an IR
+          help: compile it first, with `toscac compile FILE -o ir.json`
+        ir.json:1:1: error[bad-ir]: this looks like a template, and not like an IR
+          help: compile it first, with `toscac compile FILE -o ir.json`
         ir.json:1:17: error[bad-ir]: this is not an IR, or it is damaged: missing field `inputs`
           help: an IR is what `toscac compile` writes
         ir.json:1:24: error[bad-ir]: this is not an IR, or it is damaged: key must be a string

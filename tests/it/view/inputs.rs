@@ -95,3 +95,9 @@ fn a_filter_keeps_the_inputs_with_a_text_in_their_names_and_the_units_that_lead_
     "#]],
     );
 }
+
+#[test]
+fn a_text_with_the_index_of_any_member_waits_for_that() {
+    let table = Sandbox::shop().run("inputs shop.yaml").clean().stdout.clone();
+    assert!(table.contains("(waits for the member's index)"), "{table}");
+}

@@ -159,7 +159,7 @@ fn a_flag_wins_over_a_file_of_inputs() {
 
         main.yaml:3     input size = 8
         <command line>  ├─ --input size = "8"
-        values.yaml:1   ├─ lost: --inputs size = 7
+        values.yaml:1   ├─ lost: inputs size = 7
         main.yaml:3     └─ lost: default of size = 5
     "#]],
     );

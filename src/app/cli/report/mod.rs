@@ -7,6 +7,8 @@ mod sarif;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, IsTerminal, Write};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ValueEnum};
 use rustc_hash::FxHashSet;
 
 use super::failure::Failure;
@@ -14,7 +16,7 @@ use super::{Status, output};
 use crate::api::{Diagnostic, Severity};
 use crate::base::printable::printable;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum Format {
     /// With the source quoted
     #[default]
@@ -37,6 +39,13 @@ pub struct ReportFlags {
 impl ReportFlags {
     pub fn json() -> Self {
         Self { format: Format::Json }
+    }
+
+    /// Keeps SARIF out of the help on `--format`, for a command that refuses it.
+    pub fn without_sarif(flag: Arg) -> Arg {
+        let offered = |format: &Format| Some(format.to_possible_value()?.hide(*format == Format::Sarif));
+        let names = PossibleValuesParser::new(Format::value_variants().iter().filter_map(offered));
+        flag.value_parser(names.try_map(|name| Format::from_str(&name, false)))
     }
 
     pub fn uses_stdout(&self) -> bool {
