@@ -125,7 +125,8 @@ impl Fates {
     pub fn drift(&mut self, terms: &Terms, value: &Value) -> Verdict {
         let term = terms.term(value);
         let key = match (value.address(), value.waits()) {
-            _ if value.is_known() => return Verdict::default(),
+            // A fault in an undecided branch rests on no node.
+            _ if value.is_known() || matches!(value, Value::Invalid) => return Verdict::default(),
             (Some(address), _) => Key::Collection(address),
             (None, Some(id)) if term.is_some() => Key::Term(id.0),
             _ => return Verdict::of(Odds::Maybe),

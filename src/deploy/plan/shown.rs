@@ -156,7 +156,7 @@ impl Serialize for Shown {
             Self::Known(value) => value.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
             Self::Map(entries) if entries.iter().all(|(key, _)| is_plain(key)) => {
-                serializer.collect_map(entries.iter().map(|(key, part)| (key.as_str(), part)))
+                serializer.collect_map(entries.iter().map(|(key, part)| (key, part)))
             }
             Self::Map(entries) => serializer.collect_map([("$map", entries)]),
             Self::Unknown { waits, text } => {

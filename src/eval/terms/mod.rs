@@ -154,7 +154,8 @@ impl Terms {
             }
             _ => {}
         }
-        let is_pure = op.is_some_and(|op| op.pure().is_some());
+        // HOT's `not` has no operand: it reads its condition, as `and` and `or` do.
+        let is_pure = op.is_some_and(|op| op.pure().is_some()) && !operands.is_empty();
         let steps = Value::list(operands.iter().skip(1).cloned());
         if let Some(name) = awaited.last().and_then(|fact| fact.path.last()) {
             // The facts say whose they are, in whichever words the call has named them.

@@ -1,6 +1,7 @@
 //! A plan never calls certain what hangs on an unknown, and never misses it.
 
 use expect_test::expect;
+use serde_json::json;
 use toscac::{Effect, Options};
 
 use super::support::{Irs, brief, hot, hot_with, irs};
@@ -39,6 +40,7 @@ fn what_is_computed_alike_from_what_stays_is_the_same() {
             "{get_param: [p, a]}",
             "{if: [c, {get_resource: stays}, b]}",
             "[a, {if: [c, b]}]",
+            "{if: [not: c, a, b]}",
             "{yaql: {expression: $.data.a.len(), data: {get_param: p}}}",
             "«{list_join: ['', [a, {get_resource: stays}]]}|{str_replace: {template: a$, params: {$: {get_resource: stays}}}}»",
             "{str_replace: {template: a$, params: {$: {get_param: q}, unused: {get_resource: gone}}}}",
@@ -70,6 +72,7 @@ fn anything_else_may_differ() {
         Some("replace x?"),
         &[
             "{get_attr: [gone, name]}",
+            "{if: [not: d, a, b]}",
             "{get_attr: [edited, name]}",
             "{get_attr: [stays, subnets, «0|1»]}",
             "{get_param: [p, «a|b»]}",
@@ -186,4 +189,22 @@ fn the_stacks_name_stays_though_only_one_ir_is_told_it() {
         irs(&[("main.yaml", &text)], [Options::new().input("OS::stack_name", "shop"), Options::new()]).actions(),
         ""
     );
+}
+
+#[test]
+fn a_fault_in_an_undecided_branch_is_no_change() {
+    let irs = hot("parameters: {flag: {type: boolean}}
+resources:
+  farm: {type: OS::Heat::ResourceGroup, properties: {count: 1, resource_def: {type: OS::Neutron::Net}}}
+  net: {type: OS::Neutron::Net, properties: {name: {if: [get_param: flag, get_attr: [farm, resource.1.name], a]}}}");
+    assert_eq!(irs.actions(), "");
+}
+
+#[test]
+fn the_library_gives_a_map_that_is_partly_known() {
+    let irs = hot("parameters: {zone: {type: string}}
+resources:
+  net: {type: OS::Neutron::Net, properties: {value_specs: {«|place: {zone: {get_param: zone}}»}}}");
+    let changes = irs.plan(&Options::new()).plan().unwrap().changes();
+    assert_eq!(changes[0].because[0].after, Some(json!({"zone": {"$unknown": ["input zone"]}})));
 }

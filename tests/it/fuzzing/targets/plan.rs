@@ -32,9 +32,9 @@ pub fn plan(data: &[u8]) -> bool {
     let context = format!("from\n{}\nto\n{}", services[0], services[1]);
     assert_eq!(changes(&new, &new, &context), [], "an IR has a plan against itself: {context}");
     let planned = changes(&old, &new, &context);
-    if bound(&services[0], binding).len() == services[0].inputs.len()
-        && let Some(tasks) = tasks_of_change(&old, &new)
-    {
+    if bound(&services[0], binding).len() < services[0].inputs.len() {
+        check_foresight(&planned, &services, &context);
+    } else if let Some(tasks) = tasks_of_change(&old, &new) {
         check_tasks(&planned, &tasks, &context);
     }
     true
@@ -76,6 +76,16 @@ fn changes(old: &str, new: &str, context: &str) -> Vec<NodeChange> {
     assert!(!all.contains(SECRET), "the plan shows a secret: {all}\n{context}");
     assert_eq!(parsed(&json)["changes"].as_array().map(Vec::len), Some(changes.len()), "{json}");
     changes
+}
+
+/// A plan with open inputs misses no node that surely changes once both sides have the same values for those.
+fn check_foresight(planned: &[NodeChange], services: &[Service; 2], context: &str) {
+    let [Some(old), Some(new)] = services.each_ref().map(|it| written(&it.compile(&it.inputs))) else { return };
+    // While a count is open, one member stands for all.
+    let top = |change: &NodeChange| change.node.split(['/', '[']).next().map(str::to_owned);
+    let is_missed = |change: &NodeChange| change.certain && planned.iter().all(|early| top(early) != top(change));
+    let missed = changes(&old, &new, context).into_iter().find(is_missed);
+    assert!(missed.is_none() || services[0].inputs != services[1].inputs, "the plan has missed {missed:?} {context}");
 }
 
 /// Nothing if a value that the deployer has made up brings a fault about.
