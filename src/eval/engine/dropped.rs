@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::memo::place;
 use super::scope::{InstanceId, NodeIndex, Owner, Scope};
 use super::{Evaluator, control, fold};
 use crate::base::sort;
@@ -12,7 +13,7 @@ use crate::base::source::FileId;
 use crate::base::value::{Text, Value};
 use crate::base::work;
 use crate::functions::ToscaFn;
-use crate::ir::{Dropped, Expr, Op, Unit};
+use crate::ir::{Call, Dropped, Expr, Op, Unit};
 
 /// A call that is not known, as evaluation has met it.
 #[derive(Clone)]
@@ -26,6 +27,10 @@ pub struct Loose {
 #[derive(Default)]
 struct InConditions(FxHashMap<Text, Vec<Loose>>);
 
+/// Whether each named condition may still fail, as far as that was asked.
+#[derive(Default)]
+struct Fallible(FxHashMap<Text, bool>);
+
 /// Whether a fault of the expression at hand would be reported.
 fn counts(ev: &Evaluator, scope: Scope) -> bool {
     let is_trial = matches!(scope.owner, Owner::Candidate(..) | Owner::Definition) || ev.is_live();
@@ -38,7 +43,7 @@ pub fn drop_result(ev: &mut Evaluator, scope: Scope, expr: &Expr) {
         return;
     }
     match expr {
-        Expr::Call(call) if may_fail(ev, expr) && !ev.eval_call(scope, call).0.value.is_known() => {
+        Expr::Call(call) if may_fail(ev, scope.instance, expr) && !ev.eval_call(scope, call).0.value.is_known() => {
             let loose = Loose { scope, call: expr.clone(), guards: ev.frame.guards.clone() };
             ev[scope.instance].loose.push(loose);
         }
@@ -115,7 +120,7 @@ pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
             ev.frame.guards.clone_from(&guards);
             fold::remainder(ev, scope, &call)
         });
-        let (Some(at), true) = (call.as_call().map(|call| call.at), may_fail(ev, &call)) else { continue };
+        let (Some(at), true) = (call.as_call().map(|call| call.at), may_fail(ev, instance, &call)) else { continue };
         let node = scope.node().map(|node| ev.instances.name(node));
         let requirement = if let Owner::Relationship(_, place) = scope.owner { Some(place) } else { None };
         kept.push((at.position(), Dropped { call, conditions: guards, node, requirement }));
@@ -136,11 +141,35 @@ fn places_in(guard: &Expr) -> Vec<(FileId, u32, u32)> {
 }
 
 /// Whether some value of what it waits for could make it a fault.
-fn may_fail(ev: &Evaluator, expr: &Expr) -> bool {
-    let is_safe = expr.as_call().is_none_or(|call| match call.op {
-        Op::If | Op::And | Op::Or | Op::Withheld | Op::Tosca(ToscaFn::Not) => true,
-        Op::Condition => call.has_known_args(1),
-        _ => ev.semantics.never_fails(call),
-    });
-    !is_safe || expr.parts().any(|part| may_fail(ev, part))
+fn may_fail(ev: &mut Evaluator, instance: InstanceId, expr: &Expr) -> bool {
+    let is_safe = match expr.as_call() {
+        None => true,
+        // The definition of a condition still has the calls that are folded by now.
+        Some(call) if is_folded(ev, instance, call) => return false,
+        Some(call) => match (&call.op, call.args.first().and_then(|name| name.as_const()?.as_text())) {
+            (Op::If | Op::And | Op::Or | Op::Withheld | Op::Tosca(ToscaFn::Not), _) => true,
+            (Op::Condition, name) => name.is_some_and(|name| !condition_may_fail(ev, instance, name)),
+            _ => ev.semantics.never_fails(call),
+        },
+    };
+    !is_safe || expr.parts().any(|part| may_fail(ev, instance, part))
+}
+
+fn is_folded(ev: &Evaluator, instance: InstanceId, call: &Call) -> bool {
+    let answer = |owner| ev.memo.answer(instance.scope(owner), place(call));
+    answer(Owner::Unit).or_else(|| answer(Owner::Contingent)).is_some_and(|answer| answer.value.is_known())
+}
+
+/// The IR keeps its definition, but a fault in that only warns once nothing uses it.
+fn condition_may_fail(ev: &mut Evaluator, instance: InstanceId, name: &Text) -> bool {
+    if let Some(known) = ev[instance].notes::<Fallible>().0.get(name) {
+        return *known;
+    }
+    // Conditions may need each other in a cycle, or in a chain of any length.
+    ev[instance].notes::<Fallible>().0.insert(name.clone(), true);
+    let unit = ev.unit(instance);
+    let search = || unit.conditions.get(name).is_none_or(|definition| may_fail(ev, instance, &definition.expr));
+    let found = stacker::maybe_grow(256 << 10, 4 << 20, search);
+    ev[instance].notes::<Fallible>().0.insert(name.clone(), found);
+    found
 }

@@ -63,11 +63,12 @@ fn disabled(ev: &Evaluator, node: NodeId, at: Span) -> Diagnostic {
 
 /// Folding may erase a reference to an undecided node, which must still be a fault if that node is left out.
 fn assert_enabled(ev: &mut Evaluator, scope: Scope, node: NodeId, at: Span) {
+    let reader = scope.node().filter(|reader| control::enabled(ev, *reader).is_none());
     let mut condition_of = |node: NodeId| {
         let condition = ev[node].condition.clone()?;
         Some(ev.afresh(|ev| fold::remainder(ev, node.instance.scope(Owner::Unit), &condition.expr)))
     };
-    let (enabled, used) = (condition_of(node), scope.node().and_then(condition_of));
+    let (enabled, used) = (condition_of(node), reader.and_then(condition_of));
     let ways = used.into_iter().chain(ev.frame.guards.iter().cloned()).map(negation).chain(enabled).collect();
     let assertion =
         Assertion { test: Expr::typed_call(Op::Or, ways, at, Kind::Boolean), error: disabled(ev, node, at) };

@@ -83,6 +83,22 @@ outputs:
 }
 
 #[test]
+fn a_named_condition_whose_result_is_dropped_may_still_fail() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {zones: {type: json}}
+conditions:
+  first: {yaql: {expression: '$.data.first() = 1', data: {get_param: zones}}}
+  some: {equals: [get_param: zones, []]}
+outputs:
+  one: {value: {if: [or: [first, true], a, b]}}
+";
+    assert!(passes(template, &[("zones", "[1]")]));
+    assert!(!passes(template, &[("zones", "[]")]));
+    assert_eq!(compile(&template.replace("[first,", "[some,")).clean().ir().get("dropped"), None);
+}
+
+#[test]
 fn a_quantity_knows_its_units_only_where_a_type_tells_them() {
     let template = "\
 tosca_definitions_version: tosca_2_0
@@ -131,6 +147,21 @@ service_template:
         assert!(!passes(template, &[("copies", "1"), ("spared", "false")]));
     }
     assert!(passes(&guarded, &[("copies", "1"), ("spared", "true")]));
+}
+
+#[test]
+fn what_a_reference_asserts_is_folded_when_it_is_written() {
+    let run = compile(
+        "\
+heat_template_version: wallaby
+parameters: {wanted: {type: boolean}}
+resources:
+  maybe: {type: OS::Heat::Value, condition: {get_param: wanted}, properties: {value: a}}
+  reader: {type: OS::Heat::Value, condition: {equals: [a, a]}, properties: {value: {get_attr: [maybe, value]}}}
+",
+    );
+    assert_eq!(run.at("/assertions/0/test/args/0/$call"), "get_input");
+    assert_eq!(run.resolve(Options::new()).json(), run.json());
 }
 
 #[test]
