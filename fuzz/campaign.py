@@ -5,7 +5,7 @@
     fuzz/campaign.py law plan --minutes 5 --workers 2
 
 A target goes on from its folder in fuzz/corpus. Each finding lies in fuzz/artifacts beside a log, and makes the exit
-status 1. It needs Linux, stable Rust and a C++ compiler.
+status 1. A worker gives up after ten. It needs Linux, stable Rust and a C++ compiler.
 """
 
 import argparse
@@ -64,19 +64,19 @@ def cpu_seconds(pid: int) -> float:
 
 
 def run(command: list[str], seconds: float, log: Path) -> tuple[float, bool]:
-    """Gives the CPU time that it took, and whether it has ended by itself, which is a finding."""
+    """Gives the CPU time that it took, and whether it has ended with a finding."""
     memory = Path("/dev/shm")
     with tempfile.TemporaryDirectory(dir=memory if memory.is_dir() else None) as folder, log.open("wb") as out:
         settings = {"TMPDIR": folder, "RUST_MIN_STACK": str(STACK), "RAYON_NUM_THREADS": "1"}
         with subprocess.Popen(command, cwd=HERE, env=os.environ | settings, stdout=out, stderr=out) as process:
             # An ended process can be asked for its time until it is waited for.
-            while not (ended := os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
+            while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
                 if cpu_seconds(process.pid) >= seconds:
                     # libFuzzer then prints its figures, and ends.
                     process.send_signal(signal.SIGUSR1)
                     break
                 time.sleep(0.2)
-            return cpu_seconds(process.pid), ended is not None
+            return cpu_seconds(process.pid), process.wait() != 0
 
 
 def work(target: str, worker: int, args: argparse.Namespace) -> Tally:
