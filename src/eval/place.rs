@@ -8,7 +8,7 @@ use crate::syntax::yaml;
 pub fn descend(mut node: yaml::Node<'_>, mut span: Span, path: &[Value], shows_key: bool) -> Span {
     for (remaining, step) in path.iter().enumerate().rev() {
         let index = step.as_int().and_then(|index| usize::try_from(index).ok());
-        let (key, part) = match (index.and_then(|index| node.items().nth(index)), node.entry(&step.to_string())) {
+        let (key, part) = match (index.and_then(|index| node.item(index)), node.entry(&step.to_string())) {
             (Some(item), _) => (item, item),
             (None, Some(entry)) => entry,
             (None, None) => break,

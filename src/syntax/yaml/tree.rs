@@ -171,6 +171,10 @@ impl<'d> Node<'d> {
         self.children_of(Shape::List).iter().map(move |&id| self.document.node(id))
     }
 
+    pub fn item(self, index: usize) -> Option<Node<'d>> {
+        self.children_of(Shape::List).get(index).map(|&id| self.document.node(id))
+    }
+
     /// A map's keys and values, with `<<` merged in and each key once; none for anything else.
     pub fn entries(
         self,
