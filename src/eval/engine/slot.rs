@@ -31,18 +31,17 @@ impl Evaluator<'_, '_> {
     /// The value of a slot in an instance's own unit, for a call that reads it.
     pub fn force(&mut self, scope: Scope, slot: &Slot, subject: Subject<'_>) -> Value {
         let key = || Key::Slot(scope, place(slot));
-        let entry = self.memo.entry(scope, place(slot));
-        if let Progress::Done(answer, _) = self.memo.progress(entry) {
+        // A call is remembered already. A list or map would be built anew for each reader of one of its parts.
+        let is_remembered = slot.schema.is_some() || matches!(slot.expr, Expr::List(_) | Expr::Map(_));
+        let entry = is_remembered.then(|| self.memo.entry(scope, place(slot)));
+        if let Some(Progress::Done(answer, _)) = entry.map(|entry| self.memo.progress(entry)) {
             let answer = answer.clone();
             ledger::recall(self, key);
             return self.read(answer);
         }
         let work = |ev: &mut Self| {
             let raw = ev.answer(|ev| ev.eval(scope, &slot.expr));
-            // A call is remembered already. A list or map would be built anew for each reader of one of its parts.
-            if slot.schema.is_none() && !matches!(slot.expr, Expr::List(_) | Expr::Map(_)) {
-                return raw;
-            }
+            let Some(entry) = entry else { return raw };
             // A rule may read the value that it tests, or a sibling whose own rule reads this one.
             ev.memo.keep_slot(entry, raw.clone());
             let checked = check_slot(ev, scope, slot, raw, subject);

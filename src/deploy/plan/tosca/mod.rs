@@ -8,6 +8,7 @@ use super::model::{Action, Reason};
 use super::shown::Seen;
 use super::walk::{Findings, Pair};
 use crate::base::value::Value;
+use crate::base::work;
 use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, Owner, Scope};
 use crate::eval::engine::slot::Subject;
@@ -95,6 +96,7 @@ fn record<K: Into<Value>>(parts: impl IntoIterator<Item = (K, Value)>) -> Value 
 
 /// The slots must lie in the unit of `scope`.
 fn values(ev: &mut Evaluator, scope: Scope, slots: &Named<Slot>) -> Value {
+    ev.budget.owe(work::PART * slots.len() as u64);
     record(slots.iter().map(|(name, slot)| (name, ev.force(scope, slot, Subject("the value of", name)))))
 }
 
