@@ -88,7 +88,10 @@ fn first_decisive<'e>(
         match truth {
             Some(truth) if truth == decisive => return Ok(decisive.into()),
             Some(_) => {}
-            None if matches!(eval_choice(ev, scope, arg), Value::Invalid) => return Ok(Value::Invalid),
+            // Behind an undecided operand it may never be reached, and so is as open as that.
+            None if undecided.is_empty() && matches!(eval_choice(ev, scope, arg), Value::Invalid) => {
+                return Ok(Value::Invalid);
+            }
             None => {
                 undecided.push((ev.frame.guards.len(), arg));
                 // A definition's faults hold whatever is tested, and a candidate has none.

@@ -49,6 +49,24 @@ service_template:
 }
 
 #[test]
+fn a_fault_that_may_be_spared_leaves_a_later_operand_to_decide_whenever_it_is_found() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+service_template:
+  inputs: {reached: {type: boolean}, divisor: {type: integer}}
+  node_templates: {}
+  outputs:
+    o: {value: {$and: [{$get_input: reached}, {$equal: [{$quotient: [1, {$get_input: divisor}]}, 1]}, false]}}
+";
+    let zero = || Options::new().input("divisor", "0");
+    for run in [compile_with(template, zero()), compile(template).resolve(zero())] {
+        assert_eq!(run.at("/outputs/o/value"), false);
+        assert!(run.resolve(Options::new().input("reached", "true")).0.ir().is_none());
+        assert!(run.resolve(Options::new().input("reached", "false")).0.ir().is_some());
+    }
+}
+
+#[test]
 fn an_operand_before_a_decisive_one_may_still_fail() {
     let template = "\
 tosca_definitions_version: tosca_2_0
