@@ -10,6 +10,10 @@ const NAME: &str = "known.json";
 /// Checks `data` as the [`Files`] of a folder. One that is named `known.json` is its earlier baseline.
 pub fn baseline(data: &[u8]) -> bool {
     let files = Files::for_a_folder(&String::from_utf8_lossy(data));
+    // A template that imports the baseline has other faults once that is written.
+    if files.0.iter().any(|(_, text)| text.contains(NAME)) {
+        return false;
+    }
     let folder = Folder::with(&files);
     let earlier = files.has(NAME).then(|| folder.read(NAME));
     if let Some(Ok(new)) = earlier.as_ref().map(|_| check(&folder, &[])) {
