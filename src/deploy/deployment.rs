@@ -83,12 +83,14 @@ struct History {
     handed_out: FxHashSet<Text>,
     /// The workflow that only a question has begun anew after an `undeploy`, which cannot be taken back.
     renewed: Option<&'static str>,
+    /// A line that was refused only after it had started or ended a run, which cannot be taken back either.
+    spoilt_by: Option<Span>,
 }
 
 impl Deployment {
     pub fn new(service: Service, ir: Fingerprint) -> Self {
         let (serves, is_inherited, last_change, runs, rounds, removed, late) = Default::default();
-        let (unreported, handed_out, renewed) = Default::default();
+        let (unreported, handed_out, renewed, spoilt_by) = Default::default();
         let history = History {
             ir,
             language: service.language,
@@ -102,6 +104,7 @@ impl Deployment {
             unreported,
             handed_out,
             renewed,
+            spoilt_by,
         };
         Self { service, history }
     }
@@ -122,13 +125,17 @@ impl Deployment {
         self.service.ask(|ev| self.history.asked(ev, &DEPLOY.into(), Span::default()).is_ok_and(|run| run.is_done()))
     }
 
-    /// Takes one more line. After an error, nothing has changed.
+    /// Takes one more line. After an error, nothing has changed, or else the error says to ask anew.
     pub fn take(&mut self, line: &Line) -> Result<(), Box<Diagnostic>> {
         self.service.renew()?;
+        self.history.check_unspoilt()?;
         match irs_of(&line.entry) {
-            Some((ir, from)) if ir != self.history.ir || from.is_some() => Err(of_another_ir(line.at)),
+            Some((ir, _)) if ir != self.history.ir => Err(of_another_ir(line.at)),
+            Some((_, Some(_))) => Err(of_a_change(line.at)),
             _ if self.history.is_overtaken_by(&line.entry) => Err(overtaking(line.at)),
-            _ => self.service.ask(|ev| self.history.take(ev, line)),
+            _ => self.service.ask(|ev| self.history.take(ev, line)).map_err(|error| {
+                if self.history.spoilt_by.is_some() { error.help(WITHOUT_THE_LINE).into() } else { error }
+            }),
         }
     }
 
@@ -140,7 +147,7 @@ impl Deployment {
         reveal: bool,
         at: Span,
     ) -> Result<Answer, Vec<Diagnostic>> {
-        self.service.renew().map_err(|error| vec![*error])?;
+        self.service.renew().and(self.history.check_unspoilt()).map_err(|error| vec![*error])?;
         self.service.ask(|ev| {
             let run = self.history.asked(ev, workflow, at).map_err(|error| vec![*error])?;
             let (mut tasks, done) = (run.offer(ev, extent, reveal)?, run.is_done());
@@ -163,6 +170,13 @@ fn of_another_ir(at: Span) -> Box<Diagnostic> {
     error.help("name the IR that was deployed, or change from that one with `--from`").into()
 }
 
+const WITHOUT_THE_LINE: &str = "ask anew, with the journal that lacks it";
+
+fn of_a_change(at: Span) -> Box<Diagnostic> {
+    let message = "this line belongs to a change, and not to a workflow that is being followed";
+    Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
+}
+
 fn overtaking(at: Span) -> Box<Diagnostic> {
     let message = "this line comes between the end of `undeploy` and the first report of a run that has begun since";
     Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
@@ -183,6 +197,12 @@ pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) 
 }
 
 impl History {
+    fn check_unspoilt(&self) -> Result<(), Box<Diagnostic>> {
+        let message = "this line was refused, but it is of another run, and has disturbed the one that is followed";
+        self.spoilt_by
+            .map_or(Ok(()), |at| Err(Diagnostic::error(Code::BadJournal, at, message).help(WITHOUT_THE_LINE).into()))
+    }
+
     /// Whether a separate call would take this line before it ends the runs that a question has ended here.
     fn is_overtaken_by(&self, entry: &Entry) -> bool {
         let Some(workflow) = self.renewed else { return false };
@@ -230,6 +250,10 @@ impl History {
         let Series { workflow, round, .. } = &report.id.series;
         check_name(ev, workflow, Code::BadJournal, at)?;
         self.catch_up(ev);
+        let may_renew = *round > self.round(workflow) && !self.removed.is_empty();
+        let starts_run = *round == self.round(workflow) && !self.runs.contains_key(workflow);
+        let ends_run = self.unreported.as_ref().is_some_and(|asked| asked != workflow);
+        self.spoilt_by = (may_renew || starts_run || ends_run).then_some(at);
         if *round > self.round(workflow) {
             self.renew(ev, workflow);
         }
@@ -251,7 +275,7 @@ impl History {
         }
         self.late.extend(node.filter(|_| is_late));
         self.removed.extend(is_removing.then_some(node));
-        self.renewed = None;
+        (self.renewed, self.spoilt_by) = (None, None);
         Ok(())
     }
 

@@ -89,7 +89,8 @@ impl Deployment {
         with_large_stack(|| self.answer(Extent::All))
     }
 
-    /// Takes a report, and gives the tasks that it lets start. A report with an error changes nothing.
+    /// Takes a report, and gives the tasks that it lets start. A report with an error changes nothing, unless it is
+    /// of another run and the error says to ask anew: then every later call fails too.
     pub fn report(&mut self, report: &Report) -> Outcome<Next> {
         self.report_line(report.to_string())
     }

@@ -103,6 +103,12 @@ fn a_mutated_template_gives_an_ir_or_a_diagnostic() {
 }
 
 #[test]
+fn a_follower_that_refuses_a_line_of_another_run_or_of_a_change_does_not_go_on_in_silence() {
+    survives(targets::journal, b"1\naz\nw3\ni02undeploy");
+    survives(targets::journal, b"1\naz\nc \nd0\nw{\ne0\nw2\ne0\ne0\nw1\nr0late");
+}
+
+#[test]
 fn a_mutated_ir_gives_an_ir_or_a_diagnostic() {
     let compile = |text: &String| {
         let outcome = toscac::compile("main.yaml", &Options::new().files([("main.yaml", text)])).unwrap();

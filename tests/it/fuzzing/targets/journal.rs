@@ -126,11 +126,11 @@ impl Run {
             let report: Value = serde_json::from_str(line).unwrap_or_default();
             self.pending.retain(|task| report["task"] != task.id);
             self.note(&answer);
-            if shown(answer.diagnostics()).contains("help: ask anew") {
-                self.switch(self.workflow.clone());
-            }
         } else {
             check_answer(&answer);
+        }
+        if shown(answer.diagnostics()).contains("help: ask anew") {
+            self.switch(self.workflow.clone());
         }
     }
 
