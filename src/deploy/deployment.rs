@@ -170,16 +170,17 @@ fn of_another_ir(at: Span) -> Box<Diagnostic> {
     error.help("name the IR that was deployed, or change from that one with `--from`").into()
 }
 
+const WITH_THE_LINE: &str = "ask anew, with the journal that has it";
 const WITHOUT_THE_LINE: &str = "ask anew, with the journal that lacks it";
 
 fn of_a_change(at: Span) -> Box<Diagnostic> {
     let message = "this line belongs to a change, and not to a workflow that is being followed";
-    Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
+    Diagnostic::error(Code::BadJournal, at, message).help(WITH_THE_LINE).into()
 }
 
 fn overtaking(at: Span) -> Box<Diagnostic> {
     let message = "this line comes between the end of `undeploy` and the first report of a run that has begun since";
-    Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
+    Diagnostic::error(Code::BadJournal, at, message).help(WITH_THE_LINE).into()
 }
 
 pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {

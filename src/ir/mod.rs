@@ -95,6 +95,9 @@ pub enum Language {
     Hot,
 }
 
+pub const VERSION_KEYS: [(&str, Language); 2] =
+    [("tosca_definitions_version", Language::Tosca), ("heat_template_version", Language::Hot)];
+
 impl Language {
     pub fn of(dialect: &str) -> Self {
         if dialect.starts_with("heat") { Self::Hot } else { Self::Tosca }

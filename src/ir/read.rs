@@ -11,7 +11,7 @@ use super::sensitive::mark_secrets;
 use crate::base::diag::{Code, Diagnostic};
 use crate::base::limits::{Exceeded, Limit, Limits};
 use crate::base::source::Span;
-use crate::ir::{IR_VERSION, Program, from_json, reason};
+use crate::ir::{IR_VERSION, Program, VERSION_KEYS, from_json, reason};
 
 /// All that an IR of any version surely has.
 #[derive(Deserialize)]
@@ -54,7 +54,7 @@ fn parse_whole(text: &str, start: Span) -> Result<Program, Box<Diagnostic>> {
 
 /// Whether it has a template's version at its top level, in YAML or in JSON.
 fn is_template(text: &str) -> bool {
-    let is_version = |key: &str| ["heat_template_version", "tosca_definitions_version"].contains(&key);
+    let is_version = |key: &str| VERSION_KEYS.iter().any(|(known, _)| *known == key);
     let mut keys = text.lines().filter_map(|line| Some(line.split_once(':')?.0));
     keys.any(is_version)
         || from_json::<BTreeMap<String, IgnoredAny>>(text).is_ok_and(|top| top.keys().any(|key| is_version(key)))

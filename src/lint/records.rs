@@ -61,11 +61,14 @@ fn is_telling(key: &str) -> bool {
     key == addresses::CIDR || ports::starts_a_range(key)
 }
 
+fn is_record(value: &Value) -> bool {
+    value.as_map().is_some_and(|map| map.keys().filter_map(Value::as_str).any(is_telling))
+}
+
 /// Asking takes no copy, which [`public`] does.
 fn has_telling_key(expr: &Expr) -> bool {
     fn in_value(value: &Value) -> bool {
-        value.as_map().is_some_and(|map| map.keys().filter_map(Value::as_str).any(is_telling))
-            || value.depth() > 1 && value.parts().any(in_value)
+        is_record(value) || value.depth() > 1 && value.parts().any(in_value)
     }
     match expr {
         Expr::Const(value) => in_value(value),
@@ -92,7 +95,7 @@ fn public(expr: &Expr) -> Value {
 /// A value may be shared any number of times, so the search is metered.
 fn search(meter: &mut Meter, value: &Value, found: &mut Vec<Problem>) -> Result<(), Exceeded> {
     meter.spend(work::PART)?;
-    if value.as_map().is_some_and(|map| map.keys().filter_map(Value::as_str).any(is_telling)) {
+    if is_record(value) {
         meter.spend(RECORD)?;
         found.extend(addresses::problems(value).into_iter().chain(ports::problems(value)));
     }

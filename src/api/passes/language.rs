@@ -3,12 +3,9 @@
 use crate::base::diag::{Code, Diagnostic, did_you_mean};
 use crate::base::source::{FileId, Location, Role, Span};
 use crate::front::hot::CLOUDFORMATION_KEYS;
-use crate::ir::Language;
+use crate::ir::{Language, VERSION_KEYS};
 use crate::session::{Request, Session};
 use crate::syntax::yaml::{Node, Shape};
-
-pub const VERSION_KEYS: [(&str, Language); 2] =
-    [("tosca_definitions_version", Language::Tosca), ("heat_template_version", Language::Hot)];
 
 const READS_ONLY: &str = "toscac reads only TOSCA's YAML and HOT";
 

@@ -9,7 +9,6 @@ mod workflow;
 
 use std::borrow::Cow;
 
-pub use language::VERSION_KEYS;
 pub use unused::check_unused_services;
 pub use workflow::{keep_faults_of_data, open};
 

@@ -2,10 +2,10 @@
 
 use super::query::{Query, Typing, declarations};
 use super::spot::{Level, Step};
-use crate::api::passes::VERSION_KEYS;
 use crate::base::value::{Kind, SchemaId};
 use crate::base::versions::hot::SPELLINGS;
 use crate::front::{hot, tosca};
+use crate::ir::VERSION_KEYS;
 use crate::session::Symbol;
 use crate::syntax::grammar::Shape;
 use crate::syntax::yaml::Node;

@@ -9,12 +9,11 @@ use super::lines::Lines;
 use super::mend;
 use super::spot::{Spot, Step, Word, text};
 use super::workspace::Workspace;
-use crate::api::passes::VERSION_KEYS;
 use crate::base::source::{FileId, Span};
 use crate::front::hot::{self, keynames};
 use crate::front::tosca::dialects::{Dialect, STANDARD};
 use crate::front::tosca::{self, tables};
-use crate::ir::Language;
+use crate::ir::{Language, VERSION_KEYS};
 use crate::session::{Index, Session, Symbol};
 use crate::syntax::yaml::Node;
 

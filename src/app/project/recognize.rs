@@ -6,13 +6,13 @@ use std::io::Read;
 use std::path::Path;
 
 use super::environments::{is_evident_environment, mapped_types, may_be_environment};
-use crate::api::passes::VERSION_KEYS;
 use crate::base::limits::{Limit, Limits};
 use crate::base::source::{Depth, FileId, Loader, Location, Root};
 use crate::base::value::Text;
 use crate::front::tosca::csar::META_FILES;
 use crate::front::tosca::declared_profile;
 use crate::host::{Entry, Given, Host};
+use crate::ir::VERSION_KEYS;
 use crate::syntax::yaml;
 
 const TEMPLATE_EXTENSIONS: &[&str] = &["yaml", "yml", "json", "template", "hot", "tosca"];
