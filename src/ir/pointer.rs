@@ -1,6 +1,8 @@
 //! JSON Pointers (RFC 6901) into an IR.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
+
+use crate::base::value::{Text, Value};
 
 /// The pointer to where a walk has got. Keys stand in it as they are, so it may hold any character.
 #[derive(Default)]
@@ -27,21 +29,55 @@ impl Pointer {
     }
 
     /// Runs `work` one step further down.
-    pub fn under<T>(&mut self, step: impl Display, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn under<T>(&mut self, step: impl Step, work: impl FnOnce(&mut Self) -> T) -> T {
         let length = self.0.len();
-        self.push(&step);
+        self.0.push('/');
+        step.spell(&mut self.0);
         let result = work(self);
         self.0.truncate(length);
         result
     }
+}
 
-    fn push(&mut self, step: &dyn Display) {
-        let start = self.0.len() + 1;
-        self.0.push('/');
-        write!(self.0, "{step}").expect("writing to a string does not fail");
-        if self.0.as_bytes()[start..].iter().any(|byte| matches!(byte, b'~' | b'/')) {
-            let key = self.0.split_off(start);
-            self.0.push_str(&Self::escaped(&key));
+/// A key or an index.
+pub trait Step {
+    fn spell(&self, pointer: &mut String);
+}
+
+impl Step for str {
+    fn spell(&self, pointer: &mut String) {
+        // Without an early exit the test runs on many bytes at once.
+        if self.bytes().fold(false, |any, byte| any | matches!(byte, b'~' | b'/')) {
+            pointer.push_str(&Pointer::escaped(self));
+        } else {
+            pointer.push_str(self);
         }
+    }
+}
+
+impl Step for Text {
+    fn spell(&self, pointer: &mut String) {
+        self.as_str().spell(pointer);
+    }
+}
+
+impl Step for Value {
+    fn spell(&self, pointer: &mut String) {
+        match self.as_str() {
+            Some(text) => text.spell(pointer),
+            None => self.to_string().spell(pointer),
+        }
+    }
+}
+
+impl Step for usize {
+    fn spell(&self, pointer: &mut String) {
+        write!(pointer, "{self}").expect("writing to a string does not fail");
+    }
+}
+
+impl<S: Step + ?Sized> Step for &S {
+    fn spell(&self, pointer: &mut String) {
+        S::spell(self, pointer);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::Pointer;
+use super::pointer::{Pointer, Step};
 use super::walk::Walk;
 use crate::base::limits::{Exceeded, Limit, Limits};
 use crate::base::sort;
@@ -81,7 +81,7 @@ pub(super) fn mark_secrets(unit: &mut Unit, pointers: &[String]) {
 
 fn locate(expr: &Expr, at: &mut Pointer, found: &mut Found<'_>) {
     let mut locate_all = |parts: &[Expr], at: &mut Pointer| {
-        parts.iter().enumerate().for_each(|(index, part)| at.under(index, |at| locate(part, at, found)));
+        parts.iter().enumerate().for_each(|(index, part)| locate_under(index, part, at, found));
     };
     match expr {
         Expr::Const(_) => {}
@@ -96,7 +96,7 @@ fn locate(expr: &Expr, at: &mut Pointer, found: &mut Found<'_>) {
                 }
             }
             for (key, value) in entries.iter().filter_map(|(key, value)| Some((key.as_known()?, value))) {
-                at.under(key, |at| locate(value, at, found));
+                locate_under(key, value, at, found);
             }
         }
         Expr::Map(entries) => at.under("$map", |at| {
@@ -104,6 +104,13 @@ fn locate(expr: &Expr, at: &mut Pointer, found: &mut Found<'_>) {
                 at.under(index, |at| locate_all(&[key.clone(), value.clone()], at));
             }
         }),
+    }
+}
+
+/// Most parts are constants, to which no pointer need be spelt.
+fn locate_under(step: impl Step, part: &Expr, at: &mut Pointer, found: &mut Found<'_>) {
+    if !matches!(part, Expr::Const(_)) {
+        at.under(step, |at| locate(part, at, found));
     }
 }
 

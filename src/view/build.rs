@@ -95,7 +95,7 @@ impl Builder {
             ),
             Json::Object(entries) => Tree::map(entries.into_iter().filter_map(|(key, part)| {
                 let section = section.under(&key)?;
-                let tree = at.under(&key, |at| self.json(part, section, at));
+                let tree = at.under(&*key, |at| self.json(part, section, at));
                 Some((key, tree))
             })),
             scalar => Tree::Scalar(Value::deserialize(scalar).unwrap_or_default()),

@@ -32,7 +32,12 @@ impl Machine<'_> {
     }
 
     /// Settles the result of an operation, which then takes the place of its operands.
+    #[inline]
     pub fn conclude(&mut self, start: usize, result: Run<Object>) -> Run<Object> {
+        if self.blame.is_none() && result.is_ok() { result } else { self.settle_and_label(start, result) }
+    }
+
+    fn settle_and_label(&mut self, start: usize, result: Run<Object>) -> Run<Object> {
         let mut result = self.settle(result)?;
         let Some(Blame { waits, operands }) = &mut self.blame else { return Ok(result) };
         result.label(|| within(waits, operands.iter().skip(start).cloned()));

@@ -69,9 +69,11 @@ impl IrFlags {
 
 /// Refuses to write `what` to an `output` that is one of its `sources`.
 pub fn spare(what: &str, output: &Path, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
-    let real = |path: &Path| path.canonicalize().ok().filter(|real| path != "-" && real.is_file());
-    let Some(output) = real(output) else { return Ok(()) };
-    sources.into_iter().find(|source| real(source.as_ref()).as_ref() == Some(&output)).map_or(Ok(()), |source| {
+    let size = |path: &Path| path.metadata().ok().filter(|found| path != "-" && found.is_file()).map(|it| it.len());
+    let Some((length, real)) = size(output).zip(output.canonicalize().ok()) else { return Ok(()) };
+    // A size is far cheaper to learn than where links lead.
+    let is_output = |path: &Path| size(path) == Some(length) && path.canonicalize().is_ok_and(|path| path == real);
+    sources.into_iter().find(|source| is_output(source.as_ref())).map_or(Ok(()), |source| {
         Err(Failure::Usage(format!("{what} would replace `{}`, from which it is made", source.as_ref().display())))
     })
 }

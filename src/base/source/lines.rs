@@ -29,8 +29,11 @@ impl<T: Deref<Target = str>> LineIndex<T> {
             start = offset + 1;
         }
         lines.push(start..text.len());
-        let starts = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
-        let strides = starts.step_by(STRIDE).collect();
+        let strides = if text.is_ascii() {
+            (0..=text.len()).step_by(STRIDE).collect()
+        } else {
+            text.char_indices().map(|(offset, _)| offset).chain([text.len()]).step_by(STRIDE).collect()
+        };
         Self { text, lines, strides }
     }
 

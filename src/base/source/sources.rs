@@ -9,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Algorithm, Depth, FileId, LineIndex, LoadError, Loader, Location, Span, credential, secrets};
 use crate::base::limits::{Limit, Limits};
 
+/// With this much room from the start, most files take one call of the system and not ten.
+const USUAL_SIZE: usize = 32 << 10;
+
 /// What a file is to the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -81,7 +84,7 @@ impl<'l> Sources<'l> {
     /// A file's content, which is neither decoded nor remembered.
     pub fn bytes(&self, at: &Location) -> Result<Vec<u8>, LoadError> {
         self.read.borrow_mut().insert(at.clone());
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(USUAL_SIZE);
         let enough = self.limits.get(Limit::FileSize).saturating_add(1);
         self.loader.read(at, &mut |content| content.take(enough).read_to_end(&mut bytes).map(drop))?;
         match self.limits.check(Limit::FileSize, bytes.len() as u64) {

@@ -239,7 +239,15 @@ impl fmt::Display for Value {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
+        // Nearly all that is compared are keys.
+        if let (Self::Str(a), Self::Str(b)) = (self, other) { a == b } else { self.equals(other) }
+    }
+}
+
+impl Value {
+    fn equals(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) | (Self::Invalid, Self::Invalid) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,

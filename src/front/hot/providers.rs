@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::glance_at;
 use super::environment::{Environment, Provider, Surroundings, TemplateFile, is_template_name, mapped_elsewhere};
@@ -24,12 +24,14 @@ pub struct Providers {
     /// Each template that a node has as its `provider`, by that name, with the first place that names it.
     pub templates: Named<(Location, Span)>,
     names: FxHashMap<Location, Text>,
+    /// The yaql expressions that have parsed. Sibling templates repeat the same few.
+    pub sound_queries: FxHashSet<Text>,
 }
 
 impl Providers {
     pub fn new(environment: Environment, types: ResourceTypes) -> Self {
-        let (schemas, templates, names) = Default::default();
-        Self { environment, schemas, types, templates, names }
+        let (schemas, templates, names, sound_queries) = Default::default();
+        Self { environment, schemas, types, templates, names, sound_queries }
     }
 
     /// Lists every type by its name. Those that are used get their parts when a node is equipped.

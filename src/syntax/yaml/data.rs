@@ -189,6 +189,9 @@ impl Document {
         let is_sign = |node: &Node<'_>| {
             node.text().is_some_and(|text| text == "=" || text == "<<") && node.is_plain() && node.tag().is_none()
         };
+        if !self.texts.iter().any(|text| text == "=" || text == "<<") {
+            return Vec::new();
+        }
         let values = self.nodes().flat_map(|node| node.items().chain(node.entries().map(|(_, value)| value)));
         let fault = |sign: Node<'_>| {
             Diagnostic::error(Code::YamlSyntax, sign.span(), "Heat does not read this sign as text")

@@ -124,8 +124,12 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn yaql_syntax_error(&self, expression: Node<'_>) -> Option<Diagnostic> {
-        let error = yaql::parse(expression.text()?).err()?;
+    fn yaql_syntax_error(&mut self, expression: Node<'_>) -> Option<Diagnostic> {
+        let text = expression.text().filter(|text| !self.providers.sound_queries.contains(*text))?;
+        let Err(error) = yaql::parse(text) else {
+            self.providers.sound_queries.insert(text.clone());
+            return None;
+        };
         let source = self.session.sources.text(expression.span().file);
         let at = expression.span_within(error.offset, error.len, &source);
         Some(Diagnostic::error(Code::YaqlSyntax, at, error.message))
