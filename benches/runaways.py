@@ -57,7 +57,7 @@ def measure(toscac: str, case: Case, folder: Path) -> tuple[set[str], float, int
     user, system, kilobytes = (folder / "usage").read_text().split()[-3:]
     said = ran.stderr.decode()
     named = set(re.findall(r"the limit `([\w-]+)`", said) or re.findall(r"error\[([\w-]+)\]", said))
-    endings = {0: {"result"}, 1: named, 2: named}.get(ran.returncode, {"CRASHED"})
+    endings = {0: {"result"}, 1: named or {"differences"}, 2: named}.get(ran.returncode, {"CRASHED"})
     return endings, float(user) + float(system), int(kilobytes) >> 10
 
 

@@ -19,7 +19,7 @@ CASES: dict[str, Case] = {}
 
 
 def case(ending: str, command: str = "compile main.yaml", *preparations: str) -> Callable[[Callable[[], Files]], None]:
-    """`ending` is `result`, the limit that the error names, or the error's code. `|` separates choices.
+    """`ending` is `result`, `differences`, the limit that the error names, or the error's code. `|` separates choices.
 
     `command` is measured. The `preparations` run before it, and must succeed. One of `next` is repeated until it is
     done, and its tasks are reported to the file `journal`. There, `@main@` then becomes the mark by which the ids of

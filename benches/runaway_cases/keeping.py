@@ -6,7 +6,7 @@ from typing import Any
 from .case import Files, case
 from .parts import HOT, NET, NOTHING, TOSCA, TOSCA_2, chain, named, node_type, outputs, sections, service, value_of
 
-# Baselines
+# Baselines, and comments that allow
 
 
 def faulty(count: int) -> str:
@@ -51,6 +51,12 @@ def baseline_with_a_huge_list() -> Files:
 @case("file-size", CHECK)
 def huge_baseline() -> Files:
     return {"main.yaml": HOT, "listed.json": baseline([]) + " " * 300_000_000}
+
+
+@case("result", "check main.yaml")
+def a_comment_allows_each_fault() -> Files:
+    resource = "  r{}: {{type: OS::Heat::None, z: 1}}  # toscac: allow unknown-keyname\n"
+    return HOT + "resources:\n" + "".join(map(resource.format, range(100_000)))
 
 
 # Mends

@@ -1,4 +1,4 @@
-"""`plan`, and `next --from`."""
+"""`plan`, `diff`, and `next --from`."""
 
 import random
 from collections.abc import Callable
@@ -33,6 +33,11 @@ def long_texts_differ_all_over() -> Files:
 @case("work", *PLAN)
 def long_texts_of_two_lines() -> Files:
     return both(lambda side: sections(HOT, resources={"n": net(name=lines(side, 1_000_000, 2))}))
+
+
+@case("differences", "diff old.json new.json", *BOTH)
+def diff_of_texts_too_long_to_line_up() -> Files:
+    return both(lambda side: sections(HOT, resources={"n": net(name=lines(side, 1_500_000, 1_000))}))
 
 
 @case("work|output-size", *PLAN)

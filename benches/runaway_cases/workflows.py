@@ -1,5 +1,6 @@
 """`next` on counted nodes, and on workflows that call each other."""
 
+from collections.abc import Callable
 from typing import Any
 
 from .case import Files, case, compiled
@@ -50,6 +51,25 @@ def mesh_just_within_the_limit() -> Files:
 def allocations_that_all_differ() -> Files:
     need = {"node": "a", "optional": True, "allocation": {"seats": {"$sum": ["$node_index", 2]}}}
     return deployable({"a": counted(20_000), "b": counted(20_000, requirements=[{"r": need}])})
+
+
+def reading_along_a_chain(read: Callable[[int], int]) -> Files:
+    """Each node requires the one before, and reads an attribute of the one that `read` gives for its number."""
+    links = (
+        counted(1, properties={"p": {"$get_attribute": [f"n{read(n)}", "a"]}}, requirements=[{"r": f"n{n - 1}"}])
+        for n in range(1, 20_000)
+    )
+    return deployable(named("n", [counted(1), *links]))
+
+
+@case("result", *DEPLOY)
+def all_read_the_end_of_a_chain() -> Files:
+    return reading_along_a_chain(lambda _: 0)
+
+
+@case("work", *DEPLOY)
+def each_reads_far_along_a_chain() -> Files:
+    return reading_along_a_chain(lambda n: n // 2)
 
 
 def nested_services(levels: int, node: Any, **parts: Any) -> Files:

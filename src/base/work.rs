@@ -38,7 +38,7 @@ pub const LINE: u64 = 512;
 pub const JSON_MAP: u64 = 384;
 pub const JSON_PART: u64 = 128;
 
-/// One vertex of a schedule, or one strand.
+/// One vertex of a schedule, one strand, or one requirement that is followed for their order.
 pub const VERTEX: u64 = 256;
 
 /// One task whose turn has come, and each byte of its id.

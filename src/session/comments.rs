@@ -49,7 +49,7 @@ impl Reader<'_> {
     /// A script or a quoted string may hold what looks like a comment.
     fn is_in_scalar(&self, byte: usize) -> bool {
         let (line, column) = self.lines.position(byte);
-        let Some(scalar) = self.document.path_at(line, column).pop().filter(|node| node.text().is_some()) else {
+        let Some(scalar) = self.document.last_started(line, column).filter(|node| node.text().is_some()) else {
             return false;
         };
         let span = scalar.span();

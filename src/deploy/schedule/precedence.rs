@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{VertexId, actors};
+use crate::base::work;
 use crate::deploy::job::Stall;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex};
 use crate::eval::engine::{Evaluator, ledger};
 use crate::eval::graph::topology::Topology;
 use crate::eval::tosca::pairing::Link;
-use crate::ir::{EdgeKind, Unit};
+use crate::ir::{EdgeKind, Node, Unit};
 
 /// One instance of a node.
 pub(super) struct Member {
@@ -71,13 +72,15 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
             order(member.node, if is_apart.contains(&target.template()) { target } else { target.template() });
         }
     }
+    let mut ways = Ways::default();
     for edge in &unit.edges {
         let ends = NodeIndex::named(&unit, &edge.from).zip(NodeIndex::named(&unit, &edge.to));
         let Some((from, to)) = ends.map(|(from, to)| (instance.node(from), instance.node(to))) else { continue };
         match edge.kind {
             _ if !is_apart.contains(&from) => order(from, to),
             EdgeKind::Reference
-                if (ev[from].count.is_some() || ev[to].count.is_some()) && requires(&unit, from.index, to.index) => {}
+                if (ev[from].count.is_some() || ev[to].count.is_some())
+                    && ways.lead(ev, &unit, from.index, to.index) => {}
             EdgeKind::Reference => order(from, to),
             _ => {}
         }
@@ -88,15 +91,25 @@ pub(super) fn of(ev: &mut Evaluator, instance: InstanceId, is_reversed: bool) ->
     Precedence { parts, earlier }
 }
 
-/// Whether requirements lead from one node to another, so that what it reads there belongs to its own targets.
-fn requires(unit: &Unit, from: NodeIndex, to: NodeIndex) -> bool {
-    let (mut pending, mut seen) = (vec![from], FxHashSet::default());
-    while let Some(node) = pending.pop() {
-        let targets = node.of(unit).requirements.iter().filter_map(|it| NodeIndex::named(unit, it.node.as_ref()?));
-        pending.extend(targets.filter(|target| seen.insert(*target)));
-        if seen.contains(&to) {
-            return true;
+/// For two nodes that were asked about, whether requirements lead from the one to the other.
+#[derive(Default)]
+struct Ways(FxHashMap<(NodeIndex, NodeIndex), bool>);
+
+impl Ways {
+    /// If they do, what the one reads of the other belongs to its own targets.
+    fn lead(&mut self, ev: &mut Evaluator, unit: &Unit, from: NodeIndex, to: NodeIndex) -> bool {
+        let (mut pending, mut seen, mut leads) = (vec![from], FxHashSet::default(), false);
+        while !leads && let Some(node) = pending.pop() {
+            let Node { requirements, at, .. } = node.of(unit);
+            if let Some(&known) = self.0.get(&(node, to)) {
+                leads = known;
+            } else if ev.spend(work::VERTEX * requirements.len() as u64, *at) {
+                let targets = requirements.iter().filter_map(|it| NodeIndex::named(unit, it.node.as_ref()?));
+                pending.extend(targets.filter(|target| seen.insert(*target)));
+                leads = seen.contains(&to);
+            }
         }
+        self.0.insert((from, to), leads);
+        leads
     }
-    false
 }

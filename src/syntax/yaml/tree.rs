@@ -112,7 +112,7 @@ impl Document {
     ///
     /// The place may lie past that node's end, as a cursor does where the next word is about to be typed.
     pub fn path_at(&self, line: u32, column: u32) -> Vec<Node<'_>> {
-        let started = self.records.partition_point(|record| (record.line, record.column) <= (line, column));
+        let started = self.started_by(line, column);
         let mut path = vec![self.root()];
         while let Some(&parent) = path.last() {
             let written_here = |id: &&NodeId| **id > parent.id && (id.0 as usize) < started;
@@ -124,6 +124,15 @@ impl Document {
             path.push(if is_on_key { before } else { child });
         }
         path
+    }
+
+    /// The last node that starts at a place or before it. Unlike a path, this takes no time by the size of a map.
+    pub fn last_started(&self, line: u32, column: u32) -> Option<Node<'_>> {
+        self.started_by(line, column).checked_sub(1).map(|index| self.node(NodeId(index as u32)))
+    }
+
+    fn started_by(&self, line: u32, column: u32) -> usize {
+        self.records.partition_point(|record| (record.line, record.column) <= (line, column))
     }
 }
 

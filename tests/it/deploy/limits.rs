@@ -130,3 +130,31 @@ fn each_instance_that_is_asked_for_room_is_work() {
     let deployer = servers(80, &format!("    web: {{type: Client, count: 80, requirements: [{need}]}}\n"));
     stops("work", WORK, &deployer, "deploy");
 }
+
+#[test]
+fn following_requirements_to_what_a_node_reads_is_work_unless_an_earlier_way_tells() {
+    let chain = |read: fn(usize) -> usize| {
+        let link = |n: usize| {
+            let value = format!("{{$get_attribute: [n{}, a]}}", read(n));
+            format!("    n{n}: {{type: Link, count: 1, properties: {{p: {value}}}, requirements: [r: n{}]}}\n", n - 1)
+        };
+        tosca(&format!(
+            "\
+capability_types: {{C: {{}}}}
+relationship_types: {{R: {{}}}}
+node_types:
+  Link:
+    properties: {{p: {{type: string, required: false}}}}
+    attributes: {{a: {{type: string}}}}
+    capabilities: {{c: C}}
+    requirements: [r: {{capability: C, relationship: R, count_range: [0, 1]}}]
+service_template:
+  node_templates:
+    n0: {{type: Link}}
+{}",
+            String::from_iter((1..400).map(link))
+        ))
+    };
+    stops("work", 5 * WORK, &chain(|n| n / 2), "deploy");
+    assert_eq!(chain(|_| 0).with(Options::new().limit("work", 5 * WORK)).tasks("deploy").len(), 1);
+}
