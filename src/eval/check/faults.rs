@@ -28,6 +28,7 @@ pub fn check_definitions(ev: &mut Evaluator, instance: InstanceId) {
 /// Reports the assertions that have turned out false, and gives what remains of all that are not true.
 pub fn check_assertions(ev: &mut Evaluator, scope: Scope, assertions: &[Assertion]) -> Vec<Assertion> {
     let mut remaining = Vec::new();
+    ev.frame.is_assertion = true;
     for Assertion { test, error } in assertions {
         match ev.eval(scope, test).as_bool() {
             Some(true) => continue,
@@ -36,5 +37,6 @@ pub fn check_assertions(ev: &mut Evaluator, scope: Scope, assertions: &[Assertio
         }
         remaining.push(Assertion { test: fold::remainder(ev, scope, test), error: error.clone() });
     }
+    ev.frame.is_assertion = false;
     remaining
 }

@@ -47,8 +47,8 @@ pub fn push_guard(ev: &mut Evaluator, scope: Scope, condition: &Expr, truth: boo
 /// `and` and `or`: the first argument that is `decisive` settles it. One behind an undecided argument may be spared,
 /// so it runs under a guard.
 pub fn connect(ev: &mut Evaluator, scope: Scope, args: &[Expr], decisive: bool) -> Result<Value, Problem> {
-    let semantics = ev.semantics;
-    let is_eager = |arg: &&Expr| semantics.is_eager(arg);
+    let (semantics, is_assertion) = (ev.semantics, ev.frame.is_assertion);
+    let is_eager = |arg: &&Expr| !is_assertion && semantics.is_eager(arg);
     args.iter().filter(is_eager).for_each(|arg| drop(eval_choice(ev, scope, arg)));
     let outer = ev.frame.guards.len();
     let mut undecided = Vec::new();

@@ -127,6 +127,8 @@ pub struct Frame {
     pub guards: Vec<Expr>,
     /// Whether this is a named condition that nothing uses. Heat does not evaluate one, so its faults only warn.
     pub idle: bool,
+    /// Whether this is an assertion. Its operands are conditions that each stand under those before, so none is eager.
+    pub is_assertion: bool,
     /// The value that a rule is testing, and its schema.
     pub subject: Option<(Answer, SchemaId)>,
     /// The workflow whose inputs the expression at hand reads.

@@ -15,7 +15,7 @@ impl Residual<'_, '_, '_> {
         // Each with the positions of its ends and its kind, once those are looked up.
         let unplaced = |edge| ((0, 0, 0), edge);
         let mut placed = Vec::with_capacity(unit.edges.len() + self.ev[instance].references.len());
-        placed.extend(earlier.filter_map(|edge| self.still_holding(instance, edge)).map(unplaced));
+        placed.extend(earlier.filter_map(|edge| self.still_holding(instance, edge, kept)).map(unplaced));
         placed.extend(std::mem::take(&mut self.ev[instance].references).into_iter().map(unplaced));
         for (name, node) in &kept.nodes {
             let matched = node.requirements.iter().filter(|requirement| requirement.matching);
@@ -47,16 +47,27 @@ impl Residual<'_, '_, '_> {
         placed.into_iter().map(|(_, edge)| edge).collect()
     }
 
-    fn still_holding(&mut self, instance: InstanceId, edge: &Edge) -> Option<Edge> {
-        let scope = instance.scope(Owner::Unit);
-        let mut conditions = Vec::new();
-        for condition in &edge.conditions {
-            match self.ev.eval(scope, condition).as_bool() {
-                Some(true) => {}
-                Some(false) => return None,
-                None => conditions.push(fold::remainder(self.ev, scope, condition)),
-            }
+    /// Its conditions are copies of those in its node, so each counts only under the node's own and those before it.
+    fn still_holding(&mut self, instance: InstanceId, edge: &Edge, kept: &Unit) -> Option<Edge> {
+        if edge.conditions.is_empty() {
+            return Some(edge.clone());
         }
-        Some(Edge { conditions: conditions.into(), ..edge.clone() })
+        let scope = instance.scope(Owner::Unit);
+        let of_node = Vec::from_iter(kept.nodes.get(&edge.from)?.condition.iter().map(|it| it.expr.clone()));
+        let first = of_node.len();
+        self.ev.afresh(|ev| {
+            ev.frame.guards = of_node;
+            for condition in &edge.conditions {
+                match ev.eval(scope, condition).as_bool() {
+                    Some(true) => {}
+                    Some(false) => return None,
+                    None => {
+                        let guard = fold::remainder(ev, scope, condition);
+                        ev.frame.guards.push(guard);
+                    }
+                }
+            }
+            Some(Edge { conditions: ev.frame.guards.split_off(first).into(), ..edge.clone() })
+        })
     }
 }

@@ -225,3 +225,29 @@ fn a_fault_shows_where_the_value_was_given() {
           via: main.yaml:3:13: nested in `db`
     "#]]);
 }
+
+#[test]
+fn the_condition_of_an_edge_or_an_assertion_fails_only_where_its_reference_would() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {wanted: {type: boolean}, named: {type: boolean}, names: {type: comma_delimited_list}}
+resources:
+  net: {type: OS::Neutron::Net, condition: {get_param: wanted}}
+  router:
+    type: OS::Neutron::Router
+    condition: {get_param: wanted}
+    properties:
+      name:
+        if:
+          - {get_param: named}
+          - if: [{yaql: {expression: $.data.first() = a, data: {get_param: names}}}, {get_resource: net}, b]
+          - c
+";
+    let empty = compile(template).resolve(Options::new().input("names", ""));
+    for (wanted, named) in [("true", "true"), ("true", "false"), ("false", "true")] {
+        let is_spared = wanted != named;
+        assert_eq!(passes(template, &[("wanted", wanted), ("named", named), ("names", "")]), is_spared);
+        let last = empty.resolve(Options::new().input("wanted", wanted).input("named", named));
+        assert_eq!(last.0.ir().is_some(), is_spared);
+    }
+}
