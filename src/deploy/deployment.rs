@@ -1,7 +1,6 @@
 //! An IR with its journal: the runs that the journal tells of, and the one that is asked for.
 //!
-//! Every line is taken the same way, whether it was in the file or comes later. So following a deployment gives what
-//! separate calls give.
+//! Every line is taken the same way, whether it was in the file or comes later.
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -77,36 +76,34 @@ struct History {
     removed: FxHashSet<Option<NodeId>>,
     /// The nodes whose first report came after that, and which it may have passed over.
     late: FxHashSet<NodeId>,
-    /// The workflow whose run was started only by a question, and has no line yet.
-    unreported: Option<Text>,
-    /// The tasks that such a run had handed out when it was started anew, which are not new once more.
-    handed_out: FxHashSet<Text>,
-    /// The workflow that only a question has begun anew after an `undeploy`, which cannot be taken back.
-    renewed: Option<&'static str>,
-    /// A line that was refused only after it had started or ended a run, which cannot be taken back either.
-    spoilt_by: Option<Span>,
+    /// How often a run has been started or given up.
+    turns: u64,
 }
 
 impl Deployment {
     pub fn new(service: Service, ir: Fingerprint) -> Self {
-        let (serves, is_inherited, last_change, runs, rounds, removed, late) = Default::default();
-        let (unreported, handed_out, renewed, spoilt_by) = Default::default();
-        let history = History {
-            ir,
-            language: service.language,
-            serves,
-            is_inherited,
-            last_change,
-            runs,
-            rounds,
-            removed,
-            late,
-            unreported,
-            handed_out,
-            renewed,
-            spoilt_by,
-        };
-        Self { service, history }
+        Self { history: History::new(ir, service.language), service }
+    }
+
+    /// Forgets every line and every question.
+    pub(super) fn restart(&mut self) {
+        self.service.restart();
+        self.history = History::new(self.history.ir, self.service.language);
+    }
+
+    /// Grows with each run that is started or given up, which nothing can take back.
+    pub(super) fn turns(&self) -> u64 {
+        self.history.turns
+    }
+
+    /// Of the present run of a workflow.
+    pub(super) fn series(&self, workflow: &Text) -> Series {
+        self.history.series(workflow)
+    }
+
+    /// The ids of the tasks that a deployer may be working on.
+    pub(super) fn handed_out(&self) -> impl Iterator<Item = Text> {
+        self.history.runs.values().flat_map(Run::handed_out)
     }
 
     /// Takes the lines that the journal has. They may start with other IRs, if changes lead from those to this one.
@@ -125,33 +122,28 @@ impl Deployment {
         self.service.ask(|ev| self.history.asked(ev, &DEPLOY.into(), Span::default()).is_ok_and(|run| run.is_done()))
     }
 
-    /// Takes one more line. After an error, nothing has changed, or else the error says to ask anew.
-    pub fn take(&mut self, line: &Line) -> Result<(), Box<Diagnostic>> {
+    /// Takes one more line. After an error, nothing has changed unless the [`turns`](Self::turns) have.
+    pub(super) fn take(&mut self, line: &Line) -> Result<(), Box<Diagnostic>> {
         self.service.renew()?;
-        self.history.check_unspoilt()?;
         match irs_of(&line.entry) {
             Some((ir, _)) if ir != self.history.ir => Err(of_another_ir(line.at)),
             Some((_, Some(_))) => Err(of_a_change(line.at)),
-            _ if self.history.is_overtaken_by(&line.entry) => Err(overtaking(line.at)),
-            _ => self.service.ask(|ev| self.history.take(ev, line)).map_err(|error| {
-                if self.history.spoilt_by.is_some() { error.help(WITHOUT_THE_LINE).into() } else { error }
-            }),
+            _ => self.service.ask(|ev| self.history.take(ev, line)),
         }
     }
 
     /// What a workflow can do now. `at` is the place for an error that has no better one.
-    pub fn answer(
+    pub(super) fn answer(
         &mut self,
         workflow: &Text,
         extent: Extent,
         reveal: bool,
         at: Span,
     ) -> Result<Answer, Vec<Diagnostic>> {
-        self.service.renew().and(self.history.check_unspoilt()).map_err(|error| vec![*error])?;
+        self.service.renew().map_err(|error| vec![*error])?;
         self.service.ask(|ev| {
             let run = self.history.asked(ev, workflow, at).map_err(|error| vec![*error])?;
-            let (mut tasks, done) = (run.offer(ev, extent, reveal)?, run.is_done());
-            tasks.retain(|task| !self.history.handed_out.remove(&task.id) || extent == Extent::All);
+            let (tasks, done) = (run.offer(ev, extent, reveal)?, run.is_done());
             Answer::new(ev, tasks, done, extent, reveal)
         })
     }
@@ -170,17 +162,9 @@ fn of_another_ir(at: Span) -> Box<Diagnostic> {
     error.help("name the IR that was deployed, or change from that one with `--from`").into()
 }
 
-const WITH_THE_LINE: &str = "ask anew, with the journal that has it";
-const WITHOUT_THE_LINE: &str = "ask anew, with the journal that lacks it";
-
 fn of_a_change(at: Span) -> Box<Diagnostic> {
     let message = "this line belongs to a change, and not to a workflow that is being followed";
-    Diagnostic::error(Code::BadJournal, at, message).help(WITH_THE_LINE).into()
-}
-
-fn overtaking(at: Span) -> Box<Diagnostic> {
-    let message = "this line comes between the end of `undeploy` and the first report of a run that has begun since";
-    Diagnostic::error(Code::BadJournal, at, message).help(WITH_THE_LINE).into()
+    Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
 }
 
 pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {
@@ -198,20 +182,9 @@ pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) 
 }
 
 impl History {
-    fn check_unspoilt(&self) -> Result<(), Box<Diagnostic>> {
-        let message = "this line was refused, but it is of another run, and has disturbed the one that is followed";
-        self.spoilt_by
-            .map_or(Ok(()), |at| Err(Diagnostic::error(Code::BadJournal, at, message).help(WITHOUT_THE_LINE).into()))
-    }
-
-    /// Whether a separate call would take this line before it ends the runs that a question has ended here.
-    fn is_overtaken_by(&self, entry: &Entry) -> bool {
-        let Some(workflow) = self.renewed else { return false };
-        match entry {
-            Entry::Report(report) => report.id.series != self.series(&workflow.into()),
-            Entry::Again(_) => true,
-            Entry::Remark => false,
-        }
+    fn new(ir: Fingerprint, language: Language) -> Self {
+        let (serves, is_inherited, last_change, runs, rounds, removed, late, turns) = Default::default();
+        Self { ir, language, serves, is_inherited, last_change, runs, rounds, removed, late, turns }
     }
 
     fn take(&mut self, ev: &mut Evaluator, line: &Line) -> Result<(), Box<Diagnostic>> {
@@ -251,19 +224,9 @@ impl History {
         let Series { workflow, round, .. } = &report.id.series;
         check_name(ev, workflow, Code::BadJournal, at)?;
         self.catch_up(ev);
-        let may_renew = *round > self.round(workflow) && !self.removed.is_empty();
-        let starts_run = *round == self.round(workflow) && !self.runs.contains_key(workflow);
-        let ends_run = self.unreported.as_ref().is_some_and(|asked| asked != workflow);
-        self.spoilt_by = (may_renew || starts_run || ends_run).then_some(at);
         if *round > self.round(workflow) {
             self.renew(ev, workflow);
         }
-        // A run starts at its first line, so a separate call would start it only after this one.
-        let other = self.unreported.take().filter(|asked| asked != workflow);
-        if let Some(run) = other.and_then(|asked| self.runs.shift_remove(&asked)) {
-            self.handed_out.extend(run.handed_out());
-        }
-        self.handed_out.remove(&report.task);
         let is_removing = workflow == UNDEPLOY;
         let node = (is_removing || !self.removed.is_empty()).then(|| live::find(ev, &report.id.node)).flatten();
         let is_late = !is_removing && node.is_some_and(|node| !standing::is_begun(ev, node));
@@ -276,17 +239,13 @@ impl History {
         }
         self.late.extend(node.filter(|_| is_late));
         self.removed.extend(is_removing.then_some(node));
-        (self.renewed, self.spoilt_by) = (None, None);
         Ok(())
     }
 
     fn asked(&mut self, ev: &mut Evaluator, workflow: &Text, at: Span) -> Result<&mut Run, Box<Diagnostic>> {
         check_name(ev, workflow, Code::UnknownWorkflow, at)?;
         self.catch_up(ev);
-        let before = [DEPLOY, UNDEPLOY].map(|name| (name, self.round(name)));
         self.renew(ev, workflow);
-        let renewed = before.into_iter().find(|(name, round)| self.round(name) != *round);
-        self.renewed = renewed.map(|(name, _)| name).or(self.renewed);
         if workflow == DEPLOY && !self.removed.is_empty() {
             let error =
                 Diagnostic::error(Code::UnmetPrecondition, at, "`deploy` cannot run while `undeploy` is under way");
@@ -294,9 +253,6 @@ impl History {
         }
         if let (Some((at, false)), true) = (self.last_change, self.is_inherited && workflow != UNDEPLOY) {
             return Err(trail::unfinished(at).into());
-        }
-        if !self.runs.contains_key(workflow) {
-            self.unreported = Some(workflow.clone());
         }
         self.run(ev, workflow, false);
         self.settle(ev);
@@ -310,6 +266,7 @@ impl History {
     fn next_round(&mut self, workflow: &Text) {
         self.rounds.insert(workflow.clone(), self.round(workflow) + 1);
         self.runs.shift_remove(workflow);
+        self.turns += 1;
     }
 
     /// After an `undeploy`, another removes what was reported too late for it, and `deploy` starts anew.
@@ -355,6 +312,7 @@ impl History {
                 _ => Box::new(|_, _| Ok(true)),
             };
             self.runs.insert(workflow.clone(), Run::start(ev, self.language, self.series(workflow), sieve, under_way));
+            self.turns += 1;
             self.settle(ev);
         }
         &mut self.runs[workflow]

@@ -63,7 +63,8 @@ pub fn read(bytes: &[u8], start: Span, limits: &Limits) -> Result<Journal, Box<D
     let is_malformed = is_malformed && !text.ends_with(char::REPLACEMENT_CHARACTER);
     let mut journal = Journal { lines: Vec::new(), torn: None, end: start };
     let mut meter = Meter::new(limits);
-    for line in text.split_inclusive('\n') {
+    // Whoever appends a line may have marked its encoding again.
+    for line in text.split_inclusive('\n').map(|line| line.trim_start_matches('\u{feff}')) {
         let at = journal.end;
         let depth = ir::check_depth(line, limits);
         depth.and_then(|()| meter.spend(cost(line))).map_err(|exceeded| Diagnostic::exceeded(exceeded, at))?;

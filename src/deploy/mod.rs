@@ -8,6 +8,7 @@ mod awaits;
 pub mod change;
 mod deployment;
 mod echoes;
+mod follower;
 pub mod id;
 pub mod job;
 pub mod journal;
@@ -20,6 +21,7 @@ pub mod standing;
 pub mod task;
 
 pub use deployment::{Answer, Deployment};
+pub use follower::Follower;
 
 pub const DEPLOY: &str = "deploy";
 pub const UNDEPLOY: &str = "undeploy";

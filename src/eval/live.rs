@@ -60,6 +60,13 @@ impl Service {
         Self::of(unit, session.catalog.clone(), &files, self.language, session.habits, session.limits.clone())
     }
 
+    /// Forgets all facts and answers, and keeps the files that were added since it was opened.
+    pub fn restart(&mut self) {
+        let mut fresh = self.anew();
+        std::mem::swap(&mut fresh.session.sources, &mut self.session.sources);
+        *self = fresh;
+    }
+
     /// Lets the limit on work hold anew, as a deployment may go on for any time. Fails if a limit was passed before.
     pub fn renew(&mut self) -> Result<(), Box<Diagnostic>> {
         self.ask(|ev| {

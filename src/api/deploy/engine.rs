@@ -10,7 +10,7 @@ use crate::deploy::change::{Change, Errors, NEW};
 use crate::deploy::id::Fingerprint;
 use crate::deploy::journal::{Journal, Line};
 use crate::deploy::run::Extent;
-use crate::deploy::{Answer, DEPLOY, Deployment, UNDEPLOY};
+use crate::deploy::{Answer, DEPLOY, Deployment, Follower, UNDEPLOY};
 use crate::eval::live::Service;
 use crate::session::COMMAND_LINE;
 
@@ -102,7 +102,7 @@ pub struct Engine {
 }
 
 enum Work {
-    Workflow { deployment: Box<Deployment>, name: Text, asked_at: Span },
+    Workflow { follower: Box<Follower>, name: Text, asked_at: Span },
     Change(Box<Change>),
 }
 
@@ -119,9 +119,9 @@ impl Engine {
         let work = journal.map_err(|error| (NEW, vec![*error])).and_then(|Journal { lines, torn, .. }| {
             found.extend(torn);
             let Some(old) = old else {
-                let mut deployment = Box::new(Deployment::new(new.service, new.fingerprint));
-                deployment.replay(&lines).map_err(|error| (NEW, vec![*error]))?;
-                return Ok(Work::Workflow { deployment, name: workflow.clone(), asked_at: new.asked_at });
+                let follower = Follower::new(Deployment::new(new.service, new.fingerprint), lines);
+                let follower = Box::new(follower.map_err(|error| (NEW, vec![*error]))?);
+                return Ok(Work::Workflow { follower, name: workflow.clone(), asked_at: new.asked_at });
             };
             let (change, warnings) =
                 Change::open([old.service, new.service], [old.fingerprint, new.fingerprint], &lines, new.start)?;
@@ -133,17 +133,17 @@ impl Engine {
         Finished { product: work.ok().map(|work| Self { work, ir_name }), diagnostics }
     }
 
-    pub fn take(&mut self, line: &Line) -> Result<(), Errors> {
+    pub fn take(&mut self, line: Line) -> Result<(), Errors> {
         match &mut self.work {
-            Work::Workflow { deployment, .. } => deployment.take(line).map_err(|error| (NEW, vec![*error])),
-            Work::Change(change) => change.take(line),
+            Work::Workflow { follower, .. } => follower.take(line).map_err(|error| (NEW, vec![*error])),
+            Work::Change(change) => change.take(&line),
         }
     }
 
     pub fn answer(&mut self, extent: Extent, reveal: bool) -> Result<Answer, Errors> {
         match &mut self.work {
-            Work::Workflow { deployment, name, asked_at } => {
-                deployment.answer(name, extent, reveal, *asked_at).map_err(|errors| (NEW, errors))
+            Work::Workflow { follower, name, asked_at } => {
+                follower.answer(name, extent, reveal, *asked_at).map_err(|errors| (NEW, errors))
             }
             Work::Change(change) => change.answer(extent, reveal),
         }
@@ -151,7 +151,7 @@ impl Engine {
 
     pub fn published(&self, (side, found): Errors) -> Vec<Diagnostic> {
         match &self.work {
-            Work::Workflow { deployment, .. } => publish(found, &deployment.service.session.sources, &self.ir_name),
+            Work::Workflow { follower, .. } => publish(found, follower.sources(), &self.ir_name),
             Work::Change(change) => publish(found, &change.service(side).session.sources, &self.ir_name),
         }
     }

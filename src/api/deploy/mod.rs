@@ -89,8 +89,7 @@ impl Deployment {
         with_large_stack(|| self.answer(Extent::All))
     }
 
-    /// Takes a report, and gives the tasks that it lets start. A report with an error changes nothing, unless it is
-    /// of another run and the error says to ask anew: then every later call fails too.
+    /// Takes a report, and gives the tasks that it lets start. A report with an error changes nothing.
     pub fn report(&mut self, report: &Report) -> Outcome<Next> {
         self.report_line(report.to_string())
     }
@@ -105,7 +104,7 @@ impl Deployment {
         with_large_stack(|| {
             let read = journal::read(line, self.next_line, &self.limits).map_err(|error| (NEW, vec![*error]));
             let taken = read.and_then(|read| {
-                read.lines.iter().try_for_each(|line| self.engine.take(line))?;
+                read.lines.into_iter().try_for_each(|line| self.engine.take(line))?;
                 self.next_line = read.end;
                 read.torn.map_or(Ok(()), |torn| Err((NEW, vec![torn])))
             });

@@ -86,7 +86,9 @@ fn a_journal_gives_the_same_however_it_was_saved() {
     let mut deployer = tosca(SERVICE);
     deployer.run_with("deploy", |task| made_up(task).output("ip", "größe").attribute("extra", json!({"$ref": 1})));
     let windows = format!("\u{feff}{}", deployer.journal.replace('\n', "\r\n"));
-    for bytes in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    let appended = deployer.journal.replace('\n', "\n\u{feff}");
+    let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [windows.into_bytes(), appended.into_bytes(), wide] {
         let workflow = Workflow::named("deploy").journal(Source::memory("journal.jsonl", bytes));
         let opened = toscac::next(Source::memory("ir.json", &deployer.ir), &workflow, &Options::new()).unwrap();
         let answer = opened.into_deployment().unwrap().tasks().next().unwrap().to_json();

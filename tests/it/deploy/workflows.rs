@@ -262,19 +262,28 @@ fn an_undeploy_that_is_followed_takes_in_what_deploy_reports_before_its_first_li
 }
 
 #[test]
-fn a_new_deploy_that_is_followed_refuses_what_would_have_come_before_it() {
+fn a_new_deploy_that_is_followed_gives_way_to_what_comes_before_its_first_report() {
     let mut deployer = tosca("service_template:\n  node_templates: {a: {type: Part}, b: {type: Part}}");
     let tasks = deployer.tasks("deploy");
     deployer.append(&made_up(&tasks[0]));
     deployer.run("undeploy");
     let mut deployment = deployer.open("deploy").into_deployment().unwrap();
-    let new = deployment.tasks().next().unwrap().tasks();
-    let [again, late] =
-        [Report::again("undeploy"), made_up(&tasks[1])].map(|line| shown(deployment.report(&line).diagnostics()));
-    expect![[r#"
-        journal.jsonl:3:1: error[bad-journal]: this line comes between the end of `undeploy` and the first report of a run that has begun since
-          help: ask anew, with the journal that has it
-    "#]].assert_eq(&again);
-    assert_eq!(late, again);
-    assert!(deployment.report(&made_up(&new[0])).next().is_some());
+    assert_eq!(deployment.tasks().next().unwrap().tasks().len(), 2);
+    let late = made_up(&tasks[1]);
+    let followed = shown(deployment.report(&late).diagnostics());
+    assert!(followed.contains("`deploy` cannot run while `undeploy` is under way"), "{followed}");
+    deployer.append(&late);
+    assert_eq!(deployer.ask("deploy").err(), Some(followed));
+}
+
+#[test]
+fn a_follower_goes_on_after_a_refused_line_of_another_run() {
+    let mut deployer = tosca("service_template:\n  node_templates: {a: {type: Part}, b: {type: Part}}");
+    deployer.run("deploy");
+    let mut deployment = deployer.open("undeploy").into_deployment().unwrap();
+    let tasks = deployment.tasks().next().unwrap().tasks();
+    tasks.iter().for_each(|task| drop(deployment.report(&made_up(task))));
+    let stray = tasks[0].id.replace(":undeploy:1:", ":deploy:7:");
+    assert!(deployment.report_line(format!(r#"{{"task": "{stray}"}}"#)).next().is_none());
+    assert!(deployment.tasks().next().unwrap().is_done());
 }

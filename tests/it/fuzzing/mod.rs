@@ -109,6 +109,12 @@ fn a_follower_that_refuses_a_line_of_another_run_or_of_a_change_does_not_go_on_i
 }
 
 #[test]
+fn a_follower_takes_back_what_its_question_has_begun() {
+    survives(targets::journal, b"1Jv0\"\naz\nw1\nf0\naz\nw0\nd0\ne0\ne0\ne0\nw1\nr0");
+    survives(targets::journal, b"2\nv0\nf0\naz\nw1\naz\nw0\n#0\n#0\n?0\nw\x83\nr0null");
+}
+
+#[test]
 fn a_mutated_ir_gives_an_ir_or_a_diagnostic() {
     let compile = |text: &String| {
         let outcome = toscac::compile("main.yaml", &Options::new().files([("main.yaml", text)])).unwrap();
