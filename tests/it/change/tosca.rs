@@ -164,3 +164,21 @@ fn the_nodes_of_a_substituting_service_decide_for_themselves() {
     );
     assert_eq!(irs.actions(), "replace shop/front, replace guest, update user");
 }
+
+#[test]
+fn a_target_that_is_open_may_change_with_its_candidates() {
+    for (need, candidate, expected) in [
+        ("uses", "name: a}", ""),
+        ("uses", "name: a}, $create(k: «1|2»)", "replace b, update a?"),
+        ("host", "name: a}, $create(k: «1|2»)", "replace b, replace a?"),
+        ("uses", "name: «a|b»}", "update b, update a?"),
+        ("uses", "name: a}, $configure(k: «1|2»)", "update b"),
+        ("uses", "name: a}, count: «1|2»", "create b[1], update a?"),
+    ] {
+        let filter = "{$equal: [{$get_property: [SELF, TARGET, name]}, {$get_input: wanted}]}";
+        let source = format!("a: {{type: Machine, requirements: [{need}: {{node: Part, node_filter: {filter}}}]}}");
+        let nodes = nodes(&[&format!("b: {{type: Part, properties: {{{candidate}}}"), &source]);
+        let irs = tosca(&format!("  inputs: {{wanted: {{type: string}}}}\n{nodes}"));
+        assert_eq!(irs.actions(), expected, "{need}: {candidate}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::operations::{self, Stage};
-use super::{record, values};
+use super::{capabilities, own_properties, record, values};
 use crate::base::address::Address;
 use crate::base::value::Value;
 use crate::deploy::plan::Planner;
@@ -11,10 +11,11 @@ use crate::deploy::plan::fates::Odds;
 use crate::deploy::plan::model::{Action, Place, Reason, Relationship};
 use crate::deploy::plan::shown::{Seen, Shown};
 use crate::deploy::plan::walk::Pair;
-use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
+use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope, Target};
 use crate::eval::engine::{Evaluator, nested};
 use crate::eval::tosca::lookup::host::{self, Host};
 use crate::eval::tosca::lookup::{live, relationship};
+use crate::eval::tosca::matching::{filter, search};
 use crate::eval::tosca::{count, pairing};
 
 pub struct Tie {
@@ -90,13 +91,45 @@ fn differences(p: &mut Planner, old: &Tie, new: &Tie) -> Vec<Reason> {
     let mut reasons = p.differences(&["requirements", &index], Some(before), Some(after), Action::Update);
     let at = new.scope.node().map(|node| Place::of(p.new, p.new[node].requirements[new.index as usize].at));
     let (before, after) = (ends(p.old, old.scope, old.target), ends(p.new, new.scope, new.target));
-    reasons.extend(moved(
-        p,
-        &before,
-        &after,
-        Reason { at, ..Reason::new(&["requirements", &index, "node"], Action::Update) },
-    ));
+    let reason = Reason { at, ..Reason::new(&["requirements", &index, "node"], Action::Update) };
+    reasons.extend(moved(p, &before, &after, reason.clone()));
+    if let (Some(from), Some(to)) = (old.scope.node(), new.scope.node()) {
+        reasons.extend(open_match(p, (from, old.index), (to, new.index), reason));
+    }
     reasons
+}
+
+/// The targets that a requirement may get once more is known, each by its ends and its capability. The value is all that
+/// decides whether it is taken, and which of its instances.
+type Candidates = BTreeMap<(Vec<Address>, Option<u32>), Value>;
+
+/// Nothing unless the requirement's target waits for a value.
+fn candidates(ev: &mut Evaluator, (source, index): (NodeId, u32)) -> Option<Candidates> {
+    let found = search::find_target(ev, source, index);
+    (found.waits && found.target.is_none()).then_some(())?;
+    let filter = ev[source].requirements[index as usize].filter.as_ref();
+    // What such a filter says has no term by which it could be compared.
+    let is_nameless = filter.is_some_and(|it| filter::tests_capabilities(&it.expr));
+    let targets = search::possible_targets(ev, source, index);
+    let candidate = |(target, said): (Target, Value)| {
+        let node = source.instance.node(target.node);
+        let said = if is_nameless { Value::list([own_properties(ev, node), capabilities(ev, node)]) } else { said };
+        let count = ev[node].count.is_some().then(|| count::instances_of(ev, node));
+        ((ends_at(ev, node, target.capability), target.capability), Value::list([said].into_iter().chain(count)))
+    };
+    Some(targets.into_iter().map(candidate).collect())
+}
+
+/// `reason`, if a target that is open in both IRs may turn out to be another, or one that is replaced.
+fn open_match(p: &mut Planner, old: (NodeId, u32), new: (NodeId, u32), reason: Reason) -> Option<Reason> {
+    let (before, after) = (candidates(p.old, old)?, candidates(p.new, new)?);
+    let reason = Reason { certain: false, ..reason }.noted("the target is not known yet, and its candidates change");
+    let mut pairs = before.values().zip(after.values());
+    if !before.keys().eq(after.keys()) || pairs.any(|(old, new)| p.verdict(Some(old), Some(new)).odds != Odds::No) {
+        return Some(reason);
+    }
+    let renewed = after.keys().flat_map(|(ends, _)| ends).find(|end| p.fates.of(end).renewed != Odds::No)?;
+    Some(Reason { follows: Some(renewed.clone()), ..reason })
 }
 
 fn value(ev: &mut Evaluator, tie: &Tie) -> Value {
@@ -131,11 +164,16 @@ fn value(ev: &mut Evaluator, tie: &Tie) -> Value {
 /// A relationship's target, and then each node that stands for that: further out for one to select, and further in for
 /// one that a service substitutes.
 fn ends(ev: &mut Evaluator, scope: Scope, target: Option<NodeId>) -> Vec<Address> {
-    let Some(mut node) = target else { return Vec::new() };
+    let Some(node) = target else { return Vec::new() };
+    let position = relationship::end_of(ev, scope).and_then(|end| end.capability);
+    ends_at(ev, node, position)
+}
+
+/// The same, by the `position` of the capability that is chosen.
+fn ends_at(ev: &mut Evaluator, mut node: NodeId, position: Option<u32>) -> Vec<Address> {
     let mut ends = vec![ev.instances.address(node)];
     let outer = relationship::selected(ev, node.scope()).and_then(Scope::node).filter(|outer| *outer != node);
     ends.extend(outer.map(|outer| ev.instances.address(outer)));
-    let position = relationship::end_of(ev, scope).and_then(|end| end.capability);
     let mut capability = position.and_then(|it| Some(ev[node].capabilities.get_index(it as usize)?.0.clone()));
     while let Some(service) = nested::expand_once(ev, node).instance {
         let unit = ev.unit(service);
@@ -171,6 +209,8 @@ pub fn host(p: &mut Planner, pair: Pair) -> Option<Reason> {
     let name = |ev: &Evaluator, node: NodeId, index: u32| ev[node].requirements[index as usize].name.clone();
     let requirement = index.map(|it| name(p.new, pair.new, it)).or_else(|| Some(name(p.old, pair.old, old_index?)));
     let reason = Reason::new(&["requirements", &index.or(old_index)?.to_string(), "node"], Action::Replace);
-    let reason = moved(p, &before, &after, Reason { at, requirement, ..reason })?;
+    let reason = Reason { at, requirement, ..reason };
+    let reason = moved(p, &before, &after, reason.clone())
+        .or_else(|| open_match(p, (pair.old, old_index?), (pair.new, index?), reason))?;
     Some(Reason { certain: reason.certain && was_known && is_known, ..reason })
 }

@@ -113,6 +113,23 @@ fn search(ev: &mut Evaluator, source: NodeId, index: u32, requirement: &Requirem
     }
 }
 
+/// Every target that fits a requirement or may, however many they are, each with what the filter says of it.
+pub fn possible_targets(ev: &mut Evaluator, source: NodeId, index: u32) -> Vec<(Target, Value)> {
+    let unit = ev.unit(source.instance);
+    let (requirement, mut found) = (&source.index.of(&unit).requirements[index as usize], Vec::new());
+    for node in index::prospects(ev, source, index, requirement).filter(|node| *node != source.index) {
+        for capability in capabilities_for(ev, &ev[source.instance.node(node)], requirement) {
+            let target = Target { node, capability };
+            if ev.spend(work::SLOT, requirement.at) && is_valid_target(ev, source, requirement, target) {
+                let said = requirement.filter.as_deref().map(|filter| verdict(ev, source, index, target, filter));
+                found.push((target, said.unwrap_or(Value::Bool(true))));
+            }
+        }
+    }
+    found.retain(|(_, said)| matches!(said, Value::Bool(true) | Value::Unknown(_)));
+    found
+}
+
 /// Picks among the capabilities of a named target. If the filter passes none, the first stands, and is reported.
 fn choose_capability(
     ev: &mut Evaluator,
