@@ -162,9 +162,11 @@ fn of_another_ir(at: Span) -> Box<Diagnostic> {
     error.help("name the IR that was deployed, or change from that one with `--from`").into()
 }
 
+pub(super) const ASK_ANEW: &str = "ask anew, with the journal that has it";
+
 fn of_a_change(at: Span) -> Box<Diagnostic> {
     let message = "this line belongs to a change, and not to a workflow that is being followed";
-    Diagnostic::error(Code::BadJournal, at, message).help("ask anew, with the journal that has it").into()
+    Diagnostic::error(Code::BadJournal, at, message).help(ASK_ANEW).into()
 }
 
 pub(super) fn check_name(ev: &Evaluator, workflow: &Text, code: Code, at: Span) -> Result<(), Box<Diagnostic>> {

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::trail::{Note, Progress};
-use super::deployment::check_name;
+use super::deployment::{ASK_ANEW, check_name};
 use super::id::{Deed, Fingerprint, Series, TaskId};
 use super::journal::{Entry, Line};
 use super::plan::model::{Action, Plan, Reason};
@@ -160,6 +160,9 @@ impl Change {
                         }
                     }
                     None if is_given_up => {}
+                    None if !self.is_begun && Some(ir) == self.series.from && !is_own => {
+                        return Err((NEW, vec![of_the_past(line.at)]));
+                    }
                     None => return Err((NEW, vec![not_on_offer(report, line.at)])),
                 }
                 self.progress.take(report);
@@ -219,6 +222,12 @@ fn deployed(old: Service, ir: Fingerprint, lines: &[Line], start: Span) -> Resul
 fn not_deployed(at: Span) -> Box<Diagnostic> {
     let error = Diagnostic::error(Code::BadJournal, at, "the journal does not show the old IR as deployed");
     error.help("name that deployment's journal, and first bring its `deploy` to an end").into()
+}
+
+/// A separate call takes such a line, and plans otherwise.
+fn of_the_past(at: Span) -> Diagnostic {
+    let message = "this line belongs to the old deployment, on which the change has been planned";
+    Diagnostic::error(Code::BadJournal, at, message).help(ASK_ANEW)
 }
 
 fn inherit(service: &mut Service, past: &Past) {

@@ -65,7 +65,9 @@ pub(super) fn settle(document: &mut Document, written: &[NodeId], typing: Typing
         }
         let (first, pair) = own.entry(identity(node, typing)).or_insert((node, [key, value]));
         if *pair != [key, value] {
-            overridden.push(document.node(pair[1]).span());
+            // A value that is left out has borrowed the span of its key.
+            let earlier = document.node(pair[1]);
+            overridden.extend(earlier.text().is_none_or(|text| !text.is_empty()).then(|| earlier.span()));
             replace(document, pair, [key, value]);
             duplicates.extend(node.text().map(|text| (node.span(), first.span(), text.clone())));
         }

@@ -115,8 +115,9 @@ impl SyntaxError {
     /// Looks for a tab, a false space, a curly quote or foreign markup between what was understood and the error.
     fn wrong_character(&self, draft: &Draft<'_>) -> Option<Diagnostic> {
         let text = draft.text();
-        if text.starts_with("//") {
-            return Some(slashes(draft, 0));
+        let content = text.trim_ascii_start();
+        if content.starts_with("//") {
+            return Some(slashes(draft, text.len() - content.len()));
         }
         let error = draft.offset(self.at.index);
         let first = text[..draft.offset(self.understood).min(error)].rfind(BREAKS).map_or(0, |last| last + 1);

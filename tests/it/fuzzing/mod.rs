@@ -105,6 +105,7 @@ fn a_mutated_template_gives_an_ir_or_a_diagnostic() {
 #[test]
 fn a_follower_that_refuses_a_line_of_another_run_or_of_a_change_does_not_go_on_in_silence() {
     survives(targets::journal, b"1\naz\nw3\ni02undeploy");
+    survives(targets::journal, b"0\naz\nc0\nresother");
     survives(targets::journal, b"1\naz\nc \nd0\nw{\ne0\nw2\ne0\ne0\nw1\nr0late");
 }
 
@@ -112,6 +113,13 @@ fn a_follower_that_refuses_a_line_of_another_run_or_of_a_change_does_not_go_on_i
 fn a_follower_takes_back_what_its_question_has_begun() {
     survives(targets::journal, b"1Jv0\"\naz\nw1\nf0\naz\nw0\nd0\ne0\ne0\ne0\nw1\nr0");
     survives(targets::journal, b"2\nv0\nf0\naz\nw1\naz\nw0\n#0\n#0\n?0\nw\x83\nr0null");
+}
+
+#[test]
+fn a_fault_on_the_first_line_is_the_same_further_down() {
+    survives(targets::baseline, b"//a: b\nheat_template_version: &a\n&a:\n  {}:\n    c: &a\n");
+    let nesting = "heat_template_version: 2021-04-16\nresources: {a: {type: a.yaml}}\n#file a.yaml\n";
+    survives(targets::baseline, format!("{nesting}parameters:\nparameters:\n").as_bytes());
 }
 
 #[test]
