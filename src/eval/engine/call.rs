@@ -204,7 +204,10 @@ fn dispatch(ev: &mut Evaluator, scope: Scope, call: &Call) -> Result<Value, Prob
         _ if scope.owner == Owner::Definition => Ok(Value::UNKNOWN),
         Op::Condition => match name_at(&args, 0, "a condition") {
             Ok(Some(name)) => control::condition(ev, scope, name),
-            other => other.map(|_| Value::unknown(Kind::Boolean)),
+            other => {
+                waits::note_unreached(ev);
+                other.map(|_| Value::unknown(Kind::Boolean))
+            }
         },
         _ => ev.semantics.look_up(ev, scope, call, &args),
     };

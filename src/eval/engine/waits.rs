@@ -30,6 +30,20 @@ pub fn note_read(ev: &mut Evaluator, value: &Value) {
     ev.terms.iter_mut().for_each(|terms| terms.note_read(value));
 }
 
+/// For a lookup that cannot tell yet what it is going to read. Its term then takes in the whole program.
+pub fn note_unreached(ev: &mut Evaluator) {
+    if ev.terms.is_some() {
+        let program = ev.unit(InstanceId::ROOT);
+        ev.terms.iter_mut().for_each(|terms| terms.note_whole(&program));
+    }
+}
+
+/// The value of such a lookup.
+pub fn unreached(ev: &mut Evaluator) -> Value {
+    note_unreached(ev);
+    Value::UNKNOWN
+}
+
 /// Notes an argument, an item or a branch of the computation at hand.
 pub fn note_operand(ev: &mut Evaluator, value: &Value) {
     ev.terms.iter_mut().for_each(|terms| terms.note_operand(value));

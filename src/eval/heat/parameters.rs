@@ -63,7 +63,7 @@ pub fn get_param(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Result<Val
             resource.map(|name| format!("a resource has this name: write `get_resource: {name}`, or use `get_attr`")),
         )
     });
-    let Some(index) = found? else { return Ok(Value::UNKNOWN) };
+    let Some(index) = found? else { return Ok(waits::unreached(ev)) };
     Ok(select_parameter(inputs::input_value(ev, scope.instance, index), &args[1..]))
 }
 

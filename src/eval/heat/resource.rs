@@ -9,7 +9,7 @@ use crate::base::value::{Entries, Kind, Text, Value};
 use crate::eval::engine::control::negation;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{InstanceId, NodeId, NodeIndex, Owner, Scope};
-use crate::eval::engine::{Evaluator, control, fold, names, nested, references, state};
+use crate::eval::engine::{Evaluator, control, fold, names, nested, references, state, waits};
 use crate::ir::{Assertion, Behaviour, Call, Expr, Node, Op};
 
 /// The output by which a nested template says what `get_resource` gives for it.
@@ -25,7 +25,7 @@ pub const BY_MEMBER: &str = "attributes";
 const SHOW: &str = "show";
 
 pub fn get_from_resource(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
-    let Some(name) = name_at(args, 0, "a resource")? else { return Ok(Value::UNKNOWN) };
+    let Some(name) = name_at(args, 0, "a resource")? else { return Ok(waits::unreached(ev)) };
     let node = resource_named(ev, scope.instance, name).map_err(|problem| problem.at_index(0))?;
     references::refer(ev, scope, node, call.at);
     if control::enabled(ev, node).is_none() && !ev.is_live() {
@@ -106,7 +106,7 @@ fn reported_id(ev: &mut Evaluator, node: NodeId) -> Value {
 pub fn attribute(ev: &mut Evaluator, node: NodeId, steps: &[Value]) -> Result<Value, Problem> {
     let behaviour = ev[node].behaviour;
     let [first, path @ ..] = steps else { return all_attributes(ev, node) };
-    let Some(name) = name_at(std::slice::from_ref(first), 0, "an attribute")? else { return Ok(Value::UNKNOWN) };
+    let Some(name) = name_at(std::slice::from_ref(first), 0, "an attribute")? else { return Ok(waits::unreached(ev)) };
     match behaviour {
         Behaviour::None => Ok(Value::Null),
         Behaviour::Value if name == "value" => Ok(select_attribute(properties::property(ev, node, "value"), path)),
@@ -202,7 +202,7 @@ fn nested_attribute(
 }
 
 pub fn resource_facade(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Result<Value, Problem> {
-    let Some(part) = name_at(args, 0, "a part of the parent resource")? else { return Ok(Value::UNKNOWN) };
+    let Some(part) = name_at(args, 0, "a part of the parent resource")? else { return Ok(waits::unreached(ev)) };
     // A template that is compiled alone may still be meant for nesting.
     let Some(parent) = ev[scope.instance].parent else { return Ok(Value::UNKNOWN) };
     let (slot, otherwise) = match part.as_str() {

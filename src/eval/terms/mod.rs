@@ -16,7 +16,7 @@ use crate::base::limits::Limits;
 use crate::base::source::Span;
 use crate::base::value::{CasesId, Fact, Kind, Unknown, Value, Wait, WaitId};
 use crate::base::work;
-use crate::ir::{Call, Op};
+use crate::ir::{Call, Op, Unit};
 
 /// Whatever changes an unknown clears its cases. So one that still has these is its term, and not a part of that.
 const INTACT: Option<CasesId> = Some(CasesId(NonZeroU16::MIN));
@@ -47,6 +47,8 @@ pub struct Terms {
     digests: FxHashMap<usize, (Value, u64)>,
     named: FxHashMap<usize, Value>,
     running: Vec<Intake>,
+    /// The digest of the program, once it is needed.
+    whole: Option<u64>,
     /// The literals that were met and that the IR leaves out, as they are secret.
     pub withheld: Vec<Span>,
     /// The work that went into digests. Whoever pays for it takes it out.
@@ -133,6 +135,14 @@ impl Terms {
 
     pub fn note_read(&mut self, value: &Value) {
         self.running.last_mut().into_iter().for_each(|intake| intake.reads.push(value.clone()));
+    }
+
+    /// Notes a read of what may lie anywhere in the `program`, so that it is alike only if all of that is.
+    pub fn note_whole(&mut self, program: &Unit) {
+        if !self.running.is_empty() {
+            let digest = *self.whole.get_or_insert_with(|| hash(serde_json::to_vec(program).ok()));
+            self.note_read(&digest.cast_signed().into());
+        }
     }
 
     pub fn note_awaited(&mut self, fact: &Fact) {

@@ -35,11 +35,17 @@ pub fn instances_of(ev: &mut Evaluator, node: NodeId) -> Value {
 
 /// Folding erases the lookup `at`, which must still be a fault if the open `count` of `node` comes out too low for
 /// `index`. Tells whether that is seen to; if not, the lookup has to stay.
-pub fn presume_instance(ev: &mut Evaluator, scope: Scope, node: NodeId, index: usize, at: Span) -> bool {
+pub fn presume_instance(
+    ev: &mut Evaluator,
+    scope: Scope,
+    (node, index): (NodeId, usize),
+    is_secret: bool,
+    at: Span,
+) -> bool {
     // The call stays in the template of an instance, and a candidate has no faults.
     let is_trial = scope.copy.is_some() || matches!(scope.owner, Owner::Candidate(..));
     let Some(count) = ev[node].count.clone().filter(|_| !is_trial && !ev.is_live()) else { return true };
-    if ev.is_handling_secret() || !ev.frame.guards.is_empty() {
+    if is_secret || !ev.frame.guards.is_empty() {
         return false;
     }
     let count = ev.afresh(|ev| fold::remainder(ev, node.scope(), &count.expr));

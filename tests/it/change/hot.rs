@@ -245,3 +245,19 @@ fn irs_of_the_first_release_can_be_planned() {
           help: undeploy the one, and deploy the other
     "#]].assert_eq(&plan(hot, tosca));
 }
+
+#[test]
+fn a_lookup_by_an_open_name_may_change_with_what_it_may_read() {
+    for read in ["[{get_param: word}, value]", "[v, {get_param: word}]"] {
+        for (value, expected) in [("a", ""), ("«a|b»", "update a?")] {
+            let irs = hot(&format!(
+                "\
+parameters: {{word: {{type: string}}}}
+resources:
+  v: {{type: OS::Heat::Value, properties: {{value: {value}}}}}
+  a: {{type: OS::Neutron::Net, properties: {{name: {{get_attr: {read}}}}}}}"
+            ));
+            assert_eq!(irs.actions(), expected, "{read}");
+        }
+    }
+}

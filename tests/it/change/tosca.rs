@@ -171,14 +171,38 @@ fn a_target_that_is_open_may_change_with_its_candidates() {
         ("uses", "name: a}", ""),
         ("uses", "name: a}, $create(k: «1|2»)", "replace b, update a?"),
         ("host", "name: a}, $create(k: «1|2»)", "replace b, replace a?"),
-        ("uses", "name: «a|b»}", "update b, update a?"),
-        ("uses", "name: a}, $configure(k: «1|2»)", "update b"),
-        ("uses", "name: a}, count: «1|2»", "create b[1], update a?"),
+        ("host", "name: «a|b»}", "update b, replace a?"),
+        ("host", "name: a}, $configure(k: «1|2»)", "update b"),
+        ("host", "name: a}, count: «1|2»", "create b[1], replace a?"),
     ] {
         let filter = "{$equal: [{$get_property: [SELF, TARGET, name]}, {$get_input: wanted}]}";
         let source = format!("a: {{type: Machine, requirements: [{need}: {{node: Part, node_filter: {filter}}}]}}");
         let nodes = nodes(&[&format!("b: {{type: Part, properties: {{{candidate}}}"), &source]);
         let irs = tosca(&format!("  inputs: {{wanted: {{type: string}}}}\n{nodes}"));
         assert_eq!(irs.actions(), expected, "{need}: {candidate}");
+    }
+}
+
+#[test]
+fn a_lookup_that_is_open_may_change_with_what_it_may_read() {
+    let may_change = |read: &str, name: &str, other: &str| {
+        let inputs = "  inputs: {n: {type: integer}, word: {type: string}}\n";
+        let filter = "{$has_prefix: [{$get_property: [SELF, TARGET, name]}, {$get_input: word}]}";
+        let need = format!("host: {{node: Part, node_filter: {filter}}}");
+        let nodes = nodes(&[
+            &format!("two: {{type: Machine, count: 2, properties: {{name: {name}}}}}"),
+            &format!("some: {{type: Machine, count: {{$get_input: n}}, properties: {{name: {name}}}}}"),
+            &format!(
+                "one: {{type: Part, properties: {{name: x}}, capabilities: {{any: {{properties: {{size: {other}}}}}}}}}"
+            ),
+            &format!("reader: {{type: Part, requirements: [{need}], $configure(k: {{$get_property: {read}}})}}"),
+        ]);
+        tosca(&format!("{inputs}{nodes}")).actions().contains("update reader?")
+    };
+    for read in ["[two, {$get_input: n}, name]", "[some, {$get_input: n}, name]", "[some, ALL, name]"] {
+        assert!(may_change(read, "«a|b»", "1") && !may_change(read, "a", "«1|2»"), "{read}");
+    }
+    for read in ["[{$get_input: word}, name]", "[SELF, RELATIONSHIP, host, CAPABILITY, size]"] {
+        assert!(may_change(read, "a", "«1|2»") && !may_change(read, "a", "1"), "{read}");
     }
 }

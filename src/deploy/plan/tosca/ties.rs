@@ -149,7 +149,9 @@ fn value(ev: &mut Evaluator, tie: &Tie) -> Value {
         ("allocation", values(ev, tie.scope, &requirement.allocation)),
     ];
     if tie.target.is_none() {
-        let filter = requirement.filter.as_ref().map(|filter| ev.eval(tie.scope, &filter.expr));
+        // One that waits is compared by what it says of each candidate.
+        let waits = tie.scope.node().is_some_and(|source| search::find_target(ev, source, index).waits);
+        let filter = requirement.filter.as_ref().filter(|_| !waits).map(|filter| ev.eval(tie.scope, &filter.expr));
         parts.extend([("node_type", text(&requirement.node_type)), ("filter", filter.unwrap_or_default())]);
     }
     if tie.is_open {

@@ -18,7 +18,7 @@ use super::{count, custom};
 use crate::base::diag::{Code, Diagnostic, Problem};
 use crate::base::value::Value;
 use crate::eval::engine::scope::{Owner, Scope};
-use crate::eval::engine::{Evaluator, inputs};
+use crate::eval::engine::{Evaluator, inputs, waits};
 use crate::ir::{Call, Op};
 
 pub fn look_up(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -> Result<Value, Problem> {
@@ -52,7 +52,7 @@ fn tested_value(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value]) -
 
 fn get_input(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Result<Value, Problem> {
     let args = if let [Value::List(items)] = args { items } else { args };
-    let Some(index) = inputs::input_named(ev, scope.instance, args, "input")? else { return Ok(Value::UNKNOWN) };
+    let Some(index) = inputs::input_named(ev, scope.instance, args, "input")? else { return Ok(waits::unreached(ev)) };
     let value = inputs::input_value(ev, scope.instance, index);
     select::select(ev, value, ev[scope.instance].unit.inputs[index].schema, args, 1)
 }

@@ -5,10 +5,10 @@ use super::relationship::Relationships;
 use super::{entity, find, relationship};
 use crate::base::diag::{Code, Problem, did_you_mean, message};
 use crate::base::limits::Limit;
-use crate::base::value::{Text, Value};
+use crate::base::value::{Kind, Text, Value};
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
-use crate::eval::engine::{Evaluator, names};
+use crate::eval::engine::{Evaluator, names, waits};
 use crate::eval::tosca::matching::arrivals;
 use crate::eval::tosca::{count, pairing};
 use crate::ir::Directive;
@@ -36,6 +36,8 @@ pub struct Reached {
     pub is_open: bool,
     /// Whether it takes a relationship that shares its assignment with others, and so has no place in the state.
     pub is_repeated: bool,
+    /// Whether it is open which instance it leads to, or how many, so that the entities only stand for those.
+    pub is_any_of: bool,
     /// A node whose `count` is open, and the index of the instance that the path takes for granted.
     pub presumed: Option<(NodeId, usize)>,
 }
@@ -96,8 +98,8 @@ fn target_node(ev: &mut Evaluator, relationship: Scope) -> Option<Scope> {
 /// Follows a path of TOSCA 2.0.
 pub fn walk(ev: &mut Evaluator, scope: Scope, args: &[Value]) -> Step<Reached> {
     let Some(first) = first_entity(ev, scope, args)? else { return Ok(None) };
-    let (many, is_open, is_repeated, presumed) = Default::default();
-    let mut reached = Reached { entities: vec![first], next: 1, many, is_open, is_repeated, presumed };
+    let (many, is_open, is_repeated, is_any_of, presumed) = Default::default();
+    let mut reached = Reached { entities: vec![first], next: 1, many, is_open, is_repeated, is_any_of, presumed };
     let named = !matches!(args[0].as_str(), Some(SELF | SOURCE | TARGET));
     if let (true, Owner::Node(_), Some(node)) = (named, first.owner, first.node()) {
         let Some(copies) = copies(ev, node, args, &mut reached)? else { return Ok(None) };
@@ -177,7 +179,10 @@ fn step(ev: &mut Evaluator, entity: Scope, keyword: &str, args: &[Value], reache
                     Some(picked) => pick_from(all, picked, reached),
                     None => Ok(None),
                 },
-                None => Ok(None),
+                None => {
+                    waits::note_unreached(ev);
+                    Ok(None)
+                }
             }
         }
         _ => Err(Problem::new(Code::BadPath, message!("{} cannot follow here in a path", keyword)).at_index(at - 1)),
@@ -247,7 +252,19 @@ fn incoming(ev: &mut Evaluator, node: NodeId, copy: Option<u32>, capability: u32
 
 /// The instances of a named node that a path means.
 fn copies(ev: &mut Evaluator, node: NodeId, args: &[Value], reached: &mut Reached) -> Step<Vec<Scope>> {
-    let Some(picked) = take_pick(args, reached)? else { return Ok(None) };
+    let is_compared = ev.terms.is_some();
+    let picked = match take_pick(args, reached)? {
+        Some(picked) => picked,
+        // Whichever it is, its edges are the same. A view has no use for those, and a comparison wants each value.
+        None if ev[node].count.is_some() && args[reached.next].kind() == Kind::Integer && !ev.is_viewing() => {
+            (reached.next, reached.is_any_of) = (reached.next + 1, true);
+            if !is_compared {
+                return Ok(Some(vec![node.scope()]));
+            }
+            Pick::All
+        }
+        None => return Ok(None),
+    };
     if ev[node].count.is_none() {
         return pick_from(vec![node.scope()], picked, reached);
     }
@@ -258,7 +275,10 @@ fn copies(ev: &mut Evaluator, node: NodeId, args: &[Value], reached: &mut Reache
             ev.session.limits.check(Limit::GroupSize, count as u64)?;
             Ok(Some((0..count).map(copy).collect()))
         }
-        (Pick::All, None) => Ok(None),
+        (Pick::All, None) => {
+            reached.is_any_of = is_compared;
+            Ok(is_compared.then(|| vec![node.scope()]))
+        }
         (Pick::Index(index), Some(count)) if index >= count => Err(beyond(index, count, reached)),
         (Pick::Index(index), count) => {
             reached.presumed = count.is_none().then_some((node, index));

@@ -14,7 +14,7 @@ use crate::eval::engine::ledger::Item;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::{NodeIndex, Owner, Scope};
 use crate::eval::engine::slot::Subject;
-use crate::eval::engine::{Evaluator, ledger, slot};
+use crate::eval::engine::{Evaluator, ledger, slot, waits};
 use crate::eval::tosca::{allocation, count, pairing};
 use crate::ir::{Call, Directive, Expr, Op, Slot};
 
@@ -30,23 +30,29 @@ pub fn get_from_entity(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Va
     if args.first().and_then(Value::as_str) == Some(HOST) || !is_by_path(&call.op) {
         let own =
             habit::own_node(ev, scope, args).map_or_else(|| path::first_entity(ev, scope, args), |it| Ok(Some(it)));
-        let Some(entity) = own? else { return Ok(Value::UNKNOWN) };
+        let Some(entity) = own? else { return Ok(short_of_its_end(ev, args)) };
         let entity = if ev.is_live() { live::instance_meant(ev, scope, entity) } else { entity };
         let value = read_by_keyword(ev, scope, entity, call, args);
         return value.or_else(|lack| habit::read_further(ev, scope, entity, call, args, lack));
     }
-    let Some(reached) = path::walk(ev, scope, args)? else { return Ok(Value::UNKNOWN) };
+    let Some(reached) = path::walk(ev, scope, args)? else { return Ok(short_of_its_end(ev, args)) };
     ev.budget.owe(work::SLOT * reached.entities.len() as u64);
+    if reached.is_any_of {
+        return Ok(read_any_of(ev, scope, call, args, &reached));
+    }
     let reads_state = facet_of(&call.op) == Facet::Attribute
         && reached.entities.iter().any(|entity| matches!(entity.owner, Owner::Relationship(..)));
     if reached.is_open || reached.is_repeated && reads_state {
-        return check_reached(ev, scope, call, args, &reached).map(|()| Value::UNKNOWN);
+        check_reached(ev, scope, call, args, &reached)?;
+        return Ok(if reached.entities.is_empty() { Value::UNKNOWN } else { waits::unreached(ev) });
     }
+    // An assertion would show the index and the count, but nothing of what is read.
+    let is_secret_path = ev.is_handling_secret();
     let values = reached.entities.iter().map(|entity| read_from(ev, scope, *entity, call, args, reached.next));
     let mut values = values.collect::<Result<Vec<_>, _>>()?;
     if let Some((node, index)) = reached.presumed
         && values.iter().all(Value::is_known)
-        && !count::presume_instance(ev, scope, node, index, call.at)
+        && !count::presume_instance(ev, scope, (node, index), is_secret_path, call.at)
     {
         return Ok(Value::UNKNOWN);
     }
@@ -55,6 +61,23 @@ pub fn get_from_entity(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Va
     }
     reference::note_listing(ev, scope, call);
     Ok(values.into())
+}
+
+/// Reads what stands for the instances that a path may lead to, for its edges and its term. It needs no fact of those.
+fn read_any_of(ev: &mut Evaluator, scope: Scope, call: &Call, args: &[Value], reached: &Reached) -> Value {
+    let note = ev.frame.note().clone();
+    let read = |ev: &mut Evaluator, entity: &Scope| {
+        waits::labelled(ev, None, |ev| read_from(ev, scope, *entity, call, args, reached.next).unwrap_or_default())
+    };
+    let possible = Value::list(reached.entities.iter().map(|entity| read(ev, entity)));
+    waits::note_read(ev, &possible);
+    *ev.frame.note() = note;
+    Value::UNKNOWN
+}
+
+/// The value of a lookup that has stopped. With all its arguments known, it mostly reads what lies outside the service.
+fn short_of_its_end(ev: &mut Evaluator, args: &[Value]) -> Value {
+    if args.iter().any(Value::is_opaque) { waits::unreached(ev) } else { Value::UNKNOWN }
 }
 
 /// Refuses a name that none of the entities has, at which a path may end.
@@ -139,14 +162,14 @@ pub(super) fn read_from(
     };
     let (holder, at) = match find(ev, scope, entity, &call.op, args, first)? {
         Found::At(holder, at) => (holder, at),
-        Found::Unknown => return Ok(Value::UNKNOWN),
+        Found::Unknown => return Ok(short_of_its_end(ev, args)),
         Found::Nowhere => return Ok(Value::Null),
     };
     if facet == Facet::Attribute && args[at].as_text().is_some() {
         reference::refer_across(ev, scope, holder, call);
     }
     let (Some(name), Some(selected)) = (args[at].as_text(), relationship::selected(ev, holder)) else {
-        return Ok(Value::UNKNOWN);
+        return Ok(short_of_its_end(ev, args));
     };
     let holder = if entity::declaration(ev, selected, facet, name).is_some() { selected } else { holder };
     super::reached::note(ev, scope, call, holder, at);

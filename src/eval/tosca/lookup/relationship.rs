@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::entity::requirements_named;
 use crate::base::limits::Limit;
 use crate::base::value::Text;
-use crate::eval::engine::Evaluator;
 use crate::eval::engine::scope::{NodeId, NodeIndex, Owner, Scope};
+use crate::eval::engine::{Evaluator, waits};
 use crate::eval::tosca::matching::search;
 use crate::eval::tosca::matching::search::Matcher;
 use crate::eval::tosca::{count, pairing};
@@ -158,7 +158,13 @@ pub fn end_of(ev: &mut Evaluator, relationship: Scope) -> Option<End> {
     let requirement = later.first()?;
     let target = match relationship.owner {
         Owner::Candidate(_, _, target) => Some(target),
-        _ => search::find_target(ev, source, index).target,
+        _ => {
+            let found = search::find_target(ev, source, index);
+            if found.waits {
+                waits::note_unreached(ev);
+            }
+            found.target
+        }
     };
     let Some(target) = target else {
         let outer = mapped_to(ev, source, Some(&requirement.name))?;
@@ -170,8 +176,11 @@ pub fn end_of(ev: &mut Evaluator, relationship: Scope) -> Option<End> {
         return end_of(ev, *outer.first.get(position + relationship.repeat as usize)?);
     };
     if ev.is_live() {
-        let node = pairing::partner(ev, relationship, relationship.instance.node(target.node))?.scope();
-        return Some(End { node, capability: target.capability });
+        let partner = pairing::partner(ev, relationship, relationship.instance.node(target.node));
+        if partner.is_none() {
+            waits::note_unreached(ev);
+        }
+        return Some(End { node: partner?.scope(), capability: target.capability });
     }
     let chosen = requirement.node_index.as_ref();
     let copy = chosen.and_then(|slot| ev.afresh(|ev| ev.eval(relationship, &slot.expr)).as_int()?.try_into().ok());

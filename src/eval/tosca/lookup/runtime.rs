@@ -6,7 +6,7 @@ use crate::base::value::{Kind, SchemaId, Text, Value};
 use crate::eval::engine::ledger::Item;
 use crate::eval::engine::names::name_at;
 use crate::eval::engine::scope::Scope;
-use crate::eval::engine::{Evaluator, ledger, names, report, slot, state};
+use crate::eval::engine::{Evaluator, ledger, names, report, slot, state, waits};
 use crate::eval::tosca::substitute;
 use crate::ir::{Call, Op, Slot};
 
@@ -59,7 +59,7 @@ pub fn operation_output(
 ) -> Result<Value, Problem> {
     let mut path = vec![Text::new_static("operations")];
     for (index, what) in [(1, "an interface"), (2, "an operation"), (3, "an output")] {
-        let Some(name) = name_at(args, index, what)? else { return Ok(Value::UNKNOWN) };
+        let Some(name) = name_at(args, index, what)? else { return Ok(waits::unreached(ev)) };
         path.push(name.clone());
     }
     check_implemented(ev, scope, entity, &path[1], &path[2], call);
@@ -91,6 +91,7 @@ fn check_implemented(ev: &mut Evaluator, scope: Scope, entity: Scope, interface:
 
 pub fn artifact(ev: &mut Evaluator, entity: Scope, args: &[Value], at: usize) -> Result<Value, Problem> {
     let (Some(name), Some(node)) = (name_at(args, at, "an artifact")?, entity.node()) else {
+        waits::note_unreached(ev);
         return Ok(Value::unknown(Kind::String));
     };
     if !ev[node].artifacts.contains_key(name) {

@@ -9,7 +9,7 @@ use toscac::Options;
 use crate::fuzzing::bytes;
 use crate::fuzzing::targets::generated::{LENGTH, Language, Service};
 use crate::fuzzing::targets::{Choices, law};
-use crate::support::{compile, schema_faults};
+use crate::support::{compile, compile_with, schema_faults};
 
 const SEEDS: u64 = 100;
 
@@ -60,4 +60,41 @@ service_template:
     );
     let resolved = run.resolve(Options::new().input("oldest", "1.9").input("most", "3 kB"));
     assert_eq!([resolved.at("/outputs/recent/value"), resolved.at("/outputs/small/value")], [true, true]);
+}
+
+const COUNTED: &str = "\
+tosca_definitions_version: tosca_2_0
+data_types:
+  Pool: {properties: {name: {type: string}, size: {type: integer, default: 1}}}
+node_types:
+  Part: {properties: {pool: {type: Pool}}, attributes: {address: {type: string}}}
+service_template:
+  inputs: {n: {type: integer}, key: {type: string}}
+  node_templates:
+";
+
+#[test]
+fn an_instance_whose_index_is_open_gives_its_edges_at_once() {
+    let template = format!(
+        "{COUNTED}    db: {{type: Part, count: 2, properties: {{pool: {{name: a}}}}}}
+    web: {{type: Part, properties: {{pool: {{name: b, size: {{$length: [[$get_attribute: [db, $get_input: n, address]]]}}}}}}}}
+    watch: {{type: Part, properties: {{pool: {{name: c, size: {{$get_property: [web, pool, size]}}}}}}}}
+"
+    );
+    let first = || Options::new().input("n", "0");
+    let at_once = compile_with(&template, first()).at("/edges");
+    assert_eq!([&at_once[1]["from"], &at_once[1]["to"]], ["watch", "db"]);
+    assert_eq!(compile(&template).resolve(first()).at("/edges"), at_once);
+}
+
+#[test]
+fn a_field_beside_a_secret_folds_though_its_node_s_count_is_open() {
+    let template = format!(
+        "{COUNTED}    db: {{type: Part, count: {{$get_input: n}}, properties: {{pool: {{name: {{$get_input: key}}}}}}}}
+  outputs: {{size: {{value: {{$get_property: [db, 0, pool, size]}}}}}}
+"
+    );
+    let run = compile_with(&template, Options::new().secret("key").input("key", "made-up").reveal(true));
+    assert_eq!(run.at("/outputs/size/value"), 1);
+    assert_eq!(run.resolve(Options::new().reveal(true)).json(), run.json());
 }
