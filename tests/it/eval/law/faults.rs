@@ -251,3 +251,17 @@ resources:
         assert_eq!(last.0.ir().is_some(), is_spared);
     }
 }
+
+#[test]
+fn a_value_that_fails_either_way_does_so_before_its_node_is_decided() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {wanted: {type: boolean}}
+resources: {word: {type: OS::Heat::Value, condition: {get_param: wanted}, properties: {value: b}}}
+outputs: {o: {value: {str_split: [x, {get_attr: [word, value]}, 1]}}}
+";
+    let code = |options| compile_with(template, options).0.diagnostics()[0].code;
+    let codes =
+        [Options::new(), Options::new().input("wanted", "true"), Options::new().input("wanted", "false")].map(code);
+    assert_eq!(codes, ["bad-argument", "bad-argument", "disabled-node"]);
+}
