@@ -135,7 +135,7 @@ pub struct Frame {
     pub arguments: Option<Rc<Arguments>>,
     note: Option<Rc<Note>>,
     /// Whether secrets read as unknowns. See [`trace`].
-    is_veiled: bool,
+    pub is_veiled: bool,
 }
 
 impl Frame {

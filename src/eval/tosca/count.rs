@@ -42,8 +42,8 @@ pub fn presume_instance(
     is_secret: bool,
     at: Span,
 ) -> bool {
-    // The call stays in the template of an instance, and a candidate has no faults.
-    let is_trial = scope.copy.is_some() || matches!(scope.owner, Owner::Candidate(..));
+    // The call stays in the template of an instance, a candidate has no faults, and a veiled run is a second one.
+    let is_trial = ev.frame.is_veiled || scope.copy.is_some() || matches!(scope.owner, Owner::Candidate(..));
     let Some(count) = ev[node].count.clone().filter(|_| !is_trial && !ev.is_live()) else { return true };
     if is_secret || !ev.frame.guards.is_empty() {
         return false;

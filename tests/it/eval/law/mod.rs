@@ -96,5 +96,6 @@ fn a_field_beside_a_secret_folds_though_its_node_s_count_is_open() {
     );
     let run = compile_with(&template, Options::new().secret("key").input("key", "made-up").reveal(true));
     assert_eq!(run.at("/outputs/size/value"), 1);
+    assert_eq!(run.at("/sensitive"), serde_json::json!(["/inputs/key/value", "/nodes/db/properties/pool/name"]));
     assert_eq!(run.resolve(Options::new().reveal(true)).json(), run.json());
 }
