@@ -123,6 +123,12 @@ fn a_fault_on_the_first_line_is_the_same_further_down() {
 }
 
 #[test]
+fn a_baseline_that_passes_for_a_template_can_be_written_anew() {
+    let damaged = b"{}\n#file known.json\n{\"toscac_baseline\": 1, \"\ntosca_defiintions_version: a";
+    assert!(!survives(targets::baseline, damaged));
+}
+
+#[test]
 fn a_mutated_ir_gives_an_ir_or_a_diagnostic() {
     let compile = |text: &String| {
         let outcome = toscac::compile("main.yaml", &Options::new().files([("main.yaml", text)])).unwrap();

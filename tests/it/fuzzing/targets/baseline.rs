@@ -31,6 +31,10 @@ pub fn baseline(data: &[u8]) -> bool {
     }
 
     let (moved, listed) = (Folder::with(&with_lines_moved(&files)), folder.read(NAME));
+    // The earlier baseline was so damaged that it passed for a template, and its faults are gone with it.
+    if listed.contains(NAME) {
+        return false;
+    }
     moved.write(NAME, &listed);
     let new = check(&moved, &[]).unwrap_or_else(|trouble| trouble);
     assert!(new.is_empty() || has(&new, "limit-exceeded"), "moved faults are new:\n{}against {listed}", shown(&new));
