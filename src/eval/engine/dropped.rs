@@ -116,11 +116,18 @@ fn evaluate_under(ev: &mut Evaluator, scope: Scope, call: &Expr, conditions: &[E
 pub fn remaining(ev: &mut Evaluator, instance: InstanceId) -> Vec<Dropped> {
     let mut kept = Vec::new();
     while let Some(Loose { scope, call, guards }) = ev[instance].loose.pop() {
-        let call = ev.afresh(|ev| {
-            ev.frame.guards.clone_from(&guards);
-            fold::remainder(ev, scope, &call)
-        });
-        let (Some(at), true) = (call.as_call().map(|call| call.at), may_fail(ev, instance, &call)) else { continue };
+        let remainder = |ev: &mut Evaluator| {
+            ev.afresh(|ev| {
+                ev.frame.guards.clone_from(&guards);
+                fold::remainder(ev, scope, &call)
+            })
+        };
+        // The facts that it waits for are needed only if it is kept.
+        let awaited = std::mem::take(&mut ev.awaited);
+        let rest = remainder(ev);
+        ev.awaited = awaited;
+        let (Some(at), true) = (rest.as_call().map(|call| call.at), may_fail(ev, instance, &rest)) else { continue };
+        let call = remainder(ev);
         let node = scope.node().map(|node| ev.instances.name(node));
         let requirement = if let Owner::Relationship(_, place) = scope.owner { Some(place) } else { None };
         kept.push((at.position(), Dropped { call, conditions: guards, node, requirement }));

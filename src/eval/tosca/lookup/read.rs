@@ -215,9 +215,12 @@ fn read_property(
         };
         return select::select(ev, unset, schema, args, first);
     };
-    // Stepping into a literal before forcing it lets one field read its sibling.
+    // Stepping into a literal before forcing it lets one field read its sibling. A computed step counts as all that it
+    // might choose, so that edges and faults do not depend on when it is known.
+    let is_live = ev.is_live();
+    let step_at = |next: usize| args.get(next).filter(|_| is_live || !call.args.get(next).is_some_and(Expr::has_calls));
     let (mut part, mut next) = (Slot { schema: slot.schema.or(schema), ..slot.clone() }, first);
-    while let Some(inner) = args.get(next).and_then(|step| literal_part(&part.expr, step)) {
+    while let Some(inner) = step_at(next).and_then(|step| literal_part(&part.expr, step)) {
         let declared =
             select::schema_of_part(ev, part.schema, &args[next]).map_err(|problem| problem.at_index(next))?;
         (part.expr, part.schema, next) = (inner.clone(), declared.schema, next + 1);

@@ -99,3 +99,32 @@ fn a_field_beside_a_secret_folds_though_its_node_s_count_is_open() {
     assert_eq!(run.at("/sensitive"), serde_json::json!(["/inputs/key/value", "/nodes/db/properties/pool/name"]));
     assert_eq!(run.resolve(Options::new().reveal(true)).json(), run.json());
 }
+
+#[test]
+fn a_computed_step_gives_the_edges_of_all_that_it_might_choose_whenever_it_is_known() {
+    let template = format!(
+        "{COUNTED}    watch: {{type: Part, properties: {{pool: {{name: {{$get_property: [web, pool, $get_input: key]}}}}}}}}
+    web: {{type: Part, properties: {{pool: {{name: b, size: {{$length: [$get_attribute: [db, address]]}}}}}}}}
+    db: {{type: Part, properties: {{pool: {{name: a}}}}}}
+"
+    );
+    let name = || Options::new().input("key", "name");
+    let at_once = compile_with(&template, name()).at("/edges");
+    assert_eq!([&at_once[0]["from"], &at_once[0]["to"]], ["watch", "db"]);
+    assert_eq!(compile(&template).resolve(name()).at("/edges"), at_once);
+}
+
+#[test]
+fn a_call_that_is_dropped_and_cannot_fail_needs_no_fact() {
+    let template = "\
+heat_template_version: wallaby
+parameters: {flag: {type: boolean}}
+resources: {random: {type: OS::Heat::RandomString}}
+outputs:
+  o:
+    value:
+      map_merge: [a: {if: [get_param: flag, str_split: [x, get_attr: [random, value], 1], get_attr: [random, value]]}, a: b]
+";
+    let run = compile_with(template, Options::new().input("flag", "false"));
+    assert_eq!(run.at("/needs/attributes"), serde_json::json!([]));
+}
