@@ -109,6 +109,11 @@ impl Expr {
         if let Self::Call(call) = self { Some(call) } else { None }
     }
 
+    /// Whether this very call stands in it.
+    pub fn holds(&self, call: &Call) -> bool {
+        self.as_call().is_some_and(|it| std::ptr::eq(it, call)) || self.parts().any(|part| part.holds(call))
+    }
+
     /// Whether a call lies anywhere in it.
     pub fn has_calls(&self) -> bool {
         matches!(self, Self::Call(_)) || self.parts().any(Self::has_calls)

@@ -228,9 +228,6 @@ fn left_out(name: &str, at: Span) -> Diagnostic {
 
 /// Whether a call of a HOT resource stands in its properties, and not under one of its other keynames.
 pub fn is_in_properties(node: &Node, call: &Call) -> bool {
-    fn holds(expr: &Expr, call: &Call) -> bool {
-        expr.as_call().is_some_and(|it| std::ptr::eq(it, call)) || expr.parts().any(|part| holds(part, call))
-    }
     let others = [&node.metadata, &node.update_policy, &node.deletion_policy, &node.external_id];
-    !others.into_iter().flatten().any(|slot| holds(&slot.expr, call))
+    !others.into_iter().flatten().any(|slot| slot.expr.holds(call))
 }

@@ -215,10 +215,11 @@ fn read_property(
         };
         return select::select(ev, unset, schema, args, first);
     };
-    // Stepping into a literal before forcing it lets one field read its sibling. A computed step counts as all that it
-    // might choose, so that edges and faults do not depend on when it is known.
+    // Stepping into a literal before forcing it lets one field read its sibling. For any other reader a computed step
+    // counts as all that it might choose, so that edges do not depend on when it is known.
     let is_live = ev.is_live();
-    let step_at = |next: usize| args.get(next).filter(|_| is_live || !call.args.get(next).is_some_and(Expr::has_calls));
+    let is_taken = |next: usize| is_live || !call.args.get(next).is_some_and(Expr::has_calls) || slot.expr.holds(call);
+    let step_at = |next: usize| args.get(next).filter(|_| is_taken(next));
     let (mut part, mut next) = (Slot { schema: slot.schema.or(schema), ..slot.clone() }, first);
     while let Some(inner) = step_at(next).and_then(|step| literal_part(&part.expr, step)) {
         let declared =

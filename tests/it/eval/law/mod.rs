@@ -128,3 +128,10 @@ outputs:
     let run = compile_with(template, Options::new().input("flag", "false"));
     assert_eq!(run.at("/needs/attributes"), serde_json::json!([]));
 }
+
+#[test]
+fn a_field_may_read_its_sibling_by_a_computed_step() {
+    let pool = "{size: {$length: [[1, $get_property: [SELF, pool, $get_input: key]]]}, name: a}";
+    let template = format!("{COUNTED}    db: {{type: Part, properties: {{pool: {pool}}}}}\n");
+    assert_eq!(compile_with(&template, Options::new().input("key", "name")).at("/nodes/db/properties/pool/size"), 2);
+}
