@@ -265,3 +265,17 @@ outputs: {o: {value: {str_split: [x, {get_attr: [word, value]}, 1]}}}
         [Options::new(), Options::new().input("wanted", "true"), Options::new().input("wanted", "false")].map(code);
     assert_eq!(codes, ["bad-argument", "bad-argument", "disabled-node"]);
 }
+
+#[test]
+fn an_open_value_does_not_hide_the_fault_that_a_faulty_one_does() {
+    let template = "\
+tosca_definitions_version: tosca_2_0
+service_template:
+  inputs: {index: {type: integer}, sizes: {type: list, entry_schema: integer}}
+  node_templates: {}
+  outputs: {o: {value: {$quotient: [$get_input: [sizes, $get_input: index], 0]}}}
+";
+    let code = |options| compile_with(template, options).0.diagnostics()[0].code;
+    let past_the_end = Options::new().input("index", "1").input("sizes", "[4]");
+    assert_eq!([Options::new(), past_the_end].map(code), ["bad-argument", "bad-path"]);
+}

@@ -9,7 +9,7 @@ use toscac::Outcome;
 use super::Choices;
 use super::generated::{LANGUAGES, Service, binding};
 use super::ir_parts::{difference, meaning};
-use super::runs::{errors, has, is_read, parsed, resolve, shown, written};
+use super::runs::{errors, is_read, parsed, resolve, shown, written};
 
 /// Tries the law on the service that `data` describes.
 pub fn law(data: &[u8]) -> bool {
@@ -36,11 +36,10 @@ pub fn holds(service: &Service, mut stages: Choices) -> Vec<Value> {
     let said = || format!("at once:\n{}in steps:\n{}", shown(at_once.diagnostics()), shown(in_steps.diagnostics()));
     assert_eq!(at_once.ir().is_some(), in_steps.ir().is_some(), "the verdicts differ\n{}{}", said(), context());
     let Some(whole) = written(&at_once) else {
-        // Steps end at the first run that fails, so they may find fewer. They may find others where a node is left out:
-        // that hides the faults of its value, and is itself hidden by one in its condition.
-        let is_hiding = [&at_once, &in_steps].iter().any(|it| has(it.diagnostics(), "disabled-node"));
-        let are_alike = is_hiding || faults(&in_steps).is_subset(&faults(&at_once));
-        assert!(are_alike, "the faults differ\n{}{}", said(), context());
+        // Steps end at the first run that fails. One fault may hide another, so the two need share only one.
+        let so_far = service.compile(&inputs[..=texts.len()].iter().cloned().flatten().collect());
+        let are_alike = !faults(&in_steps).is_disjoint(&faults(&so_far));
+        assert!(are_alike, "the faults differ from\n{}{}{}", shown(so_far.diagnostics()), said(), context());
         return Vec::new();
     };
     let irs = Vec::from_iter(texts.iter().chain([&whole]).map(|text| parsed(text)));
