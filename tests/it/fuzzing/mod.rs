@@ -129,6 +129,16 @@ fn a_baseline_that_passes_for_a_template_can_be_written_anew() {
 }
 
 #[test]
+fn an_input_that_is_not_passed_may_fail_at_resolve() {
+    let nesting = "heat_template_version: 2021-04-16\nresources: {a: {type: a.yaml}}\n#file a.yaml\n";
+    let nested = "heat_template_version: 2021-04-16\nparameters: {b: {type: string}}";
+    // The length of an input chooses its check.
+    for line_ends in 1..=3 {
+        assert!(survives(targets::dialects, format!("{nesting}{nested}{}", "\n".repeat(line_ends)).as_bytes()));
+    }
+}
+
+#[test]
 fn a_mutated_ir_gives_an_ir_or_a_diagnostic() {
     let compile = |text: &String| {
         let outcome = toscac::compile("main.yaml", &Options::new().files([("main.yaml", text)])).unwrap();

@@ -31,7 +31,9 @@ pub fn dialects(data: &[u8]) -> bool {
             let strict = written(&files.compile(chosen.strict(true)));
             assert!(strict.is_none_or(|strict| strict == ir), "`--strict` changes the IR");
             let again = resolve(&ir, &options().reveal(true));
-            if written(&again).as_ref() != Some(&ir) {
+            // An input that its parent does not pass is a warning of `compile`, and an error of `resolve`.
+            let is_unpassed = has(outcome.diagnostics(), "missing-input") && has(again.diagnostics(), "missing-input");
+            if !is_unpassed && written(&again).as_ref() != Some(&ir) {
                 let place = written(&again).and_then(|it| difference(&parsed(&ir), &parsed(&it))).unwrap_or_default();
                 panic!("resolving with nothing new changes the IR {place}\n{}", shown(again.diagnostics()));
             }
