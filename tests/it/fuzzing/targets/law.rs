@@ -37,7 +37,7 @@ pub fn holds(service: &Service, mut stages: Choices) -> Vec<Value> {
     assert_eq!(at_once.ir().is_some(), in_steps.ir().is_some(), "the verdicts differ\n{}{}", said(), context());
     let Some(whole) = written(&at_once) else {
         // Steps end at the first run that fails. One fault may hide another, so the two need share only one.
-        let so_far = service.compile(&inputs[..=texts.len()].iter().cloned().flatten().collect());
+        let so_far = service.compile(&inputs[..=texts.len()].iter().flat_map(Map::clone).collect());
         let are_alike = !faults(&in_steps).is_disjoint(&faults(&so_far));
         assert!(are_alike, "the faults differ from\n{}{}{}", shown(so_far.diagnostics()), said(), context());
         return Vec::new();
